@@ -1,0 +1,146 @@
+//! The shared bus: emulated time, and the cycles through which the CPU reaches everything else.
+//!
+//! One 18.432 MHz crystal drives the whole board, so one counter is enough to time it:
+//!
+//! | Unit | Length | Rate |
+//! |---|---|---|
+//! | T-state | 2 pixels | 3.072 MHz |
+//! | Line | 192 T-states | 16 kHz |
+//! | Frame | 264 lines, 50,688 T-states | 60.606 Hz |
+//!
+//! Time starts at power-on, with the beam at the start of vertical blank. Every frame starts
+//! there too: 40 blank lines come first, and then the 224 lines of the picture.
+
+use std::cell::Cell;
+use std::ops::Add;
+
+/// T-states in a second.
+pub const CPU_HZ: u64 = 3_072_000;
+/// T-states in a scan line.
+pub const LINE_TSTATES: u64 = 192;
+/// Scan lines in a frame.
+pub const FRAME_LINES: u64 = 264;
+/// Lines of vertical blank at the start of each frame.
+pub const VBLANK_LINES: u64 = 40;
+/// T-states in a frame.
+pub const FRAME_TSTATES: u64 = LINE_TSTATES * FRAME_LINES;
+
+/// A moment, in T-states since power-on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time(pub u64);
+
+impl Time {
+    /// The moment at which VBLANK rises for the `frame`th time.
+    pub const fn of_frame(frame: u64) -> Self {
+        Self(frame.saturating_mul(FRAME_TSTATES))
+    }
+
+    /// How many times VBLANK has risen.
+    pub const fn frame(self) -> u64 {
+        self.0 / FRAME_TSTATES
+    }
+
+    /// The line that the beam is on, counted from the start of vertical blank.
+    pub const fn line(self) -> u64 {
+        self.0 % FRAME_TSTATES / LINE_TSTATES
+    }
+}
+
+impl Add<u64> for Time {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, tstates: u64) -> Self {
+        Self(self.0 + tstates)
+    }
+}
+
+/// The clock of one run of the CPU, which the CPU and the [`Bus`] both hold.
+#[derive(Debug)]
+pub struct Clock {
+    now: Cell<Time>,
+    deadline: Cell<Time>,
+}
+
+impl Clock {
+    /// A clock for a run that ends at the first instruction boundary at or after `deadline`.
+    pub fn new(now: Time, deadline: Time) -> Self {
+        Self { now: Cell::new(now), deadline: Cell::new(deadline) }
+    }
+
+    /// The T-state that is about to begin.
+    #[inline]
+    pub fn now(&self) -> Time {
+        self.now.get()
+    }
+
+    /// Lets time pass.
+    #[inline]
+    pub fn spend(&self, tstates: u64) {
+        self.now.set(self.now() + tstates);
+    }
+
+    /// When the run is to end.
+    #[inline]
+    pub fn deadline(&self) -> Time {
+        self.deadline.get()
+    }
+
+    /// Whether the deadline has come.
+    #[inline]
+    pub fn expired(&self) -> bool {
+        self.now() >= self.deadline()
+    }
+
+    /// Ends the run as soon as the present instruction is over.
+    #[inline]
+    pub fn stop(&self) {
+        self.deadline.set(Time(0));
+    }
+}
+
+/// Everything on the far side of the CPU's pins.
+///
+/// Each method is one machine cycle, called with the clock at that cycle's first T-state. The CPU
+/// spends the cycle's own length afterwards, so whatever the bus spends is a wait state.
+pub trait Bus {
+    /// An opcode fetch (M1): 4 T-states.
+    fn fetch(&mut self, address: u16, clock: &Clock) -> u8 {
+        self.read(address, clock)
+    }
+
+    /// A memory read: 3 T-states.
+    fn read(&mut self, address: u16, clock: &Clock) -> u8;
+
+    /// A memory write: 3 T-states.
+    fn write(&mut self, address: u16, data: u8, clock: &Clock);
+
+    /// A port read: 4 T-states.
+    fn input(&mut self, port: u16, clock: &Clock) -> u8;
+
+    /// A port write: 4 T-states.
+    fn output(&mut self, port: u16, data: u8, clock: &Clock);
+
+    /// Whether /INT is low. Within one run, only the CPU's own cycles may change the answer.
+    fn interrupt(&self) -> bool;
+
+    /// An interrupt acknowledge, which reads the vector: 6 T-states.
+    fn acknowledge(&mut self, clock: &Clock) -> u8;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thirty_three_seconds_hold_two_thousand_frames() {
+        assert_eq!(Time::of_frame(2000), Time(33 * CPU_HZ));
+    }
+
+    #[test]
+    fn the_picture_starts_7680_tstates_into_a_frame() {
+        let start = Time::of_frame(3) + 7680;
+        assert_eq!((start.frame(), start.line()), (3, VBLANK_LINES));
+        assert_eq!(Time(start.0 - 1).line(), VBLANK_LINES - 1);
+    }
+}

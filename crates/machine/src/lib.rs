@@ -1,0 +1,207 @@
+//! The Pac-Man board: a Z80, the memory map, video, sound and the watchdog, wired together.
+//!
+//! A [`Machine`] is a plain value with no files, clocks or threads inside. The same ROMs, model
+//! and inputs give the same bytes on every host, and a clone is a complete snapshot.
+//!
+//! ```
+//! use pacboard_machine::{Inputs, Machine, Model, Roms};
+//!
+//! let mut roms = Roms::blank();
+//! roms.program[..6].copy_from_slice(&[0x3E, 42, 0x32, 0x00, 0x4C, 0x76]); // LD ($4C00),42; HALT
+//! let mut machine = Machine::new(&roms, Model::Board, Inputs::default());
+//! machine.run_frame();
+//! assert_eq!(machine.peek(0x4C00), 42);
+//! ```
+
+mod board;
+mod model;
+mod roms;
+
+pub use pacboard_bus::{CPU_HZ, FRAME_TSTATES, Time};
+pub use pacboard_memmap::{Button, Buttons, Inputs, Output};
+pub use pacboard_video::{Picture, VideoRoms};
+pub use pacboard_wsg::{Resampler, SAMPLE_HZ};
+use pacboard_z80::Cpu;
+pub use pacboard_z80::Registers;
+
+use board::Board;
+pub use model::Model;
+pub use roms::{AddOn, Roms};
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The deadline came.
+    Deadline,
+    /// The watchdog ran out. The program starts again if the machine runs on.
+    Watchdog(WatchdogReset),
+}
+
+/// The evidence that a watchdog reset leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WatchdogReset {
+    /// The frame at which the reset began.
+    pub frame: u64,
+    /// The CPU as the reset found it.
+    pub registers: Registers,
+    /// The latest kick since the program started, if there was one.
+    pub last_kick: Option<Kick>,
+}
+
+/// A write to the watchdog.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kick {
+    /// The address of the instruction that made it.
+    pub pc: u16,
+    /// When it was made.
+    pub time: Time,
+}
+
+/// A whole board, at a boundary between two instructions.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Machine {
+    cpu: Cpu,
+    board: Board,
+    now: Time,
+    last_kick: Option<Kick>,
+    /// MAME resets just after the frame is sampled, so its reset waits for the next run.
+    reset_due: bool,
+}
+
+impl Machine {
+    /// A board at power-on. RAM is zeroed and the registers are as in MAME.
+    pub fn new(roms: &Roms, model: Model, inputs: Inputs) -> Self {
+        let registers = Registers { af: 0x0040, ix: 0xFFFF, iy: 0xFFFF, ..Registers::default() };
+        let board = Board::new(roms, model, inputs);
+        Self { cpu: Cpu::new(&registers), board, now: Time(0), last_kick: None, reset_due: false }
+    }
+
+    /// Runs to the first instruction boundary at or after `deadline`, or to a watchdog reset.
+    pub fn run_until(&mut self, deadline: Time) -> Stop {
+        while self.now < deadline {
+            if self.reset_due {
+                self.reset_cpu();
+            }
+            let until = deadline.min(self.board.next_vblank);
+            self.now = match self.board.watchdog.holds_reset() {
+                true => until,
+                false => self.cpu.run(&mut self.board, self.now, until),
+            };
+            if let Some(time) = self.board.kicked.take() {
+                self.last_kick = Some(Kick { pc: self.cpu.last_instruction(), time });
+            }
+            if self.now >= self.board.next_vblank {
+                self.board.vblank();
+            }
+            if std::mem::take(&mut self.board.bitten) {
+                return Stop::Watchdog(self.watchdog_reset());
+            }
+        }
+        Stop::Deadline
+    }
+
+    /// Runs to the next frame boundary, and stops before its interrupt is taken.
+    pub fn run_frame(&mut self) -> Stop {
+        self.run_until(self.board.next_vblank)
+    }
+
+    /// Runs one instruction. Taking an interrupt counts as one, and so do 4 T-states of HALT.
+    pub fn step(&mut self) -> Stop {
+        let held = self.board.watchdog.holds_reset();
+        self.run_until(if held { self.board.next_vblank } else { self.now + 1 })
+    }
+
+    /// Presses the reset button. RAM, the sprite positions and the sound registers are kept.
+    pub fn press_reset(&mut self) {
+        self.board.watchdog.press_reset();
+        self.board.clear_latch(self.now);
+        self.reset_cpu();
+    }
+
+    fn watchdog_reset(&mut self) -> WatchdogReset {
+        let (frame, registers) = (self.frame(), self.registers());
+        let reset = WatchdogReset { frame, registers, last_kick: self.last_kick };
+        self.reset_due = true;
+        if self.board.watchdog.holds_reset() {
+            self.reset_cpu();
+        }
+        reset
+    }
+
+    fn reset_cpu(&mut self) {
+        self.cpu.reset();
+        (self.last_kick, self.reset_due) = (None, false);
+    }
+
+    /// Sets which buttons are held from now on.
+    pub fn hold(&mut self, buttons: Buttons) {
+        self.board.memory.inputs.held = buttons;
+    }
+
+    /// The controls and switches.
+    pub fn inputs(&self) -> Inputs {
+        self.board.memory.inputs
+    }
+
+    /// The time since power-on.
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// How many frames have been completed.
+    pub fn frame(&self) -> u64 {
+        self.now.frame()
+    }
+
+    /// The CPU's registers.
+    pub fn registers(&self) -> Registers {
+        self.cpu.registers()
+    }
+
+    /// Replaces the CPU's registers.
+    pub fn set_registers(&mut self, registers: &Registers) {
+        self.cpu = Cpu::new(registers);
+    }
+
+    /// The address of the next instruction.
+    pub fn pc(&self) -> u16 {
+        self.cpu.pc()
+    }
+
+    /// What the CPU would read at `address`. Nothing notices.
+    pub fn peek(&self, address: u16) -> u8 {
+        self.board.memory.peek(address)
+    }
+
+    /// The little-endian word at `address`.
+    pub fn peek_word(&self, address: u16) -> u16 {
+        u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
+    }
+
+    /// Writes as the CPU would, hardware registers included, but in no time.
+    pub fn poke(&mut self, address: u16, data: u8) {
+        self.board.store(address, data, self.now);
+    }
+
+    /// `4000-4FFF` as the CPU reads it.
+    pub fn ram(&self) -> &[u8; 0x1000] {
+        self.board.memory.ram()
+    }
+
+    /// The level of one of the output latch's bits.
+    pub fn output(&self, output: Output) -> bool {
+        self.board.latch.get(output)
+    }
+
+    /// The screen. At a frame boundary, it is the frame that has just been completed.
+    pub fn picture(&self) -> &Picture {
+        self.board.video.picture()
+    }
+
+    /// The sound of the last completed frame, at [`SAMPLE_HZ`]. Play it through a [`Resampler`].
+    pub fn sound(&self) -> &[i16] {
+        &self.board.sound
+    }
+}

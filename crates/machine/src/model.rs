@@ -1,0 +1,37 @@
+//! Where the real board and MAME 0.251 differ.
+
+/// Whose behaviour to follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Model {
+    /// The real board, as far as it is known.
+    #[default]
+    Board,
+    /// MAME 0.251, with its simplifications.
+    Mame,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Settings {
+    pub(crate) model: Model,
+    pub(crate) wait_states: bool,
+    /// The sync bus controller has no address pins. MAME listens to port 0 only.
+    pub(crate) any_port_loads_vector: bool,
+    pub(crate) watchdog_holds_reset: bool,
+    pub(crate) video: pacboard_video::Settings,
+    pub(crate) sound: pacboard_wsg::Settings,
+}
+
+impl Model {
+    pub(crate) fn settings(self) -> Settings {
+        let board = self == Self::Board;
+        Settings {
+            model: self,
+            wait_states: board,
+            any_port_loads_vector: board,
+            watchdog_holds_reset: board,
+            video: pacboard_video::Settings { follows_beam: board, eight_sprites: !board },
+            sound: pacboard_wsg::Settings { live_accumulators: board, time_shared: board },
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What answers when A14 is low: the board's own ROMs, or one of the ways of adding more.
+
+use std::sync::Arc;
+
+/// Ms. Pac-Man's auxiliary board shows 8 bytes of U5 (right) in place of the Pac-Man ROM (left).
+#[rustfmt::skip]
+const PATCHES: [(usize, usize); 40] = [
+    (0x0410, 0x8008), (0x08E0, 0x81D8), (0x0A30, 0x8118), (0x0BD0, 0x80D8), (0x0C20, 0x8120),
+    (0x0E58, 0x8168), (0x0EA8, 0x8198), (0x1000, 0x8020), (0x1008, 0x8010), (0x1288, 0x8098),
+    (0x1348, 0x8048), (0x1688, 0x8088), (0x16B0, 0x8188), (0x16D8, 0x80C8), (0x16F8, 0x81C8),
+    (0x19A8, 0x80A8), (0x19B8, 0x81A8), (0x2060, 0x8148), (0x2108, 0x8018), (0x21A0, 0x81A0),
+    (0x2298, 0x80A0), (0x23E0, 0x80E8), (0x2418, 0x8000), (0x2448, 0x8058), (0x2470, 0x8140),
+    (0x2488, 0x8080), (0x24B0, 0x8180), (0x24D8, 0x80C0), (0x24F8, 0x81C0), (0x2748, 0x8050),
+    (0x2780, 0x8090), (0x27B8, 0x8190), (0x2800, 0x8028), (0x2B20, 0x8100), (0x2B30, 0x8110),
+    (0x2BF0, 0x81D0), (0x2CC0, 0x80D0), (0x2CD8, 0x80E0), (0x2CF0, 0x81E0), (0x2D60, 0x8160),
+];
+
+/// The CPU lines that feed each chip's pins, from the highest pin down to pin 0.
+const U5_ADDRESS: [usize; 11] = [8, 7, 5, 9, 10, 6, 3, 4, 2, 1, 0];
+const U6_U7_ADDRESS: [usize; 12] = [11, 3, 7, 9, 10, 8, 6, 5, 4, 2, 1, 0];
+/// The chip pins that feed the CPU's D7 to D0.
+const DATA: [usize; 8] = [0, 4, 5, 7, 6, 3, 2, 1];
+
+/// The program ROMs, and the way they are wired to the CPU.
+#[derive(Clone, PartialEq, Eq)]
+pub struct RomBoard {
+    /// Both maps, by CPU address. A14 is always low here, so that bit picks the map instead.
+    image: Arc<[u8; 0x10000]>,
+    /// [`AUXILIARY_MAP`] while the auxiliary board's latch is on, and otherwise 0.
+    map: u16,
+    has_traps: bool,
+}
+
+const AUXILIARY_MAP: u16 = 0x4000;
+
+impl RomBoard {
+    /// The board as Namco built it: 16 KiB, mirrored at `8000`.
+    pub fn plain(program: &[u8; 0x4000]) -> Self {
+        Self::high_rom(program, program)
+    }
+
+    /// The bootleggers' map, in which A15 selects a second 16 KiB.
+    pub fn high_rom(low: &[u8; 0x4000], high: &[u8; 0x4000]) -> Self {
+        let mut image = Arc::new([0; 0x10000]);
+        let bytes = Arc::make_mut(&mut image);
+        bytes[..0x4000].copy_from_slice(low);
+        bytes[0x8000..0xC000].copy_from_slice(high);
+        Self { image, map: 0, has_traps: false }
+    }
+
+    /// Ms. Pac-Man's auxiliary board, with its three scrambled chips as they are dumped.
+    ///
+    /// A latch chooses between Pac-Man's map and the board's own. It starts on, as in MAME, and a
+    /// reset leaves it alone.
+    pub fn auxiliary(
+        program: &[u8; 0x4000],
+        u5: &[u8; 0x800],
+        u6: &[u8; 0x1000],
+        u7: &[u8; 0x1000],
+    ) -> Self {
+        let mut board = Self { map: AUXILIARY_MAP, has_traps: true, ..Self::plain(program) };
+        let image = Arc::make_mut(&mut board.image);
+        let decoded = |address: usize| {
+            let scrambled = match address {
+                0x3000..0x4000 => u7[rewire(address, &U6_U7_ADDRESS)],
+                0x8000..0x8800 => u5[rewire(address, &U5_ADDRESS)],
+                0x8800..0x9800 => u6[rewire(address, &U6_U7_ADDRESS)],
+                _ => return program[address & 0x3FFF],
+            };
+            rewire(scrambled.into(), &DATA) as u8
+        };
+        let own = usize::from(AUXILIARY_MAP);
+        for address in (0x0000..0x4000).chain(0x8000..0xC000) {
+            image[own | address] = decoded(address);
+        }
+        for (address, source) in PATCHES {
+            image.copy_within(own + source..own + source + 8, own + address);
+        }
+        board
+    }
+
+    #[inline(always)]
+    pub(crate) fn read(&mut self, address: u16) -> u8 {
+        if self.has_traps {
+            self.map = self.map_after(address);
+        }
+        self.image[usize::from(address | self.map)]
+    }
+
+    pub(crate) fn peek(&self, address: u16) -> u8 {
+        let map = if self.has_traps { self.map_after(address) } else { self.map };
+        self.image[usize::from(address | map)]
+    }
+
+    /// Any access to one of the 8-byte traps moves the latch, and already sees the new map.
+    #[inline(never)]
+    fn map_after(&self, address: u16) -> u16 {
+        match address & !7 {
+            0x0038 | 0x03B0 | 0x1600 | 0x2120 | 0x3FF0 | 0x8000 | 0x97F0 => 0,
+            0x3FF8 => AUXILIARY_MAP,
+            _ => self.map,
+        }
+    }
+}
+
+/// Builds a value from these bits of `value`, highest first.
+fn rewire(value: usize, lines: &[usize]) -> usize {
+    lines.iter().fold(0, |result, line| result << 1 | value >> line & 1)
+}

@@ -1,0 +1,53 @@
+//! When the circuit fetches what. Fetches are numbered from the first of the frame's first line.
+
+use std::ops::Range;
+
+use pacboard_bus::{LINE_TSTATES, VBLANK_LINES};
+
+pub(crate) const COLUMNS: usize = 36;
+pub(crate) const ROWS: usize = 28;
+pub(crate) const LINES: usize = 8 * ROWS;
+
+/// A line opens with two pairs of fetches for each of six sprites, and goes on with a pair a tile.
+pub(crate) const SPRITE_FETCHES: usize = 24;
+pub(crate) const LINE_FETCHES: usize = SPRITE_FETCHES + 2 * COLUMNS;
+pub(crate) const FRAME_FETCHES: usize = LINE_FETCHES * LINES;
+
+pub(crate) const COLOUR_RAM: usize = 0x400;
+pub(crate) const SPRITE_RAM: usize = 0xFF0;
+
+/// Sprites 1 and 2 are fetched in the last 16 T-states of the line before.
+const FIRST_SLOT: u64 = VBLANK_LINES * LINE_TSTATES - 16;
+
+/// How many fetches come before T-state `t` of the frame. There is one on each odd T-state.
+#[inline]
+pub(crate) fn fetches_before(t: u64) -> usize {
+    (t.saturating_sub(FIRST_SLOT) / 2).min(FRAME_FETCHES as u64) as usize
+}
+
+/// A span of fetches outside which none reads this byte of RAM.
+#[inline]
+pub(crate) fn fetches_that_may_read(offset: usize, flip: bool) -> Range<usize> {
+    match offset {
+        ..0x800 => {
+            let row = match offset % COLOUR_RAM {
+                playfield @ 0x040..0x3C0 => playfield / 32 - 2,
+                edge => (edge % 32).wrapping_sub(2).min(ROWS - 1),
+            };
+            let row = if flip { ROWS - 1 - row } else { row };
+            8 * LINE_FETCHES * row..8 * LINE_FETCHES * (row + 1)
+        }
+        SPRITE_RAM.. => 0..FRAME_FETCHES,
+        _ => 0..0,
+    }
+}
+
+/// Where in RAM the code of a tile is. The two columns at each end run the other way.
+#[inline]
+pub(crate) const fn tile_offset(column: usize, row: usize) -> usize {
+    match column {
+        0..2 => 0x3C2 + 32 * column + row,
+        2..34 => 0x040 + 32 * row + (column - 2),
+        _ => 0x002 + 32 * (column - 34) + row,
+    }
+}

@@ -1,0 +1,124 @@
+//! Compares the lagging renderer with a slow statement of the hardware, one pixel at a time.
+
+use fastrand::Rng;
+use pacboard_bus::FRAME_TSTATES;
+
+use super::*;
+
+const BOARD: Settings = Settings { follows_beam: true, eight_sprites: false };
+
+/// RAM, then the 16 position registers, then the flip bit.
+const POSITIONS: usize = 0x1000;
+const FLIP: usize = 0x1010;
+
+/// Every value that each input takes during a frame, with the T-state from which it holds.
+struct History(Vec<Vec<(usize, u8)>>);
+
+impl History {
+    fn at(&self, input: usize, t: usize) -> usize {
+        self.0[input].iter().rfind(|(from, _)| *from <= t).unwrap().1.into()
+    }
+
+    fn index(roms: &VideoRoms, byte: u8, u: usize, colour: usize) -> u8 {
+        let pen = 2 * (byte >> (7 - u % 4) & 1) + (byte >> (3 - u % 4) & 1);
+        roms.lookup[(colour & 0x1F) * 4 + usize::from(pen)] & 0x0F
+    }
+
+    fn tile(&self, roms: &VideoRoms, x: usize, y: usize) -> u8 {
+        let place = |t| {
+            let (x, y) = if self.at(FLIP, t) & 1 == 1 { (287 - x, 223 - y) } else { (x, y) };
+            let (row, column) = (x / 8, 27 - y / 8);
+            let offset = match row {
+                0..2 => 0x3DD + 32 * row - column,
+                2..34 => 0x3A0 - 32 * column + row - 2,
+                _ => 0x01D + 32 * (row - 34) - column,
+            };
+            (offset, x % 8, y % 8)
+        };
+        let t = (40 + y) * 192 + 33 + 4 * (x / 8);
+        let code = self.at(place(t).0, t);
+        let (offset, u, v) = place(t + 2);
+        let byte = roms.tiles[16 * code + [8, 0][u / 4] + v];
+        Self::index(roms, byte, u, self.at(0x400 + offset, t + 2))
+    }
+
+    fn sprite(&self, roms: &VideoRoms, n: usize, x: usize, y: usize) -> Option<u8> {
+        let slot = (40 + y) * 192 + 8 * n - 24;
+        let i = (x.checked_sub(16).filter(|&x| x < 256)?
+            + self.at(POSITIONS + 2 * n + 1, slot + 3))
+            % 256;
+        let t = slot + if i < 8 { 1 } else { 5 };
+        let v = (y + if n < 3 { 30 } else { 31 } + 256 - self.at(POSITIONS + 2 * n, t)) % 256;
+        if i > 15 || v > 15 {
+            return None;
+        }
+        let attributes = self.at(0xFF0 + 2 * n, t);
+        let u = if attributes & 1 == 1 { 15 - i } else { i };
+        let v = if attributes & 2 == 2 { 15 - v } else { v };
+        let group = [[8, 16, 24, 0], [40, 48, 56, 32]][v / 8][u / 4];
+        let byte = roms.sprites[64 * (attributes >> 2) + group + v % 8];
+        Some(Self::index(roms, byte, u, self.at(0xFF1 + 2 * n, t + 2))).filter(|&index| index != 0)
+    }
+}
+
+fn noise<const N: usize>(rng: &mut Rng) -> [u8; N] {
+    std::array::from_fn(|_| rng.u8(..))
+}
+
+#[test]
+fn every_write_shows_from_the_next_fetch() {
+    for seed in 0..24 {
+        let rng = &mut Rng::with_seed(seed);
+        let roms = VideoRoms {
+            tiles: noise(rng),
+            sprites: noise(rng),
+            palette: noise(rng),
+            lookup: noise(rng),
+        };
+        let mut video = Video::new(&roms, BOARD);
+        let mut ram: Ram = noise(rng);
+        let mut history =
+            History(ram.iter().chain(&[0; 17]).map(|&byte| vec![(0, byte)]).collect());
+
+        // Some frames are quiet and some busy; some write only tiles, so that the renderer lags far.
+        let (gap, kinds) = ([4, 40, 900][seed as usize % 3], [1, 4][seed as usize % 2]);
+        let mut t = 0;
+        while t < FRAME_TSTATES as usize {
+            let (at, data) = (Time(t as u64), rng.u8(..));
+            let input = match rng.u8(..if t < 2000 { 4 } else { kinds }) {
+                0 => rng.usize(..0x800),
+                1 => rng.usize(0xFF0..0x1000),
+                2 if rng.u8(..8) == 0 => FLIP,
+                _ => rng.usize(POSITIONS..FLIP),
+            };
+            match input {
+                FLIP => video.set_flip(data & 1 == 1, &ram, at),
+                POSITIONS.. => video.set_sprite_position(input - POSITIONS, data, &ram, at),
+                offset => {
+                    video.before_ram_write(offset, &ram, at);
+                    ram[offset] = data;
+                }
+            }
+            history.0[input].push((t, data));
+            t += 2 * rng.usize(1..if t < 2000 { 8 } else { gap });
+        }
+        video.end_frame(&ram);
+
+        for (y, line) in video.picture().lines.iter().enumerate() {
+            for (x, &index) in line.as_flattened().iter().enumerate() {
+                let sprite = (1..=6).find_map(|n| history.sprite(&roms, n, x, y));
+                let expected = sprite.unwrap_or_else(|| history.tile(&roms, x, y));
+                assert_eq!(index, expected, "seed {seed}, x {x}, y {y}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_guns_have_the_levels_of_their_resistors() {
+    let mut roms = VideoRoms { tiles: [0; _], sprites: [0; _], palette: [0; _], lookup: [0; _] };
+    for (entry, rgb) in [(0x07, 0xFF0000), (0x28, 0x00B800), (0x43, 0x680051), (0xB6, 0xDEDEAE)] {
+        roms.palette[0] = entry;
+        assert_eq!(Video::new(&roms, BOARD).picture().pixel(0, 0), rgb);
+    }
+}

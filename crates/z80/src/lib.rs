@@ -1,0 +1,114 @@
+//! The CPU: an NMOS Z80 that makes every bus access at its true T-state.
+//!
+//! [`Cpu::run`] executes whole instructions and tells a [`Bus`] of each machine cycle. All three
+//! interrupt modes work, and R, WZ and the undocumented flags are exact. NMI and BUSRQ are left
+//! out, as the board does not use them.
+//!
+//! The instructions themselves come from the z80emu crate, which is LGPL-3.0-or-later. This crate
+//! corrects it where it differs from the public SingleStepTests vectors:
+//!
+//! - A JR or DJNZ that is not taken still reads its displacement.
+//! - A block instruction that repeats changes the flags, and WZ, once more.
+//! - After HALT, PC is past the opcode, and the CPU goes on fetching from there.
+//! - A DD or FD prefix is part of its instruction, so a run never ends just after one.
+
+mod block;
+mod pins;
+mod registers;
+
+use pacboard_bus::{Bus, Clock, Time};
+use z80emu::{Cpu as _, CpuDebugFn, Z80NMOS};
+
+use pins::{Fetches, Pins, Timing};
+pub use registers::Registers;
+
+/// A Z80.
+#[derive(Clone)]
+pub struct Cpu {
+    core: Z80NMOS,
+    fetches: Fetches,
+}
+
+impl PartialEq for Cpu {
+    fn eq(&self, other: &Self) -> bool {
+        self.registers() == other.registers()
+    }
+}
+
+impl Eq for Cpu {}
+
+impl Cpu {
+    /// A CPU that is between instructions, with these registers.
+    pub fn new(registers: &Registers) -> Self {
+        Self { core: registers.to_core(), fetches: Fetches::default() }
+    }
+
+    /// A copy of the registers.
+    pub fn registers(&self) -> Registers {
+        Registers::of_core(&self.core)
+    }
+
+    /// The address of the next instruction.
+    #[inline]
+    pub fn pc(&self) -> u16 {
+        registers::pc(&self.core)
+    }
+
+    /// The address of the instruction that ran last.
+    pub fn last_instruction(&self) -> u16 {
+        self.fetches.instruction_start()
+    }
+
+    /// What /RESET does. The other registers keep their values.
+    pub fn reset(&mut self) {
+        let Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, .. } = self.registers();
+        let cleared = Registers::default();
+        *self = Self::new(&Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, ..cleared });
+    }
+
+    /// Runs from `now` towards `deadline`, and returns the time reached. That is at most the first
+    /// instruction boundary at or after the deadline; call again if it falls short.
+    ///
+    /// Taking an interrupt counts as an instruction, and so does each 4 T-states of HALT. A
+    /// deadline one T-state away is therefore a single step.
+    pub fn run(&mut self, bus: &mut impl Bus, now: Time, deadline: Time) -> Time {
+        let clock = Clock::new(now, deadline);
+        if clock.expired() {
+            return now;
+        }
+        if self.core.is_halt() && !(self.core.is_irq_allowed() && bus.interrupt()) {
+            self.idle(bus, &clock);
+        } else {
+            self.execute(bus, &clock);
+        }
+        clock.now()
+    }
+
+    fn execute(&mut self, bus: &mut impl Bus, clock: &Clock) {
+        let mut pins = Pins::new(bus, clock);
+        // The only early exit that we enable is HALT, which the core's state shows too.
+        let _ = self.core.execute_with_limit(&mut pins, &mut Timing(clock), ());
+        // The bound only matters if all of memory is prefixes.
+        for _ in 0..=u16::MAX {
+            if !self.core.is_after_prefix() {
+                break;
+            }
+            let _ = self.core.execute_next(&mut pins, &mut Timing(clock), None::<CpuDebugFn>);
+        }
+        self.fetches = pins.fetches();
+        if let Some(opcode) = self.fetches.repeated_block(self.core.get_pc()) {
+            block::correct_repeat(&mut self.core, opcode);
+        }
+    }
+
+    /// A halted Z80 fetches the byte after the HALT again and again, and ignores it.
+    fn idle(&mut self, bus: &mut impl Bus, clock: &Clock) {
+        let start = clock.now();
+        bus.fetch(self.pc(), clock);
+        // After a fetch that did not wait, the rest would be just the same, so count them instead.
+        let steady = clock.now() == start && !clock.expired();
+        let fetches = if steady { (clock.deadline().0 - start.0).div_ceil(4) } else { 1 };
+        clock.spend(4 * fetches);
+        self.core.add_r((fetches % 128) as i32);
+    }
+}

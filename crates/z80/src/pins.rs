@@ -1,0 +1,160 @@
+//! Turns z80emu's callbacks into bus cycles.
+//!
+//! z80emu announces a cycle to its clock before it says whether it reads or writes, and only reads
+//! wait. So time is spent in the memory and port callbacks, and its clock gets just the idle states.
+
+use std::cell::RefCell;
+use std::num::{NonZeroU8, NonZeroU16};
+
+use pacboard_bus::{Bus, Clock};
+
+/// The latest opcode fetches: enough to tell afterwards which instruction ran last.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Fetches {
+    /// The newest opcode is in the low byte.
+    opcodes: u64,
+    /// Where the newest came from.
+    address: u16,
+}
+
+impl Fetches {
+    /// Whether the newest two are LDIR, CPIR, INIR, OTIR or their decrementing twins.
+    #[inline]
+    fn is_block(self) -> bool {
+        self.opcodes & 0xFFF4 == 0xEDB0
+    }
+
+    /// The second opcode byte of a block instruction that has just wound `pc` back to itself.
+    pub(crate) fn repeated_block(self, pc: u16) -> Option<u8> {
+        (self.is_block() && pc == self.address.wrapping_sub(1)).then_some(self.opcodes as u8)
+    }
+
+    /// The address of the newest instruction's first prefix, or else of its opcode.
+    pub(crate) fn instruction_start(self) -> u16 {
+        let (mut prefixes, mut previous) = (0, 0);
+        for &opcode in &self.opcodes.to_be_bytes()[..7] {
+            (prefixes, previous) = match (previous, opcode) {
+                (0xCB | 0xED, _) | (0xDD | 0xFD, 0xCB) => (0, 0),
+                (_, 0xCB | 0xDD | 0xED | 0xFD) => (prefixes + 1, opcode),
+                _ => (0, 0),
+            };
+        }
+        self.address.wrapping_sub(prefixes)
+    }
+}
+
+pub(crate) struct Pins<'a, B> {
+    /// In a cell because z80emu reads through `&self`.
+    bus: RefCell<&'a mut B>,
+    clock: &'a Clock,
+    fetches: Fetches,
+}
+
+impl<'a, B: Bus> Pins<'a, B> {
+    pub(crate) fn new(bus: &'a mut B, clock: &'a Clock) -> Self {
+        Self { bus: RefCell::new(bus), clock, fetches: Fetches::default() }
+    }
+
+    pub(crate) fn fetches(&self) -> Fetches {
+        self.fetches
+    }
+
+    #[inline(always)]
+    fn read(&self, address: u16) -> u8 {
+        let data = self.bus.borrow_mut().read(address, self.clock);
+        self.clock.spend(3);
+        data
+    }
+}
+
+impl<B: Bus> z80emu::Memory for Pins<'_, B> {
+    type Timestamp = ();
+
+    #[inline(always)]
+    fn read_opcode(&mut self, address: u16, _refresh: u16, (): ()) -> u8 {
+        let opcode = self.bus.get_mut().fetch(address, self.clock);
+        self.clock.spend(4);
+        self.fetches = Fetches { opcodes: self.fetches.opcodes << 8 | u64::from(opcode), address };
+        if self.fetches.is_block() {
+            // Its flags may need correcting before anything else runs.
+            self.clock.stop();
+        }
+        opcode
+    }
+
+    #[inline(always)]
+    fn read_mem(&self, address: u16, (): ()) -> u8 {
+        self.read(address)
+    }
+
+    #[inline(always)]
+    fn read_mem16(&self, address: u16, (): ()) -> u16 {
+        u16::from_le_bytes([self.read(address), self.read(address.wrapping_add(1))])
+    }
+
+    /// z80emu calls this only for the displacement of a jump not taken, which the chip does read.
+    #[inline(always)]
+    fn read_debug(&self, address: u16) -> u8 {
+        self.read(address)
+    }
+
+    #[inline(always)]
+    fn write_mem(&mut self, address: u16, data: u8, (): ()) {
+        self.bus.get_mut().write(address, data, self.clock);
+        self.clock.spend(3);
+    }
+}
+
+impl<B: Bus> z80emu::Io for Pins<'_, B> {
+    type Timestamp = ();
+    type WrIoBreak = ();
+    type RetiBreak = ();
+
+    fn read_io(&mut self, port: u16, (): ()) -> (u8, Option<NonZeroU16>) {
+        let data = self.bus.get_mut().input(port, self.clock);
+        self.clock.spend(4);
+        (data, None)
+    }
+
+    fn write_io(&mut self, port: u16, data: u8, (): ()) -> (Option<()>, Option<NonZeroU16>) {
+        self.bus.get_mut().output(port, data, self.clock);
+        self.clock.spend(4);
+        (None, None)
+    }
+
+    #[inline(always)]
+    fn is_irq(&mut self, (): ()) -> bool {
+        self.bus.get_mut().interrupt()
+    }
+
+    fn irq_data(&mut self, address: u16, (): ()) -> (u8, Option<NonZeroU16>) {
+        let vector = self.bus.get_mut().acknowledge(self.clock);
+        self.clock.spend(6);
+        self.fetches = Fetches { opcodes: 0, address };
+        (vector, None)
+    }
+}
+
+pub(crate) struct Timing<'a>(pub(crate) &'a Clock);
+
+impl z80emu::Clock for Timing<'_> {
+    type Limit = ();
+    type Timestamp = ();
+
+    #[inline(always)]
+    fn is_past_limit(&self, (): ()) -> bool {
+        self.0.expired()
+    }
+
+    #[inline(always)]
+    fn add_no_mreq(&mut self, _address: u16, tstates: NonZeroU8) {
+        self.0.spend(tstates.get().into());
+    }
+
+    fn add_irq(&mut self, _address: u16) {}
+    fn add_m1(&mut self, _address: u16) {}
+    fn add_mreq(&mut self, _address: u16) {}
+    fn add_io(&mut self, _port: u16) {}
+    fn add_wait_states(&mut self, _address: u16, _tstates: NonZeroU16) {}
+    fn as_timestamp(&self) {}
+}

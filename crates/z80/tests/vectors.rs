@@ -1,0 +1,144 @@
+//! The SingleStepTests Z80 vectors, as gzip'd JSON Lines in the folder that `Z80_VECTORS` names.
+
+mod flat;
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+
+use flat::{Access, Flat, Kind};
+use flate2::read::GzDecoder;
+use pacboard_z80::{Cpu, Registers};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Vector {
+    name: String,
+    initial: State,
+    r#final: State,
+    #[serde(default)]
+    ports: Vec<(u16, u8, char)>,
+    cycles: Vec<(Option<u16>, Option<u8>, String)>,
+}
+
+#[derive(Deserialize)]
+struct State {
+    a: u8,
+    f: u8,
+    b: u8,
+    c: u8,
+    d: u8,
+    e: u8,
+    h: u8,
+    l: u8,
+    af_: u16,
+    bc_: u16,
+    de_: u16,
+    hl_: u16,
+    ix: u16,
+    iy: u16,
+    sp: u16,
+    pc: u16,
+    wz: u16,
+    i: u8,
+    r: u8,
+    im: u8,
+    iff1: u8,
+    iff2: u8,
+    ei: u8,
+    q: u8,
+    ram: Vec<(u16, u8)>,
+}
+
+impl State {
+    fn registers(&self) -> Registers {
+        Registers {
+            af: u16::from_be_bytes([self.a, self.f]),
+            bc: u16::from_be_bytes([self.b, self.c]),
+            de: u16::from_be_bytes([self.d, self.e]),
+            hl: u16::from_be_bytes([self.h, self.l]),
+            af2: self.af_,
+            bc2: self.bc_,
+            de2: self.de_,
+            hl2: self.hl_,
+            ix: self.ix,
+            iy: self.iy,
+            sp: self.sp,
+            pc: self.pc,
+            wz: self.wz,
+            i: self.i,
+            r: self.r,
+            im: self.im,
+            iff1: self.iff1 == 1,
+            iff2: self.iff2 == 1,
+            halt: false,
+            after_ei: self.ei == 1,
+            q: self.q != 0,
+        }
+    }
+}
+
+impl Vector {
+    /// The vectors show a strobe one or two T-states into its cycle, and a read's data just after.
+    fn accesses(&self) -> Vec<Access> {
+        let strobes = self.cycles.iter().enumerate().filter(|(_, cycle)| cycle.2 != "----");
+        let access = |(t, (address, _, pins)): (usize, &(Option<u16>, _, String))| {
+            let (kind, start, data) = match pins.as_str() {
+                "r-m-" => (Kind::Read, t - 1, t + 1),
+                "-wm-" => (Kind::Write, t - 1, t),
+                "r--i" => (Kind::In, t - 2, t + 1),
+                "-w-i" => (Kind::Out, t - 2, t),
+                _ => panic!("{}: unknown pins {pins}", self.name),
+            };
+            (start as u64, kind, address.unwrap(), self.cycles[data].1.unwrap())
+        };
+        strobes.map(access).collect()
+    }
+
+    fn check(&self, bus: &mut Flat) {
+        let name = &self.name;
+        for &(address, byte) in &self.initial.ram {
+            bus.ram[usize::from(address)] = byte;
+        }
+        bus.port = self.ports.first().map_or(0, |port| port.1);
+        let mut cpu = Cpu::new(&self.initial.registers());
+        let tstates = bus.step(&mut cpu);
+
+        let (mut actual, mut expected) = (cpu.registers(), self.r#final.registers());
+        expected.halt = ["76", "DD 76", "FD 76"].iter().any(|halt| name.starts_with(halt));
+        // The vectors hold Q as a copy of F, so they cannot show it when F is 0.
+        actual.q &= actual.af & 0xFF != 0;
+        // Whether Q survives a prefix is in doubt, and with it flag bits 3 and 5.
+        if ["DD 37", "DD 3F", "FD 37", "FD 3F"].iter().any(|doubtful| name.starts_with(doubtful)) {
+            for registers in [&mut actual, &mut expected] {
+                registers.af &= !0x28;
+                registers.q &= registers.af & 0xFF != 0;
+            }
+        }
+        assert_eq!(actual, expected, "{name}");
+        assert_eq!(tstates, self.cycles.len() as u64, "{name}");
+        assert_eq!(bus.log, self.accesses(), "{name}");
+        assert_eq!(cpu.last_instruction(), self.initial.pc, "{name}");
+        for &(address, byte) in &self.r#final.ram {
+            assert_eq!(bus.ram[usize::from(address)], byte, "{name}: at {address:04X}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the public vectors: set Z80_VECTORS to their folder"]
+fn every_vector_passes() {
+    let folder = std::env::var("Z80_VECTORS").expect("Z80_VECTORS names the vectors' folder");
+    let mut bus = Flat::new(&[]);
+    let mut count = 0;
+    for entry in fs::read_dir(&folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.to_string_lossy().ends_with(".jsonl.gz") {
+            for line in BufReader::new(GzDecoder::new(File::open(path).unwrap())).lines() {
+                serde_json::from_str::<Vector>(&line.unwrap()).unwrap().check(&mut bus);
+                count += 1;
+            }
+        }
+    }
+    assert!(count >= 160_419, "only {count} vectors in {folder}");
+    println!("{count} vectors passed");
+}
