@@ -139,7 +139,7 @@ impl Wsg {
     fn whole_passes(&mut self, passes: u64) {
         let first = self.samples.len();
         self.samples.resize(first + passes as usize, 0);
-        for voice in 0..3 {
+        for (voice, nibbles) in VOICES.into_iter().enumerate() {
             if !self.runs(voice) {
                 continue;
             }
@@ -156,7 +156,7 @@ impl Wsg {
                     *mix += levels[(accumulator >> 15) as usize % 32];
                 }
             }
-            for (nibble, shift) in VOICES[voice].clone().rev().zip([16, 12, 8, 4, 0]) {
+            for (nibble, shift) in nibbles.rev().zip([16, 12, 8, 4, 0]) {
                 self.phases[nibble] = (accumulator >> shift) as u8 & 0x0F;
             }
         }
