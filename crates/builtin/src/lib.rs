@@ -1,0 +1,76 @@
+//! pacboard's own programs and artwork: original works for the real board.
+//!
+//! The Z80 source is in `z80/`, and what pasmo makes of it is kept in `assembled/`, so that
+//! building needs no assembler. The text files in `art/` become chip images at build time.
+
+use pacboard_machine::{Roms, VideoRoms};
+
+/// A built-in program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Program {
+    /// Tidepool, a maze game whose pursuers follow the 1980 rules.
+    Maze,
+    /// Colours, sprites, inputs, switches and tones.
+    Testcard,
+}
+
+macro_rules! art {
+    ($chip:literal) => {
+        *include_bytes!(concat!(env!("OUT_DIR"), "/", $chip))
+    };
+}
+
+impl Program {
+    /// Every built-in program.
+    pub const ALL: &[Self] = &[Self::Maze, Self::Testcard];
+
+    /// What follows `builtin:` on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Maze => "maze",
+            Self::Testcard => "testcard",
+        }
+    }
+
+    /// A board with this program and the built-in artwork.
+    pub fn roms(self) -> Roms {
+        let code: &[u8] = match self {
+            Self::Maze => include_bytes!("../assembled/maze.bin"),
+            Self::Testcard => include_bytes!("../assembled/testcard.bin"),
+        };
+        let mut roms = artwork();
+        roms.program[..code.len()].copy_from_slice(code);
+        roms
+    }
+
+    /// The program's symbol table, as pasmo writes it.
+    pub fn symbols(self) -> &'static str {
+        match self {
+            Self::Maze => include_str!("../assembled/maze.sym"),
+            Self::Testcard => include_str!("../assembled/testcard.sym"),
+        }
+    }
+}
+
+/// A board with the built-in tiles, sprites, colours and waveforms, and erased program chips.
+pub fn artwork() -> Roms {
+    let mut roms = Roms::blank();
+    roms.program.fill(0xFF);
+    roms.video = VideoRoms {
+        tiles: art!("tiles"),
+        sprites: art!("sprites"),
+        palette: art!("palette"),
+        lookup: art!("lookup"),
+    };
+    roms.waveforms = art!("waveforms");
+    roms
+}
+
+/// Whether the built-in font has ink at this place in a character's 8 x 8 cell.
+pub fn font_pixel(character: char, column: usize, row: usize) -> bool {
+    static TILES: [u8; 0x1000] = art!("tiles");
+    let code = if (' '..='~').contains(&character) { character } else { '?' };
+    let byte = TILES[16 * code as usize + [8, 0][row / 4 % 2] + 7 - column % 8];
+    byte & 0x80 >> (row % 4) != 0
+}

@@ -1,0 +1,107 @@
+; Pixels, tiles and directions.
+
+; HL = the tile that holds pixel HL. Destroys A.
+tile_of_pixel:
+        ld a,l
+        rrca
+        rrca
+        rrca
+        and 31
+        add a,$20
+        ld l,a
+        ld a,h
+        rrca
+        rrca
+        rrca
+        and 31
+        add a,$1E
+        ld h,a
+        ret
+
+; HL = the address in video RAM of tile HL. Destroys A.
+vram_of_tile:
+        push de
+        ld a,l
+        sub $20
+        ld e,a
+        ld a,h
+        and 31
+        ld l,a
+        ld h,0
+        ld d,h
+        add hl,hl
+        add hl,hl
+        add hl,hl
+        add hl,hl
+        add hl,hl
+        add hl,de
+        ld de,VIDEO_RAM + $40
+        add hl,de
+        pop de
+        ret
+
+; Sets Z if tile HL is a wall. Destroys A and HL.
+is_wall:
+        call vram_of_tile
+        ld a,(hl)
+        cpl
+        and WALL_TILE
+        ret
+
+; A = the colour of tile HL, or 0 if it is off the side of the screen. Destroys HL.
+colour_of_tile:
+        ld a,h
+        sub $20
+        cp 28
+        ld a,0
+        ret nc
+        call vram_of_tile
+        set 2,h
+        ld a,(hl)
+        ret
+
+; Clears carry if tile HL is at an end of the tunnel or beyond it, where nobody turns. Destroys A.
+is_inland:
+        ld a,h
+        sub $21
+        cp $3B - $21
+        ret
+
+; HL = the vector of direction A.
+vector_of:
+        push af
+        add a,a
+        add a,low vectors
+        ld l,a
+        adc a,high vectors
+        sub l
+        ld h,a
+        ld a,(hl)
+        inc hl
+        ld h,(hl)
+        ld l,a
+        pop af
+        ret
+
+vectors:
+        defw $FF00, $0001, $0100, $00FF
+
+; Moves position HL by vector DE. X and Y are added separately, so neither spills. Destroys A.
+add_vector:
+        ld a,l
+        add a,e
+        ld l,a
+        ld a,h
+        add a,d
+        ld h,a
+        ret
+
+; Sets Z if pixel HL is at a tile's centre along direction A. Destroys A.
+is_centred:
+        rrca
+        ld a,l
+        jr c,_along             ; odd directions are vertical
+        ld a,h
+_along: and 7
+        cp 4
+        ret
