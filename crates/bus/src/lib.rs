@@ -11,8 +11,12 @@
 //! Time starts at power-on, with the beam at the start of vertical blank. Every frame starts
 //! there too: 40 blank lines come first, and then the 224 lines of the picture.
 
+mod state;
+
 use std::cell::Cell;
 use std::ops::Add;
+
+pub use state::Exchange;
 
 /// T-states in a second.
 pub const CPU_HZ: u64 = 3_072_000;
@@ -104,6 +108,16 @@ impl Clock {
 /// Each method is one machine cycle, called with the clock at that cycle's first T-state. The CPU
 /// spends the cycle's own length afterwards, so whatever the bus spends is a wait state.
 pub trait Bus {
+    /// A quick first test for [`breaks`](Self::breaks).
+    fn may_break_at(&self, _address: u16) -> bool {
+        false
+    }
+
+    /// Whether the run is to end just before the instruction that is about to be fetched.
+    fn breaks(&mut self, _clock: &Clock) -> bool {
+        false
+    }
+
     /// An opcode fetch (M1): 4 T-states.
     fn fetch(&mut self, address: u16, clock: &Clock) -> u8 {
         self.read(address, clock)

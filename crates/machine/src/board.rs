@@ -123,6 +123,7 @@ impl Bus for Board {
         self.memory.read(address)
     }
 
+    #[inline(never)]
     fn write(&mut self, address: u16, data: u8, clock: &Clock) {
         let at = write_lands(clock.now());
         if at >= self.next_vblank {

@@ -14,19 +14,29 @@
 //! ```
 
 mod board;
+mod flat;
+mod inspect;
 mod model;
 mod roms;
+mod state;
+mod watch;
 
-pub use pacboard_bus::{CPU_HZ, FRAME_TSTATES, Time};
+use pacboard_bus::Bus;
+pub use pacboard_bus::{CPU_HZ, FRAME_LINES, FRAME_TSTATES, LINE_TSTATES, Time, VBLANK_LINES};
+use pacboard_memmap::Select;
 pub use pacboard_memmap::{Button, Buttons, Inputs, Output};
 pub use pacboard_video::{Picture, VideoRoms};
-pub use pacboard_wsg::{Resampler, SAMPLE_HZ};
+pub use pacboard_wsg::{FRAME_SAMPLES, Resampler, SAMPLE_HZ, Voice};
 use pacboard_z80::Cpu;
-pub use pacboard_z80::Registers;
+pub use pacboard_z80::{Instruction, Registers};
 
 use board::Board;
+use flat::Flat;
 pub use model::Model;
 pub use roms::{AddOn, Roms};
+pub use state::Snapshot;
+pub use watch::{Access, Marks, Use};
+use watch::{Watch, Watched};
 
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +46,10 @@ pub enum Stop {
     Deadline,
     /// The watchdog ran out. The program starts again if the machine runs on.
     Watchdog(WatchdogReset),
+    /// The next instruction is marked.
+    Before,
+    /// The last instruction made a marked access.
+    After,
 }
 
 /// The evidence that a watchdog reset leaves.
@@ -68,6 +82,8 @@ pub struct Machine {
     last_kick: Option<Kick>,
     /// MAME resets just after the frame is sampled, so its reset waits for the next run.
     reset_due: bool,
+    /// The memory of a bare CPU, which takes the board's place.
+    flat: Option<Box<[u8; 0x10000]>>,
 }
 
 impl Machine {
@@ -75,28 +91,68 @@ impl Machine {
     pub fn new(roms: &Roms, model: Model, inputs: Inputs) -> Self {
         let registers = Registers { af: 0x0040, ix: 0xFFFF, iy: 0xFFFF, ..Registers::default() };
         let board = Board::new(roms, model, inputs);
-        Self { cpu: Cpu::new(&registers), board, now: Time(0), last_kick: None, reset_due: false }
+        Self {
+            cpu: Cpu::new(&registers),
+            board,
+            now: Time(0),
+            last_kick: None,
+            reset_due: false,
+            flat: None,
+        }
+    }
+
+    /// A CPU with this RAM and nothing else, for instruction exercisers.
+    pub fn bare_cpu(ram: Box<[u8; 0x10000]>) -> Self {
+        Self { flat: Some(ram), ..Self::new(&Roms::blank(), Model::Mame, Inputs::default()) }
     }
 
     /// Runs to the first instruction boundary at or after `deadline`, or to a watchdog reset.
     pub fn run_until(&mut self, deadline: Time) -> Stop {
+        self.run(deadline, None)
+    }
+
+    /// Like [`run_until`](Self::run_until), but also stops at `marks`, and lists in `accesses` the
+    /// marked ones that the last instruction made. With `resume`, the first instruction runs even
+    /// if it is marked.
+    pub fn run_marked(
+        &mut self,
+        deadline: Time,
+        marks: &Marks,
+        resume: bool,
+        accesses: &mut Vec<Access>,
+    ) -> Stop {
+        accesses.clear();
+        let excused = resume.then_some(self.now);
+        self.run(deadline, Some(&mut Watch { marks, excused, accesses, broke: false }))
+    }
+
+    fn run(&mut self, deadline: Time, mut watch: Option<&mut Watch>) -> Stop {
         while self.now < deadline {
             if self.reset_due {
                 self.reset_cpu();
             }
-            let until = deadline.min(self.board.next_vblank);
-            self.now = match self.board.watchdog.holds_reset() {
-                true => until,
-                false => self.cpu.run(&mut self.board, self.now, until),
+            let (cpu, now, until) = (&mut self.cpu, self.now, deadline.min(self.board.next_vblank));
+            self.now = match &mut self.flat {
+                Some(ram) => run_cpu(cpu, &mut Flat(ram), watch.as_deref_mut(), now, until),
+                None if self.board.watchdog.holds_reset() => until,
+                None => run_cpu(cpu, &mut self.board, watch.as_deref_mut(), now, until),
             };
             if let Some(time) = self.board.kicked.take() {
                 self.last_kick = Some(Kick { pc: self.cpu.last_instruction(), time });
             }
             if self.now >= self.board.next_vblank {
-                self.board.vblank();
+                match self.flat {
+                    Some(_) => self.board.next_vblank = Time::of_frame(self.frame() + 1),
+                    None => self.board.vblank(),
+                }
             }
-            if std::mem::take(&mut self.board.bitten) {
-                return Stop::Watchdog(self.watchdog_reset());
+            match &watch {
+                _ if std::mem::take(&mut self.board.bitten) => {
+                    return Stop::Watchdog(self.watchdog_reset());
+                }
+                Some(watch) if watch.broke => return Stop::Before,
+                Some(watch) if !watch.accesses.is_empty() => return Stop::After,
+                _ => {}
             }
         }
         Stop::Deadline
@@ -170,9 +226,16 @@ impl Machine {
         self.cpu.pc()
     }
 
+    /// The stack pointer.
+    pub fn sp(&self) -> u16 {
+        self.cpu.sp()
+    }
+
     /// What the CPU would read at `address`. Nothing notices.
     pub fn peek(&self, address: u16) -> u8 {
-        self.board.memory.peek(address)
+        self.flat
+            .as_ref()
+            .map_or_else(|| self.board.memory.peek(address), |ram| ram[usize::from(address)])
     }
 
     /// The little-endian word at `address`.
@@ -180,9 +243,14 @@ impl Machine {
         u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
     }
 
-    /// Writes as the CPU would, hardware registers included, but in no time.
+    /// Writes as the CPU would, hardware registers included, but in no time. ROM is patched.
     pub fn poke(&mut self, address: u16, data: u8) {
-        self.board.store(address, data, self.now);
+        match (&mut self.flat, Select::of_write(address)) {
+            (Some(ram), _) => ram[usize::from(address)] = data,
+            (_, Select::Rom) => self.board.memory.patch_rom(address, data),
+            _ => self.board.store(address, data, self.now),
+        }
+        self.board.kicked = None;
     }
 
     /// `4000-4FFF` as the CPU reads it.
@@ -203,5 +271,18 @@ impl Machine {
     /// The sound of the last completed frame, at [`SAMPLE_HZ`]. Play it through a [`Resampler`].
     pub fn sound(&self) -> &[i16] {
         &self.board.sound
+    }
+}
+
+fn run_cpu(
+    cpu: &mut Cpu,
+    bus: &mut impl Bus,
+    watch: Option<&mut Watch>,
+    now: Time,
+    until: Time,
+) -> Time {
+    match watch {
+        Some(watch) => cpu.run(&mut Watched { bus, marks: watch.marks, watch }, now, until),
+        None => cpu.run(bus, now, until),
     }
 }

@@ -1,5 +1,7 @@
 //! The controls and switches, and the ports through which the CPU reads them.
 
+use pacboard_bus::Exchange;
+
 use crate::UNDRIVEN;
 
 /// A contact on the cabinet. Its number is its bit in IN1 and IN0, taken as one word.
@@ -71,19 +73,38 @@ pub struct Inputs {
     pub rack_test: bool,
     /// The cabinet is a cocktail table.
     pub cocktail: bool,
+    /// The coin slots are wired the other way round, as on one bootleg.
+    pub coins_swapped: bool,
 }
 
 impl Default for Inputs {
     /// An upright cabinet: one coin a play, three lives, and a bonus life at 10,000.
     fn default() -> Self {
-        Self { held: Buttons::NONE, dsw1: 0xC9, rack_test: false, cocktail: false }
+        Self {
+            held: Buttons::NONE,
+            dsw1: 0xC9,
+            rack_test: false,
+            cocktail: false,
+            coins_swapped: false,
+        }
     }
 }
 
 impl Inputs {
+    pub(crate) fn exchange(&mut self, state: &mut Exchange) {
+        state.word(&mut self.held.0);
+        state.byte(&mut self.dsw1);
+        state.flag(&mut self.rack_test);
+        state.flag(&mut self.cocktail);
+        state.flag(&mut self.coins_swapped);
+    }
+
     /// The port at this low address byte. A closed contact reads as 0.
     pub(crate) fn read(&self, address: u8) -> u8 {
-        let [in0, in1] = self.held.0.to_le_bytes();
+        let [mut in0, in1] = self.held.0.to_le_bytes();
+        if self.coins_swapped {
+            in0 = in0 & !0x60 | (in0 & 0x20) << 1 | (in0 & 0x40) >> 1;
+        }
         match address >> 6 {
             0 => !(in0 | u8::from(self.rack_test) << 4),
             1 => !(in1 | u8::from(self.cocktail) << 7),

@@ -1,5 +1,7 @@
 //! The 74LS259 output latch at `5000-5007`.
 
+use pacboard_bus::Exchange;
+
 /// One of the latch's outputs, in address order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Output {
@@ -42,6 +44,11 @@ impl Latch {
     /// The level of one output.
     pub fn get(self, output: Output) -> bool {
         self.0 >> output as u8 & 1 == 1
+    }
+
+    /// Saves or restores the latch.
+    pub fn exchange(&mut self, state: &mut Exchange) {
+        state.byte(&mut self.0);
     }
 
     /// Copies bit 0 of `data` to one output.

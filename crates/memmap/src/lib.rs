@@ -23,7 +23,7 @@ mod inputs;
 mod latch;
 mod rom_board;
 
-use pacboard_bus::Time;
+use pacboard_bus::{Exchange, Time};
 
 pub use inputs::{Button, Buttons, Inputs};
 pub use latch::{Latch, Output};
@@ -129,6 +129,24 @@ impl Memory {
     /// A write that selected [`Select::Rom`], which an add-on board may notice.
     pub fn write_rom(&mut self, address: u16) {
         self.rom.read(address);
+    }
+
+    /// Changes a byte of ROM, as only a debugger can.
+    pub fn patch_rom(&mut self, address: u16, data: u8) {
+        self.rom.patch(address & !A14, data);
+    }
+
+    /// The lowest address at which the ROM byte at `address` is seen.
+    pub fn first_rom_mirror(&self, address: u16) -> u16 {
+        self.rom.first_mirror(address)
+    }
+
+    /// Saves or restores everything but the ROMs' contents.
+    pub fn exchange(&mut self, state: &mut Exchange) {
+        self.rom.exchange(state);
+        state.bytes(&mut self.ram[..HOLE.start]);
+        state.bytes(&mut self.ram[HOLE.end..]);
+        self.inputs.exchange(state);
     }
 
     /// A write that selected [`Select::Ram`].

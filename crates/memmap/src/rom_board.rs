@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use pacboard_bus::Exchange;
+
 /// Ms. Pac-Man's auxiliary board shows 8 bytes of U5 (right) in place of the Pac-Man ROM (left).
 #[rustfmt::skip]
 const PATCHES: [(usize, usize); 40] = [
@@ -29,6 +31,7 @@ pub struct RomBoard {
     /// [`AUXILIARY_MAP`] while the auxiliary board's latch is on, and otherwise 0.
     map: u16,
     has_traps: bool,
+    sees_a15: bool,
 }
 
 const AUXILIARY_MAP: u16 = 0x4000;
@@ -36,7 +39,7 @@ const AUXILIARY_MAP: u16 = 0x4000;
 impl RomBoard {
     /// The board as Namco built it: 16 KiB, mirrored at `8000`.
     pub fn plain(program: &[u8; 0x4000]) -> Self {
-        Self::high_rom(program, program)
+        Self { sees_a15: false, ..Self::high_rom(program, program) }
     }
 
     /// The bootleggers' map, in which A15 selects a second 16 KiB.
@@ -45,7 +48,7 @@ impl RomBoard {
         let bytes = Arc::make_mut(&mut image);
         bytes[..0x4000].copy_from_slice(low);
         bytes[0x8000..0xC000].copy_from_slice(high);
-        Self { image, map: 0, has_traps: false }
+        Self { image, map: 0, has_traps: false, sees_a15: true }
     }
 
     /// Ms. Pac-Man's auxiliary board, with its three scrambled chips as they are dumped.
@@ -58,7 +61,8 @@ impl RomBoard {
         u6: &[u8; 0x1000],
         u7: &[u8; 0x1000],
     ) -> Self {
-        let mut board = Self { map: AUXILIARY_MAP, has_traps: true, ..Self::plain(program) };
+        let mut board =
+            Self { map: AUXILIARY_MAP, has_traps: true, ..Self::high_rom(program, program) };
         let image = Arc::make_mut(&mut board.image);
         let decoded = |address: usize| {
             let scrambled = match address {
@@ -90,6 +94,24 @@ impl RomBoard {
     pub(crate) fn peek(&self, address: u16) -> u8 {
         let map = if self.has_traps { self.map_after(address) } else { self.map };
         self.image[usize::from(address | map)]
+    }
+
+    pub(crate) fn first_mirror(&self, address: u16) -> u16 {
+        if self.sees_a15 { address } else { address & 0x3FFF }
+    }
+
+    pub(crate) fn patch(&mut self, address: u16, data: u8) {
+        let map = if self.has_traps { self.map_after(address) } else { self.map };
+        let mirror = if self.sees_a15 { address } else { address ^ 0x8000 };
+        for address in [address, mirror] {
+            Arc::make_mut(&mut self.image)[usize::from(address | map)] = data;
+        }
+    }
+
+    pub(crate) fn exchange(&mut self, state: &mut Exchange) {
+        let mut on = self.map != 0;
+        state.flag(&mut on);
+        self.map = if on && self.has_traps { AUXILIARY_MAP } else { 0 };
     }
 
     /// Any access to one of the 8-byte traps moves the latch, and already sees the new map.

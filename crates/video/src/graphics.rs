@@ -49,11 +49,17 @@ impl Graphics {
         self.strip(colour, self.tiles[at + 8], self.tiles[at])
     }
 
-    /// The first or second `half` of line `v` of a sprite.
-    pub(crate) fn sprite(&self, code: u8, colour: u8, v: usize, half: usize) -> Strip {
-        let at = 64 * usize::from(code) + 32 * (v / 8) + v % 8;
-        let (first, second) = [(8, 16), (24, 0)][half];
-        self.strip(colour, self.sprites[at + first], self.sprites[at + second])
+    /// The first or second `half` of line `v` of a sprite, mirrored as its `attributes` say.
+    pub(crate) fn sprite(&self, attributes: u8, colour: u8, v: usize, half: usize) -> Strip {
+        let v = if attributes & 2 == 0 { v } else { 15 - v };
+        let at = 64 * usize::from(attributes >> 2) + 32 * (v / 8) + v % 8;
+        let (first, second) = [(8, 16), (24, 0)][half ^ usize::from(attributes & 1)];
+        let strip = self.strip(colour, self.sprites[at + first], self.sprites[at + second]);
+        if attributes & 1 == 0 { strip } else { strip.swap_bytes() }
+    }
+
+    pub(crate) fn pen(&self, colour: u8, pen: usize) -> u8 {
+        self.strip(colour, [0x00, 0x08, 0x80, 0x88][pen % 4], 0) as u8
     }
 
     #[inline(always)]

@@ -24,7 +24,7 @@ mod schedule;
 
 use std::sync::Arc;
 
-use pacboard_bus::Time;
+use pacboard_bus::{Exchange, Time};
 
 use graphics::Graphics;
 pub use graphics::VideoRoms;
@@ -112,6 +112,46 @@ impl Video {
     /// The screen: this frame as far as it is drawn, and the last one beyond that.
     pub fn picture(&self) -> &Picture {
         &self.raster.picture
+    }
+
+    /// Frees the picture's memory, or gives it a blank picture back. It cannot draw in between.
+    pub fn keep_picture(&mut self, keep: bool) {
+        self.raster.picture.lines =
+            if keep { Picture::new(self.graphics.rgb).lines } else { Box::default() };
+    }
+
+    /// Saves or restores a circuit that has caught up to `now`.
+    pub fn exchange(&mut self, state: &mut Exchange, now: Time) {
+        state.bytes(&mut self.positions);
+        state.flag(&mut self.flip);
+        self.raster.exchange(state);
+        self.frame_start = Time::of_frame(now.frame());
+        let fetched = schedule::fetches_before(now.0 - self.frame_start.0);
+        self.fetched = if self.settings.follows_beam { fetched } else { 0 };
+    }
+
+    /// The 16 sprite position registers.
+    pub fn sprite_positions(&self) -> [u8; 16] {
+        self.positions
+    }
+
+    /// A pixel of a tile, upright, as `0x00RRGGBB`.
+    pub fn tile_pixel(&self, code: u8, colour: u8, x: usize, y: usize) -> u32 {
+        let index = self.graphics.tile(code, colour, 7 - x % 8).to_le_bytes()[y % 8];
+        self.graphics.rgb[usize::from(index)]
+    }
+
+    /// A pixel of a sprite, upright, unless it is clear.
+    pub fn sprite_pixel(&self, attributes: u8, colour: u8, x: usize, y: usize) -> Option<u32> {
+        let index =
+            self.graphics.sprite(attributes, colour, 15 - x % 16, y / 8 % 2).to_le_bytes()[y % 8];
+        (index != 0).then(|| self.graphics.rgb[usize::from(index)])
+    }
+
+    /// The palette index of one of a colour's four pens, and what that looks like.
+    pub fn pen(&self, colour: u8, pen: usize) -> (u8, u32) {
+        let index = self.graphics.pen(colour, pen);
+        (index, self.graphics.rgb[usize::from(index)])
     }
 
     fn draw(&mut self, ram: &Ram, until: usize) {

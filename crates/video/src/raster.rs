@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use pacboard_bus::Exchange;
+
 use crate::graphics::{Graphics, Strip};
 use crate::schedule::{
     COLOUR_RAM, COLUMNS, LINE_FETCHES, LINES, SPRITE_FETCHES, SPRITE_RAM, tile_offset,
@@ -42,13 +44,7 @@ impl Scene<'_> {
 
     /// The first or second `half` of sprite `n`'s line `v`.
     fn sprite_strip(&self, n: usize, attributes: u8, v: u8, half: usize) -> Strip {
-        let colour = self.ram[SPRITE_RAM + 2 * n + 1];
-        let v = usize::from(if attributes & 2 == 0 { v } else { 15 - v });
-        if attributes & 1 == 0 {
-            self.graphics.sprite(attributes >> 2, colour, v, half)
-        } else {
-            self.graphics.sprite(attributes >> 2, colour, v, 1 - half).swap_bytes()
-        }
+        self.graphics.sprite(attributes, self.ram[SPRITE_RAM + 2 * n + 1], v.into(), half)
     }
 }
 
@@ -70,6 +66,22 @@ impl Raster {
         Self { picture, sprites: Vec::new(), code: 0, sprite_line: None, sprite_x: 0 }
     }
 
+    pub(crate) fn exchange(&mut self, state: &mut Exchange) {
+        for pair in self.picture.lines.as_flattened_mut().as_flattened_mut().as_chunks_mut().0 {
+            let [first, second] = *pair;
+            let [packed] = state.value([first | second << 4]);
+            *pair = [packed & 0x0F, packed >> 4];
+        }
+        state.list(&mut self.sprites, SPRITE_FETCHES / 2, |state, (cell, strip)| {
+            state.byte(cell);
+            state.long(strip);
+            *strip &= 0x0F0F_0F0F_0F0F_0F0F;
+        });
+        let [code, line, x] =
+            state.value([self.code, self.sprite_line.unwrap_or(0xFF), self.sprite_x]);
+        (self.code, self.sprite_line, self.sprite_x) = (code, Some(line).filter(|&v| v < 16), x);
+    }
+
     pub(crate) fn draw(&mut self, scene: &Scene, fetches: Range<usize>) {
         let mut next = fetches.start;
         while next < fetches.end {
@@ -82,6 +94,7 @@ impl Raster {
             }
             if end == LINE_FETCHES {
                 self.show_sprites(scene, y);
+                (self.code, self.sprite_line, self.sprite_x) = (0, None, 0);
             }
             next += end - first;
         }

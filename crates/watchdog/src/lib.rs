@@ -11,6 +11,8 @@
 //! MAME resets in an instant on the 16th, which lets the program run, and perhaps kick, for one
 //! frame longer.
 
+use pacboard_bus::Exchange;
+
 /// The counter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Watchdog {
@@ -46,6 +48,12 @@ impl Watchdog {
     /// Presses the reset button. The caller resets the other chips.
     pub fn press_reset(&mut self) {
         self.count = if self.holds { FULL } else { 0 };
+    }
+
+    /// Saves or restores the count.
+    pub fn exchange(&mut self, state: &mut Exchange) {
+        state.byte(&mut self.count);
+        self.count &= FULL;
     }
 
     /// Whether /RESET is being held low.

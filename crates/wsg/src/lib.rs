@@ -22,7 +22,7 @@ mod resampler;
 
 use std::ops::Range;
 
-use pacboard_bus::{CPU_HZ, Time};
+use pacboard_bus::{CPU_HZ, Exchange, Time};
 
 use mixer::Mixer;
 pub use resampler::Resampler;
@@ -31,6 +31,9 @@ const PASS_STEPS: u64 = 16;
 
 /// The chip's samples in a second.
 pub const SAMPLE_HZ: u32 = (CPU_HZ / (2 * PASS_STEPS)) as u32;
+
+/// The chip's samples in a frame.
+pub const FRAME_SAMPLES: usize = (pacboard_bus::FRAME_TSTATES / (2 * PASS_STEPS)) as usize;
 
 /// Each voice's nibbles of accumulator and frequency. The next holds its waveform and volume.
 const VOICES: [Range<usize>; 3] = [0..5, 6..10, 11..15];
@@ -45,6 +48,20 @@ pub struct Settings {
     pub live_accumulators: bool,
     /// The voices take turns on one resistor converter, instead of being summed exactly.
     pub time_shared: bool,
+}
+
+/// What one voice is set to play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Voice {
+    /// The pitch.
+    pub hertz: f64,
+    /// From 0 to 15, whether or not sound is enabled.
+    pub volume: u8,
+    /// Which of the eight waveforms.
+    pub waveform: u8,
+    /// That waveform.
+    pub samples: [u8; 32],
 }
 
 /// The sound chip.
@@ -117,13 +134,36 @@ impl Wsg {
         std::mem::swap(samples, &mut self.samples);
     }
 
+    /// The three voices' settings.
+    pub fn voices(&self) -> [Voice; 3] {
+        std::array::from_fn(|voice| Voice {
+            hertz: f64::from(twenty_bits(&self.controls, voice)) * f64::from(SAMPLE_HZ)
+                / f64::from(1 << 20),
+            volume: self.controls[VOICES[voice].end],
+            waveform: self.phases[VOICES[voice].end] & 7,
+            samples: *self.waveform(voice),
+        })
+    }
+
+    /// Saves or restores a chip that has caught up to `now`.
+    pub fn exchange(&mut self, state: &mut Exchange, now: Time) {
+        for ram in [&mut self.phases, &mut self.controls] {
+            *ram = state.value(*ram).map(|nibble| nibble & 0x0F);
+        }
+        state.flag(&mut self.enabled);
+        self.carry = state.value([self.carry])[0] & 1;
+        exchange_sample(state, &mut self.mix);
+        exchange_samples(&mut self.samples, state);
+        self.steps = STEPS_AT_POWER_ON + now.0 / 2;
+    }
+
     /// One step of a pass that a write has cut into.
     fn step(&mut self) {
         let step = (self.steps % PASS_STEPS) as usize;
         let voice = VOICES.iter().filter(|nibbles| nibbles.end < step).count();
         if step == VOICES[voice].end {
             let sample = self.waveform(voice)[self.accumulator(voice) as usize >> 15];
-            self.mix += self.mixer.level(voice, sample, self.volume(voice));
+            self.mix = self.mix.saturating_add(self.mixer.level(voice, sample, self.volume(voice)));
             self.carry = 0;
         } else if self.runs(voice) {
             let sum = self.phases[step] + self.controls[step] + self.carry;
@@ -178,6 +218,15 @@ impl Wsg {
     fn runs(&self, voice: usize) -> bool {
         self.live_accumulators || self.volume(voice) != 0
     }
+}
+
+/// Saves or restores up to a frame of samples.
+pub fn exchange_samples(samples: &mut Vec<i16>, state: &mut Exchange) {
+    state.list(samples, FRAME_SAMPLES, exchange_sample);
+}
+
+fn exchange_sample(state: &mut Exchange, sample: &mut i16) {
+    *sample = i16::from_le_bytes(state.value(sample.to_le_bytes()));
 }
 
 /// A voice's nibbles as one number, with the highest in bits 19-16.

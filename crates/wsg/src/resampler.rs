@@ -7,6 +7,9 @@ use crate::SAMPLE_HZ;
 /// Output samples that one batch may give. blip_buf clears all of its buffer on each read.
 const ROOM: u32 = 1024;
 
+/// The chip stays within -1 and 2 times this. Larger steps could overflow the filter.
+const LOUDEST: i16 = 15_360;
+
 /// A band-limiting rate converter.
 pub struct Resampler {
     blip: BlipBuf,
@@ -33,6 +36,7 @@ impl Resampler {
     pub fn convert(&mut self, samples: &[i16], output: &mut Vec<i16>) {
         for batch in samples.chunks(self.batch) {
             for (time, &level) in (0..).zip(batch) {
+                let level = level.clamp(-LOUDEST, 2 * LOUDEST);
                 if level != self.level {
                     let step = i32::from(level) - i32::from(self.level);
                     self.blip.add_delta(time, step).expect("a batch fits the buffer");

@@ -13,12 +13,14 @@
 //! - A DD or FD prefix is part of its instruction, so a run never ends just after one.
 
 mod block;
+mod disassembler;
 mod pins;
 mod registers;
 
-use pacboard_bus::{Bus, Clock, Time};
+use pacboard_bus::{Bus, Clock, Exchange, Time};
 use z80emu::{Cpu as _, CpuDebugFn, Z80NMOS};
 
+pub use disassembler::Instruction;
 use pins::{Fetches, Pins, Timing};
 pub use registers::Registers;
 
@@ -40,7 +42,7 @@ impl Eq for Cpu {}
 impl Cpu {
     /// A CPU that is between instructions, with these registers.
     pub fn new(registers: &Registers) -> Self {
-        Self { core: registers.to_core(), fetches: Fetches::default() }
+        Self { core: registers.to_core(), fetches: Fetches::NONE }
     }
 
     /// A copy of the registers.
@@ -54,9 +56,31 @@ impl Cpu {
         registers::pc(&self.core)
     }
 
+    /// The stack pointer.
+    pub fn sp(&self) -> u16 {
+        self.core.get_sp()
+    }
+
     /// The address of the instruction that ran last.
     pub fn last_instruction(&self) -> u16 {
         self.fetches.instruction_start()
+    }
+
+    /// Whether it is waiting for an interrupt.
+    pub fn is_halted(&self) -> bool {
+        self.core.is_halt()
+    }
+
+    /// Whether it would take an interrupt now.
+    pub fn accepts_interrupt(&self) -> bool {
+        self.core.is_irq_allowed()
+    }
+
+    /// Saves or restores the CPU.
+    pub fn exchange(&mut self, state: &mut Exchange) {
+        let mut registers = self.registers();
+        registers.exchange(state);
+        *self = Self::new(&registers);
     }
 
     /// What /RESET does. The other registers keep their values.
@@ -85,6 +109,7 @@ impl Cpu {
     }
 
     fn execute(&mut self, bus: &mut impl Bus, clock: &Clock) {
+        let was_after_ei = self.core.is_after_ei();
         let mut pins = Pins::new(bus, clock);
         // The only early exit that we enable is HALT, which the core's state shows too.
         let _ = self.core.execute_with_limit(&mut pins, &mut Timing(clock), ());
@@ -95,8 +120,10 @@ impl Cpu {
             }
             let _ = self.core.execute_next(&mut pins, &mut Timing(clock), None::<CpuDebugFn>);
         }
-        self.fetches = pins.fetches();
-        if let Some(opcode) = self.fetches.repeated_block(self.core.get_pc()) {
+        self.fetches = pins.fetches;
+        if pins.broke {
+            registers::undo_nop(&mut self.core, self.fetches.is_ei().unwrap_or(was_after_ei));
+        } else if let Some(opcode) = self.fetches.repeated_block(self.core.get_pc()) {
             block::correct_repeat(&mut self.core, opcode);
         }
     }

@@ -9,7 +9,7 @@ use std::num::{NonZeroU8, NonZeroU16};
 use pacboard_bus::{Bus, Clock};
 
 /// The latest opcode fetches: enough to tell afterwards which instruction ran last.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Fetches {
     /// The newest opcode is in the low byte.
     opcodes: u64,
@@ -18,6 +18,9 @@ pub(crate) struct Fetches {
 }
 
 impl Fetches {
+    /// A run ends at its first HALT, so it cannot have fetched eight of them.
+    pub(crate) const NONE: Self = Self { opcodes: 0x7676_7676_7676_7676, address: 0 };
+
     /// Whether the newest two are LDIR, CPIR, INIR, OTIR or their decrementing twins.
     #[inline]
     fn is_block(self) -> bool {
@@ -31,32 +34,51 @@ impl Fetches {
 
     /// The address of the newest instruction's first prefix, or else of its opcode.
     pub(crate) fn instruction_start(self) -> u16 {
-        let (mut prefixes, mut previous) = (0, 0);
-        for &opcode in &self.opcodes.to_be_bytes()[..7] {
-            (prefixes, previous) = match (previous, opcode) {
-                (0xCB | 0xED, _) | (0xDD | 0xFD, 0xCB) => (0, 0),
-                (_, 0xCB | 0xDD | 0xED | 0xFD) => (prefixes + 1, opcode),
-                _ => (0, 0),
-            };
-        }
-        self.address.wrapping_sub(prefixes)
+        self.address.wrapping_sub(open_prefixes(self.opcodes >> 8).0)
     }
+
+    /// Whether the newest instruction is EI, or `None` if there is none yet.
+    pub(crate) fn is_ei(self) -> Option<bool> {
+        let is_ei = self.opcodes as u8 == 0xFB
+            && !matches!(open_prefixes(self.opcodes >> 8).1, 0xCB | 0xED);
+        (self.opcodes != Self::NONE.opcodes).then_some(is_ei)
+    }
+}
+
+/// How many of the newest opcodes are prefixes that still await their instruction, and the last.
+fn open_prefixes(opcodes: u64) -> (u16, u8) {
+    opcodes.to_be_bytes().into_iter().fold((0, 0), |(count, previous), opcode| {
+        match (previous, opcode) {
+            (0xCB | 0xED, _) | (0xDD | 0xFD, 0xCB) => (0, 0),
+            (_, 0xCB | 0xDD | 0xED | 0xFD) => (count + 1, opcode),
+            _ => (0, 0),
+        }
+    })
 }
 
 pub(crate) struct Pins<'a, B> {
     /// In a cell because z80emu reads through `&self`.
     bus: RefCell<&'a mut B>,
     clock: &'a Clock,
-    fetches: Fetches,
+    pub(crate) fetches: Fetches,
+    /// The bus asked for a break, and z80emu was given a NOP that has to be undone.
+    pub(crate) broke: bool,
 }
 
 impl<'a, B: Bus> Pins<'a, B> {
     pub(crate) fn new(bus: &'a mut B, clock: &'a Clock) -> Self {
-        Self { bus: RefCell::new(bus), clock, fetches: Fetches::default() }
+        Self { bus: RefCell::new(bus), clock, fetches: Fetches::NONE, broke: false }
     }
 
-    pub(crate) fn fetches(&self) -> Fetches {
-        self.fetches
+    /// z80emu cannot be told to stop before an instruction, only after one.
+    #[cold]
+    fn breaks(&mut self) -> bool {
+        self.broke =
+            open_prefixes(self.fetches.opcodes).0 == 0 && self.bus.get_mut().breaks(self.clock);
+        if self.broke {
+            self.clock.stop();
+        }
+        self.broke
     }
 
     #[inline(always)]
@@ -72,6 +94,9 @@ impl<B: Bus> z80emu::Memory for Pins<'_, B> {
 
     #[inline(always)]
     fn read_opcode(&mut self, address: u16, _refresh: u16, (): ()) -> u8 {
+        if self.bus.get_mut().may_break_at(address) && self.breaks() {
+            return 0x00;
+        }
         let opcode = self.bus.get_mut().fetch(address, self.clock);
         self.clock.spend(4);
         self.fetches = Fetches { opcodes: self.fetches.opcodes << 8 | u64::from(opcode), address };

@@ -1,5 +1,6 @@
 //! The CPU's state as a plain value, free of z80emu's types.
 
+use pacboard_bus::Exchange;
 use z80emu::z80::Flavour as _;
 use z80emu::{Cpu as _, CpuFlags, InterruptMode, Prefix, StkReg16, Z80NMOS};
 
@@ -43,7 +44,53 @@ pub(crate) fn pc(core: &Z80NMOS) -> u16 {
     core.get_pc().wrapping_add(core.is_halt().into())
 }
 
+/// Takes back the NOP that `core` has just run.
+pub(crate) fn undo_nop(core: &mut Z80NMOS, after_ei: bool) {
+    core.set_pc(core.get_pc().wrapping_sub(1));
+    core.add_r(-1);
+    if core.flavour.get_q(0, CpuFlags::all()) == 0 {
+        core.flavour.flags_modified();
+    }
+    if after_ei {
+        let (iff1, iff2) = core.get_iffs();
+        core.enable_interrupts();
+        core.set_iffs(iff1, iff2);
+    }
+}
+
 impl Registers {
+    /// Saves or restores the registers.
+    pub fn exchange(&mut self, state: &mut Exchange) {
+        let Self {
+            af,
+            bc,
+            de,
+            hl,
+            af2,
+            bc2,
+            de2,
+            hl2,
+            ix,
+            iy,
+            sp,
+            pc,
+            wz,
+            i,
+            r,
+            im,
+            iff1,
+            iff2,
+            halt,
+            after_ei,
+            q,
+        } = self;
+        [af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, wz]
+            .into_iter()
+            .for_each(|word| state.word(word));
+        [i, r, im].into_iter().for_each(|byte| state.byte(byte));
+        [iff1, iff2, halt, after_ei, q].into_iter().for_each(|flag| state.flag(flag));
+    }
+
     pub(crate) fn of_core(core: &Z80NMOS) -> Self {
         let [af, bc, de, hl] = PAIRS.map(|pair| core.get_reg16(pair));
         let [af2, bc2, de2, hl2] = PAIRS.map(|pair| core.get_alt_reg16(pair));

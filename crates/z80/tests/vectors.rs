@@ -7,7 +7,7 @@ use std::io::{BufRead, BufReader};
 
 use flat::{Access, Flat, Kind};
 use flate2::read::GzDecoder;
-use pacboard_z80::{Cpu, Registers};
+use pacboard_z80::{Cpu, Instruction, Registers};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -94,6 +94,27 @@ impl Vector {
         strobes.map(access).collect()
     }
 
+    fn check_disassembly(&self, bus: &Flat) {
+        let (name, pc) = (&self.name, self.initial.pc);
+        let instruction = Instruction::decode(pc, |address| bus.ram[usize::from(address)]);
+        let (least, most) = instruction.tstates();
+        assert!([least, most].contains(&(self.cycles.len() as u64)), "{name}");
+
+        let length = instruction.bytes().len();
+        let in_sequence = |(offset, access): &(u16, Access)| {
+            (access.1, access.2) == (Kind::Read, pc.wrapping_add(*offset))
+        };
+        assert!((0..).zip(self.accesses()).take_while(in_sequence).count() >= length, "{name}");
+        let text = instruction.text(|_| None);
+        let jumps = text.starts_with('j')
+            || text.starts_with("djnz")
+            || instruction.is_call()
+            || instruction.is_return();
+        if !jumps && !instruction.lingers() {
+            assert_eq!(pc.wrapping_add(length as u16), self.r#final.pc, "{name}");
+        }
+    }
+
     fn check(&self, bus: &mut Flat) {
         let name = &self.name;
         for &(address, byte) in &self.initial.ram {
@@ -101,6 +122,7 @@ impl Vector {
         }
         bus.port = self.ports.first().map_or(0, |port| port.1);
         let mut cpu = Cpu::new(&self.initial.registers());
+        self.check_disassembly(bus);
         let tstates = bus.step(&mut cpu);
 
         let (mut actual, mut expected) = (cpu.registers(), self.r#final.registers());

@@ -1,0 +1,38 @@
+//! Watches the ghost routines of a running program, and sets practice traps in it.
+//!
+//! Nothing here decides a turn or works out a target. Every value is read from the Z80's registers
+//! and RAM as it passes a named address, so this serves any program whose symbol table has the
+//! names: the 1980 one, the built-in game, or homebrew.
+
+mod decision;
+mod explain;
+mod practice;
+mod scene;
+mod tracker;
+
+use pacboard_symbols::Symbols;
+
+pub use decision::{Decision, Direction, Exit, Ghost, Mode, Point};
+pub use practice::{Practice, Traps};
+pub use scene::{Actor, Mood, Scene, SceneReader};
+pub use tracker::Tracker;
+
+/// A program's symbols lack a name that a feature needs.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{feature} does not fit this program: it has no symbol `{name}`. For a hack or a damaged dump of Pac-Man, add --symbols builtin:pacman; homebrew must export the name"
+)]
+pub struct Unfit {
+    feature: &'static str,
+    name: String,
+}
+
+/// Looks up the names that one feature needs.
+#[derive(Clone, Copy)]
+struct Needs<'a>(&'static str, &'a Symbols);
+
+impl Needs<'_> {
+    fn address(self, name: &str) -> Result<u16, Unfit> {
+        self.1.value(name).ok_or_else(|| Unfit { feature: self.0, name: name.into() })
+    }
+}

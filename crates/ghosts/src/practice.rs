@@ -1,0 +1,235 @@
+//! Practice options. Each changes registers or RAM just before a named instruction, and leaves the
+//! ROM alone: the original checks it, and frightened ghosts take their turns from its bytes.
+
+use pacboard_machine::{Machine, Marks, Registers, Use};
+use pacboard_symbols::Symbols;
+
+use crate::{Needs, Unfit};
+
+const IN_GAME: u8 = 3;
+/// The hard difficulty list starts here, and is five levels shorter.
+const HARD_LIST: u16 = 0x007D;
+const PLAYER_START: u16 = 0x80C4;
+const UP: u16 = 0x00FF;
+/// Boxes overlap within this many pixels on both axes.
+const BOX: u8 = 6;
+
+/// Which practice options are on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Practice {
+    /// The level, from 1 to 256, at which a game starts.
+    pub level: Option<u16>,
+    /// Only frightened ghosts can be touched.
+    pub invincible: bool,
+    /// The ghosts are left out.
+    pub no_ghosts: bool,
+    /// A death costs no life.
+    pub infinite_lives: bool,
+    /// The "up" overflow and level 256 are mended.
+    pub bugfix: bool,
+    /// Actors touch when their boxes overlap, so that nobody passes through a ghost.
+    pub box_collision: bool,
+}
+
+impl Practice {
+    /// The options that are on, as they are named on the command line.
+    pub fn names(&self) -> Vec<String> {
+        let flags = [
+            (self.invincible, "invincible"),
+            (self.no_ghosts, "no-ghosts"),
+            (self.infinite_lives, "infinite-lives"),
+            (self.bugfix, "bugfix"),
+            (self.box_collision, "collision=box"),
+        ];
+        let level = self.level.map(|level| format!("level={level}"));
+        level
+            .into_iter()
+            .chain(flags.iter().filter(|flag| flag.0).map(|flag| flag.1.into()))
+            .collect()
+    }
+
+    /// Turns on the option that [`names`](Self::names) calls `name`, if there is one.
+    pub fn set(&mut self, name: &str) -> Option<()> {
+        match name {
+            "invincible" => self.invincible = true,
+            "no-ghosts" => self.no_ghosts = true,
+            "infinite-lives" => self.infinite_lives = true,
+            "bugfix" => self.bugfix = true,
+            "collision=box" => self.box_collision = true,
+            _ => {
+                self.level = Some(
+                    name.strip_prefix("level=")?
+                        .parse()
+                        .ok()
+                        .filter(|level| (1..=256).contains(level))?,
+                )
+            }
+        }
+        Some(())
+    }
+}
+
+type Action = Box<dyn Fn(&mut Machine) + Send + Sync>;
+
+/// The traps that carry out a choice of [`Practice`] options in one program.
+#[derive(Default)]
+pub struct Traps(Vec<(u16, Action)>);
+
+impl Traps {
+    /// The traps for the program that these symbols describe.
+    pub fn new(practice: Practice, symbols: &Symbols) -> Result<Self, Unfit> {
+        let mut traps = Self::default();
+        if let Some(level) = practice.level {
+            traps.start_at(level.clamp(1, 256) - 1, Needs("--level", symbols))?;
+        }
+        // Before invincibility, which must see its verdict.
+        if practice.box_collision {
+            traps.box_collision(Needs("--collision box", symbols))?;
+        }
+        if practice.invincible {
+            traps.invincible(Needs("--invincible", symbols))?;
+        }
+        if practice.no_ghosts {
+            traps.no_ghosts(Needs("--no-ghosts", symbols))?;
+        }
+        if practice.infinite_lives {
+            let needs = Needs("--infinite-lives", symbols);
+            let done = needs.address("spend_life_done")?;
+            traps.in_game(needs, "spend_life", move |machine| {
+                edit(machine, |registers| registers.pc = done)
+            })?;
+        }
+        if practice.bugfix {
+            traps.bugfix(Needs("--bugfix", symbols))?;
+        }
+        Ok(traps)
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Marks the instructions before which [`apply`](Self::apply) must be called.
+    pub fn mark(&self, marks: &mut Marks) {
+        self.0.iter().for_each(|(address, _)| marks.set(*address, Use::Execute));
+    }
+
+    /// Springs any traps at the instruction that `machine` is about to run.
+    pub fn apply(&self, machine: &mut Machine) {
+        let pc = machine.pc();
+        self.0.iter().filter(|trap| trap.0 == pc).for_each(|(_, action)| action(machine));
+    }
+
+    fn always(
+        &mut self,
+        needs: Needs,
+        at: &str,
+        action: impl Fn(&mut Machine) + Send + Sync + 'static,
+    ) -> Result<(), Unfit> {
+        self.0.push((needs.address(at)?, Box::new(action)));
+        Ok(())
+    }
+
+    /// The demo is spared, as it ends only when its one life is lost.
+    fn in_game(
+        &mut self,
+        needs: Needs,
+        at: &str,
+        action: impl Fn(&mut Machine) + Send + Sync + 'static,
+    ) -> Result<(), Unfit> {
+        let mode = needs.address("machine_mode")?;
+        self.always(needs, at, move |machine| {
+            if machine.peek(mode) == IN_GAME {
+                action(machine);
+            }
+        })
+    }
+
+    fn start_at(&mut self, index: u16, needs: Needs) -> Result<(), Unfit> {
+        let level = needs.address("level_index")?;
+        let (cursor, start) =
+            (needs.address("difficulty_cursor")?, needs.address("difficulty_start")?);
+        self.always(needs, "opening_level_ready", move |machine| machine.poke(level, index as u8))?;
+        self.in_game(needs, "new_game_counters_ready", move |machine| {
+            let list = machine.peek_word(start);
+            let [low, high] =
+                list.wrapping_add(index.min(if list == HARD_LIST { 15 } else { 20 })).to_le_bytes();
+            machine.poke(level, index as u8);
+            machine.poke(cursor, low);
+            machine.poke(cursor.wrapping_add(1), high);
+        })
+    }
+
+    fn box_collision(&mut self, needs: Needs) -> Result<(), Unfit> {
+        let (ghosts, player) = (needs.address("ghost_pixel")?, needs.address("pac_pixel")?);
+        let life = needs.address("ghost_life_state")?;
+        self.in_game(needs, "touch_verdict", move |machine| {
+            let byte = |table: u16, index: u16| machine.peek(table.wrapping_add(index));
+            let overlaps = |ghost: u16| {
+                (0..2)
+                    .all(|axis| byte(ghosts, 2 * ghost + axis).abs_diff(byte(player, axis)) <= BOX)
+            };
+            let touched = (0..4).find(|&ghost| byte(life, ghost) == 0 && overlaps(ghost));
+            if let Some(ghost) = touched.filter(|_| machine.registers().bc >> 8 == 0) {
+                edit(machine, |registers| registers.bc |= (ghost + 1) << 8);
+            }
+        })
+    }
+
+    fn invincible(&mut self, needs: Needs) -> Result<(), Unfit> {
+        let frightened = needs.address("ghost_frightened")?;
+        self.in_game(needs, "touch_verdict", move |machine| {
+            let touched = machine.registers().bc >> 8;
+            if touched != 0 && machine.peek(frightened.wrapping_add(touched - 1)) == 0 {
+                edit(machine, |registers| registers.bc &= 0x00FF);
+            }
+        })
+    }
+
+    /// Puts the ghosts off the screen and on no tile, and never gives them a step.
+    fn no_ghosts(&mut self, needs: Needs) -> Result<(), Unfit> {
+        let mut cleared = Vec::new();
+        for (name, length) in [
+            ("ghost_pixel", 8),
+            ("ghost_tile", 8),
+            ("ghost_speed_masks", 56),
+            ("house_pace_mask", 1),
+        ] {
+            let start = needs.address(name)?;
+            cleared.extend((0..length).map(|offset| start.wrapping_add(offset)));
+        }
+        let player = needs.address("pac_pixel")?;
+        self.in_game(needs, "level_rules_done", move |machine| {
+            // An intermission starts him somewhere else, and needs its ghosts.
+            if machine.peek_word(player) == PLAYER_START {
+                cleared.iter().for_each(|&address| machine.poke(address, 0));
+            }
+        })
+    }
+
+    fn bugfix(&mut self, needs: Needs) -> Result<(), Unfit> {
+        for lead in ["pinky_lead", "inky_lead"] {
+            self.always(needs, lead, |machine| {
+                edit(machine, |registers| {
+                    registers.hl = if registers.hl == UP { 0xFFFF } else { registers.hl }
+                });
+            })?;
+        }
+        if needs.address("fruit_row_count").is_ok() {
+            self.always(needs, "fruit_row_count", |machine| {
+                edit(machine, |registers| {
+                    registers.af |= if registers.af >> 8 == 0 { 0xFF00 } else { 0 }
+                });
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn edit(machine: &mut Machine, change: impl FnOnce(&mut Registers)) {
+    let mut registers = machine.registers();
+    change(&mut registers);
+    machine.set_registers(&registers);
+}

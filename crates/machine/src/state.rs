@@ -1,0 +1,83 @@
+//! Keeping a machine for later: as bytes for a file, or as a small copy in memory.
+
+use pacboard_bus::{Exchange, Time};
+
+use crate::{Kick, Machine};
+
+/// Thousands of years: anything later is damage, and could overflow.
+const LATEST: u64 = 1 << 60;
+
+/// A machine without its picture, at a tenth of the size.
+#[derive(Clone)]
+pub struct Snapshot(Machine);
+
+impl Snapshot {
+    /// When it was taken.
+    pub fn time(&self) -> Time {
+        self.0.now
+    }
+
+    /// The machine. Its picture is wrong until it has drawn a whole frame.
+    pub fn restore(&self) -> Machine {
+        let mut machine = self.0.clone();
+        machine.board.video.keep_picture(true);
+        machine
+    }
+}
+
+impl Machine {
+    /// A small copy, for going back in time.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut machine = self.clone();
+        machine.board.video.keep_picture(false);
+        Snapshot(machine)
+    }
+
+    /// Everything that can change as the machine runs. That leaves out the ROMs and the model.
+    pub fn save(&self) -> Vec<u8> {
+        let mut machine = self.clone();
+        machine.board.video.catch_up(machine.board.memory.ram(), machine.now);
+        if machine.flat.is_none() {
+            machine.board.wsg.catch_up(machine.now);
+        }
+        let mut exchange = Exchange::saving();
+        machine.exchange(&mut exchange);
+        exchange.finish().unwrap_or_default()
+    }
+
+    /// This machine in the state that [`save`](Self::save) gave, or `None` if `bytes` are not one.
+    pub fn restored(&self, bytes: &[u8]) -> Option<Self> {
+        let mut machine = self.clone();
+        let mut exchange = Exchange::loading(bytes);
+        machine.exchange(&mut exchange);
+        exchange.finish().filter(|_| machine.now.0 < LATEST).map(|_| machine)
+    }
+
+    /// The order here and in the chips is a stored format.
+    fn exchange(&mut self, state: &mut Exchange) {
+        state.long(&mut self.now.0);
+        self.now.0 = self.now.0.min(LATEST);
+        self.cpu.exchange(state);
+        state.flag(&mut self.reset_due);
+        let mut has_kick = self.last_kick.is_some();
+        let mut kick = self.last_kick.unwrap_or(Kick { pc: 0, time: Time(0) });
+        state.flag(&mut has_kick);
+        state.word(&mut kick.pc);
+        state.long(&mut kick.time.0);
+        self.last_kick = has_kick.then_some(kick);
+
+        let board = &mut self.board;
+        board.next_vblank = Time::of_frame(self.now.frame() + 1);
+        state.flag(&mut board.irq);
+        state.byte(&mut board.vector);
+        board.latch.exchange(state);
+        board.memory.exchange(state);
+        board.watchdog.exchange(state);
+        board.video.exchange(state, self.now);
+        board.wsg.exchange(state, self.now);
+        pacboard_wsg::exchange_samples(&mut board.sound, state);
+        if let Some(ram) = &mut self.flat {
+            state.bytes(&mut **ram);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Stopping a run at chosen addresses. A run without marks pays nothing for this.
+
+use pacboard_bus::{Bus, Clock, Time};
+
+/// A way of using an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// An instruction starts there.
+    Execute = 1,
+    /// The CPU reads it, other than as an opcode.
+    Read = 2,
+    /// The CPU writes it.
+    Write = 4,
+    /// The CPU takes an interrupt. This has no address: mark address 0.
+    Interrupt = 8,
+}
+
+/// One marked use of an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Access {
+    /// Which use it was.
+    pub kind: Use,
+    /// The address, as the CPU gave it.
+    pub address: u16,
+    /// The byte that moved.
+    pub data: u8,
+}
+
+/// The uses of addresses at which a run stops.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Marks(Box<[u8; 0x10000]>);
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self(Box::new([0; _]))
+    }
+}
+
+impl Marks {
+    /// Marks one use of one address, and not of its mirrors.
+    pub fn set(&mut self, address: u16, kind: Use) {
+        self.0[usize::from(address)] |= kind as u8;
+    }
+
+    /// Whether a use of an address is marked.
+    #[inline(always)]
+    pub fn has(&self, address: u16, kind: Use) -> bool {
+        self.0[usize::from(address)] & kind as u8 != 0
+    }
+}
+
+/// What a marked run looks for, and has found.
+pub(crate) struct Watch<'a> {
+    pub(crate) marks: &'a Marks,
+    /// An instruction that starts at this time has been stopped at already.
+    pub(crate) excused: Option<Time>,
+    pub(crate) accesses: &'a mut Vec<Access>,
+    pub(crate) broke: bool,
+}
+
+/// A bus, with someone watching it.
+pub(crate) struct Watched<'a, 'w, B> {
+    pub(crate) bus: &'a mut B,
+    pub(crate) marks: &'a Marks,
+    pub(crate) watch: &'a mut Watch<'w>,
+}
+
+impl<B> Watched<'_, '_, B> {
+    #[inline(always)]
+    fn note(&mut self, kind: Use, address: u16, data: u8, clock: &Clock) -> u8 {
+        if self.marks.has(address, kind) {
+            self.watch.hit(Access { kind, address, data }, clock);
+        }
+        data
+    }
+}
+
+impl Watch<'_> {
+    #[cold]
+    fn hit(&mut self, access: Access, clock: &Clock) {
+        self.accesses.push(access);
+        clock.stop();
+    }
+}
+
+impl<B: Bus> Bus for Watched<'_, '_, B> {
+    #[inline(always)]
+    fn may_break_at(&self, address: u16) -> bool {
+        self.marks.has(address, Use::Execute)
+    }
+
+    fn breaks(&mut self, clock: &Clock) -> bool {
+        self.watch.broke = self.watch.excused != Some(clock.now());
+        self.watch.broke
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self, address: u16, clock: &Clock) -> u8 {
+        self.bus.fetch(address, clock)
+    }
+
+    #[inline(always)]
+    fn read(&mut self, address: u16, clock: &Clock) -> u8 {
+        let data = self.bus.read(address, clock);
+        self.note(Use::Read, address, data, clock)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, data: u8, clock: &Clock) {
+        self.bus.write(address, data, clock);
+        self.note(Use::Write, address, data, clock);
+    }
+
+    fn input(&mut self, port: u16, clock: &Clock) -> u8 {
+        self.bus.input(port, clock)
+    }
+
+    fn output(&mut self, port: u16, data: u8, clock: &Clock) {
+        self.bus.output(port, data, clock);
+    }
+
+    #[inline(always)]
+    fn interrupt(&self) -> bool {
+        self.bus.interrupt()
+    }
+
+    fn acknowledge(&mut self, clock: &Clock) -> u8 {
+        let vector = self.bus.acknowledge(clock);
+        self.note(Use::Interrupt, 0, vector, clock)
+    }
+}

@@ -1,0 +1,132 @@
+//! A machine that follows a journal, with its practice traps.
+
+use std::sync::Arc;
+
+use pacboard_ghosts::Traps;
+use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time};
+
+use crate::{Edit, Journal};
+
+#[derive(Clone)]
+pub(crate) struct Playhead {
+    pub(crate) machine: Machine,
+    pub(crate) journal: Arc<Journal>,
+    pub(crate) traps: Arc<Traps>,
+    /// How many of the journal's edits have been made.
+    pub(crate) edits_made: usize,
+    /// No instruction has run in this frame, so its buttons can still be changed.
+    pub(crate) at_frame_start: bool,
+    /// The run has stopped before the next instruction already. Its traps spring on leaving.
+    pub(crate) announced: bool,
+}
+
+impl Playhead {
+    pub(crate) fn new(machine: Machine, traps: Traps) -> Self {
+        let (journal, traps) = (Arc::default(), Arc::new(traps));
+        Self { machine, journal, traps, edits_made: 0, at_frame_start: true, announced: false }
+    }
+
+    /// Runs to `deadline`, a mark, the next frame or the next edit. `marks` must include the traps'.
+    pub(crate) fn run(
+        &mut self,
+        deadline: Time,
+        marks: Option<&Marks>,
+        accesses: &mut Vec<Access>,
+    ) -> Stop {
+        let (start, frame) = (self.machine.now(), self.machine.frame());
+        let until = deadline.min(self.next_event());
+        if self.announced && start < until {
+            self.traps.apply(&mut self.machine);
+        }
+        accesses.clear();
+        let stop = match marks {
+            Some(marks) => self.machine.run_marked(until, marks, self.announced, accesses),
+            None => self.machine.run_until(until),
+        };
+        if self.machine.now() != start {
+            (self.at_frame_start, self.announced) = (self.machine.frame() != frame, false);
+        }
+        self.announced |= stop == Stop::Before;
+        stop
+    }
+
+    /// When the next frame or edit is due.
+    pub(crate) fn next_event(&self) -> Time {
+        let next_frame = Time::of_frame(self.machine.frame() + 1);
+        self.journal.edits.get(self.edits_made).map_or(next_frame, |edit| edit.0.min(next_frame))
+    }
+
+    /// Does whatever the journal has due.
+    pub(crate) fn follow_journal(&mut self) {
+        if self.at_frame_start {
+            self.machine.hold(self.journal.held_in(self.machine.frame()));
+        }
+        while let Some(&(_, edit)) =
+            self.journal.edits.get(self.edits_made).filter(|edit| edit.0 <= self.machine.now())
+        {
+            edit.apply(&mut self.machine);
+            (self.edits_made, self.announced) = (self.edits_made + 1, false);
+        }
+    }
+
+    /// Runs to `time` with nobody watching.
+    pub(crate) fn run_alone(&mut self, time: Time) {
+        let mut marks = (!self.traps.is_empty()).then(Marks::default);
+        marks.iter_mut().for_each(|marks| self.traps.mark(marks));
+        while self.machine.now() < time {
+            self.run(time, marks.as_ref(), &mut Vec::new());
+            self.follow_journal();
+        }
+    }
+
+    /// The first frame whose buttons the program has not seen yet.
+    fn first_open_frame(&self) -> u64 {
+        self.machine.frame() + u64::from(!self.at_frame_start)
+    }
+
+    pub(crate) fn hold(&mut self, buttons: Buttons) {
+        let frame = self.first_open_frame();
+        if self.journal.held_in(frame) != buttons || self.journal.last_hold() > Some(frame) {
+            let journal = Arc::make_mut(&mut self.journal);
+            journal.holds.split_off(&frame);
+            if journal.held_in(frame) != buttons {
+                journal.holds.insert(frame, buttons);
+            }
+            self.follow_journal();
+        }
+    }
+
+    pub(crate) fn edit(&mut self, edit: Edit) {
+        let edits = &mut Arc::make_mut(&mut self.journal).edits;
+        if edit != Edit::Pause {
+            edits.truncate(self.edits_made);
+        }
+        edits.insert(self.edits_made, (self.machine.now(), edit));
+        self.follow_journal();
+    }
+
+    pub(crate) fn splice(&mut self, future: &Journal) {
+        let (frame, now) = (self.first_open_frame(), self.machine.now());
+        self.forget_future();
+        self.hold(future.held_in(frame));
+        let journal = Arc::make_mut(&mut self.journal);
+        journal.holds.extend(future.holds.range(frame + 1..));
+        let made_now = journal.edits.iter().filter(|edit| edit.0 == now).count();
+        journal.edits.extend(future.edits.iter().filter(|edit| edit.0 >= now).skip(made_now));
+        self.follow_journal();
+    }
+
+    pub(crate) fn forget_future(&mut self) {
+        self.journal = Arc::new(self.past());
+    }
+
+    /// The part of the journal that has happened.
+    pub(crate) fn past(&self) -> Journal {
+        let holds = self
+            .journal
+            .holds
+            .range(..=self.machine.frame())
+            .map(|(&frame, &buttons)| (frame, buttons));
+        Journal { holds: holds.collect(), edits: self.journal.edits[..self.edits_made].into() }
+    }
+}

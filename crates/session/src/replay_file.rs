@@ -1,0 +1,306 @@
+//! The inputs file. Plain lines are `FRAME BUTTON[+BUTTON...]` or `FRAME none`; what they cannot
+//! say goes in `#!` lines, which other tools take for comments.
+
+use std::fmt;
+use std::path::Path;
+
+use pacboard_files::{self as files, printable};
+use pacboard_machine::{Button, Buttons, Registers, Time};
+
+use crate::{Edit, Error, Journal, Settings, Setup};
+
+const FORMAT: u32 = 1;
+const FILE_LIMIT: usize = 64 << 20;
+
+/// The first ten are those of plain lines.
+const BUTTONS: [(&str, Button); 14] = [
+    ("up", Button::Up),
+    ("down", Button::Down),
+    ("left", Button::Left),
+    ("right", Button::Right),
+    ("coin1", Button::Coin1),
+    ("coin2", Button::Coin2),
+    ("start1", Button::Start1),
+    ("start2", Button::Start2),
+    ("service", Button::Service),
+    ("test", Button::Test),
+    ("up2", Button::Up2),
+    ("down2", Button::Down2),
+    ("left2", Button::Left2),
+    ("right2", Button::Right2),
+];
+const PLAIN_BUTTONS: usize = 10;
+
+/// A journal, and what it was recorded with.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Replay {
+    pub(crate) roms: Option<String>,
+    pub(crate) settings: Option<Settings>,
+    pub(crate) journal: Journal,
+}
+
+/// Reads `left+start1` or `none`.
+pub fn parse_buttons(text: &str) -> Result<Buttons, String> {
+    let words = text
+        .split(['+', ',', ';', ' ', '\t'])
+        .map(|word| word.trim_matches('"'))
+        .filter(|word| !word.is_empty());
+    let words: Vec<_> = words.collect();
+    let button = |word: &&str| {
+        let names = || BUTTONS.map(|button| button.0).join(" ");
+        let found = BUTTONS.iter().find(|button| button.0.eq_ignore_ascii_case(word));
+        found.map(|button| button.1).ok_or_else(|| {
+            format!("`{}` is not a button. Write none, or some of: {}", excerpt(word), names())
+        })
+    };
+    match words[..] {
+        [] => Err("a button is missing. Write one such as left, or none".into()),
+        [word] if word.eq_ignore_ascii_case("none") => Ok(Buttons::NONE),
+        _ => words.iter().map(button).collect(),
+    }
+}
+
+fn excerpt(text: &str) -> String {
+    printable(&text.chars().take(40).collect::<String>())
+}
+
+fn button_names(buttons: Buttons, among: &[(&str, Button)]) -> String {
+    let names: Vec<_> =
+        among.iter().filter(|button| buttons.contains(button.1)).map(|button| button.0).collect();
+    if names.is_empty() { "none".into() } else { names.join("+") }
+}
+
+impl Replay {
+    pub(crate) fn of(setup: &Setup, journal: Journal) -> Self {
+        Self {
+            roms: Some(hex::encode(setup.program.sha256())),
+            settings: Some(setup.settings),
+            journal,
+        }
+    }
+
+    /// Reads an inputs file.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        Self::parse(&files::shown(path), &files::read_text(path, FILE_LIMIT)?)
+    }
+
+    /// Reads the text of the inputs file at `path`.
+    pub fn parse(path: &str, text: &str) -> Result<Self, Error> {
+        let mut replay = Self::default();
+        for (line, text) in (1..).zip(text.lines().map(str::trim)) {
+            let outcome = match text.strip_prefix("#! ") {
+                Some(directive) => replay.directive(directive),
+                None => replay.plain_line(text.split('#').next().unwrap_or_default()),
+            };
+            outcome.map_err(|cause| Error::Syntax { path: path.into(), line, cause })?;
+        }
+        Ok(replay)
+    }
+
+    fn plain_line(&mut self, text: &str) -> Result<(), String> {
+        let is_separator = |c: char| c.is_whitespace() || ",;\"".contains(c);
+        let text = text.trim_matches(is_separator);
+        if text.is_empty() {
+            return Ok(());
+        }
+        let (frame, buttons) = text.split_once(is_separator).unwrap_or((text, ""));
+        let frame: u64 = frame.parse().map_err(|_| {
+            format!(
+                "`{}` is not a frame number. Write a line such as `60 left+start1`",
+                excerpt(frame)
+            )
+        })?;
+        if let Some(last) = self.journal.last_hold().filter(|&last| last >= frame) {
+            return Err(format!(
+                "frame {frame} does not come after frame {last}. Put the lines in order, one to a frame"
+            ));
+        }
+        self.journal.holds.insert(frame, parse_buttons(buttons.trim())?);
+        Ok(())
+    }
+
+    fn directive(&mut self, text: &str) -> Result<(), String> {
+        let (word, rest) = text.trim().split_once(' ').unwrap_or((text, ""));
+        let understood = match word {
+            "format" if rest.trim().parse().is_ok_and(|format: u32| format > FORMAT) => {
+                return Err("a newer pacboard recorded this. Upgrade to play it".into());
+            }
+            "roms" => self.roms.replace(rest.trim().to_lowercase()).is_none(),
+            "settings" => {
+                self.settings = Settings::parse(rest);
+                self.settings.is_some()
+            }
+            "also" => {
+                let extra = parse_buttons(rest)?;
+                self.journal
+                    .holds
+                    .last_entry()
+                    .map(|mut last| last.insert(*last.get() | extra))
+                    .is_some()
+            }
+            "at" => {
+                let edit = parse_edit(rest)
+                    .filter(|edit| self.journal.edits.last().is_none_or(|last| last.0 <= edit.0));
+                edit.map(|edit| self.journal.edits.push(edit)).is_some()
+            }
+            _ => true,
+        };
+        if understood {
+            Ok(())
+        } else {
+            Err(format!("this `#! {word}` line is damaged or out of order. Correct or remove it"))
+        }
+    }
+
+    /// The buttons and edits.
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    /// How `setup` differs from what was recorded with, a line each.
+    pub fn differences(&self, setup: &Setup) -> Vec<String> {
+        let roms = self.roms.as_ref().filter(|roms| **roms != hex::encode(setup.program.sha256()));
+        let roms = roms.map(|_| "was recorded with different ROMs".to_owned());
+        let settings = self.settings.filter(|settings| *settings != setup.settings);
+        let settings = settings.map(|settings| {
+            format!("was recorded with different settings ({settings}, not {})", setup.settings)
+        });
+        roms.into_iter().chain(settings).collect()
+    }
+}
+
+/// The registers as a list of words, in the order in which they are stored.
+fn register_words(registers: &Registers) -> [u16; 21] {
+    let Registers {
+        af,
+        bc,
+        de,
+        hl,
+        af2,
+        bc2,
+        de2,
+        hl2,
+        ix,
+        iy,
+        sp,
+        pc,
+        wz,
+        i,
+        r,
+        im,
+        iff1,
+        iff2,
+        halt,
+        after_ei,
+        q,
+    } = *registers;
+    let [i, r, im] = [i, r, im].map(u16::from);
+    let [iff1, iff2, halt, after_ei, q] = [iff1, iff2, halt, after_ei, q].map(u16::from);
+    [
+        af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, wz, i, r, im, iff1, iff2, halt,
+        after_ei, q,
+    ]
+}
+
+fn parse_edit(text: &str) -> Option<(Time, Edit)> {
+    let mut words = text.split_whitespace();
+    let (time, kind) = (Time(words.next()?.parse().ok()?), words.next()?);
+    let numbers: Vec<u16> =
+        words.map(|word| u16::from_str_radix(word, 16).ok()).collect::<Option<_>>()?;
+    let edit = match (kind, &numbers[..]) {
+        ("reset", []) => Edit::Reset,
+        ("pause", []) => Edit::Pause,
+        ("poke", &[address, data]) => Edit::Poke(address, data.try_into().ok()?),
+        (
+            "registers",
+            &[
+                af,
+                bc,
+                de,
+                hl,
+                af2,
+                bc2,
+                de2,
+                hl2,
+                ix,
+                iy,
+                sp,
+                pc,
+                wz,
+                i,
+                r,
+                im,
+                iff1,
+                iff2,
+                halt,
+                after_ei,
+                q,
+            ],
+        ) => {
+            let [i, r, im] = [i, r, im].map(|byte| byte as u8);
+            let [iff1, iff2, halt, after_ei, q] =
+                [iff1, iff2, halt, after_ei, q].map(|flag| flag != 0);
+            Edit::Registers(Registers {
+                af,
+                bc,
+                de,
+                hl,
+                af2,
+                bc2,
+                de2,
+                hl2,
+                ix,
+                iy,
+                sp,
+                pc,
+                wz,
+                i,
+                r,
+                im,
+                iff1,
+                iff2,
+                halt,
+                after_ei,
+                q,
+            })
+        }
+        _ => return None,
+    };
+    Some((time, edit))
+}
+
+/// The text of the file.
+impl fmt::Display for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(
+            f,
+            "# A pacboard replay: each line holds its buttons from that frame on.\n#! format {FORMAT}"
+        )?;
+        self.roms.iter().try_for_each(|roms| writeln!(f, "#! roms {roms}"))?;
+        self.settings.iter().try_for_each(|settings| writeln!(f, "#! settings {settings}"))?;
+        for (frame, &buttons) in &self.journal.holds {
+            let (plain, second) = BUTTONS.split_at(PLAIN_BUTTONS);
+            writeln!(f, "{frame} {}", button_names(buttons, plain))?;
+            if second.iter().any(|button| buttons.contains(button.1)) {
+                writeln!(f, "#! also {}", button_names(buttons, second))?;
+            }
+        }
+        for (Time(time), edit) in &self.journal.edits {
+            match edit {
+                Edit::Poke(address, data) => {
+                    writeln!(f, "#! at {time} poke {address:04X} {data:02X}")
+                }
+                Edit::Reset => writeln!(f, "#! at {time} reset"),
+                Edit::Pause => writeln!(f, "#! at {time} pause"),
+                Edit::Registers(registers) => {
+                    writeln!(
+                        f,
+                        "#! at {time} registers {}",
+                        register_words(registers).map(|word| format!("{word:X}")).join(" ")
+                    )
+                }
+            }?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! What is run, and how: all that decides a run besides its journal.
+
+use std::fmt;
+use std::path::Path;
+
+use pacboard_ghosts::Practice;
+use pacboard_machine::{AddOn, Inputs, Machine, Model, Registers, Roms};
+use sha2::{Digest, Sha256};
+
+use crate::Error;
+
+const BDOS: &[u8] = include_bytes!("../z80/cpm.bin");
+const BDOS_START: usize = 0xFE00;
+const COM_START: usize = 0x100;
+/// Below the BDOS is the return address with which a program starts.
+const COM_LIMIT: usize = BDOS_START - 2 - COM_START;
+
+/// Something to run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Program {
+    /// Chips on a board.
+    Board(Box<Roms>),
+    /// A CP/M `.com` file on a bare CPU.
+    Cpm(Vec<u8>),
+}
+
+impl Program {
+    /// Reads a `.com` file.
+    pub fn read_cpm(path: &Path) -> Result<Self, Error> {
+        match pacboard_files::read(path, COM_LIMIT)? {
+            code if code.is_empty() => Err(Error::Refused {
+                path: pacboard_files::shown(path),
+                cause: "it is empty. Build it again".into(),
+            }),
+            code => Ok(Self::Cpm(code)),
+        }
+    }
+
+    /// The SHA-256 of every byte that can affect a run, chip after chip.
+    pub fn sha256(&self) -> [u8; 32] {
+        let parts: Vec<&[u8]> = match self {
+            Self::Cpm(code) => vec![code],
+            Self::Board(roms) => {
+                let added: Vec<&[u8]> = match &roms.add_on {
+                    Some(AddOn::Auxiliary { u5, u6, u7 }) => vec![&**u5, &**u6, &**u7],
+                    Some(AddOn::HighRom(high)) => vec![&**high],
+                    _ => Vec::new(),
+                };
+                let video = &roms.video;
+                let rest = [
+                    &video.tiles[..],
+                    &video.sprites,
+                    &video.palette,
+                    &video.lookup,
+                    &roms.waveforms,
+                ];
+                [&roms.program[..]].into_iter().chain(added).chain(rest).collect()
+            }
+        };
+        parts.into_iter().fold(Sha256::new(), Digest::chain_update).finalize().into()
+    }
+}
+
+/// How a board is set up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Whose behaviour to follow.
+    pub model: Model,
+    /// The switches.
+    pub inputs: Inputs,
+    /// The practice options.
+    pub practice: Practice,
+    /// RAM powers up as the noise of this seed, and not as zeros.
+    pub ram_seed: Option<u64>,
+}
+
+/// As words, which states and replays store.
+impl fmt::Display for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Inputs { dsw1, rack_test, cocktail, coins_swapped, .. } = self.inputs;
+        write!(
+            f,
+            "model={} dsw1={dsw1:02X}",
+            if self.model == Model::Mame { "mame" } else { "board" }
+        )?;
+        let flags =
+            [(rack_test, "rack-test"), (cocktail, "cocktail"), (coins_swapped, "coins-swapped")];
+        let flags = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned());
+        let ram = self.ram_seed.map(|seed| format!("ram=random:{seed}"));
+        flags.chain(ram).chain(self.practice.names()).try_for_each(|word| write!(f, " {word}"))
+    }
+}
+
+impl Settings {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let mut settings = Self::default();
+        for word in text.split_whitespace() {
+            match word.split_once('=').unwrap_or((word, "")) {
+                ("model", "board") => settings.model = Model::Board,
+                ("model", "mame") => settings.model = Model::Mame,
+                ("dsw1", byte) => settings.inputs.dsw1 = u8::from_str_radix(byte, 16).ok()?,
+                ("rack-test", "") => settings.inputs.rack_test = true,
+                ("cocktail", "") => settings.inputs.cocktail = true,
+                ("coins-swapped", "") => settings.inputs.coins_swapped = true,
+                ("ram", fill) => {
+                    settings.ram_seed = Some(fill.strip_prefix("random:")?.parse().ok()?)
+                }
+                _ => settings.practice.set(word)?,
+            }
+        }
+        Some(settings)
+    }
+}
+
+/// A program and its settings.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Setup {
+    pub program: Program,
+    pub settings: Settings,
+}
+
+impl Setup {
+    pub(crate) fn power_on(&self) -> Machine {
+        let roms = match &self.program {
+            Program::Board(roms) => roms,
+            Program::Cpm(code) => return cpm(&code[..code.len().min(COM_LIMIT)]),
+        };
+        let mut machine = Machine::new(roms, self.settings.model, self.settings.inputs);
+        if let Some(seed) = self.settings.ram_seed {
+            // A hash, because replays depend on this noise never changing.
+            let noise = (0_u8..128).flat_map(|block| {
+                Sha256::new().chain_update(seed.to_le_bytes()).chain_update([block]).finalize()
+            });
+            (0x4000..).zip(noise).for_each(|(address, byte)| machine.poke(address, byte));
+        }
+        machine
+    }
+}
+
+fn cpm(code: &[u8]) -> Machine {
+    let mut ram = Box::new([0; 0x10000]);
+    // JP to the warm boot at 0, and JP to the BDOS at 5.
+    ram[..8].copy_from_slice(&[0xC3, 0x00, 0xFE, 0, 0, 0xC3, 0x06, 0xFE]);
+    ram[COM_START..][..code.len()].copy_from_slice(code);
+    ram[BDOS_START..][..BDOS.len()].copy_from_slice(BDOS);
+    let mut machine = Machine::bare_cpu(ram);
+    machine.set_registers(&Registers {
+        pc: COM_START as u16,
+        sp: BDOS_START as u16 - 2,
+        ..Registers::default()
+    });
+    machine
+}
