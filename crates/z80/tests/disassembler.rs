@@ -25,7 +25,7 @@ fn every_instruction() -> Vec<(u16, Instruction)> {
             &[prefix, &[opcode, if opcode & 8 == 0 { 0x12 } else { 0xEE }, 0x34]].concat(),
         );
         let is_prefix = prefix.is_empty() && [0xCB, 0xDD, 0xED, 0xFD].contains(&opcode);
- if instruction.bytes().len() > prefix.len() && !is_prefix {
+        if instruction.bytes().len() > prefix.len() && !is_prefix {
             let length = instruction.bytes().len() as u16;
             all.push((address, instruction));
             address += length;
@@ -119,7 +119,11 @@ fn z80dasm_says_the_same() {
         theirs = theirs.replace("sli", "sll");
         if let Some((operation, copy)) = theirs.clone().split_once(" & ld ") {
             // It also has BIT make a copy, which the vectors show that it does not.
- theirs = if operation.starts_with("bit") { operation.into() } else { format!("{operation},{}", &copy[..1]) };
+            theirs = if operation.starts_with("bit") {
+                operation.into()
+            } else {
+                format!("{operation},{}", &copy[..1])
+            };
         }
         assert_eq!(
             normalise(&instruction.text(|_| None)),

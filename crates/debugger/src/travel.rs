@@ -1,0 +1,146 @@
+//! Running backwards. The past is replayed a stretch at a time, latest first.
+
+use pacboard_ghosts::Decision;
+use pacboard_machine::{Marks, Stop, Time, Use};
+use pacboard_session::{Host, Notice, Session};
+
+use crate::Debugger;
+use crate::points::{describe_data, mark_mirrors};
+
+/// Keeps the first decision that ends.
+struct Listener(Option<Decision>);
+
+impl Host for Listener {
+    fn notice(&mut self, notice: &Notice, _: &Session) {
+        if let Notice::Decision(decision) = notice {
+            self.0.get_or_insert_with(|| decision.clone());
+        }
+    }
+
+    fn interrupted(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+impl Debugger {
+    /// Gives `search` each stretch of the past, as a session at its start and the time at which it
+    /// ends, until it finds something.
+    fn search_back<T>(
+        &self,
+        host: &dyn Host,
+        mut search: impl FnMut(Session, Time) -> Option<T>,
+    ) -> Option<T> {
+        let mut end = self.session.now();
+        while end > self.session.earliest() && !host.interrupted() {
+            let past = self.session.fork_before(end);
+            let start = past.now();
+            if let Some(found) = search(past, end) {
+                return Some(found);
+            }
+            end = start;
+        }
+        None
+    }
+
+    pub(crate) fn go_back_to(&mut self, time: Time) {
+        self.session.go_back_to(time);
+        (self.seen, self.seen_reset) = (Some(self.session.now()), None);
+    }
+
+    /// Returns whether there was that much history.
+    pub(crate) fn go_back_steps(&mut self, mut count: u64, host: &dyn Host) -> bool {
+        let target = self.search_back(host, |mut past, end| {
+            let mut starts = Vec::new();
+            past.walk(end, |step, _| starts.push(step.time));
+            let found =
+                (starts.len() as u64).checked_sub(count).map(|index| starts[index as usize]);
+            count = count.saturating_sub(starts.len() as u64);
+            found
+        });
+        if target.is_some() || !host.interrupted() {
+            self.go_back_to(target.unwrap_or_default());
+        }
+        target.is_some()
+    }
+
+    /// Goes back to the latest earlier hit, and says what it was.
+    pub(crate) fn go_back_to_hit(&mut self, host: &dyn Host) -> Option<String> {
+        let now = self.session.now();
+        let stopping: Vec<_> = self
+            .points
+            .list
+            .iter()
+            .filter(|point| point.enabled && point.logged.is_empty())
+            .collect();
+        let latest = |mut past: Session, end| {
+            let mut latest = None;
+            while past.now() < end {
+                let from = past.now();
+                let stop = past.advance(self.points.deadline(from, end), &mut ());
+                let news = stopping.iter().find_map(|point| point.hit(&past, from, stop));
+                latest =
+                    news.filter(|_| past.now() < now).map(|news| (past.now(), news)).or(latest);
+            }
+            latest
+        };
+        let (time, news) =
+            if stopping.is_empty() { None } else { self.search_back(host, latest) }.unzip();
+        if time.is_some() || !host.interrupted() {
+            self.go_back_to(time.unwrap_or_default());
+        }
+        news
+    }
+
+    /// The last write to `address`, in words.
+    pub(crate) fn last_write(&self, address: u16, host: &dyn Host) -> Option<String> {
+        let (machine, mut marks) = (self.session.machine(), Marks::default());
+        mark_mirrors(&mut marks, machine, Use::Write, [address].into_iter());
+        let place = describe_data(&self.session, address, Use::Write);
+        self.search_back(host, |mut past, end| {
+            past.set_marks(Some(marks.clone()));
+            let mut latest = None;
+            while past.now() < end {
+                past.advance(end, &mut ());
+                let write = past.accesses().iter().rfind(|access| {
+                    access.kind == Use::Write && marks.has(access.address, Use::Write)
+                });
+                let writer = past.machine().last_instruction();
+                latest = write.map(|write| (writer, past.now(), write.data)).or(latest);
+            }
+            latest.map(|(writer, time, data)| {
+                let symbols = past.symbols();
+                let text = crate::listing::row(machine, symbols, writer).text;
+                format!(
+                    "{place} was last written by {}, `{text}`, in frame {}, with ${data:02X}",
+                    symbols.describe(writer),
+                    time.frame()
+                )
+            })
+        })
+    }
+
+    /// The ghost decision in progress, as it will turn out, or else the latest.
+    pub fn decision(&self) -> Option<Decision> {
+        // The next instruction may be the chooser's first, and not yet noticed.
+        let mut future = self.session.fork();
+        let mut listener = Listener(None);
+        let mut is_deciding = future.deciding().is_some();
+        if !is_deciding && future.advance(future.now() + 1, &mut listener) == Stop::Before {
+            is_deciding = future.deciding().is_some();
+        }
+        if is_deciding {
+            future.run_until(Time::of_frame(future.machine().frame() + 2), &mut listener);
+        }
+        listener.0.or_else(|| self.session.decisions().next().cloned())
+    }
+
+    /// Like [`decision`](Self::decision), but looks as far back as history goes.
+    pub(crate) fn any_decision(&self, host: &dyn Host) -> Option<Decision> {
+        self.decision().or_else(|| {
+            self.search_back(host, |mut past, end| {
+                past.run_until(end, &mut ());
+                past.decisions().next().cloned()
+            })
+        })
+    }
+}
