@@ -1,0 +1,24 @@
+//! Boards to run a program on.
+
+use fastrand::Rng;
+use pacboard_machine::Roms;
+
+/// A bare program with the built-in artwork.
+pub fn with_artwork(program: &[u8]) -> Roms {
+    let mut roms = pacboard_builtin::artwork();
+    roms.program[..program.len()].copy_from_slice(program);
+    roms
+}
+
+/// A program with random bytes after it, and in every other chip.
+pub fn with_noise(program: &[u8], rng: &mut Rng) -> Roms {
+    let mut roms = Roms::blank();
+    rng.fill(&mut roms.program);
+    rng.fill(&mut roms.video.tiles);
+    rng.fill(&mut roms.video.sprites);
+    rng.fill(&mut roms.video.palette);
+    rng.fill(&mut roms.video.lookup);
+    rng.fill(&mut roms.waveforms);
+    roms.program[..program.len()].copy_from_slice(program);
+    roms
+}
