@@ -2,6 +2,7 @@
 //!
 //! A script runs each opcode twice with opposite flags, so that it takes both ways out of a
 //! condition, and folds the registers into a digest in RAM. A wrong length moves every later frame.
+//! None follows an instruction that computed flags, after which MAME's SCF is not the vectors'.
 
 use fastrand::Rng;
 
@@ -56,8 +57,6 @@ fn main_table(script: &mut Script, rng: &mut Rng, prefix: &[u8], opcode: u8) {
             script.code(&rng.u16(0x4000..0x4800).to_le_bytes());
         }
         (0xD3 | 0xDB, _) | (..0x40 | 0xC0.., 6) => script.code(&[rng.u8(..)]),
-        // MAME's SCF and CCF set flags 3 and 5 unlike the public vectors. RLA keeps the carry only.
-        (0x37 | 0x3F, _) => script.code(&[0x17]),
         _ => {}
     }
 }
