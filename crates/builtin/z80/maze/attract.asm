@@ -7,7 +7,7 @@ attract:
         call draw_title
         ld hl,insert_coin_text
         ld a,(credits)
-        inc a
+        cp FREE_PLAY
         jr nz,_invite
         ld hl,free_play_text
 _invite:
@@ -38,6 +38,12 @@ play_demo:
         call wait_frames
         jp play_life
 
+; Sets Z if nobody is playing or has paid. Destroys A.
+is_demo:
+        ld a,(machine_mode)
+        cp ATTRACT
+        ret
+
 offer_game:
         ld sp,STACK_TOP
         ld a,CREDIT_IN
@@ -55,30 +61,29 @@ _invite:
 
 ; Starts a game if there is credit for a start button that is down. Otherwise it destroys only A.
 poll_start:
+        push bc
         ld a,(IN1)
+        ld b,1                  ; players
         bit 5,a
-        jr z,start_chosen_game
+        jr z,_pressed
+        inc b
         bit 6,a
-        ret nz
+        jr nz,_refused
+_pressed:
         ld a,(credits)
-        cp 2
-        ret c
-start_chosen_game:
-        ld a,(IN1)
-        rlca
-        rlca
-        rlca
-        and 1                   ; start 1 is not down, so start 2 is
-        ld (two_players),a
-        inc a
-        ld b,a
-        ld a,(credits)
-        cp $FF
-        jp z,play_game
+        cp FREE_PLAY
+        jr z,_start
         sub b
         daa
+        jr c,_refused
         ld (credits),a
+_start: ld a,b
+        dec a
+        ld (two_players),a
         jp play_game
+_refused:
+        pop bc
+        ret
 
 draw_title:
         call blank_screen
@@ -156,7 +161,7 @@ title_text:
         defb SEA
         defs 28, RIPPLE_TILE
         defb 0
-        text 7, 14, WHITE, "comes straight at you"
+        text 7, 14, WHITE, "is on your tail"
         text 7, 17, WHITE, "cuts you off"
         text 7, 20, WHITE, "closes the pincer"
         text 7, 23, WHITE, "loses her nerve"
@@ -176,10 +181,10 @@ other_names:
         text 7, 22, ORANGE, "HERMIT"
         defw 0
 bonus_rule_text:
-        text 3, 28, GREEN, "EXTRA TURTLE AT  "
+        text 4, 28, GREEN, "EXTRA TURTLE AT "
         defb "000", 0
 insert_coin_text:
-        text 8, 31, YELLOW, "INSERT  COIN"
+        text 8, 31, YELLOW, "INSERT A COIN"
 free_play_text:
         text 8, 31, YELLOW, "PRESS  START"
 one_player_text:

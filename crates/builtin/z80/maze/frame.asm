@@ -70,8 +70,8 @@ read_switches:
         ld b,a
         and %11
         jr nz,_lives
-        dec a
-        ld (credits),a          ; free play
+        ld a,FREE_PLAY
+        ld (credits),a
 _lives: ld a,b
         rrca
         rrca
@@ -122,6 +122,8 @@ _coil:  ld (COIN_COUNTER),a
 take_coin:
         ld a,6
         ld (coin_pulse),a
+        ld hl,coin_sound
+        call start_tune
         ld a,(DSW1)
         and %11
         cp 2
@@ -143,8 +145,7 @@ add_credit:
         add a,1
         daa
         ld (hl),a
-        ld hl,coin_sound
-        jp start_voice_1
+        ret
 
 ; Waits B frames.
 wait_frames:
@@ -152,21 +153,23 @@ wait_frames:
         djnz wait_frames
         ret
 
-; Waits for the next frame. Outside a game, a coin or a start button abandons the caller.
-; Destroys A.
+; Waits for the next frame. Outside a game, a start button or a first credit abandons the caller.
+; As every screen waits here, no press is ever missed. Destroys A.
 wait_frame:
         halt
         ld a,(machine_mode)
-        cp CREDIT_IN
-        jp z,poll_start
+        cp IN_GAME
+        ret z
+        call poll_start
+        call is_demo
+        ret nz
+        call has_paid
         ret nc
+        jp offer_game
+
+; Sets carry if there are credits that were paid for: neither none, nor free play. Destroys A.
+has_paid:
         ld a,(credits)
-        or a
-        ret z
-        inc a
-        jp nz,offer_game
-        ld a,(IN1)
-        cpl
-        and %01100000
-        ret z
-        jp start_chosen_game
+        dec a
+        cp FREE_PLAY - 1
+        ret

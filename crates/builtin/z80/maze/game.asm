@@ -34,6 +34,7 @@ next_turn:
 next_life:
         push bc
         call set_up_life
+        call wait_frame         ; the two would not fit in one
         call announce_turn
         pop bc
         call wait_frames
@@ -71,9 +72,7 @@ _change_turn:
         call swap_players
         jr next_turn
 _all_out:
-        ld a,(credits)          ; neither none nor free play?
-        dec a
-        cp $FE
+        call has_paid
         jp c,offer_game
         jp attract
 

@@ -71,12 +71,8 @@ is_inland:
 vector_of:
         push af
         add a,a
-        add a,low vectors
-        ld l,a
-        adc a,high vectors
-        sub l
-        ld h,a
-        ld a,(hl)
+        ld hl,vectors
+        call look_up
         inc hl
         ld h,(hl)
         ld l,a

@@ -16,7 +16,6 @@ step_eyes:
         cp low DOOR_PIXEL
         ret nz
         inc (iy+G_LIFE)
-        ld (iy+G_JOB),0
         ret
 _sink:  ld a,DOWN
         call nudge_ghost
@@ -151,11 +150,12 @@ release:
         ld a,(iy+G_HOUSE)
         or a
         ret nz
-        ld (iy+G_HOUSE),SLIDING
-        dec c
-        jr nz,_done
-        ld (iy+G_HOUSE),RISING  ; Pinky is below the door already
-_done:  inc c
+        ld b,SLIDING
+        ld a,(ix+G_X)
+        cp high DOOR_PIXEL
+        jr nz,_go
+        ld b,RISING             ; Pinky is below the door already
+_go:    ld (iy+G_HOUSE),b
         xor a
         ret
 

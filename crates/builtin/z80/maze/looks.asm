@@ -10,19 +10,18 @@ POINTS          equ 4 * $1C
 TREASURE        equ 4 * $20
 
 dress_actors:
-        ld hl,flash_clock
-        ld a,(fright_left + 1)  ; the last 255 passes of fright flash
-        or a
-        jr nz,_ghosts
-        inc (hl)
-        ld a,(hl)
-        sub 28
-        jr c,_ghosts
-        ld (hl),a
-_ghosts:
         ld hl,dress_ghost
         call for_each_ghost
         call dress_bonus
+        ld a,(fright_left + 1)  ; the last 255 passes of fright flash
+        or a
+        jr nz,dress_pac
+        ld hl,flash_clock
+        inc (hl)
+        ld a,(hl)
+        sub 28
+        jr c,dress_pac
+        ld (hl),a
 dress_pac:
         ld hl,(pac_pixel)       ; he paddles only as he moves
         ld a,h
@@ -34,9 +33,7 @@ dress_pac:
 _pose:  ld c,a
         ld a,(pac_heading)
         ld hl,turtle_facings
-        ld b,1
-        call table_entry
-        ld a,(hl)
+        call look_up
         add a,c
         ld l,a
         ld h,TURTLE_COLOUR

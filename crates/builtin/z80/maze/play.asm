@@ -101,6 +101,16 @@ select_ghost:
         add iy,bc
         ret
 
+; Returns byte A of the table at HL in A. Destroys HL.
+look_up:
+        add a,l
+        ld l,a
+        adc a,h
+        sub l
+        ld h,a
+        ld a,(hl)
+        ret
+
 ; Returns HL + A x B in HL. Destroys A.
 table_entry:
         or a

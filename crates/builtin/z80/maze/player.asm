@@ -56,9 +56,8 @@ towards_centre:
         ret
 
 ; Turns the way that is wanted, anywhere in a tile, unless there is a wall that way.
-steer:  ld a,(machine_mode)
-        cp IN_GAME
-        jr z,_stick
+steer:  call is_demo
+        jr nz,_stick
         call autopilot
         jr _turn
 _stick: call read_stick

@@ -5,6 +5,7 @@
 ; There must be 244 dots and energizers, no dead end, and no rock thinner than two cells.
 PLAN_WIDTH      equ 14
 PLAN_ROWS       equ 31
+        defs PLAN_WIDTH, '#'    ; beyond the top and the bottom is rock
 plan:   defb "##############"
         defb "#.......###..."
         defb "#.#####.###.##"
@@ -36,6 +37,7 @@ plan:   defb "##############"
         defb "#.#####.####.#"
         defb "#............."
         defb "##############"
+        defs PLAN_WIDTH, '#'
 
 plan_cell:
         cell 0, 3
@@ -49,9 +51,6 @@ energizer_cells:
 blank_screen:
         xor a
         ld (round_step),a
-        ld a,(machine_mode)     ; the demo's backing must not outlive it
-        cp IN_GAME
-        call nz,stop_backing
         call wait_frame
         call wipe_round_ram
         ld a,$FF
@@ -209,61 +208,65 @@ _shift: add a,a
 ; A wall tile is chosen by its corners: a corner is rock if all four cells that meet there are.
 draw_rock:
         push de
-        ld e,%1111
-        ld ix,neighbours
-_neighbour:
-        push bc
-        ld a,b
-        add a,(ix+0)
-        ld b,a
-        ld a,c
-        add a,(ix+1)
-        ld c,a
-        call is_solid
+        call rock_corners
+        push af
+        dec c
+        call rock_corners
+        or %1010                ; the column to the left has no say in the right-hand corners
+        push af
+        inc c
+        inc c
+        call rock_corners
+        or %0101
         pop bc
-        jr z,_next
-        ld a,e
-        and (ix+2)
-        ld e,a
-_next:  inc ix
-        inc ix
-        inc ix
-        ld a,(ix+2)
-        or a
-        jr nz,_neighbour
+        and b
+        pop bc
+        and b
+        add a,WALL_TILE
+        ld b,a
         ld a,(level_index)
         and 3
         add a,WALL_COLOUR
         ld c,a
-        ld a,e
+        ld a,b
         pop de
-        add a,WALL_TILE
         jp put_tile
 
-; Rows down, columns across, and the corners that stay rock if that cell is open.
-neighbours:
-        defb -1, -1, %1110,   -1, 0, %1100,   -1, 1, %1101
-        defb  0, -1, %1010,                    0, 1, %0101
-        defb  1, -1, %1011,    1, 0, %0011,    1, 1, %0111
-        defb  0,  0, 0
-
-; Sets Z if row B and column C are rock or the house. Beyond the edge is the same as on it.
-is_solid:
-        ld a,b
-        cp PLAN_ROWS
-        jr nc,_yes
+; Returns %0011 in A if row B of column C and the cell above are solid, plus %1100 if it and the
+; cell below are. Beyond the side of the screen is the same as at the side. Keeps BC.
+rock_corners:
+        push bc
         ld a,c
         cp 2 * PLAN_WIDTH
         jr c,_look
         ld c,0
 _look:  call plan_at
+        ld b,0
+        call is_solid
+        jr nz,_done
+        ld de,-PLAN_WIDTH
+        add hl,de
+        call is_solid
+        jr nz,_below
+        ld b,%0011
+_below: ld de,2 * PLAN_WIDTH
+        add hl,de
+        call is_solid
+        jr nz,_done
+        set 2,b
+        set 3,b
+_done:  ld a,b
+        pop bc
+        ret
+
+; Sets Z if the plan has rock or the house at HL. Destroys A.
+is_solid:
+        ld a,(hl)
         cp '#'
         ret z
         cp '_'
         ret z
         cp '-'
-        ret
-_yes:   xor a
         ret
 
 blink_energizers:
@@ -291,7 +294,7 @@ flash_pool:
         ld a,%11101111          ; only the player stays
         ld (actors_hidden),a
         ld hl,cleared_tune
-        call start_voice_1
+        call start_tune
         ld iy,wash_cell
         call walk_plan
         ld b,50

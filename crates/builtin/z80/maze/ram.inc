@@ -32,6 +32,8 @@ ATTRACT         equ 1
 CREDIT_IN       equ 2
 IN_GAME         equ 3
 
+FREE_PLAY       equ $FF         ; in credits
+
 ; round_step
 GETTING_READY   equ 2
 PLAYING         equ 3
@@ -139,7 +141,7 @@ waiting_player_block    equ $4E38
 PLAYER_SIZE             equ waiting_player_block - player_block
 
 half_credit             equ $4E6C
-credits                 equ $4E6E       ; BCD; $FF is free play
+credits                 equ $4E6E       ; BCD, or FREE_PLAY
 lives_per_game          equ $4E6F
 two_players             equ $4E70
 cocktail                equ $4E72

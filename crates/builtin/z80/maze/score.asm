@@ -2,9 +2,8 @@
 
 ; Adds DE points, in BCD, to the score of the player who is up. The demo scores nothing.
 add_points:
-        ld a,(machine_mode)
-        cp IN_GAME
-        ret nz
+        call is_demo
+        ret z
         call own_score
         ld a,(hl)
         add a,e
@@ -33,7 +32,7 @@ own_score:
         ld hl,score_p2
         ret
 
-; A = the thousands, in BCD, that earn a life. Sets Z if none do. Destroys B and HL.
+; A = the thousands, in BCD, that earn a life. Sets Z if none do. Destroys HL.
 bonus_life_score:
         ld a,(DSW1)
         rrca
@@ -42,9 +41,7 @@ bonus_life_score:
         rrca
         and %11
         ld hl,_thousands
-        ld b,1
-        call table_entry
-        ld a,(hl)
+        call look_up
         or a
         ret
 _thousands:
@@ -77,7 +74,7 @@ award_life:
         inc hl
         inc (hl)                ; lives_shown
         ld hl,extra_life_tune
-        call start_voice_1
+        call start_tune
         jp show_lives
 
 update_high_score:
@@ -164,7 +161,7 @@ _counted:
 show_credits:
         ld hl,free_caption
         ld a,(credits)
-        inc a
+        cp FREE_PLAY
         jp z,print
         ld hl,credit_caption
         call print
@@ -182,9 +179,7 @@ _offer: ld a,(level_index)
         jr c,_kind
         ld a,12
 _kind:  ld hl,bonus_kinds
-        ld b,1
-        call table_entry
-        ld a,(hl)
+        call look_up
         ld (bonus_kind),a
         ld hl,$8094
         ld (bonus_pixel),hl
@@ -207,9 +202,8 @@ touch_bonus:
         sbc hl,de
         ret nz
         ld hl,bonus_hundreds - 1
-        ld b,1
-        call table_entry
-        ld d,(hl)
+        call look_up
+        ld d,a
         ld e,0
         push de
         call remove_bonus
@@ -233,7 +227,7 @@ _zeros: xor a
         ex de,hl
         call add_points
         ld hl,bonus_sound
-        jp start_voice_1
+        jp start_fanfare
 
 tick_bonus:
         ld hl,(bonus_left)

@@ -25,23 +25,33 @@ V_NEXT          equ 8
 V_LIST          equ 10
 VOICE_SIZE      equ 12
 
-; Each of these starts the list at HL, and destroys A.
-start_voice_1:
+; Each of these starts the list at HL, and destroys A. The demo is silent, but for a coin's tune.
+start_tune:
         ld (voices + V_NEXT),hl
         xor a
         ld (voices + V_FRAMES),a
         ret
 start_backing:
+        call is_demo
+        ret z
         ld (voices + VOICE_SIZE + V_LIST),hl
         ld (voices + VOICE_SIZE + V_NEXT),hl
         xor a
         ld (voices + VOICE_SIZE + V_FRAMES),a
         ret
 start_effect:
+        call is_demo
+        ret z
         ld (voices + 2 * VOICE_SIZE + V_NEXT),hl
         xor a
         ld (voices + 2 * VOICE_SIZE + V_FRAMES),a
         ret
+
+; Starts the list at HL on the first voice, unless this is the demo. Destroys A.
+start_fanfare:
+        call is_demo
+        ret z
+        jr start_tune
 
 stop_backing:
         ld hl,0
@@ -49,7 +59,7 @@ stop_backing:
 
 play_opening_tune:
         ld hl,opening_melody
-        call start_voice_1
+        call start_tune
         ld hl,opening_bass
         call start_backing
         ld hl,opening_harmony
@@ -142,7 +152,7 @@ _remember:
         ld (ix+V_NEXT+1),h
         ret
 
-; The chip takes the low four bits of each write. Attract mode is silent.
+; The chip takes the low four bits of each write.
 write_voice:
         ld a,(ix+V_WAVE)
         ld (iy+0),a
@@ -154,13 +164,8 @@ write_voice:
         ld (iy+14),a
         call high_nibble
         ld (iy+15),a
-        ld a,(machine_mode)
-        cp ATTRACT
-        ld a,0
-        jr z,_volume
         ld a,(ix+V_VOLUME)
         call high_nibble
-_volume:
         ld (iy+16),a
         ret
 

@@ -119,9 +119,7 @@ _next:  ld a,(hl)
         inc (hl)
         sub 4
         ld hl,death_poses
-        ld b,1
-        call table_entry
-        ld a,(hl)
+        call look_up
         ld (pac_look),a
         ret
 _gone:  ld a,$FF
