@@ -33,7 +33,7 @@ pick_random_refused:
 ; The turn chooser. Of the tile's exits, it takes the one whose next tile is nearest the target in
 ; a straight line. It never goes back the way it came, and it never looks any further ahead.
 ; In:  HL = the tile being decided, DE = the target, A = the direction in which the ghost will enter
-; Out: A = the direction to leave by, HL = its vector. Destroys BC, DE, IX and IY.
+; Out: A = the direction to leave by, HL = its vector. Destroys DE, IX and IY.
         org $2966
 pick_exit:
         ld (pick_from),hl
@@ -84,7 +84,7 @@ try_neighbour:
         ld (pick_candidate),hl
         jp is_wall
 
-; HL = dX x dX + dY x dY, between the tiles at IX and IY. Destroys A, BC and DE.
+; HL = dX x dX + dY x dY, between the tiles at IX and IY. Destroys A and DE.
         org $29EA
 gap_squared:
         ld a,(ix+0)
@@ -98,20 +98,17 @@ gap_squared:
         add hl,de
         ret
 
-; HL = A x A, where A and carry are what a subtraction left. Destroys B and DE.
+; HL = A x A, where A and carry are what a subtraction left.
 square_difference:
         jr nc,_positive
         neg
 _positive:
-        ld e,a
-        ld h,a
-        ld d,0
-        ld l,d
-        ld b,8
-_bit:   add hl,hl               ; shift the multiplier out of H as the product grows into it
-        jr nc,_next
-        add hl,de
-_next:  djnz _bit
+        ld l,a
+        ld h,high squares
+        ld a,(hl)
+        inc h
+        ld h,(hl)
+        ld l,a
         ret
 
 ; A = the next "random" byte, which is a byte of this program. Destroys DE and HL.
@@ -129,3 +126,14 @@ random_byte:
         ld (random_state),hl
         ld a,(hl)
         ret
+
+; A page of low bytes and a page of high ones. Multiplying would be too slow for a frame in which
+; all four ghosts decide.
+        org $2B00
+squares:
+        rept 256, ROOT
+        defb low (ROOT * ROOT)
+        endm
+        rept 256, ROOT
+        defb high (ROOT * ROOT)
+        endm

@@ -82,10 +82,18 @@ play_life:
         ld (round_step),a
 job_loop:
         call wait_frame
-        call run_jobs
+        ld hl,ghost_job
+        call any_of_four
+        ld hl,run_jobs
+        jr nz,_work
+        ld hl,show_progress     ; it can wait for a frame with no decisions
+_work:  call call_hl
         ld a,(round_step)
         cp PLAYING
         jr z,job_loop
+        call wait_frame
+        call show_progress
+        ld a,(round_step)
         ret
 
 reset_player:

@@ -18,26 +18,26 @@ tile_of_pixel:
         ld h,a
         ret
 
-; HL = the address in video RAM of tile HL. Destroys A.
+; HL = the address in video RAM of tile HL: $4040 + 32 x (X mod 32) + (Y - $20). Destroys A.
 vram_of_tile:
-        push de
         ld a,l
         sub $20
-        ld e,a
+        ld l,a
         ld a,h
         and 31
+        add a,2                 ; two columns make the $40
+        rrca                    ; x 32, with the high byte wrapped round into bits 0-2
+        rrca
+        rrca
+        ld h,a
+        and %11100000
+        add a,l
         ld l,a
-        ld h,0
-        ld d,h
-        add hl,hl
-        add hl,hl
-        add hl,hl
-        add hl,hl
-        add hl,hl
-        add hl,de
-        ld de,VIDEO_RAM + $40
-        add hl,de
-        pop de
+        ld a,h
+        adc a,0
+        and %00000111
+        or high VIDEO_RAM
+        ld h,a
         ret
 
 ; Sets Z if tile HL is a wall. Destroys A and HL.

@@ -26,14 +26,9 @@ step_ghost:
 
 ; HL = the first speed mask that applies to ghost C: tunnel, frightened, Elroy 2, Elroy 1, normal.
 choose_mask:
-        ld l,(ix+G_TILE)
-        ld h,(ix+G_TILE+1)
-        call colour_of_tile
-        ld (iy+G_IN_TUNNEL),1
         ld hl,ghost_speed_masks + 16
-        cp TUNNEL
-        jr z,_own
-        dec (iy+G_IN_TUNNEL)
+        bit 0,(iy+G_IN_TUNNEL)
+        jr nz,_own
         ld hl,ghost_speed_masks + 12
         bit 0,(iy+G_FRIGHTENED)
         jr nz,_own
@@ -62,9 +57,22 @@ move_ghost:
         call is_centred
         call z,pass_centre
         call advance_ghost
+; Notes which tile the selected ghost is on, from its position in HL, and whether that is a slow one.
+note_tile:
         call tile_of_pixel
-        ld (ix+G_TILE),l
+        ld a,l
+        cp (ix+G_TILE)
+        jr nz,_new
+        ld a,h
+        cp (ix+G_TILE+1)
+        ret z
+_new:   ld (ix+G_TILE),l
         ld (ix+G_TILE+1),h
+        call colour_of_tile
+        ld (iy+G_IN_TUNNEL),0
+        cp TUNNEL
+        ret nz
+        inc (iy+G_IN_TUNNEL)
         ret
 
 ; Adds the selected ghost's vector to its position, which it returns in HL.

@@ -1,5 +1,17 @@
 ; The house: eyes coming home, waiting inside, and being let out.
 
+; Clears Z if any ghost has been eaten and is not yet home. Destroys A and HL.
+any_eyes:
+        ld hl,ghost_life_state
+; Clears Z if any of the four bytes at HL is not 0. Destroys A and HL.
+any_of_four:
+        ld a,(hl)
+        rept 3
+        inc hl
+        or (hl)
+        endm
+        ret
+
 ; One pass for ghost C, if it has been eaten.
 step_eyes:
         ld a,(iy+G_LIFE)
@@ -38,9 +50,7 @@ _parked:
         ret nz
         ld l,HOUSE_Y
         ld h,a
-        call tile_of_pixel      ; so that it cannot touch anyone outside
-        ld (ix+G_TILE),l
-        ld (ix+G_TILE+1),h
+        call note_tile          ; so that it cannot touch anyone outside
         xor a
         ld (iy+G_LIFE),a
         ld (iy+G_FRIGHTENED),a

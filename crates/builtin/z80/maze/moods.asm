@@ -44,12 +44,8 @@ tick_fright:
         ld a,(energized)
         or a
         ret z
-        ld hl,(ghost_frightened)
-        ld de,(ghost_frightened + 2)
-        ld a,h
-        or l
-        or d
-        or e
+        ld hl,ghost_frightened
+        call any_of_four
         jr z,_over
         ld hl,(fright_left)
         dec hl

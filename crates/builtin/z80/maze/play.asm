@@ -38,8 +38,9 @@ play_pass:
         ld a,(death_step)
         or a
         ret nz
+        call any_eyes
         ld hl,step_eyes
-        call for_each_ghost
+        call nz,for_each_ghost
         ld a,(ghost_caught)
         or a
         ret nz

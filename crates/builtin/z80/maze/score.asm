@@ -20,8 +20,7 @@ add_points:
         daa
         ld (hl),a
         call award_life
-        call update_high_score
-        jp show_numbers
+        jr update_high_score
 
 ; HL = the score of the player who is up. Destroys A.
 own_score:
@@ -74,8 +73,7 @@ award_life:
         inc hl
         inc (hl)                ; lives_shown
         ld hl,extra_life_tune
-        call start_tune
-        jp show_lives
+        jp start_tune
 
 update_high_score:
         call own_score
@@ -123,6 +121,11 @@ _byte:  ld a,(hl)
         djnz _byte
         ret
 
+; Brings the scores and the spare lives up to date.
+show_progress:
+        call is_demo
+        ret z
+        call show_numbers
 show_lives:
         ld de,(lives_cell)
         ld a,(lives)            ; the one in play is not shown
@@ -185,8 +188,7 @@ _kind:  ld hl,bonus_kinds
         ld (bonus_pixel),hl
         ld hl,570
         ld (bonus_left),hl
-        ld hl,no_message
-        jp print
+        ret
 
 bonus_kinds:
         defb 1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8

@@ -67,12 +67,7 @@ play_opening_tune:
 
 ; The backing follows the ghosts' mood.
 choose_backing:
-        ld hl,(ghost_life_state)
-        ld de,(ghost_life_state + 2)
-        ld a,h
-        or l
-        or d
-        or e
+        call any_eyes
         ld hl,bubbling
         jr nz,_chosen
         ld a,(energized)
