@@ -187,7 +187,11 @@ impl Machine {
     }
 
     fn reset_cpu(&mut self) {
+        let im = self.registers().im;
         self.cpu.reset();
+        if !self.board.settings.reset_clears_interrupt_mode {
+            self.cpu = Cpu::new(&Registers { im, ..self.registers() });
+        }
         (self.last_kick, self.reset_due) = (None, false);
     }
 

@@ -18,6 +18,8 @@ pub(crate) struct Settings {
     /// The sync bus controller has no address pins. MAME listens to port 0 only.
     pub(crate) any_port_loads_vector: bool,
     pub(crate) watchdog_holds_reset: bool,
+    /// A Z80 comes out of reset in mode 0. MAME's stays in the mode that it was in.
+    pub(crate) reset_clears_interrupt_mode: bool,
     pub(crate) video: pacboard_video::Settings,
     pub(crate) sound: pacboard_wsg::Settings,
 }
@@ -30,6 +32,7 @@ impl Model {
             wait_states: board,
             any_port_loads_vector: board,
             watchdog_holds_reset: board,
+            reset_clears_interrupt_mode: board,
             video: pacboard_video::Settings { follows_beam: board, eight_sprites: !board },
             sound: pacboard_wsg::Settings { live_accumulators: board, time_shared: board },
         }
