@@ -1,10 +1,11 @@
-//! Turns the text in `art/` into chip images.
+//! Turns the text in `art/` into chip images, and lists the Z80 source for the debugger.
 
 use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() {
     println!("cargo::rerun-if-changed=art");
+    println!("cargo::rerun-if-changed=z80");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let (palette, lookup) = colours();
     let chips = [
@@ -13,6 +14,7 @@ fn main() {
         ("palette", palette),
         ("lookup", lookup),
         ("waveforms", waveforms()),
+        ("sources.rs", sources().into()),
     ];
     for (name, bytes) in chips {
         fs::write(out.join(name), bytes).expect("OUT_DIR can be written");
@@ -96,4 +98,18 @@ fn waveforms() -> Vec<u8> {
     }
     assert_eq!(samples.len(), 256, "art/waveforms.txt: there are 8 waveforms");
     samples
+}
+
+/// An array of each source file's name and text.
+fn sources() -> String {
+    let mut files = Vec::new();
+    for folder in ["", "maze/"] {
+        for entry in fs::read_dir(format!("z80/{folder}")).expect("z80/ can be read").flatten() {
+            if let Ok(text) = fs::read_to_string(entry.path()) {
+                files.push((format!("{folder}{}", entry.file_name().display()), text));
+            }
+        }
+    }
+    files.sort();
+    format!("{files:?}")
 }

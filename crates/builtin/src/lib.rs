@@ -51,6 +51,21 @@ impl Program {
             Self::Testcard => include_str!("../assembled/testcard.sym"),
         }
     }
+
+    /// The address of each of the program's instructions, as `pasmo -d` writes them.
+    pub fn debug_output(self) -> &'static str {
+        match self {
+            Self::Maze => include_str!("../assembled/maze.debug.txt"),
+            Self::Testcard => include_str!("../assembled/testcard.debug.txt"),
+        }
+    }
+
+    /// The name and text of one of the program's source files. `""` is the main one.
+    pub fn source(self, name: &str) -> Option<(String, String)> {
+        const SOURCES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+        let name = if name.is_empty() { format!("{}.asm", self.name()) } else { name.into() };
+        SOURCES.iter().find(|source| source.0 == name).map(|source| (name, source.1.into()))
+    }
 }
 
 /// A board with the built-in tiles, sprites, colours and waveforms, and erased program chips.

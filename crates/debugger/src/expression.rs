@@ -339,7 +339,7 @@ impl Parser<'_> {
             }
             ["[", ..] => return self.bracketed().map(Expression::Byte),
             [word, "[", ..] if word.eq_ignore_ascii_case("word") => {
- self.take(word);
+                self.take(word);
                 return self.bracketed().map(Expression::Word);
             }
             ["%", word, ..] => {
@@ -367,7 +367,7 @@ impl Parser<'_> {
         self.brackets += 1;
         let address = match *self.tokens {
             [word, "]", ..] if is_word(word) => {
- self.take(word);
+                self.take(word);
                 read_word(word, Place::AloneInBrackets, self.symbols)?
             }
             _ => self.nested(Self::choice)?,

@@ -79,7 +79,9 @@ pub(super) fn undisplay(debugger: &mut Debugger, call: Call) -> Outcome {
         _ if call.arguments.is_empty() => debugger.displays.clear(),
         number if number <= debugger.displays.len() => drop(debugger.displays.remove(number - 1)),
         _ => {
-            return Err(format!("only {} expressions are displayed", debugger.displays.len()).into());
+            return Err(
+                format!("only {} expressions are displayed", debugger.displays.len()).into()
+            );
         }
     }
     Ok(())
