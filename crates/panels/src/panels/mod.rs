@@ -1,0 +1,125 @@
+//! The panels, one or two to a file.
+
+mod code;
+mod console;
+mod disassembly;
+mod ghosts;
+mod graphics;
+mod memory;
+mod points;
+mod profiler;
+mod registers;
+mod screen;
+mod source;
+mod trail;
+mod voices;
+
+use egui::Ui;
+
+use crate::view::View;
+use crate::widgets::hint;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Panel {
+    Disassembly,
+    Source,
+    Console,
+    Registers,
+    Screen,
+    TileMap,
+    Tiles,
+    Sprites,
+    Palette,
+    Memory,
+    Ghosts,
+    Profiler,
+    Voices,
+    CallStack,
+    Recent,
+    Breakpoints,
+    Watches,
+}
+
+impl Panel {
+    #[rustfmt::skip]
+    pub(crate) const ALL: [Self; 17] = [
+        Self::Disassembly, Self::Source, Self::Console, Self::Registers, Self::Screen,
+        Self::TileMap, Self::Tiles, Self::Sprites, Self::Palette, Self::Memory, Self::Ghosts,
+        Self::Profiler, Self::Voices, Self::CallStack, Self::Recent, Self::Breakpoints,
+        Self::Watches,
+    ];
+
+    /// What stored layouts call it. This may never change.
+    pub(crate) fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Disassembly => ("disassembly", "Disassembly"),
+            Self::Source => ("source", "Source"),
+            Self::Console => ("console", "Console"),
+            Self::Registers => ("registers", "Registers"),
+            Self::Screen => ("screen", "Screen"),
+            Self::TileMap => ("tile-map", "Tile map"),
+            Self::Tiles => ("tiles", "Tiles"),
+            Self::Sprites => ("sprites", "Sprites"),
+            Self::Palette => ("palette", "Palette"),
+            Self::Memory => ("memory", "Memory"),
+            Self::Ghosts => ("ghosts", "Ghosts"),
+            Self::Profiler => ("profiler", "Profiler"),
+            Self::Voices => ("voices", "Voices"),
+            Self::CallStack => ("call-stack", "Call stack"),
+            Self::Recent => ("recent", "Recent"),
+            Self::Breakpoints => ("breakpoints", "Breakpoints"),
+            Self::Watches => ("watches", "Watches"),
+        }
+    }
+}
+
+/// What the panels remember between redraws.
+#[derive(Default)]
+pub(crate) struct Panels {
+    pub(crate) console: console::Console,
+    pub(crate) memory: memory::Memory,
+    disassembly: disassembly::Disassembly,
+    source: source::Source,
+    registers: registers::Registers,
+    tiles: graphics::Tiles,
+    breakpoints: points::Breakpoints,
+    watches: points::Watches,
+}
+
+impl Panels {
+    pub(crate) fn show(&mut self, panel: Panel, ui: &mut Ui, view: &mut View) {
+        use Panel::*;
+        match panel {
+            Screen | TileMap | Tiles | Sprites | Palette | Voices
+                if view.machine().is_bare_cpu() =>
+            {
+                hint(ui, "This program runs on a bare CPU, which has no picture or sound.");
+            }
+            Disassembly => self.disassembly.show(ui, view),
+            Source => self.source.show(ui, view),
+            Console => self.console.show(ui, view),
+            Registers => self.registers.show(ui, view),
+            Screen => screen::screen(ui, view),
+            TileMap => screen::tile_map(ui, view),
+            Tiles => self.tiles.show(ui, view),
+            Sprites => graphics::sprites(ui, view),
+            Palette => graphics::palette(ui, view),
+            Memory => self.memory.show(ui, view),
+            Ghosts => ghosts::show(ui, view),
+            Profiler => profiler::show(ui, view),
+            Voices => voices::show(ui, view),
+            CallStack => trail::call_stack(ui, view),
+            Recent => trail::recent(ui, view),
+            Breakpoints => self.breakpoints.show(ui, view),
+            Watches => self.watches.show(ui, view),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The program's source, where its symbols say which line made which instruction.
+
+use egui::{ComboBox, ScrollArea, Ui};
+use pacboard_symbols::SourceFile;
+
+use super::code;
+use crate::theme::{self, ROW};
+use crate::view::View;
+use crate::widgets::{Text, character_width, hint};
+
+/// No more of a line than this is shown.
+const COLUMN_LIMIT: usize = 300;
+
+#[derive(Default)]
+pub(crate) struct Source {
+    file: usize,
+    /// The latest wish to see an address that has been granted.
+    granted: u64,
+    /// The lines that were in view.
+    seen: std::ops::Range<usize>,
+}
+
+impl Source {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
+        let sources = view.symbols().sources();
+        let files = sources.files();
+        if files.is_empty() {
+            return hint(
+                ui,
+                "No source lines are known. Give the assembler's listing or debug file with --symbols.",
+            );
+        }
+        self.file = self.file.min(files.len() - 1);
+        let mut wanted = None;
+        ui.horizontal(|ui| {
+            let before = self.file;
+            ComboBox::from_id_salt("file").width(184.0).height(400.0).show_index(
+                ui,
+                &mut self.file,
+                files.len(),
+                |index| &files[index].name,
+            );
+            wanted = (self.file != before).then_some(1);
+            if ui.button("PC").on_hover_text("Show the next instruction").clicked() {
+                view.place.reveal(view.machine().pc());
+            }
+            if ui.button("Next line").on_hover_text("Run to the next line of source").clicked() {
+                view.command("statement");
+            }
+            match view.stopped_at().filter(|&pc| sources.around(pc).is_none()) {
+                Some(pc) => hint(ui, format!("${pc:04X} has no source: see the disassembly")),
+                None => hint(ui, "Click in the margin to set a breakpoint"),
+            }
+        });
+        let wanted = self.follow(view).or(wanted);
+        let file = &files[self.file];
+        if file.lines.is_empty() {
+            return hint(ui, format!("{} is not beside the symbol file. Put it there.", file.name));
+        }
+
+        let mut area = ScrollArea::both().auto_shrink(false);
+        if let Some(line) = wanted {
+            let offset = line as f32 * ROW - ui.available_height() / 3.0;
+            area = area.vertical_scroll_offset((offset / ROW).floor().max(0.0) * ROW);
+        }
+        let columns = file.lines.iter().map(String::len).max().unwrap_or(0).min(COLUMN_LIMIT);
+        let width = code::GUTTER + (columns + 5) as f32 * character_width(ui);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        area.show_rows(ui, ROW, file.lines.len(), |ui, lines| {
+            ui.set_width(width.max(ui.available_width()));
+            self.seen = lines.clone();
+            lines.for_each(|index| show_line(ui, view, file, index + 1));
+        });
+    }
+
+    /// Turns to the file of a newly wanted address, and returns its line if that is out of view.
+    fn follow(&mut self, view: &View) -> Option<usize> {
+        let (sources, (address, wish)) = (view.symbols().sources(), view.place.wanted);
+        let is_new = std::mem::replace(&mut self.granted, wish) != wish;
+        let (file, line) = sources.around(address).filter(|_| is_new)?;
+        let index = sources.files().iter().position(|own| own.name == file.name)?;
+        let is_in_view = self.seen.start + 1 < line && line + 3 < self.seen.end;
+        (std::mem::replace(&mut self.file, index) != index || !is_in_view).then_some(line)
+    }
+}
+
+fn show_line(ui: &mut Ui, view: &mut View, file: &SourceFile, number: usize) {
+    let sources = view.symbols().sources();
+    let is_here = |(own, line): (&SourceFile, usize)| line == number && own.name == file.name;
+    let is_next = view.stopped_at().and_then(|pc| sources.around(pc)).is_some_and(is_here);
+    // A label shares its address with the instruction below, which is the one to mark.
+    let address = file.addresses.get(&number).copied();
+    let address = address.filter(|&address| sources.starting_at(address).is_some_and(is_here));
+
+    let line: String = file.lines[number - 1].chars().take(COLUMN_LIMIT).collect();
+    let text = Text::of(format!("{number:4} "), theme::DIM);
+    let text = if file.name.ends_with(".c") || file.name.ends_with(".h") {
+        let comment = [line.find("//"), line.find("/*")].into_iter().flatten().min();
+        let (code, comment) = line.split_at(comment.unwrap_or(line.len()));
+        text.then(code, theme::TEXT).then(comment, theme::GREEN)
+    } else {
+        code::assembly(text, &line, true)
+    };
+    code::explain_names(code::line(ui, view, address, is_next, text), view, &line);
+}

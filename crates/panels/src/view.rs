@@ -1,0 +1,112 @@
+//! What every panel is given: the debugger to look at, and a way to ask for things.
+
+use std::collections::VecDeque;
+
+use pacboard_debugger::{Debugger, Point, Profile};
+use pacboard_ghosts::Decision;
+use pacboard_machine::{Machine, Registers, Time};
+use pacboard_session::Trail;
+use pacboard_symbols::Symbols;
+
+/// Something that the user has asked for.
+pub(crate) enum Request {
+    Command(String),
+    Pause,
+    /// Something was typed that makes no sense, for this reason.
+    Complain(String),
+    ShowCode(u16),
+    ShowMemory(u16),
+    ResetLayout,
+}
+
+/// The machine at one stop, against which changes are marked.
+#[derive(PartialEq)]
+pub(crate) struct Snapshot {
+    pub(crate) time: Time,
+    pub(crate) registers: Registers,
+    pub(crate) memory: Vec<u8>,
+}
+
+impl Snapshot {
+    pub(crate) fn of(machine: &Machine) -> Self {
+        let memory = (0..=0xFFFF).map(|address| machine.peek(address)).collect();
+        Self { time: machine.now(), registers: machine.registers(), memory }
+    }
+}
+
+/// What takes a replay to find out. Each is worked out when first shown, once for a stop.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(crate) trail: Option<Trail>,
+    pub(crate) decision: Option<Option<Decision>>,
+    pub(crate) profile: Option<Profile>,
+}
+
+/// Where the disassembly and the source are looking.
+#[derive(Default)]
+pub(crate) struct Place {
+    /// The instruction that was clicked on.
+    pub(crate) cursor: Option<u16>,
+    /// The address to bring into view, and a count that tells one such wish from the next.
+    pub(crate) wanted: (u16, u64),
+}
+
+impl Place {
+    pub(crate) fn reveal(&mut self, address: u16) {
+        self.wanted = (address, self.wanted.1 + 1);
+    }
+}
+
+pub(crate) struct View<'a> {
+    pub(crate) debugger: &'a Debugger,
+    /// The stop before this one.
+    pub(crate) before: Option<&'a Snapshot>,
+    pub(crate) findings: &'a mut Findings,
+    pub(crate) place: &'a mut Place,
+    pub(crate) requests: &'a mut VecDeque<Request>,
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn machine(&self) -> &'a Machine {
+        self.debugger.session().machine()
+    }
+
+    pub(crate) fn symbols(&self) -> &'a Symbols {
+        self.debugger.session().symbols()
+    }
+
+    /// The next instruction, unless the program is running.
+    pub(crate) fn stopped_at(&self) -> Option<u16> {
+        (!self.debugger.is_running()).then(|| self.machine().pc())
+    }
+
+    pub(crate) fn ask(&mut self, request: Request) {
+        self.requests.push_back(request);
+    }
+
+    pub(crate) fn command(&mut self, line: impl Into<String>) {
+        self.ask(Request::Command(line.into()));
+    }
+
+    pub(crate) fn points_at(&self, address: u16) -> impl Iterator<Item = &'a Point> + use<'a> {
+        self.debugger.points().iter().filter(move |point| point.address() == Some(address))
+    }
+
+    pub(crate) fn toggle_breakpoint(&mut self, address: u16) {
+        match self.points_at(address).next() {
+            Some(point) => self.command(format!("delete {}", point.number)),
+            None => self.command(format!("break {}", self.spell(address))),
+        }
+    }
+
+    /// An address for a command. A label or a source line outlasts a rebuild, so those come first.
+    pub(crate) fn spell(&self, address: u16) -> String {
+        let label = self.symbols().at(address).map(|symbol| symbol.name.clone());
+        let line = self.symbols().sources().starting_at(address);
+        let line = line.map(|(file, line)| format!("{}:{line}", file.name));
+        let is_right = |text: &String| {
+            !text.contains(' ') && self.debugger.address(text).is_ok_and(|read| read == address)
+        };
+        label.into_iter().chain(line).find(is_right).unwrap_or_else(|| format!("${address:04X}"))
+    }
+}

@@ -1,0 +1,163 @@
+//! The parts from which panels are made.
+
+use std::ops::Range;
+
+use egui::text::{CCursor, CCursorRange, LayoutJob};
+use egui::text_edit::TextEditState;
+use egui::{
+    Color32, Id, Key, Pos2, Rect, Response, RichText, ScrollArea, Sense, TextEdit, TextFormat, Ui,
+    Vec2, vec2,
+};
+
+use crate::canvas::Bitmap;
+use crate::theme::{self, MONO, ROW};
+use crate::view::{Request, View};
+
+/// A line of fixed-width text in several colours.
+#[derive(Default)]
+pub(crate) struct Text(LayoutJob);
+
+impl Text {
+    pub(crate) fn of(text: impl AsRef<str>, colour: Color32) -> Self {
+        Self::default().then(text, colour)
+    }
+
+    pub(crate) fn then(mut self, text: impl AsRef<str>, colour: Color32) -> Self {
+        self.0.append(text.as_ref(), 0.0, TextFormat::simple(MONO, colour));
+        self
+    }
+
+    /// Adds spaces up to `column`, and at least one.
+    pub(crate) fn tab(self, column: usize) -> Self {
+        let spaces = column.saturating_sub(self.0.text.chars().count()).max(1);
+        self.then(" ".repeat(spaces), theme::TEXT)
+    }
+
+    /// Paints it from the middle of its left edge, and returns where it ends.
+    pub(crate) fn paint(self, ui: &Ui, left_centre: Pos2) -> f32 {
+        let galley = ui.painter().layout_job(self.0);
+        let size = galley.size();
+        ui.painter().galley(left_centre - vec2(0.0, size.y / 2.0), galley, theme::TEXT);
+        left_centre.x + size.x
+    }
+}
+
+/// The width of a character of [`Text`].
+pub(crate) fn character_width(ui: &Ui) -> f32 {
+    ui.painter().layout_no_wrap("0".repeat(100), MONO, theme::TEXT).size().x / 100.0
+}
+
+/// Makes room for a line that can be clicked, and paints its background.
+pub(crate) fn strip(ui: &mut Ui, fill: Option<Color32>) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+    if let Some(fill) = fill.or(response.hovered().then_some(theme::HOVERED)) {
+        ui.painter().rect_filled(rect, 0.0, fill);
+    }
+    response
+}
+
+/// A line that can be clicked. If it is cut short, hovering shows all of it.
+pub(crate) fn line(ui: &mut Ui, text: Text, fill: Option<Color32>) -> Response {
+    let (response, whole) = (strip(ui, fill), text.0.clone());
+    let end = text.paint(ui, response.rect.left_center() + vec2(2.0, 0.0));
+    if end > response.rect.right() { response.on_hover_text(whole) } else { response }
+}
+
+/// A scrolling list of `count` lines, of which `show` is given those that can be seen.
+pub(crate) fn list(
+    ui: &mut Ui,
+    area: ScrollArea,
+    count: usize,
+    mut show: impl FnMut(&mut Ui, usize),
+) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    area.auto_shrink(false).min_scrolled_height(ROW).show_rows(ui, ROW, count, |ui, lines| {
+        let clip = ui.clip_rect();
+        ui.set_clip_rect(clip.with_max_x(clip.right().min(ui.max_rect().right())));
+        lines.for_each(|index| show(ui, index));
+    });
+}
+
+/// Says why a panel is empty, or how it is used.
+pub(crate) fn hint(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).color(theme::DIM));
+}
+
+/// A box for one line, which is returned when Enter is pressed.
+pub(crate) fn entry(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Option<String> {
+    let edit = TextEdit::singleline(text).font(MONO).hint_text(RichText::new(hint).font(MONO));
+    let response = ui.add(edit.char_limit(1000).desired_width(width));
+    let is_entered = response.lost_focus() && take_key(ui, Key::Enter);
+    is_entered.then(|| std::mem::take(text).trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// Whether `key` has been pressed. No other widget will see that it has.
+pub(crate) fn take_key(ui: &Ui, key: Key) -> bool {
+    ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key))
+}
+
+/// Selects these characters of a text box.
+pub(crate) fn select(ui: &Ui, id: Id, range: Range<usize>) {
+    let mut state = TextEditState::load(ui.ctx(), id).unwrap_or_default();
+    let range = CCursorRange::two(CCursor::new(range.start), CCursor::new(range.end));
+    state.cursor.set_char_range(Some(range));
+    state.store(ui.ctx(), id);
+}
+
+/// A box in which to type an address.
+#[derive(Default)]
+pub(crate) struct GoTo(String);
+
+impl GoTo {
+    pub(crate) fn show(&mut self, ui: &mut Ui, view: &mut View) -> Option<u16> {
+        let text = entry(ui, &mut self.0, "Go to address or label", 176.0)?;
+        view.debugger
+            .address(&text)
+            .inspect_err(|error| view.ask(Request::Complain(error.to_string())))
+            .ok()
+    }
+}
+
+/// A bitmap on the screen.
+pub(crate) struct Shown {
+    pub(crate) response: Response,
+    /// Points to each of its pixels.
+    zoom: f32,
+}
+
+impl Shown {
+    /// Shows `bitmap` at the greatest whole magnification that fits in `room`, or else at 1.
+    pub(crate) fn new(ui: &mut Ui, bitmap: Bitmap, room: Vec2) -> Self {
+        let (size, scale) =
+            (Vec2::from(bitmap.size.map(|side| side as f32)), ui.pixels_per_point());
+        let zoom = (room * scale / size).min_elem().floor().max(1.0) / scale;
+        let (rect, response) = ui.allocate_exact_size(size * zoom, Sense::CLICK);
+        ui.painter().add(bitmap.into_shape(rect));
+        Self { response, zoom }
+    }
+
+    /// The place of some of its pixels.
+    pub(crate) fn area(&self, corner: [usize; 2], size: [usize; 2]) -> Rect {
+        let points = |pixels: [usize; 2]| Vec2::from(pixels.map(|it| it as f32)) * self.zoom;
+        Rect::from_min_size(self.response.rect.min + points(corner), points(size))
+    }
+
+    /// The column and row of the cell under the pointer, which is outlined.
+    pub(crate) fn hovered_cell(&self, ui: &Ui, size: [usize; 2]) -> Option<[usize; 2]> {
+        let rect = self.response.rect;
+        let pointer = self.response.hover_pos()?.clamp(rect.min, rect.max - Vec2::splat(0.1));
+        let cell =
+            [0, 1].map(|axis| ((pointer - rect.min)[axis] / self.zoom) as usize / size[axis]);
+        let area = self.area([cell[0] * size[0], cell[1] * size[1]], size);
+        ui.painter().rect_stroke(area, 0.0, (1.0, Color32::WHITE), egui::StrokeKind::Outside);
+        Some(cell)
+    }
+}
+
+/// Shows `text` beside the pointer at once, while that is over `response`.
+pub(crate) fn tell(response: &Response, text: String) {
+    let (context, layer) = (response.ctx.clone(), response.layer_id);
+    egui::Tooltip::always_open(context, layer, response.id, egui::PopupAnchor::Pointer)
+        .gap(16.0)
+        .show(|ui| ui.add(egui::Label::new(RichText::new(text).monospace()).extend()));
+}
