@@ -44,6 +44,7 @@ fn restyle(style: &mut Style) {
         (TextStyle::Monospace, MONO),
     ]);
     style.spacing.item_spacing = vec2(6.0, 4.0);
+    style.spacing.tooltip_width = 800.0;
     style.spacing.button_padding = vec2(7.0, 2.0);
     style.spacing.scroll = egui::style::ScrollStyle::solid();
     style.spacing.scroll.fade.strength = 0.0;

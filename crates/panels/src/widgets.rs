@@ -40,6 +40,14 @@ impl Text {
         ui.painter().galley(left_centre - vec2(0.0, size.y / 2.0), galley, theme::TEXT);
         left_centre.x + size.x
     }
+
+    /// Paints it on a [`strip`]. If it is cut short, hovering shows all of it.
+    pub(crate) fn paint_on(self, ui: &Ui, strip: Response, indent: f32) -> Response {
+        let whole = self.0.clone();
+        let end = self.paint(ui, strip.rect.left_center() + vec2(indent, 0.0));
+        let is_cut = end > strip.rect.right().min(ui.clip_rect().right());
+        if is_cut { strip.on_hover_text_at_pointer(whole) } else { strip }
+    }
 }
 
 /// The width of a character of [`Text`].
@@ -56,11 +64,10 @@ pub(crate) fn strip(ui: &mut Ui, fill: Option<Color32>) -> Response {
     response
 }
 
-/// A line that can be clicked. If it is cut short, hovering shows all of it.
+/// A line that can be clicked.
 pub(crate) fn line(ui: &mut Ui, text: Text, fill: Option<Color32>) -> Response {
-    let (response, whole) = (strip(ui, fill), text.0.clone());
-    let end = text.paint(ui, response.rect.left_center() + vec2(2.0, 0.0));
-    if end > response.rect.right() { response.on_hover_text(whole) } else { response }
+    let response = strip(ui, fill);
+    text.paint_on(ui, response, 2.0)
 }
 
 /// A scrolling list of `count` lines, of which `show` is given those that can be seen.

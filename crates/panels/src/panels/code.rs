@@ -1,6 +1,7 @@
 //! What the disassembly and the source share: a gutter, a cursor and colouring.
 
 use egui::{Response, Shape, Stroke, Ui, vec2};
+use pacboard_symbols::SourceFile;
 
 use crate::theme;
 use crate::view::View;
@@ -22,7 +23,7 @@ pub(super) fn line(
     let response =
         strip(ui, is_cursor.then_some(theme::SELECTED).or(is_next.then_some(theme::CURRENT)));
     let left = response.rect.left_center();
-    text.paint(ui, left + vec2(GUTTER, 0.0));
+    let response = text.paint_on(ui, response, GUTTER);
     if is_next {
         let arrow = [vec2(18.0, -4.5), vec2(26.0, 0.0), vec2(18.0, 4.5)].map(|at| left + at);
         ui.painter().add(Shape::convex_polygon(arrow.into(), theme::ACCENT, Stroke::NONE));
@@ -61,6 +62,10 @@ fn menu(ui: &mut Ui, view: &mut View, address: u16) {
     }
 }
 
+pub(super) fn is_c(file: &SourceFile) -> bool {
+    file.name.ends_with(".c") || file.name.ends_with(".h")
+}
+
 /// Adds a line of assembly, in colour. Only a label starts in the first column.
 pub(super) fn assembly(mut text: Text, line: &str, is_source: bool) -> Text {
     let (code, comment) = line.split_at(comment_start(line));
@@ -80,7 +85,7 @@ pub(super) fn assembly(mut text: Text, line: &str, is_source: bool) -> Text {
 }
 
 /// Where the first semicolon outside quotes is, or else the end.
-fn comment_start(line: &str) -> usize {
+pub(super) fn comment_start(line: &str) -> usize {
     let mut is_quoted = false;
     let opens = |c| {
         is_quoted ^= c == '"';

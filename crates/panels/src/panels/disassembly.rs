@@ -51,6 +51,7 @@ impl Disassembly {
             let text = Text::of(format!("{:04X}  ", row.address), theme::TEXT);
             let text = code::assembly(text.then(bytes, theme::DIM).tab(code_at), &row.text, false);
             let text = text.tab(cost_at).then(&row.cost, theme::DIM);
+            let text = text.tab(cost_at + 6).then(comment(view, row.address), theme::GREEN);
             let is_next = view.stopped_at() == Some(row.address);
             let response = code::line(ui, view, Some(row.address), is_next, text);
             code::explain_names(response, view, &row.text);
@@ -101,4 +102,12 @@ impl Disassembly {
             self.top = listing_before(view.machine(), address, height / 4);
         }
     }
+}
+
+/// The comment that an instruction has in its assembly source.
+fn comment<'a>(view: &View<'a>, address: u16) -> &'a str {
+    let place = view.symbols().sources().starting_at(address);
+    let place = place.filter(|(file, _)| !code::is_c(file));
+    let line = place.and_then(|(file, number)| file.lines.get(number.checked_sub(1)?));
+    line.map_or("", |line| &line[code::comment_start(line)..])
 }

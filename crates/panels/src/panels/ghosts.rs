@@ -1,13 +1,13 @@
 //! One ghost's decision in plain words, and the decisions before it.
 
 use egui::{Label, RichText, ScrollArea, Ui, UiBuilder};
-use pacboard_ghosts::{Decision, Tracker};
+use pacboard_ghosts::{Decision, Ghost, Tracker};
 
 use crate::theme;
 use crate::view::View;
 use crate::widgets::{Text, hint, line, list};
 
-const LIST_WIDTH: f32 = 216.0;
+const LIST_WIDTH: f32 = 204.0;
 
 pub(super) fn show(ui: &mut Ui, view: &mut View) {
     let debugger = view.debugger;
@@ -18,14 +18,11 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
         true => debugger.session().decisions().next().cloned(),
         false => view.findings.decision.get_or_insert_with(|| debugger.decision()).clone(),
     };
+    ui.horizontal(|ui| breakpoints(ui, view));
     let Some(decision) = decision else {
-        hint(ui, "No ghost has decided anything lately.");
-        if ui.button("Run to the next decision").clicked() {
-            view.command("until pick_exit");
-        }
-        return;
+        return hint(ui, "No ghost has decided anything lately.");
     };
-    let whole = ui.max_rect();
+    let whole = ui.available_rect_before_wrap();
     let (story, earlier) = if whole.width() > 2.2 * LIST_WIDTH {
         let (story, earlier) = whole.split_left_right_at_x(whole.right() - LIST_WIDTH);
         (story.with_max_x(story.right() - 10.0), earlier)
@@ -33,8 +30,24 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
         whole.split_top_bottom_at_fraction(0.65)
     };
     let mut part = |name, rect| ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
-    explain(&mut part("story", story), &decision);
+    let is_over = debugger.session().decisions().next() == Some(&decision);
+    let mut story = part("story", story);
+    hint(&mut story, if is_over { "The latest decision" } else { "Deciding now" });
+    explain(&mut story, &decision);
     decisions(&mut part("earlier", earlier), view, &decision);
+}
+
+/// A switch for each ghost's own breakpoint in the chooser.
+fn breakpoints(ui: &mut Ui, view: &mut View) {
+    hint(ui, "Stop at decisions by");
+    for ghost in Ghost::ALL {
+        let command = format!("break pick_exit for {}", ghost.name());
+        let point = view.debugger.points().iter().find(|point| point.text == command);
+        let label = RichText::new(ghost.title()).color(theme::GHOSTS[ghost as usize]);
+        if ui.checkbox(&mut point.is_some(), label).clicked() {
+            view.command(point.map_or(command, |point| format!("delete {}", point.number)));
+        }
+    }
 }
 
 fn explain(ui: &mut Ui, decision: &Decision) {

@@ -42,7 +42,7 @@ pub(crate) struct Registers {
 
 impl Registers {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for row in FIELDS {
                 let (_, rect) = ui.allocate_space(vec2(243.0, HEIGHT));
                 for (column, field) in row.into_iter().enumerate() {

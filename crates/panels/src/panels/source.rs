@@ -94,7 +94,7 @@ fn show_line(ui: &mut Ui, view: &mut View, file: &SourceFile, number: usize) {
 
     let line: String = file.lines[number - 1].chars().take(COLUMN_LIMIT).collect();
     let text = Text::of(format!("{number:4} "), theme::DIM);
-    let text = if file.name.ends_with(".c") || file.name.ends_with(".h") {
+    let text = if code::is_c(file) {
         let comment = [line.find("//"), line.find("/*")].into_iter().flatten().min();
         let (code, comment) = line.split_at(comment.unwrap_or(line.len()));
         text.then(code, theme::TEXT).then(comment, theme::GREEN)
