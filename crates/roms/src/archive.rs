@@ -6,34 +6,38 @@ use std::path::Path;
 
 use pacboard_files::{self as files, printable, shown};
 use sevenz_rust2::{ArchiveReader, Password};
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
-use crate::Error;
-use crate::source::{DUMP_LIMIT, POOL_BYTE_LIMIT, POOL_FILE_LIMIT, Pool, entry_path};
+use crate::pool::{DUMP_LIMIT, POOL_BYTE_LIMIT, POOL_FILE_LIMIT, Pool};
+use crate::{Error, names, seven_zip_index};
 
 const ARCHIVE_LIMIT: usize = 16 << 20;
+const INDEX_LIMIT: u64 = 1 << 20;
 const DICTIONARY_LIMIT_KIB: usize = 160 << 10;
 
 const ZIP: &[u8] = b"PK\x03\x04";
 const SEVEN_ZIP: &[u8] = b"7z\xBC\xAF\x27\x1C";
 
-const ENCRYPTED: &str = "it is encrypted. Unpack it with its password, and name the folder";
+const METHODS: [CompressionMethod; 3] =
+    [CompressionMethod::STORE, CompressionMethod::DEFLATE, CompressionMethod::DEFLATE64];
 
-pub(crate) fn is_named_as_one(path: &str) -> bool {
-    let path = path.to_ascii_lowercase();
-    path.ends_with(".zip") || path.ends_with(".7z")
-}
+const ENCRYPTED: &str = "it is encrypted. Unpack it with its password, and name the folder";
 
 pub(crate) fn is_one(path: &Path) -> bool {
     let mut magic = [0; 6];
     let read = File::open(path).and_then(|mut file| file.read_exact(&mut magic));
-    is_named_as_one(&shown(path)) || read.is_ok() && (magic.starts_with(ZIP) || magic == SEVEN_ZIP)
+    names::is_archive(&shown(path))
+        || read.is_ok() && (magic.starts_with(ZIP) || magic == SEVEN_ZIP)
 }
 
 pub(crate) fn read(path: &Path, pool: &mut Pool) -> Result<(), Error> {
-    let bytes = files::read(path, ARCHIVE_LIMIT)?;
     let mut unpacker = Unpacker { path, pool };
+    if path.metadata().is_ok_and(|metadata| metadata.len() > ARCHIVE_LIMIT as u64) {
+        let limit = files::size(ARCHIVE_LIMIT);
+        return Err(unpacker.fault(&format!("it is over {limit}. Unpack it, and name the folder")));
+    }
+    let bytes = files::read(path, ARCHIVE_LIMIT)?;
     match bytes.as_slice() {
         [] => Err(Error::Empty { path: shown(path) }),
         _ if bytes.starts_with(SEVEN_ZIP) => unpacker.seven_zip(bytes),
@@ -53,7 +57,9 @@ impl Unpacker<'_> {
         self.check_count(archive.len())?;
         for index in 0..archive.len() {
             let mut entry = archive.by_index(index).map_err(|error| self.zip_fault(&error))?;
-            if entry.is_file() {
+            if !METHODS.contains(&entry.compression()) {
+                return Err(self.unsupported());
+            } else if entry.is_file() {
                 let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
                 self.entry(&name, entry.size(), &mut entry)?;
             }
@@ -62,6 +68,11 @@ impl Unpacker<'_> {
     }
 
     fn seven_zip(&mut self, bytes: Vec<u8>) -> Result<(), Error> {
+        match seven_zip_index::unpacked_size(&bytes) {
+            None => return Err(self.damaged(&"its list of files cannot be found")),
+            Some(..=INDEX_LIMIT) => {}
+            Some(_) => self.check_count(usize::MAX)?,
+        }
         let opened = ArchiveReader::new_with_memory_limit(
             Cursor::new(bytes),
             Password::empty(),
@@ -90,10 +101,10 @@ impl Unpacker<'_> {
     }
 
     fn entry(&mut self, name: &str, size: u64, stream: &mut dyn Read) -> Result<(), Error> {
-        if !Pool::wants(name) {
+        if !Pool::wants(name, size) {
             return Ok(());
         }
-        let path = entry_path(self.path, name);
+        let path = names::entry_path(self.path, name);
         if size > DUMP_LIMIT as u64 {
             let limit = files::size(DUMP_LIMIT);
             self.pool
@@ -102,9 +113,10 @@ impl Unpacker<'_> {
             return Ok(());
         }
         let bytes = files::read_from(stream, DUMP_LIMIT).map_err(|error| self.damaged(&error))?;
-        if let Err(error) = self.pool.add(path, bytes) {
-            self.pool.skipped.push(error.to_string());
+        if bytes.len() as u64 > size {
+            return Err(self.damaged(&"a file is longer than its entry says"));
         }
+        self.pool.offer(path, bytes);
         self.pool.check_size(self.path)
     }
 

@@ -39,7 +39,14 @@ pub(crate) struct Chip {
     pub(crate) sha256: Option<[u8; 32]>,
 }
 
+/// A chip's checksums, which are the same for any two chips that are alike.
+pub(crate) type Identity = (Option<u32>, Option<[u8; 20]>, Option<[u8; 32]>);
+
 impl Chip {
+    pub(crate) fn identity(&self) -> Identity {
+        (self.crc32, self.sha1, self.sha256)
+    }
+
     /// Whether every checksum that is known agrees.
     pub(crate) fn agrees(&self, hashes: &Hashes) -> bool {
         self.crc32.is_none_or(|crc32| crc32 == hashes.crc32)
@@ -55,6 +62,11 @@ impl Chip {
 
     pub(crate) fn is_program(&self) -> bool {
         self.region == "maincpu"
+    }
+
+    /// Whether it goes where `other` does.
+    pub(crate) fn shares_socket(&self, other: &Self) -> bool {
+        !self.region.is_empty() && (&self.region, self.offset) == (&other.region, other.offset)
     }
 }
 
@@ -106,7 +118,7 @@ impl Catalog {
             for chip in &set.chips {
                 self.sizes.extend((chip.size > 0).then_some(chip.size));
                 match chip.crc32 {
-                    Some(crc32) => drop(self.crcs.insert((chip.size, crc32))),
+                    Some(crc32) => _ = self.crcs.insert((chip.size, crc32)),
                     None => self.without_crc.push(chip.clone()),
                 }
             }
@@ -140,17 +152,34 @@ impl Catalog {
 }
 
 impl Set {
+    /// Whether the set says enough to fill a board. A manifest may list only some chips, or no sockets.
+    pub(crate) fn describes_a_board(&self) -> bool {
+        // How many bytes of a region its chips fill without a gap.
+        let filled = |region: &str| {
+            let mut chips = Vec::from_iter(self.chips.iter().filter(|chip| chip.region == region));
+            chips.sort_by_key(|chip| chip.offset);
+            chips.iter().fold(0, |end, chip| if chip.offset == end { end + chip.size } else { end })
+        };
+        let is_stranded = |chip: &Chip| {
+            chip.region.is_empty()
+                || chip.is_program() && (filled("maincpu")..0x4000).contains(&chip.offset)
+        };
+        let needs = [("maincpu", 1), ("gfx1", 0x2000), ("proms", 0x120), ("namco", 0x100)];
+        self.board == Board::Other
+            || needs.into_iter().all(|(region, size)| filled(region) >= size)
+                && !self.chips.iter().any(is_stranded)
+    }
+
     /// Why a set on an `other` board cannot run here.
     pub(crate) fn obstacle(&self) -> &'static str {
-        let program = || self.chips.iter().filter(|chip| chip.is_program());
-        if self.description.contains(" hardware")
-            || !self.chips.iter().any(|chip| chip.region == "namco")
-        {
+        if self.custom {
+            "its manifest gives its board as `other`"
+        } else if !self.chips.iter().any(|chip| chip.region == "namco") {
             "it was made for another game's board, with different video and sound"
-        } else if program().any(|chip| chip.size > 0x4000) {
+        } else if self.chips.iter().any(|chip| chip.is_program() && chip.size > 0x4000) {
             "its board banks or splits one large program chip in a way that is not emulated"
         } else {
-            "its board scrambles, rearranges or protects its chips in a way that is not emulated"
+            "its board has wiring, scrambling or protection of its own that is not emulated"
         }
     }
 }

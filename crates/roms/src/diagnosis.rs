@@ -1,9 +1,10 @@
 //! Says what is wrong with a chip's image, from that image and the good chip's checksums alone.
 
+use crate::Catalog;
 use crate::catalog::{Chip, Set};
-use crate::images::Image;
+use crate::images::{Image, is_uniform};
+use crate::repair::{Repair, Suspect, low_nibbles};
 use crate::sockets::{address_pin, data_pin};
-use crate::{Catalog, Hashes};
 
 /// What is wrong with a chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,43 +45,36 @@ fn diagnosis(fault: Fault, text: String) -> Diagnosis {
 /// Why `image` is not `chip` of `set`. Proof comes first, then symptoms.
 pub(crate) fn diagnose(image: &Image, chip: &Chip, set: &Set, catalog: &Catalog) -> Diagnosis {
     let (bytes, size) = (image.bytes.as_slice(), image.bytes.len());
-    let is_uniform = bytes.iter().all(|byte| *byte == bytes[0]);
-    let owner = || {
-        catalog
-            .owners(image.hashes)
-            .min_by_key(|(owner, _)| owner.name != set.name)
-            .filter(|_| !is_uniform)
-    };
-    if size < chip.size
-        && owner().is_none_or(|(_, other)| other.size < chip.size && size * 2 == chip.size)
-    {
-        let hint = if size * 2 == chip.size {
-            "If the board has chips of half the size, add the other half. Otherwise read"
-        } else {
-            "Read"
+    let is_half = size * 2 == chip.size;
+    // A blank image is the same as any other, so it is nobody's chip.
+    let is_blank = is_uniform(bytes);
+    let twin = set.chips.iter().find(|other| other.agrees(&image.hashes));
+    if let Some(twin) = twin.filter(|_| !is_blank) {
+        let text = format!("This is a second copy of {}. Read this socket's own chip.", twin.name);
+        return diagnosis(Fault::Unknown, text);
+    }
+    let owners: Vec<_> = catalog.owners(image.hashes).collect();
+    if !owners.is_empty() && !is_blank && !is_half {
+        let named =
+            owners.iter().take(3).map(|(set, chip)| format!("{} of {}", chip.name, set.name));
+        let text = format!(
+            "This is a good chip of another set: {}. The board may mix revisions; if it should not, fit the right chip.",
+            Vec::from_iter(named).join(", ")
+        );
+        return diagnosis(Fault::OtherSet, text);
+    }
+    if size < chip.size {
+        let advice = match is_half {
+            true => "If the board has chips of half the size, add the other half. Otherwise read",
+            false => "Read",
         };
         let text = format!(
-            "The file has {size} of the chip's {} bytes. {hint} it again, and check the programmer's chip type.",
+            "The file has {size} of the chip's {} bytes. {advice} it again, and check the programmer's chip type.",
             chip.size
         );
         return diagnosis(Fault::Truncated, text);
     }
-    if let Some((owner, other)) = owner() {
-        return match owner.name == set.name {
-            true => diagnosis(
-                Fault::Unknown,
-                format!("This is a second copy of {}. Read the chip from this socket.", other.name),
-            ),
-            false => diagnosis(
-                Fault::OtherSet,
-                format!(
-                    "This is a good {} of the set {}. The board may mix revisions; if it should not, fit the right chip.",
-                    other.name, owner.name
-                ),
-            ),
-        };
-    }
-    if size > chip.size && chip.size > 0 && !is_uniform {
+    if size > chip.size && chip.size > 0 && !is_blank {
         let text = format!(
             "The file has {size} bytes, but the chip has {} and is not among them. Check the programmer's chip type.",
             chip.size
@@ -91,61 +85,33 @@ pub(crate) fn diagnose(image: &Image, chip: &Chip, set: &Set, catalog: &Catalog)
         let text = "The CRC32 agrees but a SHA checksum does not. Check the manifest's row, and then read the chip again.";
         return diagnosis(Fault::Unknown, text.into());
     }
-    repair(bytes, chip).or_else(|| symptom(bytes)).unwrap_or_else(|| {
+    // The board's PROMs of this size have four outputs, so the other bits show nothing.
+    let outputs = if size == 256 && !set.custom { low_nibbles(bytes) } else { bytes.to_vec() };
+    let proof = Suspect::new(bytes.into()).repair(chip).map(|repair| proved(&repair, size));
+    proof.or_else(|| symptom(&outputs)).unwrap_or_else(|| {
         let text = "The checksums differ, and no single fault explains it. Read the chip twice more: if the reads \
             differ, clean its pins; if they agree, it is worn, altered or of a set that is not known.";
         diagnosis(Fault::Unknown, text.into())
     })
 }
 
-/// A fault that is proved, because undoing it gives the good chip's checksums.
-pub(crate) fn repair(bytes: &[u8], chip: &Chip) -> Option<Diagnosis> {
-    // A CRC alone could agree by chance.
-    if bytes.len() != chip.size || (chip.sha1.is_none() && chip.sha256.is_none()) {
-        return None;
-    }
-    let attempt = |bytes: &[u8]| changed_byte(bytes, chip).or_else(|| swapped_lines(bytes, chip));
-    let low_nibbles = || bytes.iter().map(|byte| byte & 0x0F).collect::<Vec<_>>();
-    attempt(bytes).or_else(|| (chip.size == 256).then(low_nibbles).and_then(|prom| attempt(&prom)))
-}
-
-fn swapped_lines(bytes: &[u8], chip: &Chip) -> Option<Diagnosis> {
-    let mut pairs = (0..8).flat_map(|high| (0..high).map(move |low| (low, high)));
-    let (low, high) = pairs.find(|&(low, high)| {
-        let swap = |byte: &u8| byte ^ (((byte >> low ^ byte >> high) & 1) * (1 << low | 1 << high));
-        let swapped: Vec<u8> = bytes.iter().map(swap).collect();
-        chip.crc32.is_none_or(|crc32| crc32 == crc32fast::hash(&swapped))
-            && chip.agrees(&Hashes::of(&swapped))
-    })?;
-    let [first, second] = [low, high].map(|bit| with_pin('D', bit, data_pin(chip.size, bit)));
-    let text = format!(
-        "Exchanging {first} and {second} gives the good chip, so the chip is sound. Check the adapter's wiring."
-    );
-    Some(diagnosis(Fault::SwappedDataLines(low, high), text))
-}
-
-/// One wrong byte changes a CRC by that byte's error, run on through the rest of the image. So run
-/// the difference backwards, and look for a place at which it is just one byte.
-fn changed_byte(bytes: &[u8], chip: &Chip) -> Option<Diagnosis> {
-    const POLYNOMIAL: u32 = 0xEDB8_8320;
-    let mut difference = chip.crc32? ^ crc32fast::hash(bytes);
-    (0..bytes.len()).rev().find_map(|offset| {
-        for _ in 0..8 {
-            let carry = difference >> 31;
-            difference = (difference ^ (carry * POLYNOMIAL)) << 1 | carry;
-        }
-        let error = u8::try_from(difference).ok().filter(|&error| error != 0)?;
-        let mut mended = bytes.to_vec();
-        mended[offset] ^= error;
-        chip.agrees(&Hashes::of(&mended)).then(|| {
+fn proved(repair: &Repair, size: usize) -> Diagnosis {
+    match *repair {
+        Repair::Swap(low, high) => {
+            let [first, second] = [low, high].map(|bit| with_pin('D', bit, data_pin(size, bit)));
             let text = format!(
-                "The byte at ${offset:04X} is ${:02X}; with ${:02X} there, every checksum agrees. Read the chip \
-                again: if the byte stays wrong, the chip has decayed or been patched.",
-                bytes[offset], mended[offset]
+                "Exchanging {first} and {second} gives the good chip, so the chip is sound. Check the adapter's wiring."
+            );
+            diagnosis(Fault::SwappedDataLines(low, high), text)
+        }
+        Repair::Byte { offset, read, good } => {
+            let text = format!(
+                "The byte at ${offset:04X} is ${read:02X}; with ${good:02X} there, every checksum agrees. Read the chip \
+                again: if the byte stays wrong, the chip has decayed or been patched."
             );
             diagnosis(Fault::ChangedByte(offset), text)
-        })
-    })
+        }
+    }
 }
 
 /// A pattern that a sound chip of this board would not show. It needs no checksum.
@@ -154,15 +120,21 @@ pub(crate) fn symptom(bytes: &[u8]) -> Option<Diagnosis> {
     let changing = bytes.iter().fold(0, |bits, byte| bits | byte ^ first);
     let size = bytes.len();
     if changing == 0 || size == 256 && changing & 0x0F == 0 {
+        let value = if size == 256 {
+            format!("${:X} in its low 4 bits", first & 0x0F)
+        } else {
+            format!("${first:02X}")
+        };
         let text = format!(
-            "Every byte reads as ${first:02X}. The chip is erased, dead or not powered: check that it is the \
+            "Every byte reads as {value}. The chip is erased, dead or not powered: check that it is the \
             right way round, and the programmer's chip type."
         );
         return Some(diagnosis(Fault::Blank, text));
     }
     // An image with little in it can show any pattern by chance.
-    let commonest =
-        (0..=255).map(|value| bytes.iter().filter(|&&byte| byte == value).count()).max()?;
+    let mut counts = [0; 256];
+    bytes.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+    let commonest = counts.into_iter().max()?;
     if !size.is_power_of_two() || size < 32 || commonest > size * 7 / 8 {
         return None;
     }

@@ -25,7 +25,7 @@ pub enum Error {
     Incomplete { path: String, set: String, faults: Vec<String> },
     #[error("{path} holds several sets: {}. Choose one with --set NAME, or name its own folder or archive", .sets.join(", "))]
     Ambiguous { path: String, sets: Vec<String> },
-    #[error("{path} is {set}, which pacboard cannot run: {reason}. MAME can run it")]
+    #[error("{path} is {set}, which pacboard cannot run: {reason}. Try MAME")]
     Unsupported { path: String, set: String, reason: &'static str },
     #[error("{path}: {cause}")]
     Unfit { path: String, cause: String },

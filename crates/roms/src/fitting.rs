@@ -1,15 +1,11 @@
-//! Fills one set's sockets from a pool: by checksum first, and then with what is left.
+//! Fills one set's sockets with the chips that checksums identify.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use crate::catalog::{Chip, Set};
-use crate::diagnosis::repair;
-use crate::images::{Image, Piece, trim};
-use crate::source::{Dump, file_name, stem};
-use crate::{Catalog, Hashes, sockets};
-
-/// Proofs are tried on no more leftovers than this, as each costs a search.
-const REPAIR_LIMIT: usize = 24;
+use crate::images::{Image, Piece, is_uniform, overlap};
+use crate::pool::Dump;
 
 /// What is in a socket.
 #[derive(Clone)]
@@ -29,7 +25,7 @@ pub(crate) enum Evidence {
     Repairable,
     /// It has the chip's name.
     Name,
-    /// Its name has the socket's label, it is that socket's chip in another set, or nothing else is left.
+    /// Its name has the socket's label, it lies in the chip's place, or nothing else is left.
     Likely,
 }
 
@@ -37,7 +33,7 @@ pub(crate) enum Evidence {
 #[derive(Clone)]
 pub(crate) struct Fitting<'a> {
     pub(crate) set: &'a Set,
-    dumps: &'a [Dump],
+    pub(crate) dumps: &'a [Dump],
     /// One for each of the set's chips.
     pub(crate) sockets: Vec<Option<Filling>>,
     /// The dumps that hold this set's good chips and nothing else.
@@ -54,185 +50,79 @@ impl<'a> Fitting<'a> {
         images: &[Image],
         taken: &BTreeSet<usize>,
     ) -> Self {
-        let own: Vec<&Image> = images
-            .iter()
-            .filter(|image| set.chips.iter().any(|chip| chip.agrees(&image.hashes)))
-            .collect();
+        let is_own = |image: &&Image| set.chips.iter().any(|chip| chip.agrees(&image.hashes));
+        let own: Vec<&Image> = images.iter().filter(is_own).collect();
+        let sockets = vec![None; set.chips.len()];
+        let (explained, leftovers) = Default::default();
+        let mut fitting = Self { set, dumps, sockets, explained, leftovers };
+        fitting.sort_dumps(&own, taken);
+        // Where two chips are alike, each should get the file that is named for it.
+        fitting.seat(&own, |dump, chip| !dump.borrowed && dump.is_meant_for(chip));
+        fitting.seat(&own, |_, _| true);
+        fitting
+    }
+
+    /// Finds which dumps the set's images explain, and what they leave over.
+    fn sort_dumps(&mut self, own: &[&Image], taken: &BTreeSet<usize>) {
         let mut covered: Vec<&Piece> = own.iter().flat_map(|image| &image.pieces).collect();
         covered.sort_by_key(|(dump, range)| (*dump, range.start));
-
-        let (mut explained, mut leftovers) = (BTreeSet::new(), Vec::new());
-        for (index, dump) in dumps.iter().enumerate().filter(|(_, dump)| !dump.borrowed) {
+        for (index, dump) in self.dumps.iter().enumerate().filter(|(_, dump)| !dump.borrowed) {
             let first = covered.partition_point(|piece| piece.0 < index);
-            let ranges =
-                covered[first..].iter().take_while(|piece| piece.0 == index).map(|piece| &piece.1);
-            let gaps = gaps(dump, ranges);
+            let pieces = covered[first..].iter().take_while(|piece| piece.0 == index);
+            let gaps = gaps(dump, pieces.map(|piece| &piece.1));
             if gaps.is_empty() {
-                explained.insert(index);
+                self.explained.insert(index);
             } else if !taken.contains(&index) {
-                leftovers.extend(gaps.into_iter().map(|gap| (index, gap)));
+                self.leftovers.extend(gaps.into_iter().map(|gap| (index, gap)));
             }
         }
+    }
 
-        let fill = |chip: &Chip| {
+    /// Gives each empty socket the plainest good image that no other socket has.
+    fn seat(&mut self, images: &[&Image], allowed: impl Fn(&Dump, &Chip) -> bool) {
+        let dumps = self.dumps;
+        for (index, chip) in self.set.chips.iter().enumerate() {
+            let is_free = |image: &&&Image| {
+                chip.agrees(&image.hashes)
+                    && allowed(image.first_dump(dumps), chip)
+                    && !image.pieces.iter().any(|piece| self.is_seated(piece))
+                    && !self.hides_damage(image, chip)
+            };
             let rank = |image: &&&Image| {
                 let dump = image.first_dump(dumps);
-                (dump.borrowed, !image.is_plain(dumps), !has_name(dump, chip))
+                (dump.borrowed, !image.is_plain(dumps), !dump.has_name_of(chip))
             };
-            let image = own.iter().filter(|image| chip.agrees(&image.hashes)).min_by_key(rank)?;
-            // Where two chips are alike, a good copy of one must not hide damage to the other.
-            let source = image.first_dump(dumps);
-            let is_a_twins =
-                !has_name(source, chip) && set.chips.iter().any(|other| has_name(source, other));
-            let hides_damage =
-                is_a_twins && leftovers.iter().any(|piece| has_name(&dumps[piece.0], chip));
-            (!hides_damage).then(|| Filling {
-                image: (*image).clone(),
-                evidence: Evidence::Good,
-                rival: None,
-            })
-        };
-        Self { set, dumps, sockets: set.chips.iter().map(fill).collect(), explained, leftovers }
-    }
-
-    /// Fills empty sockets with leftovers that one repair would make good.
-    pub(crate) fn fill_by_repair(&mut self) {
-        if self.leftovers.len() > REPAIR_LIMIT {
-            return;
-        }
-        self.fill(Evidence::Repairable, |this, chip| {
-            let wholes = this
-                .leftovers
-                .iter()
-                .filter_map(|piece| trim(this.dumps, piece, chip.size))
-                .map(|piece| vec![piece]);
-            let halves: Vec<_> = this
-                .leftovers
-                .iter()
-                .filter(|piece| piece.1.len() * 2 == chip.size)
-                .take(4)
-                .collect();
-            let pairs = halves.iter().flat_map(|&a| {
-                halves.iter().filter(move |&&b| a != b).map(move |&b| vec![a.clone(), b.clone()])
-            });
-            wholes
-                .chain(pairs)
-                .find(|pieces| repair(&this.bytes(pieces), chip).is_some())
-                .into_iter()
-                .collect()
-        });
-    }
-
-    /// Fills empty sockets with leftovers that are named for them.
-    pub(crate) fn fill_by_name(&mut self) {
-        self.fill(Evidence::Name, |this, chip| this.named(chip, |dump| has_name(dump, chip)));
-        self.fill(Evidence::Likely, |this, chip| {
-            let Some(label) = sockets::label_of(chip) else { return Vec::new() };
-            this.named(chip, |dump| sockets::mentions(file_name(&dump.path), label))
-        });
-    }
-
-    /// Fills empty sockets of a set that is known to be there with the only leftovers that could fit.
-    pub(crate) fn fill_by_elimination(&mut self, catalog: &Catalog) {
-        self.fill(Evidence::Likely, |this, chip| {
-            let in_this_socket = |pieces: &Vec<Piece>| {
-                let mut owners = catalog.owners(Hashes::of(&this.bytes(pieces)));
-                owners
-                    .any(|(_, other)| (&other.region, other.offset) == (&chip.region, chip.offset))
-            };
-            this.of_size(chip.size).take(REPAIR_LIMIT).find(in_this_socket).into_iter().collect()
-        });
-        self.fill(Evidence::Likely, |this, chip| {
-            let empty: Vec<_> = this
-                .empty_sockets()
-                .filter(|other| !other.is_optional() || chip.is_optional())
-                .collect();
-            let fitting: Vec<_> = this.of_size(chip.size).collect();
-            match (&empty[..], &this.leftovers[..]) {
-                _ if fitting.len() == 1
-                    && empty.iter().filter(|other| other.size == chip.size).count() == 1 =>
-                {
-                    fitting
-                }
-                ([_], [a, b]) if a.1.len() * 2 == chip.size && b.1.len() == a.1.len() => {
-                    vec![vec![a.clone(), b.clone()]]
-                }
-                ([_], [only]) if !chip.is_optional() && only.1.len() < chip.size => {
-                    vec![vec![only.clone()]]
-                }
-                _ => Vec::new(),
+            if self.sockets[index].is_none()
+                && let Some(&image) = images.iter().filter(is_free).min_by_key(rank)
+            {
+                self.sockets[index] =
+                    Some(Filling { image: image.clone(), evidence: Evidence::Good, rival: None });
             }
-        });
-    }
-
-    /// Offers each empty socket to `candidates`, which lists the ways to fill it, best first.
-    fn fill(&mut self, evidence: Evidence, candidates: impl Fn(&Self, &Chip) -> Vec<Vec<Piece>>) {
-        for (index, chip) in self.set.chips.iter().enumerate() {
-            if self.sockets[index].is_some() {
-                continue;
-            }
-            let candidates = candidates(self, chip);
-            let Some(best) = candidates.first() else { continue };
-            let image = Image::new(self.dumps, best);
-            let rival = candidates
-                .iter()
-                .find(|other| self.bytes(other) != image.bytes)
-                .map(|other| other[0].0);
-            self.leftovers.retain(|left| {
-                !best.iter().any(|used| {
-                    used.0 == left.0 && left.1.start <= used.1.start && used.1.end <= left.1.end
-                })
-            });
-            let evidence = if chip.agrees(&image.hashes) { Evidence::Good } else { evidence };
-            self.sockets[index] = Some(Filling { image, evidence, rival });
         }
     }
 
-    /// The least deeply nested leftovers whose names pass `test`, trimmed or joined to `chip`'s size.
-    fn named(&self, chip: &Chip, test: impl Fn(&Dump) -> bool) -> Vec<Vec<Piece>> {
-        let folder = |piece: &Piece| {
-            self.dumps[piece.0].path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    /// The parent's chip, padding or a blank read must not pass for a chip that was read badly.
+    fn hides_damage(&self, image: &Image, chip: &Chip) -> bool {
+        let (dump, is_blank) = (image.first_dump(self.dumps), is_uniform(&image.bytes));
+        let is_anothers = || {
+            !dump.is_meant_for(chip) && self.empty_sockets().any(|other| dump.is_meant_for(other))
         };
-        let depth = |piece: &Piece| folder(piece).matches('/').count();
-        let named: Vec<_> =
-            self.leftovers.iter().filter(|piece| test(&self.dumps[piece.0])).collect();
-        let least = named.iter().map(|piece| depth(piece)).min();
-        let shape = |piece: &Piece| {
-            let is_upper = |other: &&Piece| {
-                let name = file_name(&self.dumps[other.0].path);
-                folder(other) == folder(piece)
-                    && sockets::upper_half_of(chip)
-                        .is_some_and(|label| sockets::mentions(name, label))
-            };
-            let halves = self.leftovers.iter().find(is_upper).and_then(|upper| {
-                [piece, upper]
-                    .map(|half| trim(self.dumps, half, chip.size / 2))
-                    .into_iter()
-                    .collect()
-            });
-            halves.unwrap_or_else(|| {
-                vec![trim(self.dumps, piece, chip.size).unwrap_or(piece.clone())]
-            })
-        };
-        named.into_iter().filter(|piece| Some(depth(piece)) == least).take(8).map(shape).collect()
+        let has_bad_read =
+            || self.leftovers.iter().any(|piece| self.dumps[piece.0].has_name_of(chip));
+        if is_blank && image.is_plain(self.dumps) {
+            is_anothers()
+        } else {
+            (is_blank || dump.borrowed) && has_bad_read()
+        }
     }
 
-    fn of_size(&self, size: usize) -> impl Iterator<Item = Vec<Piece>> {
-        // A blank file can be trimmed to any size, so it fits only the size that it has.
-        let is_blank = |piece: &Piece| {
-            self.dumps[piece.0].bytes[piece.1.clone()].iter().all(|&byte| byte == 0xFF)
-        };
-        let shapely =
-            self.leftovers.iter().filter(move |piece| piece.1.len() == size || !is_blank(piece));
-        shapely.filter_map(move |piece| trim(self.dumps, piece, size)).map(|piece| vec![piece])
+    /// Whether any of `piece` is in a socket.
+    pub(crate) fn is_seated(&self, piece: &Piece) -> bool {
+        self.pieces().any(|seated| overlap(seated, piece))
     }
 
-    fn bytes(&self, pieces: &[Piece]) -> Vec<u8> {
-        pieces
-            .iter()
-            .flat_map(|(dump, range)| &self.dumps[*dump].bytes[range.clone()])
-            .copied()
-            .collect()
+    fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.sockets.iter().flatten().flat_map(|filling| &filling.image.pieces)
     }
 
     /// Each chip, with what is in its socket.
@@ -240,44 +130,50 @@ impl<'a> Fitting<'a> {
         self.set.chips.iter().zip(self.sockets.iter().map(Option::as_ref))
     }
 
+    /// The chips whose sockets are filled.
+    pub(crate) fn filled(&self) -> impl Iterator<Item = (&'a Chip, &Filling)> {
+        self.chips().filter_map(|(chip, filling)| Some((chip, filling?)))
+    }
+
     pub(crate) fn empty_sockets(&self) -> impl Iterator<Item = &'a Chip> {
         self.chips().filter(|(_, filling)| filling.is_none()).map(|(chip, _)| chip)
     }
 
+    /// The chips that are needed and not there.
+    pub(crate) fn missing(&self) -> impl Iterator<Item = &'a Chip> {
+        self.empty_sockets().filter(|chip| !chip.is_optional())
+    }
+
+    /// The file that a socket was filled from.
+    pub(crate) fn file(&self, filling: &Filling) -> &'a Dump {
+        filling.image.first_dump(self.dumps)
+    }
+
     /// How many sockets are filled on this evidence or better.
     pub(crate) fn count(&self, evidence: Evidence) -> usize {
-        self.sockets.iter().flatten().filter(|filling| filling.evidence <= evidence).count()
+        self.filled().filter(|(_, filling)| filling.evidence <= evidence).count()
     }
 
     /// Whether every chip is good, or only the timing PROM is absent.
     pub(crate) fn is_sound(&self) -> bool {
-        self.chips().all(|(chip, filling)| {
-            filling.map_or(chip.is_optional(), |filling| filling.evidence == Evidence::Good)
-        })
+        self.missing().next().is_none() && self.count(Evidence::Good) == self.filled().count()
     }
 
-    /// The dumps from which anything was taken.
-    pub(crate) fn used(&self) -> impl Iterator<Item = usize> {
-        let pieces = self.sockets.iter().flatten().flat_map(|filling| &filling.image.pieces);
-        pieces.map(|piece| piece.0).chain(self.explained.iter().copied())
+    /// Graphics and PROMs are shared by many sets and much homebrew, so only the program tells.
+    pub(crate) fn knows_program(&self) -> bool {
+        let mut program = self.filled().filter(|(chip, _)| chip.is_program());
+        program.any(|(_, filling)| filling.evidence <= Evidence::Repairable)
     }
-}
 
-/// Whether a dump has a chip's name, perhaps with `.bin` or the like after it.
-pub(crate) fn has_name(dump: &Dump, chip: &Chip) -> bool {
-    let name = file_name(&dump.path);
-    let is_wrapped = name.rsplit_once('.').is_some_and(|(_, ending)| {
-        ["bin", "rom", "hex"].iter().any(|e| ending.eq_ignore_ascii_case(e))
-    });
-    name.eq_ignore_ascii_case(&chip.name)
-        || is_wrapped && stem(name).eq_ignore_ascii_case(&chip.name)
+    /// The source's own dumps from which anything was taken.
+    pub(crate) fn used(&self) -> BTreeSet<usize> {
+        let dumps = self.pieces().map(|piece| piece.0).chain(self.explained.iter().copied());
+        dumps.filter(|&dump| !self.dumps[dump].borrowed).collect()
+    }
 }
 
 /// The stretches of a dump that `covered`, which is sorted, leaves out and that are not padding.
-fn gaps<'r>(
-    dump: &Dump,
-    covered: impl Iterator<Item = &'r std::ops::Range<usize>>,
-) -> Vec<std::ops::Range<usize>> {
+fn gaps<'r>(dump: &Dump, covered: impl Iterator<Item = &'r Range<usize>>) -> Vec<Range<usize>> {
     let mut gaps = Vec::new();
     let mut end = 0;
     for range in covered {
@@ -286,7 +182,7 @@ fn gaps<'r>(
     }
     gaps.push(end..dump.bytes.len());
     if end > 0 {
-        gaps.retain(|gap| dump.bytes[gap.clone()].iter().any(|&byte| byte != 0xFF));
+        gaps.retain(|gap| !is_uniform(&dump.bytes[gap.clone()]));
     }
     gaps
 }

@@ -1,10 +1,11 @@
 //! Reads manifests: a table with a row to each chip, or the output of `sha256sum`.
 
 use pacboard_files::printable;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::catalog::{Board, Chip, Set};
-use crate::source::{self, DUMP_LIMIT};
-use crate::{Error, sockets};
+use crate::pool::DUMP_LIMIT;
+use crate::{Error, names, sockets};
 
 pub(crate) const COLUMNS: [&str; 13] = [
     "set",
@@ -29,7 +30,7 @@ const CHIP_LIMIT: usize = 64;
 type Fault = (usize, String);
 
 pub(crate) fn parse(path: &str, text: &str) -> Result<Vec<Set>, Error> {
-    let name = source::stem(path);
+    let name = names::stem(path);
     let sets = match find_header(text) {
         Some((line, separator)) => table(name, text, line, separator),
         None => checksum_list(name, text),
@@ -117,13 +118,14 @@ fn add_row(sets: &mut Vec<Set>, default_name: &str, cells: [&str; 13]) -> Result
         board,
         sha256,
     ] = cells;
-    let is_remark = [size, file, crc32, sha1, sha256].iter().all(|cell| cell.is_empty());
+    // A note, or a spreadsheet's total.
+    let is_remark = [offset, file, crc32, sha1, sha256].iter().all(|cell| cell.is_empty());
     let repeats_header = file.eq_ignore_ascii_case("file") && size.eq_ignore_ascii_case("size");
     if is_remark || repeats_header || region.eq_ignore_ascii_case("plds") {
         return Ok(());
     }
     let mut chip = Chip {
-        name: printable(file),
+        name: printable(names::file_name(file)),
         region: printable(&region.to_ascii_lowercase()),
         offset: 0,
         size: parse_size(size)?,
@@ -135,10 +137,8 @@ fn add_row(sets: &mut Vec<Set>, default_name: &str, cells: [&str; 13]) -> Result
         return Err("a chip needs a `file` and at least one of `crc32`, `sha1` and `sha256`".into());
     }
     if !region.is_empty() {
-        let parsed = u32::from_str_radix(hex_digits(offset), 16);
-        chip.offset =
-            parsed.map_err(|_| misread("offset", offset, "a hex number such as 0x1000"))? as usize;
-    } else if let Some((region, offset, _)) = sockets::place_of(file, &[]) {
+        chip.offset = parse_offset(offset)?;
+    } else if let Some((region, offset, _)) = sockets::place_of(&chip.name, &[]) {
         (chip.region, chip.offset) = (region.into(), offset);
     }
 
@@ -146,7 +146,8 @@ fn add_row(sets: &mut Vec<Set>, default_name: &str, cells: [&str; 13]) -> Result
     let name = match (name, sets.last()) {
         ("", Some(last)) => last.name.clone(),
         ("", None) => default_name.into(),
-        _ => printable(name),
+        // A slip of typing in one row should not split a set in two.
+        _ => printable(name.nfkc().collect::<String>().trim_end_matches('.')),
     };
     let index =
         sets.iter().rposition(|set| set.name.eq_ignore_ascii_case(&name)).unwrap_or(sets.len());
@@ -169,10 +170,7 @@ fn add_row(sets: &mut Vec<Set>, default_name: &str, cells: [&str; 13]) -> Result
 }
 
 fn add_chip(set: &mut Set, chip: Chip) -> Result<(), String> {
-    let same_place = |other: &&Chip| {
-        !chip.region.is_empty() && (&other.region, other.offset) == (&chip.region, chip.offset)
-    };
-    match set.chips.iter().find(same_place) {
+    match set.chips.iter().find(|other| other.shares_socket(&chip)) {
         _ if set.chips.contains(&chip) => {}
         Some(other) if set.board != Board::Other => {
             return Err(format!(
@@ -206,13 +204,28 @@ fn parse_board(cell: &str) -> Result<Board, String> {
     }
 }
 
-/// A spreadsheet may have made 4096 into `4,096`, `4 096` or `4096.00`.
+/// Sockets start at round addresses, which tells a bare `1000` (hex) from a bare `4096` (decimal).
+fn parse_offset(cell: &str) -> Result<usize, String> {
+    let digits = hex_digits(cell);
+    let is_round = |offset: &usize| *offset == 0x20 || offset.is_multiple_of(0x100);
+    let as_hex = u32::from_str_radix(digits, 16).ok().map(|offset| offset as usize);
+    let offset = match digits == cell {
+        true => as_hex.filter(is_round).or_else(|| parse_size(cell).ok().filter(is_round)),
+        false => as_hex,
+    };
+    offset.ok_or_else(|| misread("offset", cell, "a hex number such as 0x1000"))
+}
+
+/// A spreadsheet may have made 4096 into `4,096`, `4 096`, `4096.00` or `4.096E+03`.
 fn parse_size(cell: &str) -> Result<usize, String> {
     let mut groups: Vec<_> =
         cell.split([',', '.', ' ', '\'', '\u{A0}', '\u{202F}', '\u{2019}']).collect();
     groups.pop_if(|last| matches!(*last, "0" | "00"));
     let size = match hex_digits(cell) {
         digits if digits != cell => usize::from_str_radix(digits, 16).ok(),
+        _ if cell.contains(['E', 'e']) => {
+            cell.parse::<f64>().ok().filter(|size| size.fract() == 0.0).map(|size| size as usize)
+        }
         _ => groups
             .concat()
             .parse()
@@ -262,8 +275,8 @@ fn checksum_list(name: &str, text: &str) -> Result<Vec<Set>, Fault> {
         let (number, file, sha256) = entry.ok_or((number, expected.to_owned()))?;
         if entries.len() > CHIP_LIMIT {
             break;
-        } else if !source::is_stray(file) {
-            entries.push((number, source::file_name(file), sha256));
+        } else if !names::is_hidden(file) && !names::is_document(file) {
+            entries.push((number, names::file_name(file), sha256));
         }
     }
 
@@ -309,8 +322,20 @@ mod tests {
     fn a_spreadsheets_export_reads_as_the_clean_file() {
         let exported = "My chips;;\n\n\"CRC-32\";File ;SIZE;Set;Notes;Region;Offset\n\
             123456;mine.6f;4.096;mine;\"a; b\";MainCPU;1000\n;;;;;;\n\
-            DEADBEEF; mine.7f;32,00;;;proms;0\n";
-        assert_eq!(parse("m.tsv", exported).unwrap(), parse("m.tsv", CLEAN).unwrap());
+            DEADBEEF; mine.7f;32,00;;;proms;0\n;;4128;Total;;;\n";
+        for text in [exported, &CLEAN.replace("4096", "4.096E+03")] {
+            assert_eq!(parse("m.tsv", text).unwrap(), parse("m.tsv", CLEAN).unwrap());
+        }
+    }
+
+    #[test]
+    fn spellings_of_one_name_make_one_set() {
+        for (first, second) in [("mine.", "MINE"), ("\u{FF4D}ine", "mine"), ("e\u{301}", "\u{E9}")]
+        {
+            let text = CLEAN.replacen("mine\t", &format!("{first}\t"), 1);
+            let text = text.replace("mine\tproms", &format!("{second}\tproms"));
+            assert_eq!(parse("m.tsv", &text).unwrap().len(), 1, "{first}");
+        }
     }
 
     #[test]

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use crate::catalog::{Board, Chip};
 use crate::diagnosis::{diagnose, symptom};
 use crate::fitting::{Evidence, Filling, Fitting};
-use crate::manifest::COLUMNS;
-use crate::source::{Dump, file_name, stem};
+use crate::pool::{Dump, is_text};
+use crate::source::Kind;
 use crate::survey::Survey;
 use crate::{Catalog, Diagnosis, Error, Fault, Hashes, Source, sockets};
 
@@ -64,20 +64,13 @@ pub struct Report {
 /// Checks a source against the catalog's sets, or against the one called `set`.
 pub fn verify(source: &Source, catalog: &Catalog, set: Option<&str>) -> Result<Vec<Report>, Error> {
     let survey = Survey::new(source, catalog, set)?;
-    if survey.dumps.is_empty()
-        && (source.kind != crate::source::Kind::Archive || !survey.skipped.is_empty())
-    {
+    if survey.dumps.is_empty() && (source.kind != Kind::Archive || !survey.skipped.is_empty()) {
         return Err(survey.nothing_found());
     }
     let fittings = survey.sets();
     let mut reports: Vec<_> = fittings.iter().map(|fitting| set_report(&survey, fitting)).collect();
     let used: BTreeSet<_> = fittings.iter().flat_map(Fitting::used).collect();
-    let spare = survey
-        .dumps
-        .iter()
-        .enumerate()
-        .filter(|(index, dump)| !dump.borrowed && !used.contains(index));
-    let spare: Vec<_> = spare.map(|(_, dump)| dump).collect();
+    let spare = survey.spare(&used);
 
     if reports.is_empty() || reports[0].chips.is_empty() {
         let chips = spare.into_iter().map(unknown_file).collect();
@@ -105,13 +98,26 @@ fn set_report(survey: &Survey, fitting: &Fitting) -> Report {
     let chips: Vec<_> =
         sockets.map(|(chip, filling)| chip_report(survey, fitting, chip, filling)).collect();
     let complete = fitting.is_sound();
-    let passed = complete || single && chips.iter().all(|chip| chip.status == Status::Good);
+    let is_all_good = chips.iter().all(|chip| chip.status == Status::Good);
+    let passed = complete || single && is_all_good && fitting.leftovers.is_empty();
 
     let mut notes = Vec::new();
+    if single {
+        notes.extend(fitting.leftovers.iter().take(10).map(|(_, range)| {
+            format!(
+                "Bytes ${:04X}-${:04X} are no chip of this set.",
+                range.start,
+                range.end.max(1) - 1
+            )
+        }));
+    }
     if complete && fitting.empty_sockets().next().is_some() {
         notes.push(
             "The 3M timing PROM is missing. pacboard does not need it, but MAME does.".into(),
         );
+    }
+    if !set.describes_a_board() {
+        notes.push("The manifest does not give this set a chip for every socket.".into());
     }
     if set.board == Board::Other {
         notes.push(format!("pacboard cannot run this set: {}.", set.obstacle()));
@@ -157,19 +163,22 @@ fn chip_report(
 }
 
 fn unknown_file(dump: &Dump) -> ChipReport {
-    // Without a good chip to compare, other symptoms could be the file's nature.
-    let blank = symptom(&dump.bytes[..dump.bytes.len().min(0x10000)])
-        .filter(|found| found.fault == Fault::Blank);
+    // Without the padding that decoding added, if the records themselves look like a chip.
+    let span = dump.hex_span.clone().filter(|span| span.len().is_power_of_two());
+    let bytes = &dump.bytes[span.unwrap_or(0..dump.bytes.len())];
+    // In anything but an EPROM's image, a pattern could be the file's nature.
+    let is_eprom = [0x800, 0x1000].contains(&bytes.len()) && !is_text(bytes);
+    let symptom = symptom(bytes).filter(|found| is_eprom || found.fault == Fault::Blank);
     let unknown =
         || Diagnosis { fault: Fault::Unknown, text: "No known chip has these checksums.".into() };
     ChipReport {
-        name: file_name(&dump.path).into(),
+        name: dump.name.clone(),
         socket: None,
         status: Status::Bad,
         source: Some(dump.path.clone()),
-        treatment: dump.was_hex.then(|| "decoded from Intel HEX".into()),
-        hashes: Some(Hashes::of(&dump.bytes)),
-        diagnosis: Some(blank.unwrap_or_else(unknown)),
+        treatment: dump.hex_span.is_some().then(|| "decoded from Intel HEX".into()),
+        hashes: Some(Hashes::of(bytes)),
+        diagnosis: Some(symptom.unwrap_or_else(unknown)),
     }
 }
 
@@ -183,67 +192,4 @@ fn spare_note(dump: &Dump, catalog: &Catalog) -> String {
             format!("Not used: {} ({} bytes, CRC32 {:08x}).", dump.path, hashes.size, hashes.crc32)
         }
     }
-}
-
-/// A manifest that records a source's chips as they are now, as a set called `name` or else after
-/// the source. Chips of a program that is not known need names that give their sockets.
-pub fn manifest_text(
-    source: &Source,
-    catalog: &Catalog,
-    name: Option<&str>,
-) -> Result<String, Error> {
-    let known = name.filter(|&name| catalog.choose(Some(name)).is_ok());
-    let survey = Survey::new(source, catalog, known)?;
-    let fitting =
-        crate::load::choose(&survey)?.filter(|fitting| fitting.count(Evidence::Likely) > 0);
-    let fitting = fitting.ok_or_else(|| Error::Unfit {
-        path: survey.path(),
-        cause: "no file's socket can be told. Name the chips after theirs, as in game.6e".into(),
-    })?;
-    let set = fitting.set;
-    let absolute = std::path::absolute(&source.path)
-        .map_or(survey.path(), |path| pacboard_files::shown(&path));
-    let is_same = fitting.is_sound() && name.is_none_or(|name| name == set.name);
-    let identity = match is_same {
-        true => [&set.name, &set.parent, &set.description, &set.year, &set.manufacturer]
-            .map(String::as_str),
-        false => [name.unwrap_or(stem(&absolute)), "", "", "", ""],
-    };
-    let board =
-        Board::NAMES.iter().find(|(_, board)| *board == set.board).map_or("", |(name, _)| name);
-
-    let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
-    table.write_record(COLUMNS).expect("memory can be written");
-    for (chip, image) in fitting.chips().filter_map(|(chip, filling)| Some((chip, &filling?.image)))
-    {
-        let Hashes { size, crc32, sha1, sha256, .. } = image.hashes;
-        if size != chip.size && chip.size != 0 {
-            let path = image.first_dump(&survey.dumps).path.clone();
-            return Err(Error::Unfit {
-                path,
-                cause: format!(
-                    "it has {size} bytes, but its socket takes {}. Read it again",
-                    chip.size
-                ),
-            });
-        }
-        let file = if is_same || !image.is_plain(&survey.dumps) {
-            &chip.name
-        } else {
-            file_name(&image.first_dump(&survey.dumps).path)
-        };
-        let (offset, crc32) = (format!("0x{:04x}", chip.offset), format!("{crc32:08x}"));
-        let place = [
-            &chip.region,
-            &offset,
-            &size.to_string(),
-            file,
-            &crc32,
-            &hex::encode(sha1),
-            board,
-            &hex::encode(sha256),
-        ];
-        table.write_record(identity.iter().chain(&place)).expect("memory can be written");
-    }
-    Ok(String::from_utf8_lossy(&table.into_inner().expect("memory can be written")).into_owned())
 }

@@ -39,17 +39,20 @@ pub(crate) static SOCKETS: [Socket; 13] = [
 
 /// The label of the socket that holds `chip`, if it is one of the usual ones.
 pub(crate) fn label_of(chip: &Chip) -> Option<&'static str> {
-    SOCKETS.iter().filter(|socket| socket.region == chip.region).find_map(|socket| {
-        match chip.offset.checked_sub(socket.offset)? {
-            // High ROM has the auxiliary board's addresses but not its sockets.
-            0 if socket.label.starts_with('u') => {
-                mentions(&chip.name, socket.label).then_some(socket.label)
+    SOCKETS
+        .iter()
+        .filter(|socket| socket.region == chip.region && chip.size <= socket.size)
+        .find_map(|socket| {
+            match chip.offset.checked_sub(socket.offset)? {
+                // High ROM has the auxiliary board's addresses but not its sockets.
+                0 if socket.label.starts_with('u') => {
+                    mentions(&chip.name, socket.label).then_some(socket.label)
+                }
+                0 => Some(socket.label),
+                0x800 => socket.upper,
+                _ => None,
             }
-            0 => Some(socket.label),
-            0x800 => socket.upper,
-            _ => None,
-        }
-    })
+        })
 }
 
 /// The socket for the upper half of a 4 KiB chip, on Namco's board.
