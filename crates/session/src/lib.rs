@@ -290,6 +290,11 @@ impl Session {
         &self.setup
     }
 
+    /// Replaces the symbols by which things are described. What is watched stays as it is.
+    pub fn set_symbols(&mut self, symbols: Arc<Symbols>) {
+        self.symbols = symbols;
+    }
+
     /// The program's symbols.
     pub fn symbols(&self) -> &Arc<Symbols> {
         &self.symbols

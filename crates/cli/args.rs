@@ -1,0 +1,356 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+
+/// A cycle-level emulator of Namco's 1980 Pac-Man arcade board
+#[derive(Parser)]
+#[command(name = "pacboard", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+#[command(
+    after_help = "With no command, `run` is meant; with no ROMS, the built-in game. In the window, F1 shows the keys.\n\n\
+    Exit status: 0 success; 1 what was checked is wrong; 2 the command or its input could not be used; 130 interrupted."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a ROM set or a program
+    Run(RunArgs),
+    /// Play under the debugger, in a window or from a script
+    Debug(DebugArgs),
+    /// Say which set some chips are, whether each is good, and what to fix
+    Verify(VerifyArgs),
+    /// Run test programs and report their verdicts
+    Test(TestArgs),
+    /// Write chip files under MAME's names
+    Export(ExportArgs),
+    /// Print a labelled listing
+    Disasm(DisasmArgs),
+    /// Measure speed, drawing every frame and rendering all sound
+    Bench(BenchArgs),
+    /// Print the keys and preferences in force, as a settings file
+    Settings,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    Manpages { folder: PathBuf },
+}
+
+/// Which chips to take, and what to call their addresses.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Chips")]
+pub struct ChipArgs {
+    /// Which set to take from ROMS, where that is ambiguous
+    #[arg(long, value_name = "NAME")]
+    pub set: Option<String>,
+    /// More known sets
+    #[arg(long, value_name = "FILE")]
+    pub manifest: Vec<PathBuf>,
+    /// Names and source lines; builtin:pacman forces the original's table
+    #[arg(long, value_name = "FILE")]
+    pub symbols: Vec<PathBuf>,
+    /// Where a raw binary goes, in hex
+    #[arg(long, value_name = "ADDR", value_parser = hex_address)]
+    pub origin: Option<u16>,
+    /// Your own tiles, in place of chip 5E
+    #[arg(long, value_name = "FILE")]
+    pub tiles: Option<PathBuf>,
+    /// Your own sprites, in place of chip 5F
+    #[arg(long, value_name = "FILE")]
+    pub sprites: Option<PathBuf>,
+    /// Your own palette, in place of chip 7F
+    #[arg(long, value_name = "FILE")]
+    pub palette: Option<PathBuf>,
+    /// Your own colours, in place of chip 4A
+    #[arg(long, value_name = "FILE")]
+    pub lookup: Option<PathBuf>,
+    /// Your own waveforms, in place of chip 1M
+    #[arg(long, value_name = "FILE")]
+    pub waveforms: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Board")]
+pub struct BoardArgs {
+    /// The real board, or MAME 0.251's simplifications [default: board]
+    #[arg(long, ignore_case = true)]
+    pub model: Option<Model>,
+    /// A switch: coinage, lives, bonus, difficulty, names, cabinet, rack-test, or dsw1 in hex
+    #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',')]
+    pub dip: Vec<String>,
+    /// What RAM holds at power-on: zero, or random:SEED
+    #[arg(long, value_name = "FILL", value_parser = ram_fill)]
+    pub ram: Option<RamFill>,
+    /// Play an inputs file
+    #[arg(long, value_name = "FILE")]
+    pub inputs: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Model {
+    Board,
+    Mame,
+}
+
+/// The seed of random RAM, if it is random.
+#[derive(Clone, Copy)]
+pub struct RamFill(pub Option<u64>);
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Practice")]
+pub struct PracticeArgs {
+    /// Start each game at this level
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    pub level: Option<u16>,
+    /// Only frightened ghosts can be touched
+    #[arg(long)]
+    pub invincible: bool,
+    /// Leave the ghosts out
+    #[arg(long)]
+    pub no_ghosts: bool,
+    /// A death costs no life
+    #[arg(long)]
+    pub infinite_lives: bool,
+    /// Mend the "up" overflow and level 256
+    #[arg(long)]
+    pub bugfix: bool,
+    /// Touch by sharing a tile, or by overlapping boxes [default: tile]
+    #[arg(long, value_name = "RULE")]
+    pub collision: Option<Collision>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Collision {
+    Tile,
+    Box,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Window and recording")]
+pub struct ViewArgs {
+    /// How many times its own size the picture is [default: 3]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=16), conflicts_with = "size")]
+    pub scale: Option<u8>,
+    /// The size of the window or recording
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<(usize, usize)>,
+    /// How large the debugger's text is [default: 1]
+    #[arg(long, value_name = "X", value_parser = ui_scale)]
+    pub ui_scale: Option<f32>,
+    /// Which direction wins when two keys are down [default: newest]
+    #[arg(long, value_name = "RULE")]
+    pub stick: Option<Stick>,
+    /// Start without sound
+    #[arg(long)]
+    pub mute: bool,
+    /// Show each ghost's target, choice, mood and path ahead
+    #[arg(long)]
+    pub show_targets: bool,
+    /// Leave the path ahead out of that
+    #[arg(long)]
+    pub hide_path: bool,
+    /// Show the grid, the zones and each actor's tile
+    #[arg(long)]
+    pub show_tiles: bool,
+    /// Show the frame rate and each actor's speed
+    #[arg(long)]
+    pub show_fps: bool,
+    /// Record a .gif, a video such as .mp4 (needs ffmpeg), or numbered PNGs (a folder or NAME.png)
+    #[arg(long, value_name = "PATH")]
+    pub record: Option<PathBuf>,
+    /// Leave the frames up to this one out of the recording
+    #[arg(long, value_name = "FRAME", default_value_t = 0, requires = "record")]
+    pub record_from: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stick {
+    Newest,
+    Oldest,
+}
+
+#[derive(Args, Clone)]
+pub struct RunArgs {
+    /// A folder, .zip or .7z; a program (.bin, .rom, .hex, .ihx, .com); builtin:maze or builtin:testcard
+    pub roms: Option<PathBuf>,
+    /// No window, no audio device, no pacing, and no settings read or written
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop at frame N, counted from power-on
+    #[arg(long, value_name = "N", value_parser = frame())]
+    pub frames: Option<u64>,
+    /// Write the last frame's picture, RAM and registers, and all the sound, into a folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Dump these frames too
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = frame(), requires = "out")]
+    pub dump_frames: Vec<u64>,
+    /// Write an inputs file that replays this run
+    #[arg(long, value_name = "FILE")]
+    pub record_inputs: Option<PathBuf>,
+    /// Save a state on stopping
+    #[arg(long, value_name = "FILE")]
+    pub save_state: Option<PathBuf>,
+    /// Start from a saved state, with its model, switches and practice options
+    #[arg(long, value_name = "FILE")]
+    pub load_state: Option<PathBuf>,
+    /// Write a line of JSON for each ghost decision
+    #[arg(long, value_name = "FILE")]
+    pub ghost_log: Option<PathBuf>,
+    /// Report what might not work on a real board
+    #[arg(long)]
+    pub lint: bool,
+    /// Start again whenever the program is rebuilt
+    #[arg(long, requires = "roms")]
+    pub watch: bool,
+    #[command(flatten)]
+    pub board: BoardArgs,
+    #[command(flatten)]
+    pub view: ViewArgs,
+    #[command(flatten)]
+    pub practice: PracticeArgs,
+    #[command(flatten)]
+    pub chips: ChipArgs,
+}
+
+#[derive(Args)]
+pub struct DebugArgs {
+    /// Set a breakpoint, as the `break` command does. A window then runs to it
+    #[arg(long = "break", value_name = "ADDR")]
+    pub breaks: Vec<String>,
+    /// Commands to carry out. With --headless, the default is standard input
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// Folders, archives or single chips
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Check against this set. With --write-manifest, also a name for a new one
+    #[arg(long, value_name = "NAME")]
+    pub set: Option<String>,
+    /// More known sets: a manifest, or the output of sha256sum
+    #[arg(long, value_name = "FILE")]
+    pub manifest: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Record the chips as they are now, with SHA-256
+    #[arg(long, value_name = "FILE")]
+    pub write_manifest: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct TestArgs {
+    /// Programs, or folders of them
+    #[arg(required = true, value_name = "PROGRAM")]
+    pub programs: Vec<PathBuf>,
+    /// Fail with no verdict by this frame [default: 3600; none for .com]
+    #[arg(long, value_name = "N", value_parser = frame())]
+    pub frames: Option<u64>,
+    /// Text that must appear in the output
+    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub expect: Vec<String>,
+    /// Text that must not
+    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub reject: Vec<String>,
+    /// What the first whole frame after the verdict must look like
+    #[arg(long, value_name = "PNG")]
+    pub golden: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Report what might not work on a real board
+    #[arg(long)]
+    pub lint: bool,
+    #[command(flatten)]
+    pub board: BoardArgs,
+    #[command(flatten)]
+    pub chips: ChipArgs,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// What to take the chips from
+    pub roms: PathBuf,
+    /// Where to write them
+    pub dir: PathBuf,
+    #[command(flatten)]
+    pub chips: ChipArgs,
+}
+
+#[derive(Args)]
+pub struct DisasmArgs {
+    /// What to list [default: the built-in game]
+    pub roms: Option<PathBuf>,
+    /// The first address, or a label
+    #[arg(long, value_name = "ADDR")]
+    pub from: Option<String>,
+    /// The last [default: the end of the program]
+    #[arg(long, value_name = "ADDR")]
+    pub to: Option<String>,
+    #[command(flatten)]
+    pub chips: ChipArgs,
+}
+
+#[derive(Args)]
+pub struct BenchArgs {
+    /// What to run [default: the built-in game]
+    pub roms: Option<PathBuf>,
+    /// How many frames to run
+    #[arg(long, value_name = "N", default_value_t = 18_000, value_parser = value_parser!(u64).range(1..1 << 40))]
+    pub frames: u64,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub board: BoardArgs,
+    #[command(flatten)]
+    pub chips: ChipArgs,
+}
+
+fn frame() -> clap::builder::RangedU64ValueParser {
+    value_parser!(u64).range(0..1 << 40)
+}
+
+fn hex_address(text: &str) -> Result<u16, &'static str> {
+    let text = text.to_ascii_lowercase();
+    let digits = text
+        .strip_prefix('$')
+        .or(text.strip_prefix("0x"))
+        .or(text.strip_suffix('h'))
+        .unwrap_or(&text);
+    u16::from_str_radix(digits, 16).map_err(|_| "write an address in hex, such as 2000 or 0x2000")
+}
+
+fn ram_fill(text: &str) -> Result<RamFill, &'static str> {
+    match text.strip_prefix("random:").map(str::parse) {
+        Some(Ok(seed)) => Ok(RamFill(Some(seed))),
+        _ if text == "zero" => Ok(RamFill(None)),
+        _ => Err("write zero, or random: and a number, as in random:1"),
+    }
+}
+
+fn size(text: &str) -> Result<(usize, usize), &'static str> {
+    let side = |side: &str| side.parse().ok().filter(|side| (1..=8192).contains(side));
+    let sides =
+        text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or("write a width and a height of 1 to 8192, as in 672x864")
+}
+
+fn ui_scale(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|scale| (0.5..=4.0).contains(scale))
+        .ok_or("write a number from 0.5 to 4")
+}

@@ -1,0 +1,121 @@
+//! Standard output, standard error and Ctrl-C, none of which may cause a panic.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static WAITING: AtomicBool = AtomicBool::new(false);
+static OUTPUT_ERROR: OnceLock<io::Error> = OnceLock::new();
+
+/// Writes a result.
+pub fn print(text: &str) {
+    if !is_closed()
+        && let Err(error) = io::stdout().write_all(text.as_bytes())
+    {
+        let _ = OUTPUT_ERROR.set(error);
+    }
+}
+
+/// Writes a line of results.
+pub fn println(text: &str) {
+    print(&format!("{text}\n"));
+}
+
+/// Writes a result, and shows it even if its line is unfinished.
+pub fn print_now(text: &str) {
+    print(text);
+    let _ = io::stdout().flush();
+}
+
+/// Writes a line to standard error.
+pub fn eprintln(text: &str) {
+    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// Writes a note, a warning or an error.
+pub fn note(text: &str) {
+    eprintln(&format!("pacboard: {text}"));
+}
+
+/// Whether results can no longer be written.
+pub fn is_closed() -> bool {
+    OUTPUT_ERROR.get().is_some()
+}
+
+/// Fails if results were lost, unless that is because the reader has stopped reading.
+pub fn finish() -> anyhow::Result<()> {
+    let flushed = io::stdout().flush().err();
+    match OUTPUT_ERROR.get().or(flushed.as_ref()) {
+        Some(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(pacboard_files::Error::writing("standard output".as_ref(), error).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// From now on, Ctrl-C asks for an orderly stop. A second one does not wait.
+pub fn catch_interrupts() {
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Relaxed) || WAITING.load(Relaxed) {
+            std::process::exit(crate::Outcome::Interrupted as i32);
+        }
+    });
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
+pub fn forget_interrupt() {
+    INTERRUPTED.store(false, Relaxed);
+}
+
+/// Waits for input. Nothing would notice a request to stop meanwhile, so one ends the process.
+pub fn wait_for<T>(input: impl FnOnce() -> T) -> T {
+    WAITING.store(true, Relaxed);
+    let result = input();
+    WAITING.store(false, Relaxed);
+    result
+}
+
+/// Shows how far a long job has come: in place on a terminal, and a line a tenth elsewhere.
+pub struct Progress {
+    what: &'static str,
+    total: u64,
+    tenths: u64,
+    shown_at: Option<Instant>,
+}
+
+impl Progress {
+    pub fn new(what: &'static str, total: u64) -> Self {
+        Self { what, total: total.max(1), tenths: 0, shown_at: None }
+    }
+
+    pub fn show(&mut self, done: u64) {
+        let line = format!("{}: {done} of {}", self.what, self.total);
+        let tenths = done.saturating_mul(10) / self.total;
+        if !io::stderr().is_terminal() {
+            if std::mem::replace(&mut self.tenths, tenths) < tenths {
+                note(&line);
+            }
+        } else if self.shown_at.is_none_or(|shown| shown.elapsed() > Duration::from_millis(100)) {
+            let _ = write!(io::stderr(), "\r{line}\r");
+            self.shown_at = Some(Instant::now());
+        }
+    }
+
+    /// Makes way for other output.
+    pub fn clear(&mut self) {
+        if self.shown_at.take().is_some() {
+            let _ = write!(io::stderr(), "\r{:60}\r", "");
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

@@ -1,0 +1,46 @@
+//! Sound output. The frame clock is the master, and the sound's rate is nudged to keep up with it.
+
+#[cfg(feature = "audio")]
+mod device;
+#[cfg_attr(not(feature = "audio"), allow(dead_code))]
+mod queue;
+
+use queue::Feeder;
+
+/// The speaker, while there is one.
+pub(crate) struct Speaker {
+    #[cfg(feature = "audio")]
+    device: device::Device,
+    pub(crate) feeder: Feeder,
+}
+
+#[cfg(feature = "audio")]
+impl Speaker {
+    pub(crate) fn open(volume: u8) -> anyhow::Result<Self> {
+        let (device, feeder) = device::Device::open(f32::from(volume) / 100.0)?;
+        Ok(Self { device, feeder })
+    }
+
+    /// Whether the device has gone, or has stopped taking sound.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.device.has_failed() || self.feeder.is_stalled()
+    }
+
+    /// Closing a device that has failed can block, so that is left to another thread.
+    pub(crate) fn abandon(self) {
+        std::thread::spawn(move || drop(self.device));
+    }
+}
+
+#[cfg(not(feature = "audio"))]
+impl Speaker {
+    pub(crate) fn open(_volume: u8) -> anyhow::Result<Self> {
+        anyhow::bail!("this pacboard was built without the `audio` feature")
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.feeder.is_stalled()
+    }
+
+    pub(crate) fn abandon(self) {}
+}
