@@ -116,33 +116,42 @@ impl View {
         }
 
         let practice = session.setup().settings.practice.names();
-        let mut lines = Vec::from_iter(
-            (!practice.is_empty()).then(|| (format!("practice: {}", practice.join(" ")), 0xFFE060)),
-        );
-        if self.overlays.fps {
-            lines.push((rate.into(), 0xFFFFFF));
-            lines.extend(
-                self.speeds.lines().into_iter().zip(ACTOR_COLOURS).filter(|_| scene.is_some()),
+        if !practice.is_empty() {
+            corner_notes(
+                &mut self.canvas,
+                &[(format!("practice: {}", practice.join(" ")), 0xFFE060)],
+                true,
             );
         }
-        canvas_notes(&mut self.canvas, &lines);
+        if self.overlays.fps {
+            let speeds =
+                self.speeds.lines().into_iter().zip(ACTOR_COLOURS).filter(|_| scene.is_some());
+            corner_notes(
+                &mut self.canvas,
+                &Vec::from_iter([(rate.into(), 0xFFFFFF)].into_iter().chain(speeds)),
+                false,
+            );
+        }
         &mut self.canvas
     }
 }
 
-/// Lines of small text in the top left corner, wrapped to the canvas.
-fn canvas_notes(canvas: &mut Canvas, lines: &[(String, u32)]) {
+/// Lines of small text, wrapped to the canvas: in the top left corner, or centred at the bottom.
+fn corner_notes(canvas: &mut Canvas, lines: &[(String, u32)], at_bottom: bool) {
     let size = canvas.small_text_size();
     let columns = (canvas.width() / (8 * size)).max(2) - 1;
-    let rows = lines
+    let rows: Vec<_> = lines
         .iter()
-        .flat_map(|(text, colour)| text.as_bytes().chunks(columns).map(move |row| (row, *colour)));
-    for (index, (row, colour)) in rows.enumerate() {
-        canvas.label(
-            (4.0, (3 + 11 * size * index) as f32),
-            &String::from_utf8_lossy(row),
-            size,
-            colour,
-        );
+        .flat_map(|(text, colour)| text.as_bytes().chunks(columns).map(move |row| (row, *colour)))
+        .collect();
+    for (index, &(row, colour)) in rows.iter().enumerate() {
+        let (left, top) = match at_bottom {
+            true => (
+                canvas.width().saturating_sub(8 * size * row.len()) / 2,
+                canvas.height().saturating_sub(11 * size * (rows.len() - index)),
+            ),
+            false => (4, 3 + 11 * size * index),
+        };
+        canvas.label((left as f32, top as f32), &String::from_utf8_lossy(row), size, colour);
     }
 }

@@ -10,6 +10,11 @@ use crate::stage::{ACTOR_COLOURS, Stage};
 const FRESH_FRAMES: u64 = 150;
 const OVERFLOW: u32 = 0xFFFF40;
 
+/// A label's centre, text and colour, and the side of its subject that it is on.
+type Label = (Place, String, u32, f32);
+const ABOVE: f32 = -1.0;
+const BELOW: f32 = 1.0;
+
 pub(crate) fn draw(stage: &mut Stage, scene: &Scene, session: &Session, with_paths: bool) {
     let frame = session.machine().frame();
     let mut labels = Vec::new();
@@ -34,7 +39,7 @@ pub(crate) fn draw(stage: &mut Stage, scene: &Scene, session: &Session, with_pat
         } else {
             mood.name()
         };
-        labels.push(((body.0, body.1 - 11.0 * stage.scale), state.to_owned(), colour));
+        labels.push(((body.0, body.1 - 11.0 * stage.scale), state.to_owned(), colour, ABOVE));
     }
     place_labels(stage, labels);
 
@@ -47,12 +52,7 @@ pub(crate) fn draw(stage: &mut Stage, scene: &Scene, session: &Session, with_pat
     stage.label(((from.0 + to.0) / 2.0, to.1 + 27.0 * stage.scale), key, 0xA0A8B8);
 }
 
-fn draw_decision(
-    stage: &mut Stage,
-    decision: &Decision,
-    colour: u32,
-    labels: &mut Vec<(Place, String, u32)>,
-) {
+fn draw_decision(stage: &mut Stage, decision: &Decision, colour: u32, labels: &mut Vec<Label>) {
     let (unit, tile, player) =
         (stage.scale, stage.tile(decision.tile), stage.tile(decision.player));
     let (from, to) = stage.square(tile, 4.0);
@@ -67,7 +67,12 @@ fn draw_decision(
         if decision.overflowed() {
             stage.canvas.line(player, intended, unit, None, colour);
             stage.canvas.line(intended, lead, unit * 1.25, None, OVERFLOW);
-            labels.push(((intended.0 + 27.0 * unit, intended.1), "up overflow".into(), OVERFLOW));
+            labels.push((
+                (intended.0 + 27.0 * unit, intended.1),
+                "up overflow".into(),
+                OVERFLOW,
+                ABOVE,
+            ));
         } else {
             stage.canvas.line(player, lead, unit, None, colour);
         }
@@ -81,7 +86,7 @@ fn draw_decision(
     }
     if decision.range.is_some() {
         stage.canvas.circle(player, 64.0 * unit, unit * 0.6, colour);
-        labels.push(((player.0, player.1 - 64.0 * unit), "8 tiles".into(), colour));
+        labels.push(((player.0, player.1 - 64.0 * unit), "8 tiles".into(), colour, ABOVE));
     }
 
     // Rings of different sizes stay apart where two ghosts share a target.
@@ -94,7 +99,7 @@ fn draw_decision(
     }
     let name =
         format!("{}{}", decision.ghost.title(), if shown == target { "" } else { " (further)" });
-    labels.push(((shown.0, shown.1 + radius + 5.0 * unit), name, colour));
+    labels.push(((shown.0, shown.1 + radius + 5.0 * unit), name, colour, BELOW));
 }
 
 fn draw_arrow(stage: &mut Stage, tile: Place, direction: Direction, colour: u32) {
@@ -108,17 +113,17 @@ fn draw_arrow(stage: &mut Stage, tile: Place, direction: Direction, colour: u32)
     }
 }
 
-/// Moves each label up until it covers no other.
-fn place_labels(stage: &mut Stage, labels: Vec<(Place, String, u32)>) {
+/// Moves each label away from what it names until it covers no other.
+fn place_labels(stage: &mut Stage, labels: Vec<Label>) {
     let cell = 8.0 * stage.text_size() as f32;
     let mut placed: Vec<(Place, f32)> = Vec::new();
-    for (mut centre, text, colour) in labels {
+    for (mut centre, text, colour, way) in labels {
         let reach = cell * text.len() as f32 / 2.0;
         while placed.iter().any(|(other, its)| {
             (other.0 - centre.0).abs() < reach + its + 2.0
                 && (other.1 - centre.1).abs() < 1.3 * cell
         }) {
-            centre.1 -= 1.4 * cell;
+            centre.1 += way * 1.4 * cell;
         }
         stage.label(centre, &text, colour);
         placed.push((centre, reach));

@@ -35,7 +35,7 @@ pub(crate) fn draw(stage: &mut Stage, machine: &Machine, scene: Option<&Scene>) 
                     stage.square((right, ends[0].1), 4.0).1,
                 );
                 stage.canvas.rectangle(from, to, tint, 0.45);
-                stage.label(((left + right) / 2.0, ends[0].1 + step * 1.1), name, 0xFFFFFF);
+                stage.label(((left + right) / 2.0, ends[0].1), name, 0xFFFFFF);
             }
         }
     }
