@@ -75,8 +75,8 @@ pub struct Debugger {
     displays: Vec<(String, Expression)>,
     /// What is being run towards, if anything is running.
     goal: Option<Goal>,
-    /// A breakpoint at this moment is the one that the user is looking at, so it lets them leave.
-    seen: Option<Time>,
+    /// The points on the instruction at this time and address have been dealt with already.
+    seen: Option<(Time, u16)>,
     /// The watchdog reset in this frame has been stopped before already.
     seen_reset: Option<u64>,
     stops_for_watchdog: bool,
@@ -95,7 +95,7 @@ impl Debugger {
         // A program without the ghosts' symbols is debugged just the same.
         let _ = session.watch_ghosts();
         Self {
-            seen: Some(session.now()),
+            seen: Some((session.now(), session.machine().pc())),
             session,
             points: Points::default(),
             displays: Vec::new(),

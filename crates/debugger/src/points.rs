@@ -54,7 +54,7 @@ impl Point {
     /// What to say if the advance from `from` that ended in `stop` has hit this point. A condition
     /// that cannot be worked out counts as true, so that it is not missed.
     pub(crate) fn hit(&self, session: &Session, from: Time, stop: Stop) -> Option<String> {
-        let (machine, symbols, number) = (session.machine(), session.symbols(), self.number);
+        let (machine, number) = (session.machine(), self.number);
         let same = |a, b, kind| machine.first_mirror(a, kind) == machine.first_mirror(b, kind);
         let news = match &self.trigger {
             _ if !self.enabled => return None,
@@ -70,17 +70,13 @@ impl Point {
                     range.contains(&access.address)
                         || range.clone().any(|own| same(own, access.address, access.kind))
                 })?;
-                let (by, place) = (
-                    symbols.describe(machine.last_instruction()),
-                    describe_data(session, access.address, access.kind),
-                );
+                let (by, place) =
+                    (describe_accessor(session), describe_data(session, access.address, access.kind));
                 let (verb, direction) =
                     if access.kind == Use::Read { ("read", "from") } else { ("wrote", "to") };
                 format!("Watchpoint {number}: {by} {verb} ${:02X} {direction} {place}", access.data)
             }
-            Trigger::Interrupt
-                if session.accesses().iter().any(|access| access.kind == Use::Interrupt) =>
-            {
+            Trigger::Interrupt if took_interrupt(session) => {
                 format!("Catch {number}: an interrupt")
             }
             Trigger::Beam(offset) if next_beam(*offset, from) <= machine.now() => {
@@ -88,7 +84,7 @@ impl Point {
             }
             _ => return None,
         };
-        if self.ghost.is_some_and(|ghost| session.deciding() != Some(ghost)) {
+        if self.ghost.is_some_and(|ghost| session.decider() != Some(ghost)) {
             return None;
         }
         match self.condition.as_ref().map(|condition| condition.evaluate(machine)) {
@@ -119,6 +115,17 @@ impl Point {
 pub(crate) fn describe_data(session: &Session, address: u16, kind: Use) -> String {
     let name = address_name(session.machine(), session.symbols(), address, kind);
     name.map_or_else(|| format!("${address:04X}"), |name| format!("${address:04X} ({name})"))
+}
+
+/// Whether the last advance ended by taking an interrupt, if those are marked.
+pub(crate) fn took_interrupt(session: &Session) -> bool {
+    session.accesses().iter().any(|access| access.kind == Use::Interrupt)
+}
+
+/// What made the last advance's accesses.
+pub(crate) fn describe_accessor(session: &Session) -> String {
+    let place = session.symbols().describe(session.accessor());
+    if took_interrupt(session) { format!("an interrupt at {place}") } else { place }
 }
 
 fn next_beam(offset: u64, after: Time) -> Time {
@@ -153,7 +160,8 @@ impl Points {
             });
             mark_mirrors(&mut marks, machine, kind, ranges.flatten());
         }
-        if triggers().any(|trigger| matches!(trigger, Trigger::Interrupt)) {
+        // A watchpoint needs to know when it is an interrupt that pushes.
+        if triggers().any(|trigger| matches!(trigger, Trigger::Interrupt | Trigger::Access(..))) {
             marks.set(0, Use::Interrupt);
         }
         Some(marks)

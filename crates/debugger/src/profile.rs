@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pacboard_machine::{FRAME_TSTATES, Time};
+use pacboard_machine::{FRAME_TSTATES, Time, Use};
 use pacboard_session::{CallStack, Host, Session};
 
 /// One routine's share of a [`Profile`].
@@ -33,8 +33,8 @@ pub struct Profile {
 impl Profile {
     /// Replays the last `frames` frames, or as many as there are.
     pub fn of(session: &Session, frames: u64, host: &dyn Host) -> Self {
-        let last = Time(session.now().0.saturating_sub(1)).frame();
-        let start = Time::of_frame((last + 1).saturating_sub(frames));
+        let begun = session.machine().frame() + u64::from(!session.is_at_frame_start());
+        let start = Time::of_frame(begun.saturating_sub(frames));
         let mut past = session.fork_before(start);
         let mut stack = CallStack::default();
         past.walk(start, |step, machine| _ = stack.follow(step, machine));
@@ -46,15 +46,21 @@ impl Profile {
             let (frame, mut busy) = (past.machine().frame(), 0);
             past.walk(session.now().min(Time::of_frame(frame + 1)), |step, machine| {
                 let (depth, tstates) = (stack.calls().len(), machine.now().0 - step.time.0);
-                if !step.is_idle {
-                    busy += tstates;
-                    profile.executed[usize::from(step.pc)] |= !step.is_interrupt;
+                if !step.is_idle && !step.is_interrupt {
+                    let first = machine.first_mirror(step.pc, Use::Execute);
+                    profile.executed[usize::from(step.pc)] = true;
+                    profile.executed[usize::from(first)] = true;
                     charge(&mut routines, &stack, tstates);
                 }
                 stack.follow(step, machine);
+                // Taking an interrupt is its handler's cost, but a CALL is the caller's.
+                if step.is_interrupt {
+                    charge(&mut routines, &stack, tstates);
+                }
                 if let Some(call) = stack.calls().get(depth) {
                     routines.entry(Some(call.to)).or_default().calls += 1;
                 }
+                busy += if step.is_idle { 0 } else { tstates };
             });
             profile.frames.push((frame, busy));
         }

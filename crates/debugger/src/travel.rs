@@ -5,7 +5,9 @@ use pacboard_machine::{Marks, Stop, Time, Use};
 use pacboard_session::{Host, Notice, Session};
 
 use crate::Debugger;
-use crate::points::{describe_data, mark_mirrors};
+use crate::listing;
+use crate::points::{describe_accessor, describe_data, mark_mirrors, took_interrupt};
+use crate::running::LONGEST_INSTRUCTION;
 
 /// Keeps the first decision that ends.
 struct Listener(Option<Decision>);
@@ -44,18 +46,33 @@ impl Debugger {
 
     pub(crate) fn go_back_to(&mut self, time: Time) {
         self.session.go_back_to(time);
-        (self.seen, self.seen_reset) = (Some(self.session.now()), None);
+        self.land();
+    }
+
+    /// The session has been put at another time, from which the next run simply leaves.
+    pub(crate) fn land(&mut self) {
+        self.session.finish_reset();
+        (self.seen, self.seen_reset) = (Some(self.here()), None);
     }
 
     /// Returns whether there was that much history.
     pub(crate) fn go_back_steps(&mut self, mut count: u64, host: &dyn Host) -> bool {
-        let target = self.search_back(host, |mut past, end| {
+        let step_starts = |mut past: Session, from, end| {
             let mut starts = Vec::new();
+            past.run_until(from, &mut ());
             past.walk(end, |step, _| starts.push(step.time));
-            let found =
-                (starts.len() as u64).checked_sub(count).map(|index| starts[index as usize]);
+            starts
+        };
+        let target = self.search_back(host, |past, end| {
+            // Walking is slow, and the last frame is usually enough.
+            let last_frame = Time(end.0.saturating_sub(LONGEST_INSTRUCTION)).frame();
+            let mut starts = step_starts(past.fork(), Time::of_frame(last_frame), end);
+            if (starts.len() as u64) < count {
+                starts = step_starts(past, Time(0), end);
+            }
+            let index = (starts.len() as u64).checked_sub(count);
             count = count.saturating_sub(starts.len() as u64);
-            found
+            index.map(|index| starts[index as usize])
         });
         if target.is_some() || !host.interrupted() {
             self.go_back_to(target.unwrap_or_default());
@@ -95,8 +112,8 @@ impl Debugger {
     pub(crate) fn last_write(&self, address: u16, host: &dyn Host) -> Option<String> {
         let (machine, mut marks) = (self.session.machine(), Marks::default());
         mark_mirrors(&mut marks, machine, Use::Write, [address].into_iter());
-        let place = describe_data(&self.session, address, Use::Write);
-        self.search_back(host, |mut past, end| {
+        marks.set(0, Use::Interrupt);
+        let (writer, time, data) = self.search_back(host, |mut past, end| {
             past.set_marks(Some(marks.clone()));
             let mut latest = None;
             while past.now() < end {
@@ -104,19 +121,21 @@ impl Debugger {
                 let write = past.accesses().iter().rfind(|access| {
                     access.kind == Use::Write && marks.has(access.address, Use::Write)
                 });
-                let writer = past.machine().last_instruction();
-                latest = write.map(|write| (writer, past.now(), write.data)).or(latest);
+                latest = write.map(|write| (writer(&past), past.now(), write.data)).or(latest);
             }
-            latest.map(|(writer, time, data)| {
-                let symbols = past.symbols();
-                let text = crate::listing::row(machine, symbols, writer).text;
-                format!(
-                    "{place} was last written by {}, `{text}`, in frame {}, with ${data:02X}",
-                    symbols.describe(writer),
-                    time.frame()
-                )
-            })
-        })
+            latest
+        })?;
+        let (place, frame) =
+            (describe_data(&self.session, address, Use::Write), Time(time.0 - 1).frame());
+        let first = machine.first_mirror(address, Use::Write);
+        let is_ram = machine.is_bare_cpu() || matches!(first, 0x4000..0x4800 | 0x4C00..0x5000);
+        let since = match machine.peek(address) {
+            held if is_ram && held != data => format!(". It has been poked to ${held:02X} since"),
+            _ => String::new(),
+        };
+        Some(format!(
+            "{place} was last written by {writer}, in frame {frame}, with ${data:02X}{since}"
+        ))
     }
 
     /// The ghost decision in progress, as it will turn out, or else the latest.
@@ -143,4 +162,14 @@ impl Debugger {
             })
         })
     }
+}
+
+/// Where the last advance's accesses came from, and the instruction there.
+fn writer(session: &Session) -> String {
+    let place = describe_accessor(session);
+    if took_interrupt(session) {
+        return place;
+    }
+    let row = listing::row(session.machine(), session.symbols(), session.accessor());
+    format!("{place}, `{}`", row.text)
 }

@@ -37,6 +37,11 @@ impl Machine {
         self.board.watchdog.count()
     }
 
+    /// Whether the watchdog runs out at the end of this frame, unless it is kicked first.
+    pub fn watchdog_is_due(&self) -> bool {
+        !self.is_bare_cpu() && self.board.watchdog.clone().vblank()
+    }
+
     /// The latest kick since the program started.
     pub fn last_kick(&self) -> Option<Kick> {
         self.last_kick

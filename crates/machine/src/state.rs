@@ -33,6 +33,13 @@ impl Machine {
         Snapshot(machine)
     }
 
+    /// Makes a reset that is waiting for the next run, so that the registers show what runs next.
+    pub fn finish_reset(&mut self) {
+        if self.reset_due {
+            self.reset_cpu();
+        }
+    }
+
     /// Everything that can change as the machine runs. That leaves out the ROMs and the model.
     pub fn save(&self) -> Vec<u8> {
         let mut machine = self.clone();
@@ -64,6 +71,7 @@ impl Machine {
         state.flag(&mut has_kick);
         state.word(&mut kick.pc);
         state.long(&mut kick.time.0);
+        kick.time = kick.time.min(self.now);
         self.last_kick = has_kick.then_some(kick);
 
         let board = &mut self.board;

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use pacboard_ghosts::Tracker;
 use pacboard_machine::{Snapshot, Time};
 
 use crate::Session;
@@ -16,50 +17,17 @@ const FRAMES_DROPPED: u64 = 1200;
 #[derive(Clone)]
 pub(crate) struct History {
     /// The earliest moment, with its picture.
-    base: Playhead,
-    /// Each is at a frame boundary, and knows how many edits had been made.
-    snapshots: VecDeque<(Snapshot, usize)>,
+    base: (Playhead, Option<Tracker>),
+    moments: VecDeque<Moment>,
 }
 
-impl History {
-    pub(crate) fn new(now: &Playhead) -> Self {
-        Self { base: Playhead { announced: false, ..now.clone() }, snapshots: VecDeque::new() }
-    }
-
-    /// Call this at each frame boundary.
-    pub(crate) fn record(&mut self, now: &Playhead) {
-        let frame = now.machine.frame();
-        // A bare CPU has sixteen times the RAM.
-        if frame.is_multiple_of(if now.machine.is_bare_cpu() { 80 } else { 10 }) {
-            self.snapshots.push_back((now.machine.snapshot(), now.edits_made));
-        }
-        if frame >= self.base.machine.frame() + FRAMES_KEPT + FRAMES_DROPPED {
-            let start = Time::of_frame(frame - FRAMES_KEPT);
-            let mut base = self.before(with_picture(start), now);
-            base.run_alone(start);
-            self.snapshots.retain(|(snapshot, _)| snapshot.time() > base.machine.now());
-            self.base = base;
-        }
-    }
-
-    /// The latest kept moment before `time`, or else the earliest, with the journal of `now`.
-    fn before(&self, time: Time, now: &Playhead) -> Playhead {
-        let (journal, traps) = (now.journal.clone(), now.traps.clone());
-        let earlier = self.snapshots.partition_point(|(snapshot, _)| snapshot.time() < time);
-        let mut playhead = match earlier.checked_sub(1).map(|index| &self.snapshots[index]) {
-            Some(&(ref snapshot, edits_made)) => Playhead {
-                machine: snapshot.restore(),
-                journal,
-                traps,
-                edits_made,
-                at_frame_start: true,
-                announced: false,
-            },
-            None => Playhead { journal, ..self.base.clone() },
-        };
-        playhead.follow_journal();
-        playhead
-    }
+/// A session at a frame boundary.
+#[derive(Clone)]
+struct Moment {
+    snapshot: Snapshot,
+    edits_made: usize,
+    /// A ghost can be in the middle of a decision when a frame ends.
+    tracker: Option<Tracker>,
 }
 
 /// Starting before this, a snapshot draws a whole picture by `time`.
@@ -70,39 +38,76 @@ fn with_picture(time: Time) -> Time {
 impl Session {
     /// Keeps history from now on.
     pub fn keep_history(&mut self) {
-        self.history.get_or_insert_with(|| History::new(&self.playhead));
+        self.history.get_or_insert_with(|| History {
+            base: (Playhead { announced: false, ..self.playhead.clone() }, self.tracker.clone()),
+            moments: VecDeque::new(),
+        });
+    }
+
+    /// Call this at each frame boundary.
+    pub(crate) fn record_history(&mut self) {
+        let (machine, frame) = (&self.playhead.machine, self.playhead.machine.frame());
+        let Some(history) = &mut self.history else { return };
+        // A bare CPU has sixteen times the RAM.
+        if frame.is_multiple_of(if machine.is_bare_cpu() { 80 } else { 10 }) {
+            let (edits_made, tracker) = (self.playhead.edits_made, self.tracker.clone());
+            history.moments.push_back(Moment { snapshot: machine.snapshot(), edits_made, tracker });
+        }
+        if frame >= self.earliest().frame() + FRAMES_KEPT + FRAMES_DROPPED {
+            let base = self.fork_at(Time::of_frame(frame - FRAMES_KEPT));
+            if let Some(history) = &mut self.history {
+                history.moments.retain(|moment| moment.snapshot.time() > base.now());
+                history.base = (base.playhead, base.tracker);
+            }
+        }
     }
 
     /// The earliest time that can be gone back to.
     pub fn earliest(&self) -> Time {
-        self.history.as_ref().map_or(self.now(), |history| history.base.machine.now())
+        self.history.as_ref().map_or(self.now(), |history| history.base.0.machine.now())
     }
 
     /// A [fork](Self::fork) from a little before `time`, or from the earliest time. Its picture
     /// may be wrong.
     pub fn fork_before(&self, time: Time) -> Self {
-        let Some(history) = &self.history else { return self.fork() };
-        let mut tracker = self.tracker.clone();
-        tracker.iter_mut().for_each(pacboard_ghosts::Tracker::clear);
-        self.fork_from(history.before(time, &self.playhead), tracker)
+        let Some(History { base, moments }) = &self.history else { return self.fork() };
+        let journal = self.playhead.journal.clone();
+        let earlier = moments.partition_point(|moment| moment.snapshot.time() < time);
+        let (mut playhead, tracker) = match earlier.checked_sub(1).map(|index| &moments[index]) {
+            Some(moment) => {
+                let playhead = Playhead {
+                    machine: moment.snapshot.restore(),
+                    journal,
+                    traps: self.playhead.traps.clone(),
+                    edits_made: moment.edits_made,
+                    at_frame_start: true,
+                    announced: false,
+                };
+                (playhead, moment.tracker.clone())
+            }
+            None => (Playhead { journal, ..base.0.clone() }, base.1.clone()),
+        };
+        playhead.follow_journal();
+        // Nobody may have been watching the ghosts yet.
+        let fresh = || self.tracker.as_ref().and_then(|_| Tracker::new(&self.symbols).ok());
+        self.fork_from(playhead, tracker.or_else(fresh))
+    }
+
+    /// A fork at `time`, picture and all.
+    fn fork_at(&self, time: Time) -> Self {
+        let mut past = self.fork_before(with_picture(time));
+        past.run_until(time, &mut ());
+        past
     }
 
     /// Goes back to the first instruction boundary at or after `time`, or as far as it can.
     pub fn go_back_to(&mut self, time: Time) {
-        let time = time.min(self.now());
-        let mut past = self.fork_before(with_picture(time));
-        past.run_until(time, &mut ());
+        let past = self.fork_at(time.min(self.now()));
         let now = past.now();
-        if let Some(history) = &mut self.history {
-            history.snapshots.retain(|(snapshot, _)| snapshot.time() <= now);
-        }
-        // A decision that is in progress will be reported again when it ends.
-        let unfinished = usize::from(past.deciding().is_some());
-        self.decisions.retain(|decision| decision.time < now);
-        let newest_is_unfinished =
-            self.decisions.front().is_some_and(|newest| past.decisions.front() != Some(newest));
-        self.decisions.drain(..unfinished.min(newest_is_unfinished.into()));
-        (self.playhead, self.tracker, self.verdict) = (past.playhead, past.tracker, None);
-        self.accesses.clear();
+        let Some(history) = &mut self.history else { return };
+        history.moments.retain(|moment| moment.snapshot.time() <= now);
+        self.decisions.retain(|(end, _)| *end < now);
+        (self.playhead, self.tracker) = (past.playhead, past.tracker);
+        self.forget_last_advance();
     }
 }

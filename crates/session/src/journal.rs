@@ -12,19 +12,21 @@ pub enum Edit {
     Poke(u16, u8),
     /// The registers are replaced.
     Registers(Registers),
-    /// The reset button is pressed.
+    /// The reset button is pressed. A bare CPU has none.
     Reset,
-    /// Nothing changes, but a step ends here even in the middle of a HALT.
+    /// Nothing changes, but a step ends here even in the middle of a HALT. Files leave it out.
     Pause,
 }
 
 impl Edit {
     pub(crate) fn apply(self, machine: &mut Machine) {
+        // Otherwise a reset that is due would undo the edit.
+        machine.finish_reset();
         match self {
             Self::Poke(address, data) => machine.poke(address, data),
             Self::Registers(registers) => machine.set_registers(&registers),
-            Self::Reset => machine.press_reset(),
-            Self::Pause => {}
+            Self::Reset if !machine.is_bare_cpu() => machine.press_reset(),
+            Self::Reset | Self::Pause => {}
         }
     }
 }
@@ -41,6 +43,12 @@ pub struct Journal {
 impl Journal {
     pub(crate) fn held_in(&self, frame: u64) -> Buttons {
         self.holds.range(..=frame).next_back().map_or(Buttons::NONE, |(_, buttons)| *buttons)
+    }
+
+    /// Whether all of it has happened by `time`.
+    pub(crate) fn is_over_by(&self, time: Time) -> bool {
+        let last_edit = self.edits.iter().rfind(|edit| edit.1 != Edit::Pause);
+        self.last_hold() <= Some(time.frame()) && last_edit.is_none_or(|edit| edit.0 <= time)
     }
 
     pub(crate) fn last_hold(&self) -> Option<u64> {

@@ -91,13 +91,15 @@ pub struct Session {
     playhead: Playhead,
     history: Option<History>,
     tracker: Option<Tracker>,
-    decisions: VecDeque<Decision>,
+    /// Newest first, each with the time at which it ended.
+    decisions: VecDeque<(Time, Decision)>,
     console: bool,
     lint: Option<Box<Lint>>,
     /// The caller's own marks, and those together with everyone else's.
     own_marks: Option<Arc<Marks>>,
     marks: Option<Arc<Marks>>,
     accesses: Vec<Access>,
+    accessor: u16,
     verdict: Option<bool>,
 }
 
@@ -117,6 +119,7 @@ impl Session {
             own_marks: None,
             marks: None,
             accesses: Vec::new(),
+            accessor: 0,
             verdict: None,
         };
         session.gather_marks();
@@ -128,10 +131,14 @@ impl Session {
         let old = std::mem::replace(self, Self::new(setup, symbols)?);
         self.console = old.console;
         self.tracker = old.tracker.and_then(|_| Tracker::new(&self.symbols).ok());
-        self.lint = old.lint.map(|_| Box::new(Lint::new(false)));
-        self.history = old.history.map(|_| History::new(&self.playhead));
         self.own_marks = old.own_marks;
         self.gather_marks();
+        if old.lint.is_some() {
+            self.watch_for_lint();
+        }
+        if old.history.is_some() {
+            self.keep_history();
+        }
         Ok(())
     }
 
@@ -201,13 +208,15 @@ impl Session {
         let machine = &self.playhead.machine;
         let new_frame = machine.frame() != frame;
 
+        self.accessor = machine.last_instruction();
+
         let mut notices = Vec::new();
         if stop == Stop::Before
             && let Some(decision) =
                 self.tracker.as_mut().and_then(|tracker| tracker.observe(machine))
         {
             self.decisions.truncate(DECISIONS - 1);
-            self.decisions.push_front(decision.clone());
+            self.decisions.push_front((machine.now(), decision.clone()));
             notices.push(Notice::Decision(decision));
         }
         if self.console {
@@ -227,16 +236,31 @@ impl Session {
         notices.extend(new_frame.then_some(Notice::Frame));
         notices.iter().for_each(|notice| host.notice(notice, self));
 
+        if matches!(stop, Stop::Watchdog(_)) {
+            self.tracker.iter_mut().for_each(Tracker::clear);
+        }
         self.playhead.follow_journal();
-        if let Some(history) = self.history.as_mut().filter(|_| new_frame) {
-            history.record(&self.playhead);
+        if new_frame {
+            self.record_history();
         }
         stop
+    }
+
+    /// The machine has been moved to another time.
+    fn forget_last_advance(&mut self) {
+        self.accesses.clear();
+        self.verdict = None;
+        self.lint.iter_mut().for_each(|lint| lint.forget_interrupt());
     }
 
     /// The marked accesses of the instruction that ended the last [`advance`](Self::advance).
     pub fn accesses(&self) -> &[Access] {
         &self.accesses
+    }
+
+    /// The address of that instruction.
+    pub fn accessor(&self) -> u16 {
+        self.accessor
     }
 
     /// The verdict, if that instruction gave one.
@@ -250,14 +274,27 @@ impl Session {
         self.playhead.hold(buttons);
     }
 
-    /// Whether the journal has buttons in store for later frames.
+    /// Whether the journal has buttons or edits in store for later.
     pub fn has_inputs_ahead(&self) -> bool {
-        self.playhead.journal.last_hold().is_some_and(|frame| frame > self.machine().frame())
+        !self.playhead.journal.is_over_by(self.now())
     }
 
     /// Changes the machine, and forgets any later edits.
     pub fn edit(&mut self, edit: Edit) {
         self.playhead.edit(edit);
+        if edit == Edit::Reset {
+            self.forget_last_advance();
+        }
+    }
+
+    /// See [`Machine::finish_reset`].
+    pub fn finish_reset(&mut self) {
+        self.playhead.machine.finish_reset();
+    }
+
+    /// Whether no instruction of this frame has run.
+    pub fn is_at_frame_start(&self) -> bool {
+        self.playhead.at_frame_start
     }
 
     /// Takes the future from `journal`.
@@ -302,12 +339,18 @@ impl Session {
 
     /// The latest ghost decisions, newest first.
     pub fn decisions(&self) -> impl Iterator<Item = &Decision> {
-        self.decisions.iter()
+        self.decisions.iter().map(|(_, decision)| decision)
     }
 
     /// Who is in the middle of a decision.
     pub fn deciding(&self) -> Option<Ghost> {
         self.tracker.as_ref()?.deciding()
+    }
+
+    /// Who is in the middle of a decision, or at its last instruction.
+    pub fn decider(&self) -> Option<Ghost> {
+        let ending = self.decisions.front().filter(|(end, _)| *end == self.now());
+        self.deciding().or(ending.map(|(_, decision)| decision.ghost))
     }
 
     /// A copy with no history and no lint, which can run on without touching this one.
@@ -316,7 +359,7 @@ impl Session {
     }
 
     fn fork_from(&self, playhead: Playhead, tracker: Option<Tracker>) -> Self {
-        Self {
+        let mut fork = Self {
             setup: self.setup.clone(),
             symbols: self.symbols.clone(),
             playhead,
@@ -328,7 +371,13 @@ impl Session {
             own_marks: self.own_marks.clone(),
             marks: self.marks.clone(),
             accesses: Vec::new(),
+            accessor: 0,
             verdict: None,
+        };
+        if self.lint.is_some() {
+            // Its marks would stop the fork at every write.
+            fork.gather_marks();
         }
+        fork
     }
 }

@@ -152,11 +152,16 @@ impl Lint {
         }
         self.handler.take_if(|(_, entry)| entry.wrapping_sub(sp) > STACK_REACH);
         if matches!(stop, Stop::Watchdog(_)) {
-            (self.handler, self.unacknowledged) = (None, None);
+            self.forget_interrupt();
         } else if new_frame {
             self.end_frame(machine);
         }
         std::mem::take(&mut self.findings)
+    }
+
+    /// The program is no longer where it was, so no handler is running.
+    pub(crate) fn forget_interrupt(&mut self) {
+        (self.handler, self.unacknowledged) = (None, None);
     }
 
     fn read(&mut self, machine: &Machine, pc: u16, address: u16) {
@@ -183,9 +188,10 @@ impl Lint {
     }
 
     fn end_frame(&mut self, machine: &Machine) {
-        self.check_acknowledged(machine);
-        if let Some((handler, _)) = self.handler {
-            self.report(machine, Kind::Overrun, handler, 0);
+        match self.handler {
+            // It may yet acknowledge.
+            Some((handler, _)) => self.report(machine, Kind::Overrun, handler, 0),
+            None => self.check_acknowledged(machine),
         }
         for (sprite, writer) in [0, 7].into_iter().zip(self.sprite_writers) {
             let [attributes, colour] = machine.peek_word(0x4FF0 + 2 * sprite).to_le_bytes();

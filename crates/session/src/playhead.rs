@@ -36,7 +36,10 @@ impl Playhead {
         let (start, frame) = (self.machine.now(), self.machine.frame());
         let until = deadline.min(self.next_event());
         if self.announced && start < until {
+            let pc = self.machine.pc();
             self.traps.apply(&mut self.machine);
+            // A trap that jumps has come to an instruction that nobody has heard of yet.
+            self.announced = self.machine.pc() == pc;
         }
         accesses.clear();
         let stop = match marks {
@@ -89,6 +92,8 @@ impl Playhead {
         if self.journal.held_in(frame) != buttons || self.journal.last_hold() > Some(frame) {
             let journal = Arc::make_mut(&mut self.journal);
             journal.holds.split_off(&frame);
+            // Those edits were meant for a future that will not come now.
+            journal.edits.truncate(self.edits_made);
             if journal.held_in(frame) != buttons {
                 journal.holds.insert(frame, buttons);
             }
@@ -111,7 +116,8 @@ impl Playhead {
         self.hold(future.held_in(frame));
         let journal = Arc::make_mut(&mut self.journal);
         journal.holds.extend(future.holds.range(frame + 1..));
-        let made_now = journal.edits.iter().filter(|edit| edit.0 == now).count();
+        let is_made_now = |edit: &&(Time, Edit)| edit.0 == now && edit.1 != Edit::Pause;
+        let made_now = journal.edits.iter().filter(is_made_now).count();
         journal.edits.extend(future.edits.iter().filter(|edit| edit.0 >= now).skip(made_now));
         self.follow_journal();
     }

@@ -71,7 +71,8 @@ fn button_names(buttons: Buttons, among: &[(&str, Button)]) -> String {
 }
 
 impl Replay {
-    pub(crate) fn of(setup: &Setup, journal: Journal) -> Self {
+    pub(crate) fn of(setup: &Setup, mut journal: Journal) -> Self {
+        journal.edits.retain(|edit| edit.1 != Edit::Pause);
         Self {
             roms: Some(hex::encode(setup.program.sha256())),
             settings: Some(setup.settings),
@@ -88,8 +89,8 @@ impl Replay {
     pub fn parse(path: &str, text: &str) -> Result<Self, Error> {
         let mut replay = Self::default();
         for (line, text) in (1..).zip(text.lines().map(str::trim)) {
-            let outcome = match text.strip_prefix("#! ") {
-                Some(directive) => replay.directive(directive),
+            let outcome = match text.strip_prefix("#!") {
+                Some(directive) => replay.directive(directive.trim()),
                 None => replay.plain_line(text.split('#').next().unwrap_or_default()),
             };
             outcome.map_err(|cause| Error::Syntax { path: path.into(), line, cause })?;
@@ -120,7 +121,7 @@ impl Replay {
     }
 
     fn directive(&mut self, text: &str) -> Result<(), String> {
-        let (word, rest) = text.trim().split_once(' ').unwrap_or((text, ""));
+        let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let understood = match word {
             "format" if rest.trim().parse().is_ok_and(|format: u32| format > FORMAT) => {
                 return Err("a newer pacboard recorded this. Upgrade to play it".into());
@@ -169,37 +170,37 @@ impl Replay {
     }
 }
 
-/// The registers as a list of words, in the order in which they are stored.
-fn register_words(registers: &Registers) -> [u16; 21] {
-    let Registers {
-        af,
-        bc,
-        de,
-        hl,
-        af2,
-        bc2,
-        de2,
-        hl2,
-        ix,
-        iy,
-        sp,
-        pc,
-        wz,
-        i,
-        r,
-        im,
-        iff1,
-        iff2,
-        halt,
-        after_ei,
-        q,
-    } = *registers;
-    let [i, r, im] = [i, r, im].map(u16::from);
-    let [iff1, iff2, halt, after_ei, q] = [iff1, iff2, halt, after_ei, q].map(u16::from);
-    [
-        af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, wz, i, r, im, iff1, iff2, halt,
-        after_ei, q,
-    ]
+/// The registers in the order in which they are stored: words, bytes and flags.
+fn register_fields(r: &mut Registers) -> ([&mut u16; 13], [&mut u8; 3], [&mut bool; 5]) {
+    let Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, wz, .. } = r;
+    (
+        [af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, wz],
+        [&mut r.i, &mut r.r, &mut r.im],
+        [&mut r.iff1, &mut r.iff2, &mut r.halt, &mut r.after_ei, &mut r.q],
+    )
+}
+
+fn write_registers(mut registers: Registers) -> String {
+    let (words, bytes, flags) = register_fields(&mut registers);
+    let numbers = (words.into_iter().map(|word| *word))
+        .chain(bytes.map(|byte| u16::from(*byte)))
+        .chain(flags.map(|flag| u16::from(*flag)));
+    Vec::from_iter(numbers.map(|number| format!("{number:X}"))).join(" ")
+}
+
+fn parse_registers(numbers: &[u16]) -> Option<Registers> {
+    let (mut registers, mut numbers) = (Registers::default(), numbers.iter().copied());
+    let (words, bytes, flags) = register_fields(&mut registers);
+    for word in words {
+        *word = numbers.next()?;
+    }
+    for byte in bytes {
+        *byte = numbers.next()?.try_into().ok()?;
+    }
+    for flag in flags {
+        *flag = numbers.next()? != 0;
+    }
+    numbers.next().is_none().then_some(registers)
 }
 
 fn parse_edit(text: &str) -> Option<(Time, Edit)> {
@@ -209,61 +210,8 @@ fn parse_edit(text: &str) -> Option<(Time, Edit)> {
         words.map(|word| u16::from_str_radix(word, 16).ok()).collect::<Option<_>>()?;
     let edit = match (kind, &numbers[..]) {
         ("reset", []) => Edit::Reset,
-        ("pause", []) => Edit::Pause,
         ("poke", &[address, data]) => Edit::Poke(address, data.try_into().ok()?),
-        (
-            "registers",
-            &[
-                af,
-                bc,
-                de,
-                hl,
-                af2,
-                bc2,
-                de2,
-                hl2,
-                ix,
-                iy,
-                sp,
-                pc,
-                wz,
-                i,
-                r,
-                im,
-                iff1,
-                iff2,
-                halt,
-                after_ei,
-                q,
-            ],
-        ) => {
-            let [i, r, im] = [i, r, im].map(|byte| byte as u8);
-            let [iff1, iff2, halt, after_ei, q] =
-                [iff1, iff2, halt, after_ei, q].map(|flag| flag != 0);
-            Edit::Registers(Registers {
-                af,
-                bc,
-                de,
-                hl,
-                af2,
-                bc2,
-                de2,
-                hl2,
-                ix,
-                iy,
-                sp,
-                pc,
-                wz,
-                i,
-                r,
-                im,
-                iff1,
-                iff2,
-                halt,
-                after_ei,
-                q,
-            })
-        }
+        ("registers", _) => Edit::Registers(parse_registers(&numbers)?),
         _ => return None,
     };
     Some((time, edit))
@@ -291,14 +239,10 @@ impl fmt::Display for Replay {
                     writeln!(f, "#! at {time} poke {address:04X} {data:02X}")
                 }
                 Edit::Reset => writeln!(f, "#! at {time} reset"),
-                Edit::Pause => writeln!(f, "#! at {time} pause"),
                 Edit::Registers(registers) => {
-                    writeln!(
-                        f,
-                        "#! at {time} registers {}",
-                        register_words(registers).map(|word| format!("{word:X}")).join(" ")
-                    )
+                    writeln!(f, "#! at {time} registers {}", write_registers(*registers))
                 }
+                Edit::Pause => Ok(()),
             }?;
         }
         Ok(())

@@ -16,7 +16,6 @@ use pacboard_files as files;
 use pacboard_ghosts::Traps;
 use sha2::{Digest, Sha256};
 
-use crate::history::History;
 use crate::playhead::Playhead;
 use crate::{Edit, Error, Replay, Session, Setup};
 
@@ -66,11 +65,16 @@ impl Session {
         }
         let setup = Setup { program: self.setup.program.clone(), settings };
         let mut machine = setup.power_on().restored(machine).ok_or_else(|| refuse(DAMAGED))?;
+        if !replay.journal.is_over_by(machine.now()) {
+            return Err(refuse(DAMAGED));
+        }
         // A state holds no ROM, so patches to it are made again.
         for &(_, edit) in &replay.journal.edits {
-            if matches!(edit, Edit::Poke(address, _) if address & 0x4000 == 0 && !machine.is_bare_cpu())
+            if let Edit::Poke(address, data) = edit
+                && address & 0x4000 == 0
+                && !machine.is_bare_cpu()
             {
-                edit.apply(&mut machine);
+                machine.poke(address, data);
             }
         }
         let fresh = Playhead::new(machine, Traps::new(settings.practice, &self.symbols)?);
@@ -82,9 +86,12 @@ impl Session {
             ..fresh
         };
         self.setup = Arc::new(setup);
-        self.history = self.history.take().map(|_| History::new(&self.playhead));
         self.tracker.iter_mut().for_each(pacboard_ghosts::Tracker::clear);
         self.decisions.clear();
+        self.forget_last_advance();
+        if self.history.take().is_some() {
+            self.keep_history();
+        }
         match self.lint {
             Some(_) => self.watch_for_lint(),
             None => self.gather_marks(),

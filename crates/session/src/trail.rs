@@ -36,6 +36,30 @@ impl Step {
             opcodes: machine.peek_word(pc).to_le_bytes(),
         }
     }
+
+    /// What it did to the flow of calls, given the machine after it.
+    fn flow(&self, after: &Machine) -> Flow {
+        match (self.opcodes, after.sp().wrapping_sub(self.sp) as i16) {
+            _ if self.is_interrupt => Flow::Call,
+            // A call to the next instruction only reads PC.
+            ([0xCD, _], -2) if after.pc() != self.pc.wrapping_add(3) => Flow::Call,
+            ([opcode, _], -2) if matches!(opcode & 0xC7, 0xC4 | 0xC7) => Flow::Call,
+            ([opcode, _], 2) if opcode == 0xC9 || opcode & 0xC7 == 0xC0 => Flow::Return,
+            ([0xED, opcode], 2) if opcode & 0xC7 == 0x45 => Flow::Return,
+            ([0xC3 | 0xE9 | 0x31 | 0xF9, _] | [0xDD | 0xFD, 0xE9 | 0xF9] | [0xED, 0x7B], _) => {
+                Flow::Leap
+            }
+            _ => Flow::Other,
+        }
+    }
+}
+
+enum Flow {
+    Call,
+    Return,
+    /// JP or LD SP: the ways of leaving a routine without its return address.
+    Leap,
+    Other,
 }
 
 /// A call or interrupt that has not returned.
@@ -67,26 +91,24 @@ fn is_above(sp: u16, mark: u16) -> bool {
 impl CallStack {
     /// Follows `step`, which `machine` has just made. Returns whether it returned from a call that
     /// was opened before this stack was.
+    ///
+    /// A routine may pop its return address to read the bytes after the call, so that alone does
+    /// not close it.
     pub fn follow(&mut self, step: &Step, machine: &Machine) -> bool {
-        let (sp, opcode) = (machine.sp(), step.opcodes[0]);
-        let is_call = opcode == 0xCD || opcode & 0xC7 == 0xC4 || opcode & 0xC7 == 0xC7;
-        let is_return = opcode == 0xC9
-            || opcode & 0xC7 == 0xC0
-            || opcode == 0xED && step.opcodes[1] & 0xC7 == 0x45;
-        let was_outermost = self.0.is_empty();
-        while self.0.pop_if(|call| is_above(sp, call.sp)).is_some() {}
-        if (is_call || step.is_interrupt)
-            && sp == step.sp.wrapping_sub(2)
-            && self.0.len() < DEPTH_LIMIT
-        {
-            self.0.push(Call {
-                from: step.pc,
-                to: machine.pc(),
-                sp,
-                is_interrupt: step.is_interrupt,
-            });
+        let (sp, to) = (machine.sp(), machine.pc());
+        let flow = step.flow(machine);
+        let slack = if matches!(flow, Flow::Leap) { 0 } else { 2 };
+        while self.0.pop_if(|call| is_above(sp, call.sp.wrapping_add(slack))).is_some() {}
+        match flow {
+            Flow::Call if self.0.len() < DEPTH_LIMIT => {
+                self.0.push(Call { from: step.pc, to, sp, is_interrupt: step.is_interrupt });
+            }
+            Flow::Return => {
+                return self.0.pop_if(|call| is_above(sp, call.sp)).is_none() && self.0.is_empty();
+            }
+            _ => {}
         }
-        was_outermost && is_return && sp == step.sp.wrapping_add(2)
+        false
     }
 
     /// The open calls.
@@ -124,9 +146,11 @@ impl Session {
 
     /// Runs step by step to `end`, and shows `visit` each step and the machine after it.
     pub fn walk(&mut self, end: Time, mut visit: impl FnMut(&Step, &Machine)) {
+        self.finish_reset();
         while self.now() < end {
             let step = Step::next_of(self.machine());
             self.run_until(self.step_end().min(end), &mut ());
+            self.finish_reset();
             visit(&step, self.machine());
         }
     }

@@ -15,20 +15,18 @@ pub(super) fn set(debugger: &mut Debugger, call: Call) -> Outcome {
     let (target, text) = call.arguments.split_once('=').ok_or("write `set TARGET = EXPR`")?;
     let (target, value) = (target.trim(), debugger.evaluate(text)?);
     // A negative number is taken as two's complement.
-    let fitted = |most: u16| match u16::try_from(if value < 0 && most >= 0xFF {
-        value + i64::from(most) + 1
-    } else {
-        value
-    }) {
-        Ok(fitted) if fitted <= most => Ok(fitted),
-        _ => Err(format!("{value} does not fit in {target}, which holds 0 to {most}")),
+    let fitted = |most: u16| {
+        let wrapped = if value < 0 && most >= 0xFF { value + i64::from(most) + 1 } else { value };
+        let fitted = u16::try_from(wrapped).ok().filter(|&fitted| fitted <= most);
+        fitted.ok_or_else(|| format!("{value} does not fit in {target}, which holds 0 to {most}"))
     };
     let machine = debugger.session.machine();
+    let address = |expression: &Expression| expression.evaluate(machine).map(|value| value as u16);
     let edits = match Expression::parse(target, debugger.session.symbols())? {
-        Expression::Byte(address) => vec![Edit::Poke(address.evaluate(machine)? as u16, fitted(0xFF)? as u8)],
-        Expression::Word(address) => {
-            let (address, [low, high]) = (address.evaluate(machine)? as u16, fitted(0xFFFF)?.to_le_bytes());
-            vec![Edit::Poke(address, low), Edit::Poke(address.wrapping_add(1), high)]
+        Expression::Byte(at) => vec![Edit::Poke(address(&at)?, fitted(0xFF)? as u8)],
+        Expression::Word(at) => {
+            let (at, [low, high]) = (address(&at)?, fitted(0xFFFF)?.to_le_bytes());
+            vec![Edit::Poke(at, low), Edit::Poke(at.wrapping_add(1), high)]
         }
         Expression::Register(register) => {
             let mut registers = machine.registers();
@@ -37,13 +35,12 @@ pub(super) fn set(debugger: &mut Debugger, call: Call) -> Outcome {
             registers.halt &= !target.trim_start_matches('%').eq_ignore_ascii_case("pc");
             vec![Edit::Registers(registers)]
         }
-        _ => return Err(format!("`{target}` cannot be set. Name a register, or write [{target}] for the byte at that address").into()),
+        _ => {
+            let advice = format!("Name a register, or write [{target}] for the byte there");
+            return Err(format!("`{target}` cannot be set. {advice}").into());
+        }
     };
-    let pc = machine.pc();
     edits.into_iter().for_each(|edit| debugger.session.edit(edit));
-    if debugger.session.machine().pc() != pc {
-        debugger.seen = None;
-    }
     Ok(())
 }
 
@@ -53,6 +50,9 @@ pub(super) fn hold(debugger: &mut Debugger, call: Call) -> Outcome {
 }
 
 pub(super) fn reset(debugger: &mut Debugger, _: Call) -> Outcome {
+    if debugger.session.machine().is_bare_cpu() {
+        return Err("a CP/M program has no reset button. `goto 0` goes back to its start".into());
+    }
     debugger.session.edit(Edit::Reset);
     debugger.seen = None;
     debugger.stop("Reset");
@@ -69,7 +69,7 @@ pub(super) fn save(debugger: &mut Debugger, call: Call) -> Outcome {
 
 pub(super) fn load(debugger: &mut Debugger, call: Call) -> Outcome {
     debugger.session.load_state(path(&call))?;
-    debugger.seen = Some(debugger.session.now());
+    debugger.land();
     debugger.stop("Loaded");
     Ok(())
 }

@@ -12,7 +12,7 @@ const NO_MORE_HISTORY: &str = "History goes back no further";
 fn start(debugger: &mut Debugger, goal: Goal) -> Outcome {
     if !matches!(goal, Goal::Forever | Goal::Time(_)) {
         debugger.session.make_step_boundary();
-        debugger.seen = Some(debugger.session.now());
+        debugger.arrive();
     }
     debugger.goal = Some(goal);
     Ok(())
@@ -27,7 +27,9 @@ pub(super) fn step(debugger: &mut Debugger, call: Call) -> Outcome {
 }
 
 pub(super) fn next(debugger: &mut Debugger, call: Call) -> Outcome {
-    start(debugger, Goal::Over(count(debugger, call.arguments, 1)?, CallStack::default()))
+    let count = count(debugger, call.arguments, 1)?;
+    let has_run = debugger.session.machine().registers().halt;
+    start(debugger, Goal::Over { count, stack: CallStack::default(), has_run })
 }
 
 pub(super) fn finish(debugger: &mut Debugger, _: Call) -> Outcome {

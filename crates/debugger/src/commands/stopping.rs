@@ -12,8 +12,11 @@ const POINT_LIMIT: usize = 1000;
 
 /// What comes before `keyword`, and what comes after it if it is there.
 fn split<'a>(text: &'a str, keyword: &str) -> (&'a str, Option<&'a str>) {
-    let padded = format!("{} ", text.to_ascii_lowercase());
-    match padded.find(&format!(" {keyword} ")) {
+    let lower = text.to_ascii_lowercase();
+    let ends_there = |&at: &usize| {
+        text[at + 1 + keyword.len()..].chars().next().is_none_or(|next| " ([!".contains(next))
+    };
+    match lower.match_indices(&format!(" {keyword}")).map(|(at, _)| at).find(ends_there) {
         Some(at) => (text[..at].trim(), Some(text[at + 1 + keyword.len()..].trim())),
         None => (text, None),
     }
