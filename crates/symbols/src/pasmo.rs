@@ -54,6 +54,18 @@ struct Statement {
     line: usize,
     label: Option<String>,
     word: String,
+    /// If it is a repeat: the line and mnemonic of each instruction in it.
+    body: Vec<(usize, String)>,
+}
+
+impl Statement {
+    /// The line of the next `word` in its body, which goes round and round from `cursor`. What
+    /// comes of a macro is put down to the line that uses it.
+    fn line_in_body(&self, word: &str, cursor: &mut usize) -> usize {
+        let mut round = (*cursor..self.body.len()).chain(0..*cursor).take(LOOK_AHEAD);
+        let found = round.find(|&at| self.body[at].1 == word).inspect(|at| *cursor = at + 1);
+        found.map_or(self.line, |at| self.body[at].0)
+    }
 }
 
 #[derive(Default)]
@@ -73,10 +85,19 @@ impl Source {
         };
         let file = self.files.len();
         self.files.push((name, text.clone()));
-        let mut nesting = 0_usize;
+        let (mut nesting, mut in_repeat) = (0_usize, false);
         for (line, text) in (1..).zip(text.lines()) {
             let (label, word, rest) = self.split(text);
             let is_hidden = nesting > 0;
+            if nesting == 0 {
+                in_repeat = word == "rept" || word == "irp";
+            } else if let Some(repeat) = self.statements.last_mut()
+                && in_repeat
+                && nesting == 1
+                && is_mnemonic(&word)
+            {
+                repeat.body.push((line, word.clone()));
+            }
             match word.as_str() {
                 "endm" => nesting = nesting.saturating_sub(1),
                 "macro" | "rept" | "irp" => nesting += 1,
@@ -94,6 +115,7 @@ impl Source {
                     line,
                     label: label.map(String::from),
                     word,
+                    body: Vec::new(),
                 }),
             }
         }
@@ -126,7 +148,7 @@ impl Source {
     }
 }
 
-fn is_mnemonic(word: &str) -> bool {
+pub(crate) fn is_mnemonic(word: &str) -> bool {
     MNEMONICS.split(' ').any(|mnemonic| mnemonic == word)
 }
 
@@ -146,7 +168,7 @@ pub(crate) fn parse(text: &str, read: Read, facts: &mut Facts) {
 
     let mut next = 0;
     // While a macro or repeat is expanded: how deeply, and the statement that started it.
-    let (mut depth, mut expansion) = (0_usize, None);
+    let (mut depth, mut expansion, mut cursor) = (0_usize, None, 0);
     for line in text.lines() {
         let words: Vec<_> = line.split_whitespace().collect();
         let opens = match words[..] {
@@ -156,7 +178,7 @@ pub(crate) fn parse(text: &str, read: Read, facts: &mut Facts) {
         };
         if let Some(opener) = opens {
             if depth == 0 {
-                expansion = find(next, &|word| word == opener);
+                (expansion, cursor) = (find(next, &|word| word == opener), 0);
                 next = expansion.map_or(next, |at| at + 1);
             }
             depth += 1;
@@ -181,8 +203,13 @@ pub(crate) fn parse(text: &str, read: Read, facts: &mut Facts) {
                 } else {
                     find(next, &|other| other == word).inspect(|at| next = at + 1)
                 };
-                let place = found.map(|at| {
-                    (source.files[statements[at].file].0.clone(), statements[at].line, address)
+                let place = found.map(|at| &statements[at]).map(|found| {
+                    let line = if depth == 1 {
+                        found.line_in_body(&word, &mut cursor)
+                    } else {
+                        found.line
+                    };
+                    (source.files[found.file].0.clone(), line, address)
                 });
                 facts.lines.extend(place);
             }

@@ -70,6 +70,30 @@ fn pasmos_output_is_aligned_through_includes_macros_and_conditions() {
 }
 
 #[test]
+fn z80asms_listing_is_followed_through_includes_and_nested_macros() {
+    let symbols = symbols(include_str!("../tests/fixtures/z80asm.lst"), &[]);
+    let expected = [
+        (0x000, "m.asm", 13),
+        (0x001, "inc.asm", 2),
+        (0x003, "deep.asm", 1),
+        (0x004, "inc.asm", 5),
+        (0x006, "m.asm", 15),
+        (0x009, "m.asm", 16),
+        (0x00A, "m.asm", 20),
+        (0x02B, "m.asm", 24),
+        (0x100, "m.asm", 27),
+    ];
+    for (address, file, line) in expected {
+        assert_eq!(place(&symbols, address), (file.into(), line));
+    }
+    assert!(symbols.sources().starting_at(0x00C).is_none(), "a string is not code");
+    let main = symbols.sources().named("m.asm").next().unwrap();
+    assert_eq!(main.lines[12..14], ["start:  di", "        include \"inc.asm\""]);
+    let values = ["after", "last", "VAR", "dead"].map(|name| symbols.value(name));
+    assert_eq!(values, [Some(5), Some(0x100), Some(0x4C00), None]);
+}
+
+#[test]
 fn damaged_files_give_only_printable_names() {
     let mut rng = fastrand::Rng::with_seed(3);
     let mut names = 0;
