@@ -70,8 +70,10 @@ impl Point {
                     range.contains(&access.address)
                         || range.clone().any(|own| same(own, access.address, access.kind))
                 })?;
-                let (by, place) =
-                    (describe_accessor(session), describe_data(session, access.address, access.kind));
+                let (by, place) = (
+                    describe_accessor(session),
+                    describe_data(session, access.address, access.kind),
+                );
                 let (verb, direction) =
                     if access.kind == Use::Read { ("read", "from") } else { ("wrote", "to") };
                 format!("Watchpoint {number}: {by} {verb} ${:02X} {direction} {place}", access.data)

@@ -180,10 +180,11 @@ impl Debugger {
             std::iter::from_fn(|| (trial.now() < end).then(|| trial.advance(end, &mut ())));
         stops.find(|stop| matches!(stop, Stop::Watchdog(_)))?;
         self.seen_reset = Some(frame);
-        let kick = self.session.machine().last_kick().map_or("it was never kicked".into(), |kick| {
-            let by = self.session.symbols().describe(kick.pc);
-            format!("it was last kicked by {by} in frame {}", kick.time.frame())
-        });
+        let kick =
+            self.session.machine().last_kick().map_or("it was never kicked".into(), |kick| {
+                let by = self.session.symbols().describe(kick.pc);
+                format!("it was last kicked by {by} in frame {}", kick.time.frame())
+            });
         Some(format!("The watchdog is about to reset the board: {kick}"))
     }
 
