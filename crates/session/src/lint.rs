@@ -189,6 +189,8 @@ impl Lint {
 
     fn end_frame(&mut self, machine: &Machine) {
         match self.handler {
+            // It is being entered again and again, and the cause has been given.
+            Some((handler, _)) if self.reported.contains(&(Kind::Unacknowledged, handler)) => {}
             // It may yet acknowledge.
             Some((handler, _)) => self.report(machine, Kind::Overrun, handler, 0),
             None => self.check_acknowledged(machine),

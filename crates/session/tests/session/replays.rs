@@ -1,0 +1,129 @@
+//! Inputs files, and the fixtures of both stored formats.
+
+use pacboard_machine::{FRAME_TSTATES, Model, Roms, Time};
+use pacboard_session::{Edit, Replay, Session, parse_buttons};
+
+use crate::rig::{MODELS, afresh, maze, play, run_to, session, settings};
+
+/// Adds up the first two input ports, as fast as it can.
+#[rustfmt::skip]
+const ADDER: [u8; 20] = [
+    0x2A, 0x3F, 0x50,   // loop: LD HL,($503F), which is IN0 and IN1
+    0x22, 0x00, 0x4C,   // LD ($4C00),HL
+    0x19, 0xEB,         // ADD HL,DE; EX DE,HL
+    0x3A, 0x00, 0x3F,   // LD A,($3F00)
+    0x32, 0x02, 0x4C,   // LD ($4C02),A
+    0x32, 0xC0, 0x50,   // LD ($50C0),A
+    0xC3, 0x00, 0x00,   // JP loop
+];
+
+fn adder(model: Model) -> Session {
+    let mut roms = Roms::blank();
+    roms.program[..ADDER.len()].copy_from_slice(&ADDER);
+    session(roms, settings(model, ""))
+}
+
+fn meddle(session: &mut Session, saved: &mut Vec<u8>, rng: &mut fastrand::Rng) {
+    let mut registers = session.machine().registers();
+    (registers.bc2, registers.de) = (rng.u16(..), rng.u16(..));
+    let buttons = ["none", "left", "up+right2", "down2", "coin1", "start2+right"];
+    match rng.u8(..12) {
+        0 => session.go_back_to(Time(session.now().0.saturating_sub(rng.u64(..1_000_000)))),
+        1 => *saved = session.state(),
+        2 => session.restore_state("a.state", saved).unwrap(),
+        3 => session.edit(Edit::Poke(rng.choice([0x4100, 0x3F00, 0x5062]).unwrap(), rng.u8(..))),
+        4 => session.edit(Edit::Registers(registers)),
+        5 if rng.u8(..4) == 0 => session.edit(Edit::Reset),
+        6 => session.make_step_boundary(),
+        _ => session.hold(parse_buttons(rng.choice(buttons).unwrap()).unwrap()),
+    }
+}
+
+#[test]
+fn a_recording_stays_right_from_power_on() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    for model in MODELS {
+        let mut game = maze(settings(model, "invincible level=4"));
+        run_to(&mut game, 500);
+        for mut live in [game, adder(model), adder(model), adder(model)] {
+            live.keep_history();
+            let mut saved = live.state();
+            for _ in 0..200 {
+                let next_frame = Time::of_frame(live.machine().frame() + 1);
+                let ends = [live.now(), next_frame, live.now() + rng.u64(..9 * FRAME_TSTATES)];
+                live.run_until(rng.choice(ends).unwrap(), &mut ());
+                meddle(&mut live, &mut saved, &mut rng);
+            }
+            let (text, mut again) = (live.replay().to_string(), afresh(&live));
+            play(&mut again, &text);
+            again.run_until(live.now(), &mut ());
+            assert!(again.state() == live.state(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn inputs_go_on_from_a_loaded_state() {
+    let inputs = "2 up\n5 left\n9 none\n#! at 253440 poke 4100 01\n#! at 400000 reset";
+    for time in [Time::of_frame(5), Time::of_frame(4) + 9000] {
+        let (mut unbroken, mut restored) = (adder(Model::Board), adder(Model::Board));
+        play(&mut unbroken, inputs);
+        unbroken.run_until(time, &mut ());
+        restored.restore_state("a.state", &unbroken.state()).unwrap();
+        play(&mut restored, inputs);
+        [&mut unbroken, &mut restored].into_iter().for_each(|session| run_to(session, 12));
+        assert!(restored.state() == unbroken.state());
+    }
+}
+
+#[test]
+fn a_mistake_is_reported_with_its_line() {
+    for (text, expected) in [
+        ("# a\n5 jump", "a.inputs, line 2: `jump` is not a button"),
+        ("5 up\n5 down", "line 2: frame 5 does not come after frame 5"),
+        ("up 5", "line 1: `up` is not a frame number"),
+        ("5", "line 1: a button is missing"),
+        ("#! format 2", "a newer pacboard"),
+        ("#! at 9 reset\n#! at 8 reset", "line 2: this `#! at` line is damaged"),
+        ("#! at 9 registers 1 2", "damaged"),
+        ("#! settings level=257", "damaged"),
+        ("#! also up2", "damaged"),
+    ] {
+        let error = Replay::parse("a.inputs", text).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+/// What the fixtures were made from: `format-1.inputs` played to the middle of frame 6.
+fn fixtures_run() -> Session {
+    let replay = Replay::parse("fixture", include_str!("../fixtures/format-1.inputs")).unwrap();
+    let mut session = adder(Model::Board);
+    assert_eq!(replay.differences(session.setup()), [""; 0]);
+    assert_eq!(replay.differences(maze(settings(Model::Mame, "")).setup()).len(), 2);
+    session.play(replay.journal());
+    session.run_until(Time::of_frame(6) + 25_000, &mut ());
+    session
+}
+
+/// Left is bit 1 of IN0 and the second stick's up is bit 0 of IN1. A closed contact reads as 0.
+fn assert_is_the_fixtures_run(session: &Session) {
+    let machine = session.machine();
+    assert_eq!((machine.frame(), machine.registers().iy), (6, 0x1234));
+    assert_eq!([0x4C00, 0x4C01, 0x4C02].map(|address| machine.peek(address)), [0xFD, 0xFE, 0x2A]);
+}
+
+#[test]
+fn replay_format_1_opens() {
+    let session = fixtures_run();
+    assert_is_the_fixtures_run(&session);
+    assert_eq!(session.replay().to_string(), include_str!("../fixtures/format-1.inputs"));
+}
+
+#[test]
+fn state_format_1_opens() {
+    let (mut restored, mut unbroken) = (adder(Model::Mame), fixtures_run());
+    restored.restore_state("fixture", include_bytes!("../fixtures/format-1.state")).unwrap();
+    assert_is_the_fixtures_run(&restored);
+    [&mut unbroken, &mut restored].into_iter().for_each(|session| run_to(session, 8));
+    assert!(restored.machine().save() == unbroken.machine().save());
+}
