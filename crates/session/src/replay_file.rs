@@ -42,7 +42,7 @@ pub struct Replay {
 /// Reads `left+start1` or `none`.
 pub fn parse_buttons(text: &str) -> Result<Buttons, String> {
     let words = text
-        .split(['+', ',', ';', ' ', '\t'])
+        .split(|c: char| c.is_whitespace() || "+,;".contains(c))
         .map(|word| word.trim_matches('"'))
         .filter(|word| !word.is_empty());
     let words: Vec<_> = words.collect();

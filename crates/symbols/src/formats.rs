@@ -9,7 +9,7 @@
 //! | sdas `.sym` | `3 turn 002966 GR`, several to a line |
 //! | nm | `00002966 T turn` |
 //! | sjasmplus `--sld` | Eight fields between bars |
-//! | pacboard | `2966`, `pick_exit` and a meaning, between tabs |
+//! | pacboard | `2966`, `pick_exit` and a meaning, between tabs, or in the order of a header |
 
 use crate::{Certainty, listing, pasmo};
 
@@ -70,7 +70,7 @@ pub(crate) fn number(word: &str) -> Option<u16> {
 }
 
 pub(crate) fn parse(text: &str, read: Read) -> Facts {
-    let mut facts = Facts::default();
+    let (mut facts, text) = (Facts::default(), &text.replace('\u{A0}', " "));
     if pasmo::recognise(text) {
         pasmo::parse(text, read, &mut facts);
     } else if text.trim_start().starts_with("# File ") {
@@ -81,10 +81,14 @@ pub(crate) fn parse(text: &str, read: Read) -> Facts {
         table.split(['\n', '|']).for_each(|entry| _ = sdas_symbol(entry, &mut facts));
     } else {
         let is_map = text.contains("ASxxxx Linker");
+        let mut table = Table { separators: SEPARATORS, columns: [Some(0), Some(1), Some(2)] };
         for line in text.lines() {
+            table = Table::of_header(line).unwrap_or(table);
             let rest = if is_map { map_row } else { definition };
-            let formats = [sld, cdb, table_row, rest];
-            formats.iter().find_map(|format| format(line, &mut facts));
+            sld(line, &mut facts)
+                .or_else(|| cdb(line, &mut facts))
+                .or_else(|| table.row(line, &mut facts))
+                .or_else(|| rest(line, &mut facts));
         }
     }
     facts
@@ -125,15 +129,44 @@ fn map_row(line: &str, facts: &mut Facts) -> Option<()> {
     })
 }
 
-fn table_row(line: &str, facts: &mut Facts) -> Option<()> {
-    let mut cells = line.splitn(3, ['\t', ',', ';']).map(|cell| cell.trim().trim_matches('"'));
-    let (address, name) = (
-        cells.next()?,
-        cells.next().filter(|name| is_name(name) && !name.eq_ignore_ascii_case("equ"))?,
-    );
-    let value = hex(address.trim_start_matches('$').trim_start_matches("0x"))?;
-    facts.names.push((name.into(), value, Certainty::Label, cells.next().unwrap_or("").into()));
-    Some(())
+const SEPARATORS: &[char] = &['\t', ',', ';'];
+
+/// How a table is laid out.
+#[derive(Clone, Copy)]
+struct Table {
+    separators: &'static [char],
+    /// Where the addresses, the names and their meanings are.
+    columns: [Option<usize>; 3],
+}
+
+impl Table {
+    fn of_header(line: &str) -> Option<Self> {
+        SEPARATORS.chunks(1).find_map(|separators| {
+            let columns = ["address", "name", "meaning"].map(|title| {
+                cells(line, separators).position(|cell| cell.eq_ignore_ascii_case(title))
+            });
+            columns[0].and(columns[1]).map(|_| Self { separators, columns })
+        })
+    }
+
+    fn row(self, line: &str, facts: &mut Facts) -> Option<()> {
+        let [address, name, meaning] =
+            self.columns.map(|column| cells(line, self.separators).nth(column?));
+        let name = name.filter(|name| is_name(name) && !name.eq_ignore_ascii_case("equ"))?;
+        let value = hex(address?.trim_start_matches('$').trim_start_matches("0x"))?;
+        facts.names.push((name.into(), value, Certainty::Label, meaning.unwrap_or("").into()));
+        Some(())
+    }
+}
+
+/// A separator between quotes is only text.
+fn cells<'a>(line: &'a str, separators: &'a [char]) -> impl Iterator<Item = &'a str> {
+    let mut is_quoted = false;
+    let ends_cell = move |c| {
+        is_quoted ^= c == '"';
+        !is_quoted && separators.contains(&c)
+    };
+    line.split(ends_cell).map(|cell| cell.trim().trim_matches('"'))
 }
 
 fn cdb(line: &str, facts: &mut Facts) -> Option<()> {

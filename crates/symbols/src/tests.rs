@@ -1,7 +1,7 @@
 use super::*;
 
 /// One line of each format, as its writer spells it.
-const TURN: [&str; 13] = [
+const TURN: [&str; 14] = [
     "turn\t\tEQU 02966H",
     "turn:\tequ $2966",
     "turn: EQU 0x00002966",
@@ -15,6 +15,7 @@ const TURN: [&str; 13] = [
     "|SLD.data.version|1\nwalker.asm|60||0|0|10598|L|,turn,",
     "# File walker.asm\n2966 3a 01 4c\t\tturn:   ld a,(xdir) \n# End of file walker.asm",
     "address\tname\tmeaning\n2966\tturn\tTurns round",
+    "Meaning,Name,Address\n\"Turns, at last; once\",turn,\u{A0}$2966",
 ];
 
 fn symbols(text: &str, files: &[(&str, &str)]) -> Symbols {
