@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use pacboard_ghosts::Ghost;
-use pacboard_machine::{FRAME_TSTATES, Machine, Marks, Stop, Time, Use};
+use pacboard_machine::{Access, FRAME_TSTATES, Machine, Marks, Stop, Time, Use};
 use pacboard_session::Session;
 
 use crate::expression::{self, Expression};
@@ -54,45 +54,50 @@ impl Point {
     /// What to say if the advance from `from` that ended in `stop` has hit this point. A condition
     /// that cannot be worked out counts as true, so that it is not missed.
     pub(crate) fn hit(&self, session: &Session, from: Time, stop: Stop) -> Option<String> {
-        let (machine, number) = (session.machine(), self.number);
-        let same = |a, b, kind| machine.first_mirror(a, kind) == machine.first_mirror(b, kind);
-        let news = match &self.trigger {
-            _ if !self.enabled => return None,
-            Trigger::Execute(address)
-                if stop == Stop::Before && same(*address, machine.pc(), Use::Execute) =>
-            {
-                format!("Breakpoint {number}")
+        let machine = session.machine();
+        let is_triggered = match self.trigger {
+            _ if !self.enabled => false,
+            Trigger::Execute(address) => {
+                stop == Stop::Before && are_mirrors(machine, address, machine.pc(), Use::Execute)
             }
-            Trigger::Access(kinds, range) => {
-                let mut accesses =
-                    session.accesses().iter().filter(|access| kinds.contains(&access.kind));
-                let access = accesses.find(|access| {
-                    range.contains(&access.address)
-                        || range.clone().any(|own| same(own, access.address, access.kind))
-                })?;
-                let (by, place) = (
-                    describe_accessor(session),
-                    describe_data(session, access.address, access.kind),
-                );
-                let (verb, direction) =
-                    if access.kind == Use::Read { ("read", "from") } else { ("wrote", "to") };
-                format!("Watchpoint {number}: {by} {verb} ${:02X} {direction} {place}", access.data)
-            }
-            Trigger::Interrupt if took_interrupt(session) => {
-                format!("Catch {number}: an interrupt")
-            }
-            Trigger::Beam(offset) if next_beam(*offset, from) <= machine.now() => {
-                format!("Catch {number}: the beam")
-            }
-            _ => return None,
+            Trigger::Access(..) => self.access(session).is_some(),
+            Trigger::Interrupt => took_interrupt(session),
+            Trigger::Beam(offset) => next_beam(offset, from) <= machine.now(),
         };
-        if self.ghost.is_some_and(|ghost| session.decider() != Some(ghost)) {
+        if !is_triggered || self.ghost.is_some_and(|ghost| session.decider() != Some(ghost)) {
             return None;
         }
         match self.condition.as_ref().map(|condition| condition.evaluate(machine)) {
             Some(Ok(0)) => None,
-            Some(Err(error)) => Some(format!("{news}, whose condition fails with {error}")),
-            _ => Some(news),
+            Some(Err(error)) => {
+                Some(format!("{}, whose condition fails with {error}", self.news(session)))
+            }
+            _ => Some(self.news(session)),
+        }
+    }
+
+    /// The first of the last advance's accesses that this point watches.
+    fn access<'a>(&self, session: &'a Session) -> Option<&'a Access> {
+        let Trigger::Access(kinds, range) = &self.trigger else { return None };
+        session.accesses().iter().find(|&&Access { kind, address, .. }| {
+            let is_mirror = |own| are_mirrors(session.machine(), own, address, kind);
+            kinds.contains(&kind) && (range.contains(&address) || range.clone().any(is_mirror))
+        })
+    }
+
+    fn news(&self, session: &Session) -> String {
+        let number = self.number;
+        match (&self.trigger, self.access(session)) {
+            (_, Some(&Access { kind, address, data, .. })) => {
+                let (by, place) =
+                    (describe_accessor(session), describe_data(session, address, kind));
+                let (verb, way) =
+                    if kind == Use::Read { ("read", "from") } else { ("wrote", "to") };
+                format!("Watchpoint {number}: {by} {verb} ${data:02X} {way} {place}")
+            }
+            (Trigger::Interrupt, _) => format!("Catch {number}: an interrupt"),
+            (Trigger::Beam(_), _) => format!("Catch {number}: the beam"),
+            _ => format!("Breakpoint {number}"),
         }
     }
 
@@ -128,6 +133,10 @@ pub(crate) fn took_interrupt(session: &Session) -> bool {
 pub(crate) fn describe_accessor(session: &Session) -> String {
     let place = session.symbols().describe(session.accessor());
     if took_interrupt(session) { format!("an interrupt at {place}") } else { place }
+}
+
+fn are_mirrors(machine: &Machine, a: u16, b: u16, kind: Use) -> bool {
+    machine.first_mirror(a, kind) == machine.first_mirror(b, kind)
 }
 
 fn next_beam(offset: u64, after: Time) -> Time {

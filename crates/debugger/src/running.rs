@@ -98,8 +98,13 @@ impl Debugger {
         let now = self.session.now();
         if let Some(((file, writer), line)) = self.trace.as_mut().zip(traced)
             && now > step.time
+            && let Err(error) = writeln!(writer, "{line}")
         {
-            writeln!(writer, "{line}").map_err(|error| file.error(&error))?;
+            let error = file.error(&error);
+            self.trace = None;
+            reasons.push("The trace is abandoned".into());
+            self.end_run(reasons);
+            return Err(error.into());
         }
         let has_arrived = match self.goal {
             Some(Goal::Time(time)) => now >= time,

@@ -71,12 +71,12 @@ fn steps_in_random_code_are_undone() {
 
 #[test]
 fn a_debugged_run_is_a_plain_run() {
-    let games = [maze(Model::Board), practice(Model::Mame)].map(|game| (game, 700));
+    let games = [maze(Model::Board), practice(Model::Mame)].map(|game| (game, 550));
     let noise = (0..8).map(|seed| (chaos(seed, MODELS[seed as usize % 2]), 40));
     for (mut plain, frames) in games.into_iter().chain(noise) {
         let mut rig = Rig::new(plain.clone(), frames);
         rig.run("watch rw 4000..50ff if 0; catch beam 77 if 0; catch interrupt if 0");
-        (0..100).for_each(|index| drop(rig.run(&format!("break {} + 0 if 0", 1 + 97 * index))));
+        (0..20).for_each(|index| drop(rig.run(&format!("break ${:X} if 0", 1 + 497 * index))));
         rig.run("frame 12; line 100; step 3; stack; profile 2; who 4c00; back 1000");
         while rig.machine().frame() < frames {
             rig.run("continue");

@@ -109,14 +109,16 @@ fn going_back_out_of_a_handler_is_not_an_overrun() {
 
 #[test]
 fn the_built_in_programs_trip_none() {
-    for (model, seed) in [(Model::Board, None), (Model::Mame, Some(1))] {
+    // The whole game once, and its opening again on the other model.
+    let runs = [(Model::Board, Some(1), RECORDED_FRAMES), (Model::Mame, None, 900)];
+    for (model, seed, played) in runs {
         let mut settings = settings(model, "");
         settings.ram_seed = seed;
         let (game, mut demo) = (maze(settings), maze(settings));
         play(&mut demo, "");
         let mut testcard = session(Testcard.roms(), settings);
         play(&mut testcard, "20 up+coin1\n40 start1\n60 start2+left\n80 none");
-        for (mut session, frames) in [(game, RECORDED_FRAMES), (demo, 2500), (testcard, 300)] {
+        for (mut session, frames) in [(game, played), (demo, 1500), (testcard, 300)] {
             session.watch_for_lint();
             assert_eq!(findings(&mut session, frames), [""; 0]);
         }

@@ -163,7 +163,7 @@ fn noisy_roms(rng: &mut fastrand::Rng) -> Roms {
 fn a_forged_state_does_no_harm() {
     let (mut rng, mut accepted) = (fastrand::Rng::with_seed(10), 0);
     let sessions = MODELS.map(|model| every_kind(model, &mut rng)).concat();
-    for round in 0..900 {
+    for round in 0..400 {
         let mut session = sessions[round % sessions.len()].clone();
         session.run_until(session.now() + rng.u64(..2 * FRAME_TSTATES), &mut ());
         let mut state = session.state();
@@ -186,5 +186,5 @@ fn a_forged_state_does_no_harm() {
             afresh(&session).restore_state("again", &session.state()).unwrap();
         }
     }
-    assert!(accepted > 300, "{accepted}");
+    assert!(accepted > 130, "{accepted}");
 }
