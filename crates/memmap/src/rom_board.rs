@@ -100,11 +100,13 @@ impl RomBoard {
         if self.sees_a15 { address } else { address & 0x3FFF }
     }
 
+    /// Patches both maps, so that a state can make its patches again wherever the latch is.
     pub(crate) fn patch(&mut self, address: u16, data: u8) {
-        let map = if self.has_traps { self.map_after(address) } else { self.map };
         let mirror = if self.sees_a15 { address } else { address ^ 0x8000 };
         for address in [address, mirror] {
-            Arc::make_mut(&mut self.image)[usize::from(address | map)] = data;
+            for map in [0, AUXILIARY_MAP] {
+                Arc::make_mut(&mut self.image)[usize::from(address | map)] = data;
+            }
         }
     }
 

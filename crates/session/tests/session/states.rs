@@ -59,11 +59,7 @@ fn a_restored_run_is_the_unbroken_run() {
         for (kind, mut unbroken) in every_kind(model, &mut rng).into_iter().enumerate() {
             for _ in 0..10 {
                 // ROM that the add-on program shows, and that the others never read.
-                let (address, data) = (rng.u16(0x3000..0x3600), rng.u8(..));
-                // The auxiliary board's patches depend on where its latch was.
-                if kind != 2 {
-                    poke(&mut unbroken, address, &[data]);
-                }
+                poke(&mut unbroken, rng.u16(0x3000..0x3600), &[rng.u8(..)]);
                 unbroken.run_until(unbroken.now() + rng.u64(..5 * FRAME_TSTATES), &mut ());
                 unbroken.forget_future();
                 // The state brings its own settings.
