@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Event, Key, Modifiers, PointerButton, RawInput, pos2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, pos2};
 use pacboard_builtin::Program::Maze;
 use pacboard_debugger::Debugger;
 use pacboard_machine::{Picture, Time};
@@ -68,6 +68,14 @@ impl Desk {
     fn draw(&mut self, panel: Panel) {
         self.workbench.bring_forward(panel);
         self.send([]);
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        for (pos, pressed) in [(from, true), (to, false)] {
+            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+            self.send([Event::PointerMoved(pos)]);
+            self.send([Event::PointerButton { pos, button, pressed, modifiers }]);
+        }
     }
 
     /// Whether the window shows `picture`, pixel for pixel, at this magnification.
@@ -149,6 +157,18 @@ fn the_console_completes_and_recalls_commands() {
 }
 
 #[test]
+fn memory_is_edited_by_what_is_typed_after_an_address_and_not_by_the_address() {
+    let (mut desk, go_to) = (Desk::new(maze(), 1.0), pos2(800.0, 402.0));
+    desk.draw(Panel::Memory);
+    desk.drag(go_to, go_to);
+    let typed = |text: &str| Vec::from_iter(text.chars().map(|it| Event::Text(it.into())));
+    desk.send([typed("4dad"), vec![press(Key::Enter)]].concat());
+    desk.send(typed("12z3f"));
+    let bytes = [0x4DAD, 0x4DAE, 0x4DAF].map(|at| desk.debugger.session().machine().peek(at));
+    assert_eq!(bytes, [0x12, 0x3F, 0x00]);
+}
+
+#[test]
 fn every_panel_fills_a_window_of_any_size() {
     for session in [maze(), session(Program::Cpm(vec![0x76]), Symbols::default())] {
         let mut desk = Desk::new(session, 1.0);
@@ -169,12 +189,7 @@ fn random_use_keeps_every_panel() {
     let keys = [Key::Enter, Key::Tab, Key::ArrowUp, Key::PageDown, Key::F8, Key::F9, Key::F11];
     for _ in 0..150 {
         let [from, far] = [(); 2].map(|()| pos2(1280.0 * random.f32(), 800.0 * random.f32()));
-        let to = if random.u8(..4) == 0 { far } else { from };
-        for (pos, pressed) in [(from, true), (to, false)] {
-            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
-            desk.send([Event::PointerMoved(pos)]);
-            desk.send([Event::PointerButton { pos, button, pressed, modifiers }]);
-        }
+        desk.drag(from, if random.u8(..4) == 0 { far } else { from });
         let typed = random.choice(["f", "0", "é", "[", "ffff"]).unwrap();
         desk.send([Event::Text(typed.into()), press(random.choice(keys).unwrap())]);
         desk.draw(random.choice(Panel::ALL).unwrap());

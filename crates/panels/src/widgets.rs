@@ -5,8 +5,8 @@ use std::ops::Range;
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::text_edit::TextEditState;
 use egui::{
-    Color32, Id, Key, Pos2, Rect, Response, RichText, ScrollArea, Sense, TextEdit, TextFormat, Ui,
-    Vec2, vec2,
+    Color32, Event, Id, Key, Modifiers, Pos2, Rect, Response, RichText, ScrollArea, Sense,
+    TextEdit, TextFormat, Ui, Vec2, vec2,
 };
 
 use crate::canvas::Bitmap;
@@ -90,6 +90,15 @@ pub(crate) fn hint(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).color(theme::DIM));
 }
 
+/// A hint at the end of a row of tools, if there is room for it.
+pub(crate) fn aside(ui: &mut Ui, text: impl Into<String>) {
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let galley = ui.painter().layout_no_wrap(text.into(), font, theme::DIM);
+    if galley.size().x <= ui.available_size_before_wrap().x {
+        ui.label(galley);
+    }
+}
+
 /// A box for one line, which is returned when Enter is pressed.
 pub(crate) fn entry(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Option<String> {
     let edit = TextEdit::singleline(text).font(MONO).hint_text(RichText::new(hint).font(MONO));
@@ -98,9 +107,16 @@ pub(crate) fn entry(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> O
     is_entered.then(|| std::mem::take(text).trim().to_owned()).filter(|text| !text.is_empty())
 }
 
-/// Whether `key` has been pressed. No other widget will see that it has.
+/// Whether `key` has been pressed. If so, whichever widget has the keyboard next sees neither it
+/// nor the text that was typed before it.
 pub(crate) fn take_key(ui: &Ui, key: Key) -> bool {
-    ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key))
+    ui.input_mut(|input| {
+        let is_pressed = input.consume_key(Modifiers::NONE, key);
+        input
+            .events
+            .retain(|event| !is_pressed || !matches!(event, Event::Text(_) | Event::Paste(_)));
+        is_pressed
+    })
 }
 
 /// Selects these characters of a text box.

@@ -6,7 +6,7 @@ use pacboard_debugger::{Row, listing_before, row};
 use super::code;
 use crate::theme::{self, ROW};
 use crate::view::{Request, View};
-use crate::widgets::{GoTo, Text, hint};
+use crate::widgets::{GoTo, Text, aside};
 
 #[derive(Default)]
 pub(crate) struct Disassembly {
@@ -21,14 +21,14 @@ pub(crate) struct Disassembly {
 
 impl Disassembly {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             if let Some(address) = self.go_to.show(ui, view) {
                 view.ask(Request::ShowCode(address));
             }
             if ui.button("PC").on_hover_text("Show the next instruction").clicked() {
                 view.place.reveal(view.machine().pc());
             }
-            hint(ui, "Click in the margin to set a breakpoint");
+            aside(ui, "Click in the margin to set a breakpoint");
         });
         ui.spacing_mut().item_spacing.y = 0.0;
         let (code_at, cost_at) = (19, 49);

@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
         true => debugger.session().decisions().next().cloned(),
         false => view.findings.decision.get_or_insert_with(|| debugger.decision()).clone(),
     };
-    ui.horizontal(|ui| breakpoints(ui, view));
+    ui.horizontal_wrapped(|ui| breakpoints(ui, view));
     let Some(decision) = decision else {
         return hint(ui, "No ghost has decided anything lately.");
     };

@@ -24,7 +24,7 @@ impl Default for Tiles {
 
 impl Tiles {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &View) {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut self.shows_sprites, false, "Tile ROM");
             ui.selectable_value(&mut self.shows_sprites, true, "Sprite ROM");
             hint(ui, "Colour");

@@ -8,7 +8,7 @@ use pacboard_machine::Use;
 
 use crate::theme::{self, ROW};
 use crate::view::View;
-use crate::widgets::{GoTo, Text, character_width, hint, tell};
+use crate::widgets::{GoTo, Text, aside, character_width, tell};
 
 /// The column at which the bytes start.
 const MARGIN: usize = 6;
@@ -64,7 +64,7 @@ impl Memory {
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
         let id = Id::new("bytes");
-        ui.horizontal(|ui| self.tools(ui, view, id));
+        ui.horizontal_wrapped(|ui| self.tools(ui, view, id));
         let (rect, character) = (ui.available_rect_before_wrap(), character_width(ui));
         let fits = |&columns: &usize| (MARGIN + 4 * columns + 1) as f32 * character <= rect.width();
         let columns = [16, 8].into_iter().find(fits).unwrap_or(4);
@@ -98,7 +98,7 @@ impl Memory {
         if copy.on_hover_text("Copy the selected bytes (Ctrl+C)").clicked() {
             self.copy(ui, view);
         }
-        hint(ui, "Type to edit");
+        aside(ui, "Click a byte and type to change it");
     }
 
     fn selected(&self) -> Option<RangeInclusive<u16>> {

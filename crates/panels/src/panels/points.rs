@@ -32,7 +32,8 @@ impl Breakpoints {
             if switch.on_hover_text(format!("Click to {switch_to}")).clicked() {
                 view.command(format!("{switch_to} {}", point.number));
             }
-            let text = Text::of(format!("{} ", point.number), theme::DIM).then(&point.text, ink);
+            let text = Text::of(format!("{} ", point.number), theme::DIM)
+                .then(point.text.strip_prefix("break ").unwrap_or(&point.text), ink);
             let hits = format!("{} hit{}", point.hits, if point.hits == 1 { "" } else { "s" });
             if is_deleted(ui, &row, rest, text, &hits) {
                 view.command(format!("delete {}", point.number));

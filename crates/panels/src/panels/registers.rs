@@ -7,6 +7,7 @@ use crate::theme::{self, MONO};
 use crate::view::View;
 use crate::widgets::{Text, line, select, take_key};
 
+const WIDTH: f32 = 243.0;
 const HEIGHT: f32 = 20.0;
 
 /// A register's name in commands, its hex digits, and how to read it.
@@ -42,9 +43,10 @@ pub(crate) struct Registers {
 
 impl Registers {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let is_narrow = ui.available_width() < WIDTH;
+        ScrollArea::new([is_narrow, true]).auto_shrink(false).show(ui, |ui| {
             for row in FIELDS {
-                let (_, rect) = ui.allocate_space(vec2(243.0, HEIGHT));
+                let (_, rect) = ui.allocate_space(vec2(WIDTH, HEIGHT));
                 for (column, field) in row.into_iter().enumerate() {
                     let corner = rect.min + vec2(82.0 * column as f32, 0.0);
                     self.field(ui, view, field, Rect::from_min_size(corner, vec2(78.0, HEIGHT)));

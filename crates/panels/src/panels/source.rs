@@ -6,7 +6,7 @@ use pacboard_symbols::SourceFile;
 use super::code;
 use crate::theme::{self, ROW};
 use crate::view::View;
-use crate::widgets::{Text, character_width, hint};
+use crate::widgets::{Text, aside, character_width, hint};
 
 /// No more of a line than this is shown.
 const COLUMN_LIMIT: usize = 300;
@@ -32,7 +32,7 @@ impl Source {
         }
         self.file = self.file.min(files.len() - 1);
         let mut wanted = None;
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let before = self.file;
             ComboBox::from_id_salt("file").width(184.0).height(400.0).show_index(
                 ui,
@@ -48,8 +48,8 @@ impl Source {
                 view.command("statement");
             }
             match view.stopped_at().filter(|&pc| sources.around(pc).is_none()) {
-                Some(pc) => hint(ui, format!("${pc:04X} has no source: see the disassembly")),
-                None => hint(ui, "Click in the margin to set a breakpoint"),
+                Some(pc) => aside(ui, format!("${pc:04X} has no source: see the disassembly")),
+                None => aside(ui, "Click in the margin to set a breakpoint"),
             }
         });
         let wanted = self.follow(view).or(wanted);
