@@ -133,7 +133,12 @@ impl Input {
     pub(crate) fn take(&mut self) -> RawInput {
         let (mut events, modifiers) = {
             let Queue { events, modifiers } = &mut *self.queue.borrow_mut();
-            let count = events.iter().position(is_decisive).map_or(events.len(), |last| last + 1);
+            let count = match events.iter().position(is_decisive) {
+                // A click may take the keyboard away, so what was typed before it goes first.
+                Some(at) if matches!(events[at], Event::PointerButton { .. }) => at.max(1),
+                Some(at) => at + 1,
+                None => events.len(),
+            };
             (Vec::from_iter(events.drain(..count)), *modifiers)
         };
         for event in &mut events {

@@ -157,14 +157,19 @@ fn the_console_completes_and_recalls_commands() {
 }
 
 #[test]
-fn memory_is_edited_by_what_is_typed_after_an_address_and_not_by_the_address() {
-    let (mut desk, go_to) = (Desk::new(maze(), 1.0), pos2(800.0, 402.0));
+fn typing_goes_to_one_place_only() {
+    let (mut desk, go_to, byte) = (Desk::new(maze(), 1.0), pos2(800.0, 402.0), pos2(780.0, 423.0));
+    let typed = |text: &str| Vec::from_iter(text.chars().map(|it| Event::Text(it.into())));
     desk.draw(Panel::Memory);
     desk.drag(go_to, go_to);
-    let typed = |text: &str| Vec::from_iter(text.chars().map(|it| Event::Text(it.into())));
-    desk.send([typed("4dad"), vec![press(Key::Enter)]].concat());
-    desk.send(typed("12z3f"));
-    let bytes = [0x4DAD, 0x4DAE, 0x4DAF].map(|at| desk.debugger.session().machine().peek(at));
+    for line in ["4da0", "break 38"] {
+        desk.send([typed(line), vec![press(Key::Enter)]].concat());
+    }
+    assert_eq!(desk.debugger.setup_commands(), ["break 38"]);
+
+    desk.drag(byte, byte);
+    desk.send(typed("12az3f"));
+    let bytes = [0x4DA0, 0x4DA1, 0x4DA2].map(|at| desk.debugger.session().machine().peek(at));
     assert_eq!(bytes, [0x12, 0x3F, 0x00]);
 }
 

@@ -32,7 +32,11 @@ pub(crate) const ROW: f32 = 16.0;
 
 pub(crate) fn install(context: &Context) {
     context.set_theme(Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // There is no touch screen, so a slow click is still a click.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     context.all_styles_mut(restyle);
 }
 

@@ -69,7 +69,7 @@ fn sprite(ui: &mut Ui, view: &mut View, number: u16) {
     let pixel = |x, y| machine.sprite_pixel(attributes, colour, x, y).unwrap_or(clear(x, y));
     let shown = Shown::new(ui, Bitmap::new([16, 16], pixel), vec2(32.0, 32.0));
 
-    let (rect, words) = ui.allocate_exact_size(vec2(260.0, 32.0), egui::Sense::CLICK);
+    let (rect, words) = ui.allocate_exact_size(vec2(215.0, 32.0), egui::Sense::CLICK);
     let pair = |text: Text, name: &str, value: u8| {
         text.then(format!("  {name} "), theme::DIM).then(format!("${value:02X}"), theme::TEXT)
     };
@@ -109,7 +109,7 @@ fn pens(ui: &mut Ui, view: &View, colour: u8) {
     let machine = view.machine();
     ui.label(egui::RichText::new(format!("{colour:02X}")).monospace().color(theme::DIM));
     let bitmap = Bitmap::new([4, 1], |pen, _| machine.pen(colour, pen).1);
-    let shown = Shown::new(ui, bitmap, vec2(72.0, 18.0));
+    let shown = Shown::new(ui, bitmap, vec2(64.0, 16.0));
     if let Some([pen, _]) = shown.hovered_cell(ui, [1, 1]) {
         let ((index, rgb), entry) = (machine.pen(colour, pen), 4 * usize::from(colour) + pen);
         let text = format!(
@@ -117,5 +117,4 @@ fn pens(ui: &mut Ui, view: &View, colour: u8) {
         );
         tell(&shown.response, text);
     }
-    ui.add_space(2.0);
 }

@@ -64,7 +64,7 @@ impl Memory {
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
         let id = Id::new("bytes");
-        ui.horizontal_wrapped(|ui| self.tools(ui, view, id));
+        ui.horizontal_wrapped(|ui| self.tools(ui, view));
         let (rect, character) = (ui.available_rect_before_wrap(), character_width(ui));
         let fits = |&columns: &usize| (MARGIN + 4 * columns + 1) as f32 * character <= rect.width();
         let columns = [16, 8].into_iter().find(fits).unwrap_or(4);
@@ -84,10 +84,9 @@ impl Memory {
         self.paint(ui, view, &grid, response.has_focus());
     }
 
-    fn tools(&mut self, ui: &mut Ui, view: &mut View, id: Id) {
+    fn tools(&mut self, ui: &mut Ui, view: &mut View) {
         if let Some(address) = self.go_to.show(ui, view) {
             self.reveal(address);
-            ui.memory_mut(|memory| memory.request_focus(id));
         }
         for (name, address) in PLACES.into_iter().filter(|_| !view.machine().is_bare_cpu()) {
             if ui.button(name).clicked() {
@@ -98,7 +97,7 @@ impl Memory {
         if copy.on_hover_text("Copy the selected bytes (Ctrl+C)").clicked() {
             self.copy(ui, view);
         }
-        aside(ui, "Click a byte and type to change it");
+        aside(ui, "Type to edit");
     }
 
     fn selected(&self) -> Option<RangeInclusive<u16>> {
@@ -137,8 +136,9 @@ impl Memory {
                     continue;
                 }
                 Event::Text(text) => {
-                    let Ok(low) = u32::from_str_radix(&text, 16) else { continue };
-                    let Some(high) = self.digit.replace(low) else { continue };
+                    let typed = u32::from_str_radix(&text, 16).ok();
+                    let digits = std::mem::replace(&mut self.digit, typed).zip(typed);
+                    let Some((high, low)) = digits else { continue };
                     view.command(format!("set [${at:04X}] = ${high:X}{low:X}"));
                     (1, false)
                 }

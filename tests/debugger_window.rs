@@ -1,0 +1,164 @@
+//! The debugger as its manual shows it, and its window under real keys and clicks.
+
+mod common;
+
+use common::desktop::{Desktop, Process, wait_until};
+use common::{Sandbox, repository};
+
+// Places in the standard layout, at a scale of 1.
+const DISASSEMBLY_TAB: Spot = (45, 45);
+const GO_TO_BOX: Spot = (90, 71);
+const STEP_BUTTON: Spot = (130, 16);
+const DE_REGISTER: Spot = (785, 119);
+const GUTTER_X: usize = 14;
+
+// The backgrounds of a selection, and of the next instruction.
+const SELECTED: u32 = 0x27416B;
+const CURRENT: u32 = 0x48401A;
+
+type Spot = (usize, usize);
+
+/// Someone at the debugger's window.
+struct User<'a> {
+    desktop: &'a Desktop,
+    pacboard: Process,
+    window: String,
+}
+
+impl<'a> User<'a> {
+    fn start(desktop: &'a Desktop) -> Self {
+        let pacboard = desktop.start("debug builtin:maze --mute");
+        let user = Self { desktop, pacboard, window: desktop.focus("pacboard debugger") };
+        user.line_in(CURRENT);
+        user
+    }
+
+    fn press(&self, key: &str) {
+        self.desktop.xdotool(&format!("key {key}"));
+    }
+
+    fn enter(&self, line: &str) {
+        self.desktop.try_xdotool(&["type", line]).unwrap();
+        self.press("Return");
+    }
+
+    /// The mouse is polled, so its button is held until the window has shown that it is awake.
+    fn click(&self, (x, y): Spot) {
+        self.desktop.xdotool(&format!("mousemove --window {} {x} {y} mousedown 1", self.window));
+        self.save();
+        self.desktop.xdotool("mouseup 1");
+    }
+
+    /// Saves `now.state` from the console, and so waits for all that was typed before.
+    fn save(&self) {
+        let path = self.desktop.sandbox.path("now.state");
+        let _ = std::fs::remove_file(&path);
+        self.enter("save now.state");
+        wait_until("the state to be saved", || path.exists().then_some(()));
+    }
+
+    /// Waits until an expression is true of the window's machine.
+    fn expect(&self, expression: &str) {
+        wait_until(expression, || {
+            self.save();
+            let arguments = "debug builtin:maze --headless --load-state now.state";
+            let ran =
+                self.desktop.sandbox.run_with_input(arguments, &format!("assert {expression}"));
+            assert!(ran.status < 2, "{ran:#?}");
+            (ran.status == 0).then_some(())
+        });
+    }
+
+    /// Waits for a line of code with this background, and returns its height in the window.
+    fn line_in(&self, colour: u32) -> usize {
+        wait_until("a marked line", || {
+            let image = self.desktop.screenshot(&self.window);
+            (84..560).find(|&y| image.at(700, y) == colour).map(|top| top + 8)
+        })
+    }
+
+    /// Waits until the box at `spot` has the keyboard, which its edge shows.
+    fn await_focus(&self, (x, y): Spot) {
+        wait_until("a box to take the keyboard", || {
+            let image = self.desktop.screenshot(&self.window);
+            (y - 12..y - 6).any(|y| image.at(x, y) == 0x7DB8FF).then_some(())
+        });
+    }
+
+    fn quit(self) {
+        self.enter("quit");
+        self.pacboard.finish().ends(0, &[]);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_breakpoint_is_set_reached_stepped_from_and_kept() {
+    let desktop = Desktop::new();
+    let user = User::start(&desktop);
+    user.click(DISASSEMBLY_TAB);
+    user.save();
+    user.click(GO_TO_BOX);
+    user.await_focus(GO_TO_BOX);
+    user.enter("2966");
+    user.click((GUTTER_X, user.line_in(SELECTED)));
+    user.save();
+    user.press("F5");
+    user.expect("pc == $2966");
+
+    // The chooser opens with instructions of three and four bytes.
+    user.press("F11");
+    user.expect("pc == $2969");
+    user.click(STEP_BUTTON);
+    user.expect("pc == $296D && word[pick_target] == de");
+    user.press("F8");
+    user.expect("pc == $2969 && word[pick_target] != de");
+
+    user.click(DE_REGISTER);
+    user.await_focus(DE_REGISTER);
+    user.enter("abcd");
+    user.expect("pc == $2969 && de == $ABCD");
+    user.press("F5");
+    user.expect("pc == $2966 && word[pick_target] == $ABCD");
+    user.quit();
+
+    // The breakpoint comes back, and so does the disassembly, with its box, in front of the source.
+    let user = User::start(&desktop);
+    user.expect("pc == 0");
+    user.press("F5");
+    user.expect("pc == $2966");
+    user.click(GO_TO_BOX);
+    user.await_focus(GO_TO_BOX);
+    user.enter("0");
+    user.line_in(SELECTED);
+    user.quit();
+}
+
+fn manual() -> String {
+    std::fs::read_to_string(repository("docs/debugger.md")).unwrap().replace('\r', "")
+}
+
+#[test]
+fn the_walk_through_in_the_manual_is_true() {
+    let (manual, sandbox) = (manual(), Sandbox::new());
+    let blocks =
+        manual.split("```pacboard\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let script: String = blocks.collect();
+    assert!(script.matches("assert ").count() >= 5, "{script}");
+    sandbox.write("walk.txt", script);
+    let said = ["Pinky, in chase mode", "Pinky goes right", "was last written by"];
+    sandbox.run("debug builtin:maze --headless --script walk.txt").ends(0, &said);
+}
+
+#[test]
+fn the_manual_lists_every_command() {
+    let help = Sandbox::new().run_with_input("debug builtin:maze --headless", "help").ends(0, &[]);
+    let commands = help.stdout.lines().filter(|line| line.starts_with(char::is_lowercase));
+    let names: Vec<_> = commands.filter_map(|line| line.split(' ').next()).collect();
+    assert!(names.contains(&"reverse-continue"), "{help:#?}");
+    let manual = manual();
+    for name in names {
+        let has_row = |after| manual.contains(&format!("\n| `{name}{after}"));
+        assert!(has_row(' ') || has_row('`'), "docs/debugger.md does not list `{name}`");
+    }
+}
