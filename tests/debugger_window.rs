@@ -42,11 +42,20 @@ impl<'a> User<'a> {
         self.press("Return");
     }
 
-    /// The mouse is polled, so its button is held until the window has shown that it is awake.
-    fn click(&self, (x, y): Spot) {
+    /// The mouse is polled, so its button is held until `wait` has seen the window respond.
+    fn hold_button(&self, (x, y): Spot, wait: impl FnOnce()) {
         self.desktop.xdotool(&format!("mousemove --window {} {x} {y} mousedown 1", self.window));
-        self.save();
+        wait();
         self.desktop.xdotool("mouseup 1");
+    }
+
+    fn click(&self, spot: Spot) {
+        self.hold_button(spot, || self.save());
+    }
+
+    fn go_to(&self, address: &str) {
+        self.hold_button(GO_TO_BOX, || self.await_focus(GO_TO_BOX));
+        self.enter(address);
     }
 
     /// Saves `now.state` from the console, and so waits for all that was typed before.
@@ -98,9 +107,7 @@ fn a_breakpoint_is_set_reached_stepped_from_and_kept() {
     let user = User::start(&desktop);
     user.click(DISASSEMBLY_TAB);
     user.save();
-    user.click(GO_TO_BOX);
-    user.await_focus(GO_TO_BOX);
-    user.enter("2966");
+    user.go_to("2966");
     user.click((GUTTER_X, user.line_in(SELECTED)));
     user.save();
     user.press("F5");
@@ -127,9 +134,7 @@ fn a_breakpoint_is_set_reached_stepped_from_and_kept() {
     user.expect("pc == 0");
     user.press("F5");
     user.expect("pc == $2966");
-    user.click(GO_TO_BOX);
-    user.await_focus(GO_TO_BOX);
-    user.enter("0");
+    user.go_to("0");
     user.line_in(SELECTED);
     user.quit();
 }
