@@ -6,7 +6,10 @@ use crate::common::{Sandbox, repository};
 use crate::running::with_testcard;
 
 fn report(sandbox: &Sandbox, arguments: &str, status: i32) -> Value {
-    serde_json::from_str(&sandbox.run(&format!("verify --json {arguments}")).ends(status, &[]).stdout).unwrap()
+    serde_json::from_str(
+        &sandbox.run(&format!("verify --json {arguments}")).ends(status, &[]).stdout,
+    )
+    .unwrap()
 }
 
 #[test]
@@ -21,14 +24,20 @@ fn the_example_set_verifies_and_runs() {
 #[test]
 fn unknown_chips_are_listed_under_no_set() {
     let report = report(&with_testcard(), "set", 1);
-    assert_eq!((&report[0]["set"], report[0]["chips"].as_array().unwrap().len()), (&Value::Null, 10));
+    assert_eq!(
+        (&report[0]["set"], report[0]["chips"].as_array().unwrap().len()),
+        (&Value::Null, 10)
+    );
 }
 
 #[test]
 fn a_recorded_set_shows_a_changed_byte_and_still_runs() {
     let sandbox = with_testcard();
     sandbox.run("verify set --set mine --write-manifest mine.tsv").ends(0, &["complete"]);
-    assert_eq!(report(&sandbox, "set/pacman.5e --manifest mine.tsv", 0)[0]["chips"][0]["status"], "good");
+    assert_eq!(
+        report(&sandbox, "set/pacman.5e --manifest mine.tsv", 0)[0]["chips"][0]["status"],
+        "good"
+    );
 
     let mut chip = sandbox.read("set/pacman.5e");
     chip[291] ^= 0x10;
@@ -36,14 +45,29 @@ fn a_recorded_set_shows_a_changed_byte_and_still_runs() {
     sandbox.write("set/rom\x1B[2J.bin", chip);
     let report = report(&sandbox, "set --manifest mine.tsv", 1);
     assert_eq!((&report[0]["set"], &report[0]["complete"]), (&json!("mine"), &json!(false)));
-    let bad: Vec<_> = report[0]["chips"].as_array().unwrap().iter().filter(|chip| !chip["diagnosis"].is_null()).collect();
+    let bad: Vec<_> = report[0]["chips"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|chip| !chip["diagnosis"].is_null())
+        .collect();
     let [bad] = bad[..] else { panic!("{report}") };
-    let found = json!([bad["name"], bad["status"], bad["diagnosis"]["kind"], bad["diagnosis"]["offset"]]);
+    let found =
+        json!([bad["name"], bad["status"], bad["diagnosis"]["kind"], bad["diagnosis"]["offset"]]);
     assert_eq!(found, json!(["pacman.5e", "bad", "changed-byte", 291]));
 
-    let table = sandbox.run("verify set --manifest mine.tsv").ends(1, &["5E", "BAD", "$0123", "SHA-256"]);
+    let table =
+        sandbox.run("verify set --manifest mine.tsv").ends(1, &["5E", "BAD", "$0123", "SHA-256"]);
     assert!(!table.stdout.contains('\x1B'));
-    assert_eq!(sandbox.run("set --manifest mine.tsv --headless --frames 5").ends(0, &["pacboard verify"]).stderr.lines().count(), 1);
+    assert_eq!(
+        sandbox
+            .run("set --manifest mine.tsv --headless --frames 5")
+            .ends(0, &["pacboard verify"])
+            .stderr
+            .lines()
+            .count(),
+        1
+    );
 }
 
 #[test]

@@ -5,7 +5,10 @@ use crate::common::desktop::{Process, wait_until};
 
 #[test]
 fn results_go_to_standard_output_and_nothing_else_does() {
-    let ran = Sandbox::new().run_with_input("debug --headless --break 2966", "continue\nprint pc\nstep 3\nback 3\nprint pc\n");
+    let ran = Sandbox::new().run_with_input(
+        "debug --headless --break 2966",
+        "continue\nprint pc\nstep 3\nback 3\nprint pc\n",
+    );
     assert_eq!(ran.ends(0, &["pick_exit"]).stdout, "$2966 10598\n$2966 10598\n");
 }
 
@@ -22,7 +25,13 @@ fn a_script_ends_with_1_for_a_false_assert_and_2_for_nonsense() {
         (&deep, 2, "line 2"),
     ] {
         sandbox.write("script", format!("\u{FEFF}# A comment\r\n{line}\r\nprint 5\r\n"));
-        assert_eq!(sandbox.run("debug --headless --script script").ends(status, &[text, "script, line 2"]).stdout, "");
+        assert_eq!(
+            sandbox
+                .run("debug --headless --script script")
+                .ends(status, &[text, "script, line 2"])
+                .stdout,
+            ""
+        );
     }
     sandbox.run("debug --headless --break nowhere").ends(2, &["nowhere"]);
 }
@@ -30,17 +39,28 @@ fn a_script_ends_with_1_for_a_false_assert_and_2_for_nonsense() {
 #[test]
 fn frames_stops_a_run_and_the_verdict_does_too() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.run_with_input("debug --headless --frames 32", "continue\nprint frame\n").stdout, "$0020 32\n");
+    assert_eq!(
+        sandbox.run_with_input("debug --headless --frames 32", "continue\nprint frame\n").stdout,
+        "$0020 32\n"
+    );
     // LD A,'P'; LD ($50A0),A; LD ($50A1),A; HALT
     sandbox.write("p.bin", [0x3E, b'P', 0x32, 0xA0, 0x50, 0x32, 0xA1, 0x50, 0x76]);
     sandbox.write("p.sym", "done EQU 00008H\n");
-    assert_eq!(sandbox.run_with_input("debug p.bin --headless", "continue\nassert pc == done\n").ends(0, &["passed"]).stdout, "P\n");
+    assert_eq!(
+        sandbox
+            .run_with_input("debug p.bin --headless", "continue\nassert pc == done\n")
+            .ends(0, &["passed"])
+            .stdout,
+        "P\n"
+    );
 }
 
 #[test]
 fn the_built_in_game_shows_its_source_at_the_chooser() {
     let script = "break 2966\ncontinue\nsource\nwhy\n";
-    Sandbox::new().run_with_input("debug --headless", script).ends(0, &["maze/chooser.asm", "; The turn chooser", "Blinky"]);
+    Sandbox::new()
+        .run_with_input("debug --headless", script)
+        .ends(0, &["maze/chooser.asm", "; The turn chooser", "Blinky"]);
 }
 
 #[test]
@@ -48,7 +68,8 @@ fn the_built_in_game_shows_its_source_at_the_chooser() {
 fn ctrl_c_ends_an_endless_script_and_keeps_its_files() {
     let sandbox = Sandbox::new();
     sandbox.write("script", "frame\nsave started\ncontinue\n");
-    let mut process = Process::start(&mut sandbox.command("debug --headless --script script --save-state last"));
+    let mut process =
+        Process::start(&mut sandbox.command("debug --headless --script script --save-state last"));
     wait_until("the script to start", || sandbox.path("started").exists().then_some(()));
     process.signal("INT");
     process.finish().ends(130, &[]);

@@ -28,14 +28,19 @@ fn dumps_have_the_agreed_names_and_shapes() {
 
     let registers: Value = serde_json::from_slice(&sandbox.read("out/regs-000060.json")).unwrap();
     let names = Vec::from_iter(registers.as_object().unwrap().keys().map(String::as_str)).join(" ");
-    assert_eq!(names, "frame tstates af bc de hl af2 bc2 de2 hl2 ix iy sp pc wz i r im iff1 iff2 halt");
+    assert_eq!(
+        names,
+        "frame tstates af bc de hl af2 bc2 de2 hl2 ix iy sp pc wz i r im iff1 iff2 halt"
+    );
     assert!((60 * 50688..60 * 50688 + 4).contains(&registers["tstates"].as_u64().unwrap()));
 
     let wav = hound::WavReader::open(sandbox.path("out/audio.wav")).unwrap();
     assert_eq!((wav.spec().sample_rate, wav.spec().channels, wav.len()), (48_000, 1, 60 * 792));
     let samples: Vec<i16> = wav.into_samples().map(Result::unwrap).collect();
     // The test card's first tone has the frequency $12C0.
-    assert!((pitch(&samples[9600..], 48_000) / (4800.0 * 96_000.0 / 1_048_576.0) - 1.0).abs() < 0.001);
+    assert!(
+        (pitch(&samples[9600..], 48_000) / (4800.0 * 96_000.0 / 1_048_576.0) - 1.0).abs() < 0.001
+    );
 }
 
 #[test]
@@ -45,7 +50,10 @@ fn with_no_display_run_refuses_but_the_bare_command_shows_a_picture() {
     sandbox.run("debug").ends(2, &["no display", "--headless"]);
     let bare = sandbox.run("").ends(0, &["no display"]);
     sandbox.run("--headless --frames 900 --out out").ends(0, &[]);
-    assert!(Image::read(bare.stdout.trim().as_ref()) == Image::read(&sandbox.path("out/frame-000900.png")));
+    assert!(
+        Image::read(bare.stdout.trim().as_ref())
+            == Image::read(&sandbox.path("out/frame-000900.png"))
+    );
 }
 
 #[test]
@@ -53,10 +61,16 @@ fn a_set_runs_the_same_from_a_zip_of_namcos_chips() {
     let sandbox = with_testcard();
     let mut zip = zip::ZipWriter::new(fs::File::create(sandbox.path("Game.ZIP")).unwrap());
     let mut add = |name: String, bytes: &[u8]| {
-        zip.start_file(format!("Dump/{}", name.to_uppercase()), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(
+            format!("Dump/{}", name.to_uppercase()),
+            zip::write::SimpleFileOptions::default(),
+        )
+        .unwrap();
         zip.write_all(bytes).unwrap();
     };
-    for (lower, upper) in [("6e", "6k"), ("6f", "6m"), ("6h", "6n"), ("6j", "6p"), ("5e", "5h"), ("5f", "5j")] {
+    for (lower, upper) in
+        [("6e", "6k"), ("6f", "6m"), ("6h", "6n"), ("6j", "6p"), ("5e", "5h"), ("5f", "5j")]
+    {
         let chip = sandbox.read(&format!("set/pacman.{lower}"));
         add(format!("game.{lower}"), &chip[..0x800]);
         add(format!("game.{upper}"), &chip[0x800..]);
@@ -65,7 +79,16 @@ fn a_set_runs_the_same_from_a_zip_of_namcos_chips() {
         add(name.into(), &sandbox.read(&format!("set/{name}")));
     }
     zip.finish().unwrap();
-    let picture = |roms: &str| sandbox.run(&format!("bench {roms} --frames 30")).ends(0, &[]).stdout.lines().last().unwrap().to_owned();
+    let picture = |roms: &str| {
+        sandbox
+            .run(&format!("bench {roms} --frames 30"))
+            .ends(0, &[])
+            .stdout
+            .lines()
+            .last()
+            .unwrap()
+            .to_owned()
+    };
     assert_eq!(picture("Game.ZIP"), picture("builtin:testcard"));
 }
 
@@ -107,22 +130,30 @@ fn random_programs_run_and_their_resets_do_not_flood_the_terminal() {
         let mut rng = fastrand::Rng::with_seed(seed);
         sandbox.write("noise.bin", Vec::from_iter((0..0x4000).map(|_| rng.u8(..))));
         let model = ["board", "mame"][seed as usize % 2];
-        let ran = sandbox.run(&format!("noise.bin --headless --frames 600 --model {model} --out out")).ends(0, &[]);
+        let ran = sandbox
+            .run(&format!("noise.bin --headless --frames 600 --model {model} --out out"))
+            .ends(0, &[]);
         assert!(!ran.stdout.contains(|c: char| c.is_control() && !"\n\t".contains(c)));
     }
     // NOP; LD ($50C0),A; JR $
     sandbox.write("starved.bin", [0x00, 0x32, 0xC0, 0x50, 0x18, 0xFE]);
-    let ran = sandbox.run("starved.bin --headless --frames 3200").ends(0, &["frame 15, with PC at $0004", "from $0001 in frame 0", "200 watchdog resets in all"]);
+    let ran = sandbox.run("starved.bin --headless --frames 3200").ends(
+        0,
+        &["frame 15, with PC at $0004", "from $0001 in frame 0", "200 watchdog resets in all"],
+    );
     assert!(ran.stderr.lines().count() < 8, "{ran:?}");
 }
 
 #[test]
 fn bench_hashes_the_picture_that_run_dumps() {
     let sandbox = Sandbox::new();
-    let report: Value = serde_json::from_str(&sandbox.run("bench --frames 700 --json").ends(0, &[]).stdout).unwrap();
+    let report: Value =
+        serde_json::from_str(&sandbox.run("bench --frames 700 --json").ends(0, &[]).stdout)
+            .unwrap();
     sandbox.run("--headless --frames 700 --out out").ends(0, &[]);
     let pixels = Image::read(&sandbox.path("out/frame-000700.png")).pixels;
-    let rgb: Vec<u8> = pixels.iter().flat_map(|pixel| pixel.to_be_bytes().into_iter().skip(1)).collect();
+    let rgb: Vec<u8> =
+        pixels.iter().flat_map(|pixel| pixel.to_be_bytes().into_iter().skip(1)).collect();
     assert_eq!(report["picture_sha256"], hex::encode(Sha256::digest(rgb)));
     assert_eq!(report["frames"], 700);
     assert!(report["emulated_s_per_wall_s"].is_f64());
@@ -143,35 +174,56 @@ fn a_state_from_any_instruction_runs_on_alike_in_a_new_process() {
     sandbox.copy("tests/fixtures/tidepool.inputs");
     let mut rng = fastrand::Rng::with_seed(8);
     for options in ["--model board", "--model mame --invincible --dip lives=5"] {
-        sandbox.run(&format!("--headless --frames 900 --inputs tidepool.inputs {options} --save-state whole")).ends(0, &[]);
-        let stops = (0..5).map(|number| format!("frame {}\nstep {}\nsave part{number}\n", rng.u32(100..170), rng.u32(1..900)));
-        sandbox.run_with_input(&format!("debug --headless --inputs tidepool.inputs {options}"), &String::from_iter(stops)).ends(0, &[]);
+        sandbox
+            .run(&format!(
+                "--headless --frames 900 --inputs tidepool.inputs {options} --save-state whole"
+            ))
+            .ends(0, &[]);
+        let stops = (0..5).map(|number| {
+            format!("frame {}\nstep {}\nsave part{number}\n", rng.u32(100..170), rng.u32(1..900))
+        });
+        sandbox
+            .run_with_input(
+                &format!("debug --headless --inputs tidepool.inputs {options}"),
+                &String::from_iter(stops),
+            )
+            .ends(0, &[]);
         for number in 0..5 {
             sandbox.run(&format!("--headless --frames 900 --inputs tidepool.inputs --load-state part{number} --save-state rest")).ends(0, &[]);
             // A state holds the RAM, the picture, the sound and the journal.
             assert!(sandbox.read("rest") == sandbox.read("whole"), "{options} {number}");
         }
     }
-    sandbox.run("builtin:testcard --headless --frames 999 --load-state whole").ends(2, &["other ROMs"]);
+    sandbox
+        .run("builtin:testcard --headless --frames 999 --load-state whole")
+        .ends(2, &["other ROMs"]);
 }
 
 #[test]
 fn a_replay_repeats_pokes_and_warns_of_other_settings() {
     let sandbox = Sandbox::new();
     let script = "frame 20\nhold coin1\nframe 5\nhold start1\nframe 400\nstep 77\nset [lives] = 7\nhold up\nframe 175\n";
-    sandbox.run_with_input("debug --headless --record-inputs game.txt --out first", script).ends(0, &[]);
-    let replayed = sandbox.run("--headless --frames 600 --inputs game.txt --out second").ends(0, &[]);
+    sandbox
+        .run_with_input("debug --headless --record-inputs game.txt --out first", script)
+        .ends(0, &[]);
+    let replayed =
+        sandbox.run("--headless --frames 600 --inputs game.txt --out second").ends(0, &[]);
     assert_eq!((replayed.stderr.as_str(), sandbox.read("second/ram-000600.bin")[0xE14]), ("", 7));
     assert_eq!(sandbox.read("first/ram-000600.bin"), sandbox.read("second/ram-000600.bin"));
-    sandbox.run("--headless --frames 1 --inputs game.txt --model mame").ends(0, &["different settings"]);
-    sandbox.run("builtin:testcard --headless --frames 1 --inputs game.txt").ends(0, &["different ROMs"]);
+    sandbox
+        .run("--headless --frames 1 --inputs game.txt --model mame")
+        .ends(0, &["different settings"]);
+    sandbox
+        .run("builtin:testcard --headless --frames 1 --inputs game.txt")
+        .ends(0, &["different ROMs"]);
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let sandbox = Sandbox::new();
     sandbox.write("endless", "log frame_irq, frame\ncontinue\n");
-    for arguments in ["disasm", "debug --headless --script endless", "completions bash", "settings"] {
+    for arguments in ["disasm", "debug --headless --script endless", "completions bash", "settings"]
+    {
         let mut process = Process::start(&mut sandbox.command(arguments));
         drop(process.child().stdout.take());
         assert!(!process.finish().ends(0, &[]).stderr.contains("panicked"));
@@ -183,11 +235,19 @@ fn a_closed_pipe_ends_quietly() {
 fn watch_reloads_a_rebuilt_program_and_survives_a_half_written_one() {
     let sandbox = Sandbox::new();
     // LD A,letter; LD ($50A0),A; HALT
-    let record = |letter: u8| format!(":060000003E{letter:02X}32A05076{:02X}\n", 0x24_u8.wrapping_sub(letter));
+    let record = |letter: u8| {
+        format!(":060000003E{letter:02X}32A05076{:02X}\n", 0x24_u8.wrapping_sub(letter))
+    };
     sandbox.write("a.hex", record(b'A') + ":00000001FF\n");
     let log = fs::File::create(sandbox.path("log")).unwrap();
-    let mut process = Process::start(sandbox.command("a.hex --headless --frames 2 --watch").stdout(log.try_clone().unwrap()).stderr(log));
-    let appears = |text: &str| wait_until(text, || sandbox.text("log").contains(text).then_some(()));
+    let mut process = Process::start(
+        sandbox
+            .command("a.hex --headless --frames 2 --watch")
+            .stdout(log.try_clone().unwrap())
+            .stderr(log),
+    );
+    let appears =
+        |text: &str| wait_until(text, || sandbox.text("log").contains(text).then_some(()));
     appears("A");
     sandbox.write("a.hex", record(b'Z'));
     appears("the last build stays loaded");

@@ -17,7 +17,14 @@ fn only_a_program_that_says_so_passes() {
     sandbox.write("all/more/starves.bin", [0x18, 0xFE]);
     // LD HL,$5000; LD (HL),0; INC L; JR back to the store
     sandbox.write("all/more/clears.bin", [0x21, 0x00, 0x50, 0x36, 0x00, 0x2C, 0x18, 0xFB]);
-    let texts = ["PASS  all/passes.bin", "| 2+2=5", "no verdict by frame 40", "watchdog reset at frame 15", "jr $0000", "1 passed, 4 failed"];
+    let texts = [
+        "PASS  all/passes.bin",
+        "| 2+2=5",
+        "no verdict by frame 40",
+        "watchdog reset at frame 15",
+        "jr $0000",
+        "1 passed, 4 failed",
+    ];
     assert!(!sandbox.run("test all --frames 40").ends(1, &texts).stdout.contains("quiet"));
     sandbox.run("test all/passes.bin --expect quiet --reject loud").ends(0, &["quiet\nPASS"]);
     sandbox.run("test all/passes.bin --expect loud").ends(1, &["lacks"]);
@@ -28,13 +35,19 @@ fn only_a_program_that_says_so_passes() {
 #[test]
 fn junit_stays_valid_whatever_is_printed() {
     let sandbox = Sandbox::new();
-    sandbox.write("a<&>.bin", program(&[&Vec::from_iter(1..=255)[..], b"]]></system-out>"].concat(), b'F'));
+    sandbox.write(
+        "a<&>.bin",
+        program(&[&Vec::from_iter(1..=255)[..], b"]]></system-out>"].concat(), b'F'),
+    );
     sandbox.write("b.bin", program(b"", b'P'));
     sandbox.run("test a<&>.bin b.bin gone.bin --junit out.xml").ends(2, &[]);
     let text = sandbox.text("out.xml");
     let document = roxmltree::Document::parse(&text).unwrap();
     let first = |tag| document.descendants().find(|node| node.has_tag_name(tag)).unwrap();
-    assert_eq!(["tests", "failures", "errors"].map(|name| first("testsuite").attribute(name).unwrap()), ["3", "1", "1"]);
+    assert_eq!(
+        ["tests", "failures", "errors"].map(|name| first("testsuite").attribute(name).unwrap()),
+        ["3", "1", "1"]
+    );
     assert_eq!(first("testcase").attribute("name"), Some("a<&>.bin"));
     assert!(first("system-out").text().unwrap().ends_with("\\xFF]]></system-out>"));
 }
@@ -43,12 +56,17 @@ fn junit_stays_valid_whatever_is_printed() {
 fn a_golden_picture_is_compared_and_a_mismatch_is_drawn() {
     let sandbox = Sandbox::new();
     // Puts the solid tile, in a colour, in the playfield's top right cell.
-    let drawing = |colour: u8| [&[0x3E, 3, 0x32, 0x40, 0x40, 0x3E, colour, 0x32, 0x40, 0x44][..], &program(b"", b'P')].concat();
+    let drawing = |colour: u8| {
+        [&[0x3E, 3, 0x32, 0x40, 0x40, 0x3E, colour, 0x32, 0x40, 0x44][..], &program(b"", b'P')]
+            .concat()
+    };
     sandbox.write("red.bin", drawing(2));
     sandbox.write("cyan.bin", drawing(4));
     sandbox.run("red.bin --headless --frames 9 --out out").ends(0, &[]);
     sandbox.run("test red.bin --golden out/frame-000009.png").ends(0, &[]);
-    sandbox.run("test cyan.bin --golden out/frame-000009.png").ends(1, &["64 pixels differ", "216, 16"]);
+    sandbox
+        .run("test cyan.bin --golden out/frame-000009.png")
+        .ends(1, &["64 pixels differ", "216, 16"]);
     assert_eq!(Image::read(&sandbox.path("out/frame-000009.diff.png")).count(0xFF00FF), 64);
     assert_eq!(Image::read(&sandbox.path("out/frame-000009.actual.png")).count(0x00FFFF), 64);
 }
@@ -70,7 +88,9 @@ fn lints_come_with_their_labels() {
     sandbox.write("peek.bin", [&[0x3A, 0x00, 0x4C][..], &program(b"", b'P')].concat());
     sandbox.write("peek.sym", "start EQU 0\nscore EQU 04C00H\n");
     for command in ["test", "run --headless --frames 2"] {
-        sandbox.run(&format!("{command} peek.bin --lint --ram random:1")).ends(0, &["frame 0: $0000 (start) reads $4C00 (score)"]);
+        sandbox
+            .run(&format!("{command} peek.bin --lint --ram random:1"))
+            .ends(0, &["frame 0: $0000 (start) reads $4C00 (score)"]);
     }
 }
 
@@ -82,5 +102,7 @@ fn our_hardware_checks_pass_on_the_board_and_can_fail() {
         sandbox.copy(&format!("tests/programs/{name}"));
     }
     sandbox.run("test .").ends(0, &["6 passed"]);
-    sandbox.run("test . --model mame").ends(1, &["FAIL  ./check-waits.bin", "FAIL  ./check-vector.bin"]);
+    sandbox
+        .run("test . --model mame")
+        .ends(1, &["FAIL  ./check-waits.bin", "FAIL  ./check-vector.bin"]);
 }

@@ -20,7 +20,14 @@ impl Process {
 
     /// Sends a signal, such as `INT`.
     pub fn signal(&mut self, name: &str) {
-        assert!(Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.child().id())).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .arg("-c")
+                .arg(format!("kill -{name} {}", self.child().id()))
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     /// Waits for it to end by itself.
@@ -58,8 +65,11 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn new() -> Self {
-        let arguments = ["-displayfd", "1", "-screen", "0", "2000x1200x24", "-nolisten", "tcp", "-noreset"];
-        let mut server = Process::start(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()));
+        let arguments =
+            ["-displayfd", "1", "-screen", "0", "2000x1200x24", "-nolisten", "tcp", "-noreset"];
+        let mut server = Process::start(
+            Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()),
+        );
         let mut number = String::new();
         BufReader::new(server.child().stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         Self { sandbox: Sandbox::new(), display: format!(":{}", number.trim()), _server: server }
@@ -78,25 +88,42 @@ impl Desktop {
 
     /// Runs xdotool with these arguments, and returns what it prints if it succeeds.
     pub fn try_xdotool(&self, arguments: &[&str]) -> Option<String> {
-        let output = self.sandbox.program("xdotool").env("DISPLAY", &self.display).args(arguments).output().expect("xdotool is installed");
+        let output = self
+            .sandbox
+            .program("xdotool")
+            .env("DISPLAY", &self.display)
+            .args(arguments)
+            .output()
+            .expect("xdotool is installed");
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 
     /// Runs xdotool with arguments that are separated by spaces.
     pub fn xdotool(&self, arguments: &str) -> String {
-        self.try_xdotool(&Vec::from_iter(arguments.split(' '))).unwrap_or_else(|| panic!("xdotool {arguments} failed"))
+        self.try_xdotool(&Vec::from_iter(arguments.split(' ')))
+            .unwrap_or_else(|| panic!("xdotool {arguments} failed"))
     }
 
     /// Waits for the window with exactly this title, gives it the keyboard, and returns its id.
     pub fn focus(&self, title: &str) -> String {
-        let window = wait_until(title, || self.try_xdotool(&["search", "--onlyvisible", "--name", &format!("^{title}$")]));
+        let window = wait_until(title, || {
+            self.try_xdotool(&["search", "--onlyvisible", "--name", &format!("^{title}$")])
+        });
         self.xdotool(&format!("windowraise {window} windowfocus --sync {window}"));
         window
     }
 
     pub fn screenshot(&self, window: &str) -> Image {
         let arguments = ["-silent", "-window", window, "PNG24:window.png"];
-        assert!(self.sandbox.program("import").env("DISPLAY", &self.display).args(arguments).status().expect("ImageMagick is installed").success());
+        assert!(
+            self.sandbox
+                .program("import")
+                .env("DISPLAY", &self.display)
+                .args(arguments)
+                .status()
+                .expect("ImageMagick is installed")
+                .success()
+        );
         Image::read(&self.sandbox.path("window.png"))
     }
 }

@@ -27,7 +27,8 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
     }
 }
@@ -38,7 +39,10 @@ impl Ran {
     pub fn ends(self, status: i32, texts: &[&str]) -> Self {
         assert_eq!(self.status, status, "{self:#?}");
         for text in texts {
-            assert!(self.stdout.contains(text) || self.stderr.contains(text), "no `{text}` in {self:#?}");
+            assert!(
+                self.stdout.contains(text) || self.stderr.contains(text),
+                "no `{text}` in {self:#?}"
+            );
         }
         self
     }
@@ -74,7 +78,8 @@ impl Sandbox {
     /// The names in a folder, sorted.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
@@ -82,7 +87,11 @@ impl Sandbox {
     /// Any program, with no display, no sound, and all its folders in the sandbox.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         for name in ["DISPLAY", "WAYLAND_DISPLAY", "PULSE_SERVER"] {
             command.env_remove(name);
         }
@@ -124,7 +133,9 @@ impl Image {
         let mut reader = decoder.read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut bytes).unwrap();
-        let pixels = bytes.chunks(frame.color_type.samples()).map(|p| u32::from_be_bytes([0, p[0], p[1 % p.len()], p[2 % p.len()]]));
+        let pixels = bytes
+            .chunks(frame.color_type.samples())
+            .map(|p| u32::from_be_bytes([0, p[0], p[1 % p.len()], p[2 % p.len()]]));
         Self { width: frame.width as usize, pixels: pixels.collect() }
     }
 

@@ -79,6 +79,7 @@ impl Board {
     #[inline(always)]
     pub(crate) fn store(&mut self, address: u16, data: u8, at: Time) {
         match Select::of_write(address) {
+            Select::Ram(offset) if self.memory.ram()[offset] == data => {}
             Select::Ram(offset) => {
                 self.video.before_ram_write(offset, self.memory.ram(), at);
                 self.memory.write_ram(offset, data);

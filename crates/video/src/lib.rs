@@ -21,6 +21,7 @@ mod graphics;
 mod picture;
 mod raster;
 mod schedule;
+mod stale;
 
 use std::sync::Arc;
 
@@ -30,6 +31,8 @@ use graphics::Graphics;
 pub use graphics::VideoRoms;
 pub use picture::Picture;
 use raster::{Raster, Scene};
+use schedule::{COLOUR_RAM, SPRITE_RAM};
+use stale::Stale;
 
 /// `4000-4FFF`, which the video circuit shares with the CPU.
 pub type Ram = [u8; 0x1000];
@@ -74,24 +77,34 @@ impl Video {
     /// Call this just before the byte at `offset` in RAM changes.
     #[inline]
     pub fn before_ram_write(&mut self, offset: usize, ram: &Ram, at: Time) {
-        let pending = self.fetched..schedule::fetches_before(at.0 - self.frame_start.0);
-        let readers = schedule::fetches_that_may_read(offset, self.flip);
-        if pending.start < readers.end && readers.start < pending.end {
+        if offset >= SPRITE_RAM {
             self.catch_up(ram, at);
+        } else if offset < 2 * COLOUR_RAM
+            && let Some((column, row)) = schedule::tile_place(offset, self.flip)
+        {
+            let readers = schedule::row_fetches(row);
+            if self.fetched < readers.end
+                && readers.start < schedule::fetches_before(at.0 - self.frame_start.0)
+            {
+                self.catch_up(ram, at);
+            }
+            self.raster.stale.mark_tile(column, row);
         }
     }
 
     /// Writes one of the 16 sprite position registers.
     pub fn set_sprite_position(&mut self, register: usize, data: u8, ram: &Ram, at: Time) {
-        self.catch_up(ram, at);
-        self.positions[register] = data;
+        if data != self.positions[register] {
+            self.catch_up(ram, at);
+            self.positions[register] = data;
+        }
     }
 
     /// Sets the level of the flip input.
     pub fn set_flip(&mut self, flip: bool, ram: &Ram, at: Time) {
         if flip != self.flip {
             self.catch_up(ram, at);
-            self.flip = flip;
+            (self.flip, self.raster.stale) = (flip, Stale::ALL);
         }
     }
 
@@ -116,6 +129,7 @@ impl Video {
 
     /// Frees the picture's memory, or gives it a blank picture back. It cannot draw in between.
     pub fn keep_picture(&mut self, keep: bool) {
+        self.raster.stale = Stale::ALL;
         self.raster.picture.lines =
             if keep { Picture::new(self.graphics.rgb).lines } else { Box::default() };
     }

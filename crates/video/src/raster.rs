@@ -1,4 +1,7 @@
 //! The renderer: makes any span of a frame's fetches, and draws what they give.
+//!
+//! A line that a write has cut into is drawn fetch by fetch. The others are drawn together, a tile
+//! or a sprite at a time, leaving alone the tiles that the picture shows already.
 
 use std::ops::Range;
 
@@ -6,8 +9,9 @@ use pacboard_bus::Exchange;
 
 use crate::graphics::{Graphics, Strip};
 use crate::schedule::{
-    COLOUR_RAM, COLUMNS, LINE_FETCHES, LINES, SPRITE_FETCHES, SPRITE_RAM, tile_offset,
+    COLOUR_RAM, COLUMNS, LINE_FETCHES, ROWS, SPRITE_FETCHES, SPRITE_RAM, tile_offset,
 };
+use crate::stale::Stale;
 use crate::{Picture, Ram};
 
 /// The circuit's inputs, which hold still during a span of fetches.
@@ -20,26 +24,33 @@ pub(crate) struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    /// The RAM offset of the tile under the beam, and which of its lines that is.
+    /// The RAM offset of the tile that is shown at this place.
     #[inline(always)]
-    fn tile_at(&self, column: usize, y: usize) -> (usize, usize) {
-        let (column, y) =
-            if self.flip { (COLUMNS - 1 - column, LINES - 1 - y) } else { (column, y) };
-        (tile_offset(column, y / 8) % COLOUR_RAM, y % 8)
+    fn tile_at(&self, column: usize, row: usize) -> usize {
+        let (column, row) =
+            if self.flip { (COLUMNS - 1 - column, ROWS - 1 - row) } else { (column, row) };
+        tile_offset(column, row) % COLOUR_RAM
     }
 
+    /// The part of a tile that falls on scan line `y`.
     #[inline(always)]
-    fn tile_strip(&self, code: u8, offset: usize, v: usize) -> [u8; 8] {
-        let strip = self.graphics.tile(code, self.ram[COLOUR_RAM + offset], v);
-        if self.flip { strip.to_be_bytes() } else { strip.to_le_bytes() }
+    fn tile_strip(&self, code: u8, offset: usize, y: usize) -> [u8; 8] {
+        let colour = self.ram[COLOUR_RAM + offset];
+        match self.flip {
+            false => self.graphics.tile(code, colour, y % 8).to_le_bytes(),
+            true => self.graphics.tile(code, colour, 7 - y % 8).to_be_bytes(),
+        }
+    }
+
+    /// The scan line of sprite `n`'s first line. The 8-bit count wraps round.
+    fn sprite_top(&self, n: usize) -> u8 {
+        // The first sprites are compared with the line counter before it steps.
+        self.positions[2 * n].wrapping_sub(if n < 3 { 30 } else { 31 })
     }
 
     /// Which of sprite `n`'s 16 lines falls on scan line `y`, if any.
-    #[inline(always)]
     fn sprite_line(&self, n: usize, y: usize) -> Option<u8> {
-        // The first sprites are compared with the line counter before it steps.
-        let top = self.positions[2 * n].wrapping_sub(if n < 3 { 30 } else { 31 });
-        Some((y as u8).wrapping_sub(top)).filter(|&v| v < 16)
+        Some((y as u8).wrapping_sub(self.sprite_top(n))).filter(|&v| v < 16)
     }
 
     /// The first or second `half` of sprite `n`'s line `v`.
@@ -51,6 +62,7 @@ impl Scene<'_> {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Raster {
     pub(crate) picture: Picture,
+    pub(crate) stale: Stale,
     /// The line buffer: this line's sprite halves, each with its cell, in order of priority.
     sprites: Vec<(u8, Strip)>,
     /// What the first fetch of a pair gave, kept for the second.
@@ -63,7 +75,14 @@ pub(crate) struct Raster {
 impl Raster {
     pub(crate) fn new(rgb: [u32; 16]) -> Self {
         let picture = Picture::new(rgb);
-        Self { picture, sprites: Vec::new(), code: 0, sprite_line: None, sprite_x: 0 }
+        Self {
+            picture,
+            stale: Stale::ALL,
+            sprites: Vec::new(),
+            code: 0,
+            sprite_line: None,
+            sprite_x: 0,
+        }
     }
 
     pub(crate) fn exchange(&mut self, state: &mut Exchange) {
@@ -72,6 +91,7 @@ impl Raster {
             let [packed] = state.value([first | second << 4]);
             *pair = [packed & 0x0F, packed >> 4];
         }
+        self.stale = Stale::ALL;
         state.list(&mut self.sprites, SPRITE_FETCHES / 2, |state, (cell, strip)| {
             state.byte(cell);
             state.long(strip);
@@ -86,17 +106,19 @@ impl Raster {
         let mut next = fetches.start;
         while next < fetches.end {
             let (y, first) = (next / LINE_FETCHES, next % LINE_FETCHES);
-            let end = (fetches.end - y * LINE_FETCHES).min(LINE_FETCHES);
-            if end - first == LINE_FETCHES {
-                self.whole_line(scene, y);
+            let whole_lines = (fetches.end - next) / LINE_FETCHES;
+            if first == 0 && whole_lines > 0 {
+                self.draw_tiles(scene, y..y + whole_lines);
+                self.draw_sprites(scene, y..y + whole_lines);
+                next += whole_lines * LINE_FETCHES;
             } else {
+                let end = (fetches.end - y * LINE_FETCHES).min(LINE_FETCHES);
                 (first..end).for_each(|fetch| self.fetch(scene, y, fetch));
+                if end == LINE_FETCHES {
+                    self.end_line(y);
+                }
+                next += end - first;
             }
-            if end == LINE_FETCHES {
-                self.show_sprites(scene, y);
-                (self.code, self.sprite_line, self.sprite_x) = (0, None, 0);
-            }
-            next += end - first;
         }
     }
 
@@ -119,47 +141,69 @@ impl Raster {
             }
         } else {
             let column = (fetch - SPRITE_FETCHES) / 2;
-            let (offset, v) = scene.tile_at(column, y);
+            let offset = scene.tile_at(column, y / 8);
             if opens_pair {
                 self.code = scene.ram[offset];
-            } else {
-                self.picture.lines[y][column] = scene.tile_strip(self.code, offset, v);
+            } else if self.stale.has(column, y) {
+                self.picture.lines[y][column] = scene.tile_strip(self.code, offset, y);
             }
         }
     }
 
-    /// The same as all of a line's fetches in turn, for a line that no write has cut into.
-    fn whole_line(&mut self, scene: &Scene, y: usize) {
-        for n in 1..=6 {
-            self.sprites.extend(whole_sprite(scene, n, y).into_iter().flatten());
+    /// Empties the line buffer over the tiles.
+    fn end_line(&mut self, y: usize) {
+        while let Some((cell, strip)) = self.sprites.pop() {
+            self.overlay(y, cell, strip);
         }
-        for (column, strip) in self.picture.lines[y].iter_mut().enumerate() {
-            let (offset, v) = scene.tile_at(column, y);
-            *strip = scene.tile_strip(scene.ram[offset], offset, v);
-        }
+        (self.code, self.sprite_line, self.sprite_x) = (0, None, 0);
     }
 
-    /// Empties the line buffer over the tiles. Its 256 cells cover x = 16-271, and wrap round.
-    fn show_sprites(&mut self, scene: &Scene, y: usize) {
-        if scene.eight_sprites {
-            self.sprites.splice(..0, whole_sprite(scene, 0, y).into_iter().flatten());
-            self.sprites.extend(whole_sprite(scene, 7, y).into_iter().flatten());
-        }
-        let cells = &mut self.picture.lines[y].as_flattened_mut()[16..272];
-        while let Some((first, strip)) = self.sprites.pop() {
-            for (step, index) in (0..).zip(strip.to_le_bytes()) {
-                let cell = &mut cells[usize::from(first.wrapping_add(step))];
-                *cell = if index == 0 { *cell } else { index };
+    /// The same as the tile fetches of these lines.
+    fn draw_tiles(&mut self, scene: &Scene, lines: Range<usize>) {
+        for row in lines.start / 8..lines.end.div_ceil(8) {
+            for (column, stale_lines) in self.stale.take(row, &lines) {
+                let offset = scene.tile_at(column, row);
+                for y in stale_lines {
+                    self.picture.lines[y][column] = scene.tile_strip(scene.ram[offset], offset, y);
+                }
             }
         }
     }
-}
 
-#[inline(always)]
-fn whole_sprite(scene: &Scene, n: usize, y: usize) -> Option<[(u8, Strip); 2]> {
-    let v = scene.sprite_line(n, y)?;
-    let (attributes, x) = (scene.ram[SPRITE_RAM + 2 * n], scene.positions[2 * n + 1]);
-    Some([0, 1].map(|half| (first_cell(x, half), scene.sprite_strip(n, attributes, v, half))))
+    /// The same as the sprite fetches of these lines, and their ends.
+    fn draw_sprites(&mut self, scene: &Scene, lines: Range<usize>) {
+        for n in if scene.eight_sprites { 0..8 } else { 1..7 }.rev() {
+            let (attributes, x) = (scene.ram[SPRITE_RAM + 2 * n], scene.positions[2 * n + 1]);
+            for v in 0..16 {
+                let y = usize::from(scene.sprite_top(n).wrapping_add(v));
+                if lines.contains(&y) {
+                    for half in [0, 1] {
+                        self.overlay(
+                            y,
+                            first_cell(x, half),
+                            scene.sprite_strip(n, attributes, v, half),
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    /// Shows half a sprite from `cell` of the line buffer, whose 256 cover x = 16-271 and wrap round.
+    #[inline(always)]
+    fn overlay(&mut self, y: usize, cell: u8, strip: Strip) {
+        // Indices are below 16, so this sum carries into bit 4 of just the bytes that are not 0.
+        let opaque = ((strip + 0x0F0F_0F0F_0F0F_0F0F) >> 4 & 0x0101_0101_0101_0101) * 0xFF;
+        let [strip, opaque] = [strip, opaque].map(|bytes| u128::from(bytes) << (8 * (cell % 8)));
+        for (cell, shift) in [(cell, 0), (cell.wrapping_add(8), 64)] {
+            let column = 2 + usize::from(cell / 8);
+            let under = &mut self.picture.lines[y][column];
+            *under = (Strip::from_le_bytes(*under) & !(opaque >> shift) as Strip
+                | (strip >> shift) as Strip)
+                .to_le_bytes();
+            self.stale.mark_strip(column, y);
+        }
+    }
 }
 
 /// Where in the line buffer the first or second `half` of a sprite starts.

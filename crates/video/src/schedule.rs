@@ -25,21 +25,22 @@ pub(crate) fn fetches_before(t: u64) -> usize {
     (t.saturating_sub(FIRST_SLOT) / 2).min(FRAME_FETCHES as u64) as usize
 }
 
-/// A span of fetches outside which none reads this byte of RAM.
+/// The fetches of one row of tiles.
 #[inline]
-pub(crate) fn fetches_that_may_read(offset: usize, flip: bool) -> Range<usize> {
-    match offset {
-        ..0x800 => {
-            let row = match offset % COLOUR_RAM {
-                playfield @ 0x040..0x3C0 => playfield / 32 - 2,
-                edge => (edge % 32).wrapping_sub(2).min(ROWS - 1),
-            };
-            let row = if flip { ROWS - 1 - row } else { row };
-            8 * LINE_FETCHES * row..8 * LINE_FETCHES * (row + 1)
-        }
-        SPRITE_RAM.. => 0..FRAME_FETCHES,
-        _ => 0..0,
-    }
+pub(crate) fn row_fetches(row: usize) -> Range<usize> {
+    8 * LINE_FETCHES * row..8 * LINE_FETCHES * (row + 1)
+}
+
+/// The column and row at which the code or colour at `offset` is shown, if it is.
+#[inline]
+pub(crate) fn tile_place(offset: usize, flip: bool) -> Option<(usize, usize)> {
+    let (high, low) = (offset % COLOUR_RAM / 32, offset % 32);
+    let (column, row) = match high {
+        0..2 => (high + 34, low.wrapping_sub(2)),
+        2..30 => (low + 2, high - 2),
+        _ => (high - 30, low.wrapping_sub(2)),
+    };
+    (row < ROWS).then(|| if flip { (COLUMNS - 1 - column, ROWS - 1 - row) } else { (column, row) })
 }
 
 /// Where in RAM the code of a tile is. The two columns at each end run the other way.

@@ -67,7 +67,7 @@ fn noise<const N: usize>(rng: &mut Rng) -> [u8; N] {
 
 #[test]
 fn every_write_shows_from_the_next_fetch() {
-    for seed in 0..24 {
+    for seed in 0..16 {
         let rng = &mut Rng::with_seed(seed);
         let roms = VideoRoms {
             tiles: noise(rng),
@@ -77,38 +77,40 @@ fn every_write_shows_from_the_next_fetch() {
         };
         let mut video = Video::new(&roms, BOARD);
         let mut ram: Ram = noise(rng);
-        let mut history =
-            History(ram.iter().chain(&[0; 17]).map(|&byte| vec![(0, byte)]).collect());
-
-        // Some frames are quiet and some busy; some write only tiles, so that the renderer lags far.
-        let (gap, kinds) = ([4, 40, 900][seed as usize % 3], [1, 4][seed as usize % 2]);
-        let mut t = 0;
-        while t < FRAME_TSTATES as usize {
-            let (at, data) = (Time(t as u64), rng.u8(..));
-            let input = match rng.u8(..if t < 2000 { 4 } else { kinds }) {
-                0 => rng.usize(..0x800),
-                1 => rng.usize(0xFF0..0x1000),
-                2 if rng.u8(..8) == 0 => FLIP,
-                _ => rng.usize(POSITIONS..FLIP),
-            };
-            match input {
-                FLIP => video.set_flip(data & 1 == 1, &ram, at),
-                POSITIONS.. => video.set_sprite_position(input - POSITIONS, data, &ram, at),
-                offset => {
-                    video.before_ram_write(offset, &ram, at);
-                    ram[offset] = data;
+        let mut registers = [0; 17];
+        // Later frames are drawn over earlier ones, so quiet ones show if anything is left behind.
+        for frame in 0..4 {
+            let mut history =
+                History(ram.iter().chain(&registers).map(|&byte| vec![(0, byte)]).collect());
+            // Some frames write only tiles, so that the renderer lags far.
+            let (gap, kinds) = ([4, 40, 900, 9000][rng.usize(..4)], [1, 4][rng.usize(..2)]);
+            let setting_up = if frame == 0 { 2000 } else { 0 };
+            let mut t = 0;
+            while t < FRAME_TSTATES as usize {
+                let (at, data) = (Time::of_frame(frame) + t as u64, rng.u8(..));
+                let input = match rng.u8(..if t < setting_up { 4 } else { kinds }) {
+                    0 => rng.usize(..0x800),
+                    1 => rng.usize(0xFF0..0x1000),
+                    2 if rng.u8(..8) == 0 => FLIP,
+                    _ => rng.usize(POSITIONS..FLIP),
+                };
+                match input {
+                    FLIP => video.set_flip(data & 1 == 1, &ram, at),
+                    POSITIONS.. => video.set_sprite_position(input - POSITIONS, data, &ram, at),
+                    offset => video.before_ram_write(offset, &ram, at),
                 }
+                *ram.get_mut(input).unwrap_or_else(|| &mut registers[input - POSITIONS]) = data;
+                history.0[input].push((t, data));
+                t += 2 * rng.usize(1..if t < setting_up { 8 } else { gap });
             }
-            history.0[input].push((t, data));
-            t += 2 * rng.usize(1..if t < 2000 { 8 } else { gap });
-        }
-        video.end_frame(&ram);
+            video.end_frame(&ram);
 
-        for (y, line) in video.picture().lines.iter().enumerate() {
-            for (x, &index) in line.as_flattened().iter().enumerate() {
-                let sprite = (1..=6).find_map(|n| history.sprite(&roms, n, x, y));
-                let expected = sprite.unwrap_or_else(|| history.tile(&roms, x, y));
-                assert_eq!(index, expected, "seed {seed}, x {x}, y {y}");
+            for (y, line) in video.picture().lines.iter().enumerate() {
+                for (x, &index) in line.as_flattened().iter().enumerate() {
+                    let sprite = (1..=6).find_map(|n| history.sprite(&roms, n, x, y));
+                    let expected = sprite.unwrap_or_else(|| history.tile(&roms, x, y));
+                    assert_eq!(index, expected, "seed {seed}, frame {frame}, x {x}, y {y}");
+                }
             }
         }
     }
