@@ -115,23 +115,21 @@ impl View {
             waves::draw(&mut stage, scene);
         }
 
+        let mut notes = Vec::new();
         let practice = session.setup().settings.practice.names();
         if !practice.is_empty() {
-            corner_notes(
-                &mut self.canvas,
-                &[(format!("practice: {}", practice.join(" ")), 0xFFE060)],
-                true,
-            );
+            notes.push((format!("practice: {}", practice.join(" ")), 0xFFE060));
+        }
+        // The bottom hides least of the game, but the waves and their key need it more.
+        if !self.overlays.targets {
+            corner_notes(&mut self.canvas, &std::mem::take(&mut notes), true);
         }
         if self.overlays.fps {
-            let speeds =
-                self.speeds.lines().into_iter().zip(ACTOR_COLOURS).filter(|_| scene.is_some());
-            corner_notes(
-                &mut self.canvas,
-                &Vec::from_iter([(rate.into(), 0xFFFFFF)].into_iter().chain(speeds)),
-                false,
-            );
+            notes.push((rate.into(), 0xFFFFFF));
+            let speeds = self.speeds.lines().into_iter().zip(ACTOR_COLOURS);
+            notes.extend(speeds.filter(|_| scene.is_some()));
         }
+        corner_notes(&mut self.canvas, &notes, false);
         &mut self.canvas
     }
 }
