@@ -68,6 +68,7 @@ pub struct Clock {
 
 impl Clock {
     /// A clock for a run that ends at the first instruction boundary at or after `deadline`.
+    #[inline]
     pub fn new(now: Time, deadline: Time) -> Self {
         Self { now: Cell::new(now), deadline: Cell::new(deadline) }
     }
@@ -109,6 +110,7 @@ impl Clock {
 /// spends the cycle's own length afterwards, so whatever the bus spends is a wait state.
 pub trait Bus {
     /// A quick first test for [`breaks`](Self::breaks).
+    #[inline(always)]
     fn may_break_at(&self, _address: u16) -> bool {
         false
     }
@@ -119,6 +121,7 @@ pub trait Bus {
     }
 
     /// An opcode fetch (M1): 4 T-states.
+    #[inline(always)]
     fn fetch(&mut self, address: u16, clock: &Clock) -> u8 {
         self.read(address, clock)
     }

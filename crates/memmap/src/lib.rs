@@ -112,6 +112,12 @@ impl Memory {
         if address & A14 == 0 { self.rom.read(address) } else { self.peek_shared(address) }
     }
 
+    /// The usual read, of ROM that neither waits nor notices, or `None` if this may be another kind.
+    #[inline(always)]
+    pub fn read_plain(&self, address: u16) -> Option<u8> {
+        self.rom.read_plain(address)
+    }
+
     /// What a read would give, with no side effect.
     pub fn peek(&self, address: u16) -> u8 {
         if address & A14 == 0 { self.rom.peek(address) } else { self.peek_shared(address) }

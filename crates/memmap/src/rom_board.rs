@@ -30,7 +30,8 @@ pub struct RomBoard {
     image: Arc<[u8; 0x10000]>,
     /// [`AUXILIARY_MAP`] while the auxiliary board's latch is on, and otherwise 0.
     map: u16,
-    has_traps: bool,
+    /// Below this, a read is only a read. It is 0 if the board has traps.
+    plain_below: u16,
     sees_a15: bool,
 }
 
@@ -48,7 +49,7 @@ impl RomBoard {
         let bytes = Arc::make_mut(&mut image);
         bytes[..0x4000].copy_from_slice(low);
         bytes[0x8000..0xC000].copy_from_slice(high);
-        Self { image, map: 0, has_traps: false, sees_a15: true }
+        Self { image, map: 0, plain_below: 0x4000, sees_a15: true }
     }
 
     /// Ms. Pac-Man's auxiliary board, with its three scrambled chips as they are dumped.
@@ -62,7 +63,7 @@ impl RomBoard {
         u7: &[u8; 0x1000],
     ) -> Self {
         let mut board =
-            Self { map: AUXILIARY_MAP, has_traps: true, ..Self::high_rom(program, program) };
+            Self { map: AUXILIARY_MAP, plain_below: 0, ..Self::high_rom(program, program) };
         let image = Arc::make_mut(&mut board.image);
         let decoded = |address: usize| {
             let scrambled = match address {
@@ -83,16 +84,26 @@ impl RomBoard {
         board
     }
 
+    #[inline]
+    fn has_traps(&self) -> bool {
+        self.plain_below == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_plain(&self, address: u16) -> Option<u8> {
+        (address < self.plain_below).then(|| self.image[usize::from(address)])
+    }
+
     #[inline(always)]
     pub(crate) fn read(&mut self, address: u16) -> u8 {
-        if self.has_traps {
+        if self.has_traps() {
             self.map = self.map_after(address);
         }
         self.image[usize::from(address | self.map)]
     }
 
     pub(crate) fn peek(&self, address: u16) -> u8 {
-        let map = if self.has_traps { self.map_after(address) } else { self.map };
+        let map = if self.has_traps() { self.map_after(address) } else { self.map };
         self.image[usize::from(address | map)]
     }
 
@@ -113,11 +124,11 @@ impl RomBoard {
     pub(crate) fn exchange(&mut self, state: &mut Exchange) {
         let mut on = self.map != 0;
         state.flag(&mut on);
-        self.map = if on && self.has_traps { AUXILIARY_MAP } else { 0 };
+        self.map = if on && self.has_traps() { AUXILIARY_MAP } else { 0 };
     }
 
     /// Any access to one of the 8-byte traps moves the latch, and already sees the new map.
-    #[inline(never)]
+    #[inline]
     fn map_after(&self, address: u16) -> u16 {
         match address & !7 {
             0x0038 | 0x03B0 | 0x1600 | 0x2120 | 0x3FF0 | 0x8000 | 0x97F0 => 0,
