@@ -87,7 +87,8 @@ impl Cpu {
     pub fn reset(&mut self) {
         let Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, .. } = self.registers();
         let cleared = Registers::default();
-        *self = Self::new(&Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, ..cleared });
+        self.core =
+            Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, ..cleared }.to_core();
     }
 
     /// Runs from `now` towards `deadline`, and returns the time reached. That is at most the first

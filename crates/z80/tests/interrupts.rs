@@ -71,3 +71,11 @@ fn reset_keeps_the_general_registers() {
     cpu.reset();
     assert_eq!(cpu.registers(), Registers { hl: 5, sp: 0x8000, ..Registers::default() });
 }
+
+#[test]
+fn the_last_instruction_is_still_known_after_a_reset() {
+    let mut cpu = Cpu::new(&Registers { pc: 0x1234, ..ready(1) });
+    Flat::new(&[]).step(&mut cpu);
+    cpu.reset();
+    assert_eq!((cpu.last_instruction(), cpu.pc()), (0x1234, 0));
+}
