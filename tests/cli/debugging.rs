@@ -57,10 +57,11 @@ fn frames_stops_a_run_and_the_verdict_does_too() {
 
 #[test]
 fn the_built_in_game_shows_its_source_at_the_chooser() {
-    let script = "break 2966\ncontinue\nsource\nwhy\n";
+    let script =
+        "break 2966\ncontinue\nwhy\ndelete\nbreak 2966 for blinky\ncontinue\nsource\nwhy\n";
     Sandbox::new()
         .run_with_input("debug --headless", script)
-        .ends(0, &["maze/chooser.asm", "; The turn chooser", "Blinky"]);
+        .ends(0, &["maze/chooser.asm", "; The turn chooser", "is not a ghost's", "Blinky"]);
 }
 
 #[test]

@@ -140,6 +140,10 @@ impl Debugger {
 
     /// The ghost decision in progress, as it will turn out, or else the latest.
     pub fn decision(&self) -> Option<Decision> {
+        self.decision_in_progress().or_else(|| self.session.decisions().next().cloned())
+    }
+
+    fn decision_in_progress(&self) -> Option<Decision> {
         // The next instruction may be the chooser's first, and not yet noticed.
         let mut future = self.session.fork();
         let mut listener = Listener(None);
@@ -150,7 +154,20 @@ impl Debugger {
         if is_deciding {
             future.run_until(Time::of_frame(future.machine().frame() + 2), &mut listener);
         }
-        listener.0.or_else(|| self.session.decisions().next().cloned())
+        listener.0
+    }
+
+    /// What to tell someone who has stopped in the chooser while no ghost is using it.
+    pub fn borrowed_chooser(&self) -> Option<&'static str> {
+        let symbols = self.session.symbols();
+        let chooser = symbols.value("pick_exit")?..=symbols.value("pick_exit_done")?;
+        let is_borrowed = chooser.contains(&self.session.machine().pc())
+            && self.session.decider().is_none()
+            && self.decision_in_progress().is_none();
+        is_borrowed.then_some(
+            "This call of the chooser is not a ghost's: a demo steers the player with it too. \
+            Continue, or use `break pick_exit for blinky`.",
+        )
     }
 
     /// Like [`decision`](Self::decision), but looks as far back as history goes.

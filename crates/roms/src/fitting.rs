@@ -51,7 +51,15 @@ impl<'a> Fitting<'a> {
         taken: &BTreeSet<usize>,
     ) -> Self {
         let is_own = |image: &&Image| set.chips.iter().any(|chip| chip.agrees(&image.hashes));
-        let own: Vec<&Image> = images.iter().filter(is_own).collect();
+        let mut own: Vec<&Image> = images.iter().filter(is_own).collect();
+        // A damaged chip's empty stretches must not be taken for a smaller chip that is blank.
+        let largest = set.chips.iter().map(|chip| chip.size).max().unwrap_or(0);
+        let unexplained = gaps_in_each(dumps, &own);
+        own.retain(|image| {
+            let is_small_blank = image.bytes.len() < largest && is_uniform(&image.bytes);
+            !is_small_blank || unexplained[image.pieces[0].0].is_empty()
+        });
+
         let sockets = vec![None; set.chips.len()];
         let (explained, leftovers) = Default::default();
         let mut fitting = Self { set, dumps, sockets, explained, leftovers };
@@ -64,12 +72,8 @@ impl<'a> Fitting<'a> {
 
     /// Finds which dumps the set's images explain, and what they leave over.
     fn sort_dumps(&mut self, own: &[&Image], taken: &BTreeSet<usize>) {
-        let mut covered: Vec<&Piece> = own.iter().flat_map(|image| &image.pieces).collect();
-        covered.sort_by_key(|(dump, range)| (*dump, range.start));
-        for (index, dump) in self.dumps.iter().enumerate().filter(|(_, dump)| !dump.borrowed) {
-            let first = covered.partition_point(|piece| piece.0 < index);
-            let pieces = covered[first..].iter().take_while(|piece| piece.0 == index);
-            let gaps = gaps(dump, pieces.map(|piece| &piece.1));
+        let all = gaps_in_each(self.dumps, own).into_iter().enumerate();
+        for (index, gaps) in all.filter(|&(index, _)| !self.dumps[index].borrowed) {
             if gaps.is_empty() {
                 self.explained.insert(index);
             } else if !taken.contains(&index) {
@@ -170,6 +174,18 @@ impl<'a> Fitting<'a> {
         let dumps = self.pieces().map(|piece| piece.0).chain(self.explained.iter().copied());
         dumps.filter(|&dump| !self.dumps[dump].borrowed).collect()
     }
+}
+
+/// What `images` leave unexplained in each dump.
+fn gaps_in_each(dumps: &[Dump], images: &[&Image]) -> Vec<Vec<Range<usize>>> {
+    let mut covered: Vec<&Piece> = images.iter().flat_map(|image| &image.pieces).collect();
+    covered.sort_by_key(|(dump, range)| (*dump, range.start));
+    let in_one = |(index, dump)| {
+        let first = covered.partition_point(|piece| piece.0 < index);
+        let pieces = covered[first..].iter().take_while(|piece| piece.0 == index);
+        gaps(dump, pieces.map(|piece| &piece.1))
+    };
+    dumps.iter().enumerate().map(in_one).collect()
 }
 
 /// The stretches of a dump that `covered`, which is sorted, leaves out and that are not padding.

@@ -215,6 +215,9 @@ impl Debugger {
 
 pub(super) fn why(debugger: &mut Debugger, call: Call) -> Outcome {
     Tracker::new(debugger.session.symbols()).map_err(|error| error.to_string())?;
+    if let Some(note) = debugger.borrowed_chooser() {
+        return say_all(debugger, vec![note.into()]);
+    }
     let lines = debugger.any_decision(call.host).map(|decision| decision.explain());
     say_all(
         debugger,

@@ -19,6 +19,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
         false => view.findings.decision.get_or_insert_with(|| debugger.decision()).clone(),
     };
     ui.horizontal_wrapped(|ui| breakpoints(ui, view));
+    if let Some(note) = debugger.borrowed_chooser().filter(|_| !debugger.is_running()) {
+        return hint(ui, note);
+    }
     let Some(decision) = decision else {
         return hint(ui, "No ghost has decided anything lately.");
     };

@@ -234,3 +234,23 @@ fn a_bad_chip_runs_with_one_warning() {
     set.assert_in(&loaded.roms);
     assert!(loaded.notes.len() == 1 && loaded.notes[0].contains("pacman.6h, pacman.5f"));
 }
+
+#[test]
+fn empty_stretches_of_a_damaged_chip_are_not_taken_for_a_blank_prom() {
+    let mut set = set("pacman");
+    for chip in &mut set.chips {
+        match chip.bytes.len() {
+            0x1000 => chip.bytes[0x400..0xF00].fill(0),
+            _ if chip.name.ends_with("3m") => chip.bytes.fill(0),
+            _ => {}
+        }
+    }
+    let bench = Bench::knowing(std::slice::from_ref(&set));
+    for (index, named) in (0..6).flat_map(|index| [(index, true), (index, false)]) {
+        let mut bytes = set.chips[index].bytes.clone();
+        let short = diagnose(&bench, &set, index, bytes[..0x900].into(), named);
+        assert!(short.text.contains("has 2304 of"), "{short:?}");
+        bytes[291] ^= 0x10;
+        assert_eq!(diagnose(&bench, &set, index, bytes, named).fault, Fault::ChangedByte(291));
+    }
+}
