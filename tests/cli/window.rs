@@ -44,7 +44,7 @@ fn keys_work_the_stick_and_the_picture_is_sharp_at_any_size() {
     });
     let own = Image::read(&desktop.sandbox.path("pacboard-0001.png"));
     // 700 x 900 holds the picture three times over, with 14 and 18 pixels to spare on each side.
-    desktop.xdotool(&format!("windowsize --sync {window} 700 900"));
+    desktop.xdotool(&format!("windowmove {window} 0 0 windowsize --sync {window} 700 900"));
     let shows = |picture: &Image| {
         let shown = desktop.screenshot(&window);
         shown.size() == (700, 900)

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Image, Ran, Sandbox};
 
@@ -48,7 +48,8 @@ impl Drop for Process {
 /// Tries again and again. The limit is only there so that a failure ends.
 #[track_caller]
 pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    for _ in 0..1200 {
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_secs(90) {
         if let Some(result) = attempt() {
             return result;
         }
