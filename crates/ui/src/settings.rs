@@ -94,6 +94,8 @@ impl Settings {
     }
 
     fn parse(path: &str, text: &str) -> anyhow::Result<Self> {
+        // Nothing in the file depends on letter case, or on which kind of space was pasted.
+        let text = &text.to_ascii_lowercase().replace('\u{A0}', " ");
         let fault = |at: usize, cause: &str| {
             anyhow!(
                 "{path}, line {}: {}",
@@ -131,10 +133,7 @@ impl Settings {
         let mut chosen: Vec<(Key, Action)> = Vec::new();
         for (name, names) in file.keys {
             let at = names.span().start;
-            let action = ACTIONS
-                .iter()
-                .find(|action| action.0.eq_ignore_ascii_case(&name))
-                .map(|action| action.1);
+            let action = ACTIONS.iter().find(|action| action.0 == name).map(|action| action.1);
             let action = action.ok_or_else(|| {
                 fault(at, &format!("`{name}` is not an action. `pacboard settings` lists them"))
             })?;
@@ -204,6 +203,14 @@ mod tests {
             Settings::parse("s.toml", &settings.to_toml()).unwrap().to_toml(),
             settings.to_toml()
         );
+    }
+
+    #[test]
+    fn letter_case_and_pasted_spaces_do_not_matter() {
+        let text = "Stick\u{A0}= \"OLDEST\"\nMute = True\n[Keys]\nCoin1 = \"leftCTRL\"\n";
+        let settings = Settings::parse("s.toml", text).unwrap();
+        assert_eq!((settings.stick, settings.mute), (Stick::Oldest, true));
+        assert_eq!(settings.key_names(Action::Press(Button::Coin1)), ["LeftCtrl"]);
     }
 
     #[test]
