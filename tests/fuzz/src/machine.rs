@@ -53,7 +53,9 @@ pub fn run(input: &[u8]) {
     let mut broken = power_on.restored(&first.save()).expect("a saved machine is restored");
     let mut marks = Marks::default();
     for kind in [Use::Execute, Use::Read, Use::Write, Use::Interrupt] {
-        [0, first.pc(), first.sp(), first.registers().hl].map(|address| marks.set(address, kind));
+        for address in [0, first.pc(), first.sp(), first.registers().hl] {
+            marks.set(address, kind);
+        }
     }
     while broken.now() < end {
         broken.run_marked(end, &marks, true, &mut Vec::new());
