@@ -138,7 +138,7 @@ pub trait Bus {
     /// A port write: 4 T-states.
     fn output(&mut self, port: u16, data: u8, clock: &Clock);
 
-    /// Whether /INT is low. Within one run, only the CPU's own cycles may change the answer.
+    /// Whether /INT is low. It may not go low in mid-run, before the clock has expired.
     fn interrupt(&self) -> bool;
 
     /// An interrupt acknowledge, which reads the vector: 6 T-states.

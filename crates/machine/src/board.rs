@@ -75,15 +75,6 @@ impl Board {
         self.video.set_flip(self.latch.get(Output::FlipScreen), self.memory.ram(), at);
     }
 
-    /// Any read. Kept out of line, it leaves the usual one small enough to go into every opcode.
-    #[inline(never)]
-    fn load(&mut self, address: u16, clock: &Clock) -> u8 {
-        if self.settings.wait_states {
-            clock.spend(wait_states(address, clock.now()));
-        }
-        self.memory.read(address)
-    }
-
     /// A write whose data moves at `at`.
     #[inline(always)]
     pub(crate) fn store(&mut self, address: u16, data: u8, at: Time) {
@@ -127,7 +118,10 @@ impl Board {
 impl Bus for Board {
     #[inline(always)]
     fn read(&mut self, address: u16, clock: &Clock) -> u8 {
-        self.memory.read_plain(address).unwrap_or_else(|| self.load(address, clock))
+        if self.settings.wait_states {
+            clock.spend(wait_states(address, clock.now()));
+        }
+        self.memory.read(address)
     }
 
     #[inline(never)]

@@ -127,15 +127,18 @@ impl Machine {
     }
 
     fn run(&mut self, deadline: Time, mut watch: Option<&mut Watch>) -> Stop {
+        let rom = self.board.memory.rom().clone();
+        let is_rom_watched = watch.as_ref().is_some_and(|watch| watch.marks.watches_rom());
+        let rom = if is_rom_watched { &[] } else { rom.plain_bytes() };
         while self.now < deadline {
             if self.reset_due {
                 self.reset_cpu();
             }
             let (cpu, now, until) = (&mut self.cpu, self.now, deadline.min(self.board.next_vblank));
             self.now = match &mut self.flat {
-                Some(ram) => run_cpu(cpu, &mut Flat(ram), watch.as_deref_mut(), now, until),
+                Some(ram) => run_cpu(cpu, &mut Flat(ram), &[], watch.as_deref_mut(), now, until),
                 None if self.board.watchdog.holds_reset() => until,
-                None => run_cpu(cpu, &mut self.board, watch.as_deref_mut(), now, until),
+                None => run_cpu(cpu, &mut self.board, rom, watch.as_deref_mut(), now, until),
             };
             if let Some(time) = self.board.kicked.take() {
                 self.last_kick = Some(Kick { pc: self.cpu.last_instruction(), time });
@@ -281,12 +284,13 @@ impl Machine {
 fn run_cpu(
     cpu: &mut Cpu,
     bus: &mut impl Bus,
+    rom: &[u8],
     watch: Option<&mut Watch>,
     now: Time,
     until: Time,
 ) -> Time {
     match watch {
-        Some(watch) => cpu.run(&mut Watched { bus, marks: watch.marks, watch }, now, until),
-        None => cpu.run(bus, now, until),
+        Some(watch) => cpu.run(&mut Watched { bus, marks: watch.marks, watch }, rom, now, until),
+        None => cpu.run(bus, rom, now, until),
     }
 }

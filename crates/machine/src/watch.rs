@@ -29,24 +29,33 @@ pub struct Access {
 
 /// The uses of addresses at which a run stops.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Marks(Box<[u8; 0x10000]>);
+pub struct Marks {
+    uses: Box<[u8; 0x10000]>,
+    watches_rom: bool,
+}
 
 impl Default for Marks {
     fn default() -> Self {
-        Self(Box::new([0; _]))
+        Self { uses: Box::new([0; _]), watches_rom: false }
     }
 }
 
 impl Marks {
     /// Marks one use of one address, and not of its mirrors.
     pub fn set(&mut self, address: u16, kind: Use) {
-        self.0[usize::from(address)] |= kind as u8;
+        self.uses[usize::from(address)] |= kind as u8;
+        self.watches_rom |= kind == Use::Read && address < 0x4000;
     }
 
     /// Whether a use of an address is marked.
     #[inline(always)]
     pub fn has(&self, address: u16, kind: Use) -> bool {
-        self.0[usize::from(address)] & kind as u8 != 0
+        self.uses[usize::from(address)] & kind as u8 != 0
+    }
+
+    /// Whether a read of the first 16 KiB is marked, so that the CPU must not take its short cut.
+    pub(crate) fn watches_rom(&self) -> bool {
+        self.watches_rom
     }
 }
 

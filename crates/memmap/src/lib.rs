@@ -112,10 +112,9 @@ impl Memory {
         if address & A14 == 0 { self.rom.read(address) } else { self.peek_shared(address) }
     }
 
-    /// The usual read, of ROM that neither waits nor notices, or `None` if this may be another kind.
-    #[inline(always)]
-    pub fn read_plain(&self, address: u16) -> Option<u8> {
-        self.rom.read_plain(address)
+    /// The program ROMs. A clone shares their bytes.
+    pub fn rom(&self) -> &RomBoard {
+        &self.rom
     }
 
     /// What a read would give, with no side effect.

@@ -89,9 +89,10 @@ impl RomBoard {
         self.plain_below == 0
     }
 
-    #[inline(always)]
-    pub(crate) fn read_plain(&self, address: u16) -> Option<u8> {
-        (address < self.plain_below).then(|| self.image[usize::from(address)])
+    /// The bytes from address 0 whose reads are only reads.
+    #[inline]
+    pub fn plain_bytes(&self) -> &[u8] {
+        &self.image[..self.plain_below.into()]
     }
 
     #[inline(always)]

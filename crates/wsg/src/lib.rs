@@ -177,30 +177,36 @@ impl Wsg {
 
     /// The same as all the steps of these passes in turn.
     fn whole_passes(&mut self, passes: u64) {
-        let first = self.samples.len();
-        self.samples.resize(first + passes as usize, 0);
-        for (voice, nibbles) in VOICES.into_iter().enumerate() {
-            if !self.runs(voice) {
-                continue;
-            }
-            let mut accumulator = self.accumulator(voice);
-            let frequency = twenty_bits(&self.controls, voice);
-            let volume = self.volume(voice);
-            if volume == 0 {
-                accumulator = accumulator.wrapping_add(frequency.wrapping_mul(passes as u32));
-            } else {
-                let levels =
-                    self.waveform(voice).map(|sample| self.mixer.level(voice, sample, volume));
-                for mix in &mut self.samples[first..] {
-                    accumulator = accumulator.wrapping_add(frequency);
-                    *mix += levels[(accumulator >> 15) as usize % 32];
-                }
-            }
-            for (nibble, shift) in nibbles.rev().zip([16, 12, 8, 4, 0]) {
+        let voices = [0, 1, 2];
+        let levels = voices.map(|voice| self.levels(voice));
+        let frequencies = voices
+            .map(|voice| if self.runs(voice) { twenty_bits(&self.controls, voice) } else { 0 });
+        // With its 20 bits at the top, an accumulator wraps by itself.
+        let [mut a, mut b, mut c] = voices.map(|voice| self.accumulator(voice) << 12);
+        let [a_step, b_step, c_step] = frequencies.map(|frequency| frequency << 12);
+        let play = |voice: usize, accumulator: &mut u32, step: u32| {
+            *accumulator = accumulator.wrapping_add(step);
+            levels[voice][(*accumulator >> 27) as usize]
+        };
+        self.samples.extend(
+            (0..passes).map(|_| {
+                play(0, &mut a, a_step) + play(1, &mut b, b_step) + play(2, &mut c, c_step)
+            }),
+        );
+        for (nibbles, accumulator) in VOICES.into_iter().zip([a, b, c]) {
+            for (nibble, shift) in nibbles.rev().zip([28, 24, 20, 16, 12]) {
                 self.phases[nibble] = (accumulator >> shift) as u8 & 0x0F;
             }
         }
         self.steps += passes * PASS_STEPS;
+    }
+
+    /// What a voice adds to the output at each point of its waveform.
+    fn levels(&self, voice: usize) -> [i16; 32] {
+        let (waveform, volume) = (self.waveform(voice), self.volume(voice));
+        let levels: [i16; 16] =
+            std::array::from_fn(|sample| self.mixer.level(voice, sample as u8, volume));
+        waveform.map(|sample| levels[usize::from(sample & 0x0F)])
     }
 
     fn accumulator(&self, voice: usize) -> u32 {

@@ -1,58 +1,101 @@
-//! From the chip's stepped 96 kHz level to band-limited samples at any rate, with DC removed.
+//! From the chip's 96 kHz level to band-limited samples at any rate, with DC removed.
+//!
+//! This is a plain polyphase filter. Three voices change the level on most samples, and then it
+//! is about twice as quick as the band-limited steps that sound chips usually get.
 
-use blip_buf::BlipBuf;
+use std::f64::consts::PI;
 
 use crate::SAMPLE_HZ;
 
-/// Output samples that one batch may give. blip_buf clears all of its buffer on each read.
-const ROOM: u32 = 1024;
-
-/// The chip stays within -1 and 2 times this. Larger steps could overflow the filter.
-const LOUDEST: i16 = 15_360;
+/// The places between two of the chip's samples at which an output sample can fall.
+const PHASES: usize = 256;
+/// The filter spans about this many output samples, which is also what the compiler vectorises.
+const SPAN: usize = 16;
+/// The cut-off, as a share of the lower of the two rates.
+const CUT_OFF: f64 = 0.45;
+/// Bits of fraction in a tap.
+const TAP_BITS: u32 = 14;
+/// DC dies away with a time constant of 2 to this power of output samples: 15 Hz at 48 kHz.
+const DC_BITS: u32 = 9;
 
 /// A band-limiting rate converter.
 pub struct Resampler {
-    blip: BlipBuf,
-    batch: usize,
-    level: i16,
+    /// `length` taps for each phase.
+    taps: Vec<i16>,
+    length: usize,
+    /// The chip's samples that are still needed.
+    input: Vec<i16>,
+    /// Where in `input` the next output starts, and how far on the one after, in 32.32 fixed point.
+    position: u64,
+    stride: u64,
+    dc: i64,
 }
 
 impl Resampler {
     /// A converter to `rate` samples a second, which is kept between 1 kHz and 1 MHz.
     pub fn new(rate: f64) -> Self {
-        let mut resampler = Self { blip: BlipBuf::new(ROOM + 2), batch: 0, level: 0 };
-        resampler.set_rate(rate);
-        resampler
+        let ratio = inputs_per_output(rate).max(1.0);
+        let length = SPAN * ratio.round() as usize;
+        let taps = (0..PHASES).flat_map(|phase| low_pass(CUT_OFF / ratio, length, phase)).collect();
+        let input = vec![0; length - 1];
+        Self { taps, length, input, position: 0, stride: stride(rate), dc: 0 }
     }
 
-    /// Changes the output rate without a break in the sound.
+    /// Trims the output rate without a break in the sound. The filter stays as it is.
     pub fn set_rate(&mut self, rate: f64) {
-        let rate = rate.clamp(1e3, 1e6);
-        self.blip.set_rates(SAMPLE_HZ.into(), rate).expect("the rate is in range");
-        self.batch = (f64::from(ROOM * SAMPLE_HZ) / rate) as usize;
+        self.stride = stride(rate);
     }
 
     /// Converts the chip's `samples`, and appends the result to `output`.
     pub fn convert(&mut self, samples: &[i16], output: &mut Vec<i16>) {
-        for batch in samples.chunks(self.batch) {
-            for (time, &level) in (0..).zip(batch) {
-                let level = level.clamp(-LOUDEST, 2 * LOUDEST);
-                if level != self.level {
-                    let step = i32::from(level) - i32::from(self.level);
-                    self.blip.add_delta(time, step).expect("a batch fits the buffer");
-                    self.level = level;
-                }
-            }
-            self.blip.end_frame(batch.len() as u32).expect("a batch fits the buffer");
-            let first = output.len();
-            output.resize(first + self.blip.samples_avail() as usize, 0);
-            self.blip.read_samples(&mut output[first..], false);
-        }
+        self.input.extend_from_slice(samples);
+        let Self { length, stride, mut position, mut dc, .. } = *self;
+        let end = (samples.len() as u64) << 32;
+        output.extend((0..end.saturating_sub(position).div_ceil(stride)).map(|_| {
+            let phase = (position as u32 >> (32 - PHASES.ilog2())) as usize;
+            let window = &self.input[(position >> 32) as usize..][..length];
+            let filtered = dot(window, &self.taps[phase * length..][..length]);
+            let level = (i64::from(filtered) - dc) >> TAP_BITS;
+            dc += level << (TAP_BITS - DC_BITS);
+            position += stride;
+            level.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+        }));
+        self.input.drain(..samples.len());
+        (self.position, self.dc) = (position - end, dc);
     }
 
     /// Like [`convert`](Self::convert), for `count` samples in which the level holds still. The
     /// output dies away without a click.
     pub fn hold(&mut self, count: usize, output: &mut Vec<i16>) {
-        self.convert(&vec![self.level; count], output);
+        self.convert(&vec![self.input[self.length - 2]; count], output);
     }
+}
+
+fn inputs_per_output(rate: f64) -> f64 {
+    f64::from(SAMPLE_HZ) / rate.clamp(1e3, 1e6)
+}
+
+fn stride(rate: f64) -> u64 {
+    (inputs_per_output(rate) * (1_u64 << 32) as f64).ceil() as u64
+}
+
+fn dot(samples: &[i16], taps: &[i16]) -> i32 {
+    let product = |(&sample, &tap): (&i16, &i16)| i32::from(sample) * i32::from(tap);
+    let spans = samples.as_chunks::<SPAN>().0.iter().zip(taps.as_chunks::<SPAN>().0);
+    spans.map(|(samples, taps)| samples.iter().zip(taps).map(product).sum::<i32>()).sum()
+}
+
+/// A sinc in a Blackman window, which cuts off at `cycles` per sample.
+fn low_pass(cycles: f64, length: usize, phase: usize) -> Vec<i16> {
+    let centre = (length / 2 - 1) as f64 + (phase as f64 + 0.5) / PHASES as f64;
+    let shape = Vec::from_iter((0..length).map(|tap| {
+        let angle = 2.0 * PI * (tap as f64 - centre);
+        let cosine = (angle / length as f64).cos();
+        (angle * cycles).sin() / angle * (0.34 + 0.5 * cosine + 0.16 * cosine * cosine)
+    }));
+    let scale = f64::from(1 << TAP_BITS) / shape.iter().sum::<f64>();
+    let mut taps = Vec::from_iter(shape.iter().map(|tap| (tap * scale).round() as i16));
+    // Every phase must pass a steady level alike, or silence would hiss.
+    taps[length / 2] += (1 << TAP_BITS) - taps.iter().sum::<i16>();
+    taps
 }

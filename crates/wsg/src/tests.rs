@@ -140,3 +140,21 @@ fn harmonics_too_high_for_the_rate_do_not_fold_back() {
     let output = resampled_second(&[(0x14, 2), (0x15, 15)], 44_100);
     assert!(amplitude(&output, 8_100.0) < amplitude(&output, 12_000.0) / 300.0);
 }
+
+#[test]
+fn resampling_is_the_same_in_any_batches() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for rate in [1e3, 22_050.0, 48_003.7, 96e3, 1e6] {
+        // The widest swings, which would show an overflow.
+        let samples =
+            Vec::from_iter((0..5000).map(|_| if rng.bool() { i16::MIN } else { i16::MAX }));
+        let (mut whole, mut pieces) = (Vec::new(), Vec::new());
+        Resampler::new(rate).convert(&samples, &mut whole);
+        let (mut resampler, mut rest) = (Resampler::new(rate), &samples[..]);
+        while !rest.is_empty() {
+            let batch = rest.split_off(..rng.usize(..200).min(rest.len())).unwrap();
+            resampler.convert(batch, &mut pieces);
+        }
+        assert_eq!(whole, pieces, "{rate}");
+    }
+}

@@ -71,7 +71,7 @@ impl Instruction {
         // Between them, these take and skip every branch and every repeat.
         let times = [(0x5500, 0x0001), (0x55FF, 0x0100)].map(|(af, bc)| {
             let mut cpu = Cpu::new(&Registers { af, bc, hl: 0x8000, ..Registers::default() });
-            cpu.run(&mut Rehearsal(&self.bytes), Time(0), Time(1)).0
+            cpu.run(&mut Rehearsal(&self.bytes), &[], Time(0), Time(1)).0
         });
         (times[0].min(times[1]), times[0].max(times[1]))
     }

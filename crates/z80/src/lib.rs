@@ -96,7 +96,10 @@ impl Cpu {
     ///
     /// Taking an interrupt counts as an instruction, and so does each 4 T-states of HALT. A
     /// deadline one T-state away is therefore a single step.
-    pub fn run(&mut self, bus: &mut impl Bus, now: Time, deadline: Time) -> Time {
+    ///
+    /// `rom` is a short cut, and may be empty: the bytes from address 0 that never change, and whose
+    /// reads neither wait nor need to reach the bus.
+    pub fn run(&mut self, bus: &mut impl Bus, rom: &[u8], now: Time, deadline: Time) -> Time {
         let clock = Clock::new(now, deadline);
         if clock.expired() {
             return now;
@@ -104,14 +107,14 @@ impl Cpu {
         if self.core.is_halt() && !(self.core.is_irq_allowed() && bus.interrupt()) {
             self.idle(bus, &clock);
         } else {
-            self.execute(bus, &clock);
+            self.execute(bus, rom, &clock);
         }
         clock.now()
     }
 
-    fn execute(&mut self, bus: &mut impl Bus, clock: &Clock) {
+    fn execute(&mut self, bus: &mut impl Bus, rom: &[u8], clock: &Clock) {
         let was_after_ei = self.core.is_after_ei();
-        let mut pins = Pins::new(bus, clock);
+        let mut pins = Pins::new(bus, rom, clock);
         // The only early exit that we enable is HALT, which the core's state shows too.
         let _ = self.core.execute_with_limit(&mut pins, &mut Timing(clock), ());
         // The bound only matters if all of memory is prefixes.

@@ -59,6 +59,7 @@ fn open_prefixes(opcodes: u64) -> (u16, u8) {
 pub(crate) struct Pins<'a, B> {
     /// In a cell because z80emu reads through `&self`.
     bus: RefCell<&'a mut B>,
+    rom: &'a [u8],
     clock: &'a Clock,
     pub(crate) fetches: Fetches,
     /// The bus asked for a break, and z80emu was given a NOP that has to be undone.
@@ -66,8 +67,8 @@ pub(crate) struct Pins<'a, B> {
 }
 
 impl<'a, B: Bus> Pins<'a, B> {
-    pub(crate) fn new(bus: &'a mut B, clock: &'a Clock) -> Self {
-        Self { bus: RefCell::new(bus), clock, fetches: Fetches::NONE, broke: false }
+    pub(crate) fn new(bus: &'a mut B, rom: &'a [u8], clock: &'a Clock) -> Self {
+        Self { bus: RefCell::new(bus), rom, clock, fetches: Fetches::NONE, broke: false }
     }
 
     /// z80emu cannot be told to stop before an instruction, only after one.
@@ -83,9 +84,34 @@ impl<'a, B: Bus> Pins<'a, B> {
 
     #[inline(always)]
     fn read(&self, address: u16) -> u8 {
-        let data = self.bus.borrow_mut().read(address, self.clock);
+        let data = match self.rom.get(usize::from(address)) {
+            Some(&data) => data,
+            None => self.read_bus(address),
+        };
         self.clock.spend(3);
         data
+    }
+
+    /// Kept out of line, this leaves the usual read small enough to go into every opcode.
+    #[inline(never)]
+    fn read_bus(&self, address: u16) -> u8 {
+        self.bus.borrow_mut().read(address, self.clock)
+    }
+
+    #[inline(never)]
+    fn fetch_bus(&mut self, address: u16) -> u8 {
+        self.bus.get_mut().fetch(address, self.clock)
+    }
+
+    /// A repeating block instruction's flags need correcting if anything but its own next round
+    /// could see them: an interrupt, a break, or another opcode that it has written over itself.
+    #[inline(never)]
+    fn stop_unless_block_goes_on(&mut self) {
+        let (bus, address) = (self.bus.get_mut(), self.fetches.address);
+        let is_in_rom = (1..self.rom.len()).contains(&address.into());
+        if !is_in_rom || bus.interrupt() || bus.may_break_at(address - 1) {
+            self.clock.stop();
+        }
     }
 }
 
@@ -97,12 +123,14 @@ impl<B: Bus> z80emu::Memory for Pins<'_, B> {
         if self.bus.get_mut().may_break_at(address) && self.breaks() {
             return 0x00;
         }
-        let opcode = self.bus.get_mut().fetch(address, self.clock);
+        let opcode = match self.rom.get(usize::from(address)) {
+            Some(&opcode) => opcode,
+            None => self.fetch_bus(address),
+        };
         self.clock.spend(4);
         self.fetches = Fetches { opcodes: self.fetches.opcodes << 8 | u64::from(opcode), address };
         if self.fetches.is_block() {
-            // Its flags may need correcting before anything else runs.
-            self.clock.stop();
+            self.stop_unless_block_goes_on();
         }
         opcode
     }

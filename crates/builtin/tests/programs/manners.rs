@@ -98,7 +98,7 @@ fn inspect(
             bus.board.hold(held);
         }
         while now.frame() == frame {
-            now = cpu.run(&mut bus, now, Time::of_frame(frame + 1));
+            now = cpu.run(&mut bus, &[], now, Time::of_frame(frame + 1));
         }
         if frame >= BOOT_FRAMES {
             let Registers { halt, sp, iff1, .. } = cpu.registers();

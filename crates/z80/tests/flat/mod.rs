@@ -39,7 +39,7 @@ impl Flat {
         self.log.clear();
         let mut now = Time(0);
         while now < Time(tstates) {
-            now = cpu.run(self, now, Time(tstates));
+            now = cpu.run(self, &[], now, Time(tstates));
         }
         now.0
     }
