@@ -178,7 +178,7 @@ impl Wsg {
     /// The same as all the steps of these passes in turn.
     fn whole_passes(&mut self, passes: u64) {
         let voices = [0, 1, 2];
-        let levels = voices.map(|voice| self.levels(voice));
+        let levels = [self.levels(0), self.levels(1), self.levels(2)];
         let frequencies = voices
             .map(|voice| if self.runs(voice) { twenty_bits(&self.controls, voice) } else { 0 });
         // With its 20 bits at the top, an accumulator wraps by itself.
@@ -204,9 +204,13 @@ impl Wsg {
     /// What a voice adds to the output at each point of its waveform.
     fn levels(&self, voice: usize) -> [i16; 32] {
         let (waveform, volume) = (self.waveform(voice), self.volume(voice));
-        let levels: [i16; 16] =
-            std::array::from_fn(|sample| self.mixer.level(voice, sample as u8, volume));
-        waveform.map(|sample| levels[usize::from(sample & 0x0F)])
+        let mut levels = [0; 32];
+        if volume != 0 {
+            for (level, &sample) in levels.iter_mut().zip(waveform) {
+                *level = self.mixer.level(voice, sample, volume);
+            }
+        }
+        levels
     }
 
     fn accumulator(&self, voice: usize) -> u32 {

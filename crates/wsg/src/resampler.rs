@@ -51,10 +51,16 @@ impl Resampler {
         self.input.extend_from_slice(samples);
         let Self { length, stride, mut position, mut dc, .. } = *self;
         let end = (samples.len() as u64) << 32;
+        let first = self.input[0];
+        let is_steady = self.input.iter().fold(true, |steady, &level| steady & (level == first));
         output.extend((0..end.saturating_sub(position).div_ceil(stride)).map(|_| {
-            let phase = (position as u32 >> (32 - PHASES.ilog2())) as usize;
-            let window = &self.input[(position >> 32) as usize..][..length];
-            let filtered = dot(window, &self.taps[phase * length..][..length]);
+            let filtered = if is_steady {
+                i32::from(first) << TAP_BITS
+            } else {
+                let phase = (position as u32 >> (32 - PHASES.ilog2())) as usize;
+                let window = &self.input[(position >> 32) as usize..][..length];
+                dot(window, &self.taps[phase * length..][..length])
+            };
             let level = (i64::from(filtered) - dc) >> TAP_BITS;
             dc += level << (TAP_BITS - DC_BITS);
             position += stride;
@@ -79,6 +85,7 @@ fn stride(rate: f64) -> u64 {
     (inputs_per_output(rate) * (1_u64 << 32) as f64).ceil() as u64
 }
 
+#[inline(always)]
 fn dot(samples: &[i16], taps: &[i16]) -> i32 {
     let product = |(&sample, &tap): (&i16, &i16)| i32::from(sample) * i32::from(tap);
     let spans = samples.as_chunks::<SPAN>().0.iter().zip(taps.as_chunks::<SPAN>().0);

@@ -145,9 +145,12 @@ fn harmonics_too_high_for_the_rate_do_not_fold_back() {
 fn resampling_is_the_same_in_any_batches() {
     let mut rng = fastrand::Rng::with_seed(1);
     for rate in [1e3, 22_050.0, 48_003.7, 96e3, 1e6] {
-        // The widest swings, which would show an overflow.
-        let samples =
-            Vec::from_iter((0..5000).map(|_| if rng.bool() { i16::MIN } else { i16::MAX }));
+        // The widest swings, which would show an overflow, with some steady stretches.
+        let mut samples = Vec::new();
+        for level in [i16::MIN, i16::MAX].repeat(100) {
+            let longest = if rng.u8(..20) == 0 { 2000 } else { 4 };
+            samples.resize(samples.len() + rng.usize(1..longest), level);
+        }
         let (mut whole, mut pieces) = (Vec::new(), Vec::new());
         Resampler::new(rate).convert(&samples, &mut whole);
         let (mut resampler, mut rest) = (Resampler::new(rate), &samples[..]);
