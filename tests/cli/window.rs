@@ -148,6 +148,11 @@ fn the_tone_comes_out_at_its_pitch_and_play_outlives_the_device() {
     let writes = [(0x01, 1), (0x53, 2), (0x55, 15), (0xC0, 0)]
         .map(|(register, value)| [0x3E, value, 0x32, register, 0x50]);
     sandbox.write("tone.bin", [writes.as_flattened(), &[0x18, 0xFB]].concat());
+    // PulseAudio often gives its later clients a passing error as they start.
+    for _ in 0..4 {
+        let output = desktop.command("--scale 1 --frames 20 --mute").output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    }
     let errors = std::fs::File::create(sandbox.path("errors")).unwrap();
     let process = Process::start(desktop.command("tone.bin --scale 1").stderr(errors));
     // A busy machine makes gaps, so take the middle one of many short readings.

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use minifb::{InputCallback, Key, ScaleMode, WindowOptions};
@@ -9,6 +10,8 @@ use pacboard_view::Canvas;
 
 /// A larger window gets a picture of this size in its middle.
 const LARGEST: usize = 8192;
+/// minifb does not say when a window has been uncovered, so a still picture is sent this often.
+const REFRESH: Duration = Duration::from_millis(100);
 
 /// There is nowhere to open a window.
 #[derive(Debug)]
@@ -39,6 +42,7 @@ pub(crate) struct Window {
     events: Events,
     held: Vec<Key>,
     had_focus: bool,
+    shown_at: Instant,
 }
 
 impl Window {
@@ -54,7 +58,7 @@ impl Window {
         window.set_target_fps(0);
         let events = Events::default();
         window.set_input_callback(Box::new(Listener(events.clone())));
-        Ok(Self { window, events, held: Vec::new(), had_focus: false })
+        Ok(Self { window, events, held: Vec::new(), had_focus: false, shown_at: Instant::now() })
     }
 
     pub(crate) fn is_open(&self) -> bool {
@@ -67,6 +71,10 @@ impl Window {
     }
 
     pub(crate) fn show(&mut self, canvas: &Canvas) -> anyhow::Result<()> {
+        if canvas.is_unchanged() && self.shown_at.elapsed() < REFRESH {
+            return Ok(());
+        }
+        self.shown_at = Instant::now();
         self.window
             .update_with_buffer(canvas.pixels(), canvas.width(), canvas.height())
             .context("cannot draw in the window")

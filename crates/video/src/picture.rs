@@ -27,6 +27,14 @@ impl Picture {
         self.rgb[usize::from(self.lines[Self::WIDTH - 1 - x].as_flattened()[y] & 0x0F)]
     }
 
+    /// The `x` of each column that may differ from `other`'s. This is much quicker than comparing pixels.
+    pub fn changed_columns(&self, other: &Self) -> impl Iterator<Item = usize> {
+        let same_colours = self.rgb == other.rgb;
+        let columns = self.lines.iter().zip(&other.lines).rev().enumerate();
+        columns
+            .filter_map(move |(x, (ours, theirs))| (!same_colours || ours != theirs).then_some(x))
+    }
+
     /// Every pixel as `0x00RRGGBB`, row by row from the top left.
     pub fn pixels(&self) -> impl Iterator<Item = u32> {
         (0..Self::HEIGHT).flat_map(move |y| (0..Self::WIDTH).map(move |x| self.pixel(x, y)))

@@ -11,6 +11,9 @@ pub struct Canvas {
     width: usize,
     height: usize,
     pixels: Vec<u32>,
+    /// The picture and its scale, if nothing else has been drawn. The next touches only what differs.
+    shown: Option<(Picture, usize)>,
+    is_unchanged: bool,
 }
 
 impl Canvas {
@@ -29,6 +32,11 @@ impl Canvas {
         &self.pixels
     }
 
+    /// Whether the latest drawing is known to be the same as the one before.
+    pub fn is_unchanged(&self) -> bool {
+        self.is_unchanged
+    }
+
     /// Its pixels as three bytes each, red first.
     pub fn to_rgb(&self) -> Vec<u8> {
         self.pixels
@@ -44,24 +52,38 @@ impl Canvas {
         (width, height): (usize, usize),
         scale: usize,
     ) -> Place {
-        (self.width, self.height) = (width, height);
+        let is_resized = (self.width, self.height) != (width, height);
+        let earlier = self.shown.replace((picture.clone(), scale));
+        let earlier = earlier.filter(|shown| !is_resized && shown.1 == scale).map(|shown| shown.0);
+        let columns: Vec<usize> = match &earlier {
+            Some(earlier) => picture.changed_columns(earlier).collect(),
+            None => {
+                (self.width, self.height) = (width, height);
+                self.pixels.clear();
+                self.pixels.resize(width * height, 0);
+                (0..Picture::WIDTH).collect()
+            }
+        };
+        self.is_unchanged = columns.is_empty();
         let left = width.saturating_sub(Picture::WIDTH * scale) / 2;
         let top = height.saturating_sub(Picture::HEIGHT * scale) / 2;
-        self.pixels.clear();
-        self.pixels.resize(top * width, 0);
-        let mut row = vec![0; width];
-        for y in 0..Picture::HEIGHT {
-            for (x, pixels) in row[left..].chunks_mut(scale).take(Picture::WIDTH).enumerate() {
-                pixels.fill(picture.pixel(x, y));
+        let span = |from: usize, limit: usize| from.min(limit)..(from + scale).min(limit);
+        for x in columns {
+            for y in 0..Picture::HEIGHT {
+                let colour = picture.pixel(x, y);
+                if colour != earlier.as_ref().map_or(0, |earlier| earlier.pixel(x, y)) {
+                    for row in span(top + y * scale, height) {
+                        self.pixels[row * width..][span(left + x * scale, width)].fill(colour);
+                    }
+                }
             }
-            (0..scale).for_each(|_| self.pixels.extend_from_slice(&row));
         }
-        self.pixels.resize(height * width, 0);
         (left as f32, top as f32)
     }
 
     /// Mixes in `colour` over a box, by the opacity that `shape` gives at each pixel's centre.
     fn paint(&mut self, from: Place, to: Place, colour: u32, shape: impl Fn(f32, f32) -> f32) {
+        (self.shown, self.is_unchanged) = (None, false);
         let span = |from: f32, to: f32, limit: usize| {
             (from.round() as usize).min(limit)..(to.round() as usize).min(limit)
         };
@@ -200,5 +222,35 @@ impl Canvas {
             self.text((left, top), key, size, 0xFFE060);
             self.text((left + cell * first as f32, top), meaning, size, 0xFFFFFF);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pacboard_builtin::Program;
+    use pacboard_machine::{Inputs, Machine, Model};
+
+    use super::*;
+
+    #[test]
+    fn drawing_only_what_changed_gives_what_a_fresh_canvas_would() {
+        let mut machine = Machine::new(&Program::Maze.roms(), Model::Board, Inputs::default());
+        let (mut canvas, mut before, mut still) = (Canvas::default(), Vec::new(), 0);
+        for frame in 0..800 {
+            machine.run_frame();
+            let (size, scale) = [((224, 288), 1), ((451, 600), 2), ((300, 90), 3)][frame / 50 % 3];
+            let mut fresh = Canvas::default();
+            for canvas in [&mut canvas, &mut fresh] {
+                canvas.show_picture(machine.picture(), size, scale);
+                if frame % 17 == 0 {
+                    canvas.show_message("Paused");
+                }
+            }
+            assert!(canvas.pixels == fresh.pixels, "frame {frame}");
+            assert!(!canvas.is_unchanged() || canvas.pixels == before, "frame {frame}");
+            still += usize::from(canvas.is_unchanged());
+            before = fresh.pixels;
+        }
+        assert!(still > 0);
     }
 }

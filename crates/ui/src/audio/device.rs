@@ -1,7 +1,6 @@
 //! The default output device, through cpal.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
@@ -14,7 +13,6 @@ const PERIODS_PER_SECOND: u32 = 200;
 
 pub(super) struct Device {
     _stream: cpal::Stream,
-    failed: Arc<AtomicBool>,
 }
 
 impl Device {
@@ -54,31 +52,23 @@ impl Device {
         volume: f32,
     ) -> anyhow::Result<(Self, Feeder)> {
         let (feeder, mut drain) = queue::new(config.sample_rate);
-        let failed = Arc::<AtomicBool>::default();
-        let (flag, channels) = (failed.clone(), usize::from(config.channels).max(1));
+        let channels = usize::from(config.channels).max(1);
         let fill = move |buffer: &mut [T], _: &_| {
             buffer
                 .chunks_mut(channels)
                 .for_each(|frame| frame.fill(T::from_sample(drain.sample() * volume)));
         };
-        let on_error = move |error: cpal::Error| {
-            if !matches!(
-                error.kind(),
-                ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied
-            ) {
-                flag.store(true, Ordering::Relaxed);
-                // cpal tries again at once, until the stream is dropped.
-                std::thread::sleep(std::time::Duration::from_millis(50));
+        // Many errors pass: PulseAudio often gives one as a stream starts. A device that has really
+        // gone shows as a stalled queue. Until then cpal tries again at once, so slow it down.
+        let on_error = |error: cpal::Error| {
+            if error.kind() != ErrorKind::Xrun {
+                std::thread::sleep(Duration::from_millis(2));
             }
         };
         let stream = device
             .build_output_stream(config, fill, on_error, None)
             .context("the audio device cannot be opened")?;
         stream.play().context("the audio device cannot be started")?;
-        Ok((Self { _stream: stream, failed }, feeder))
-    }
-
-    pub(super) fn has_failed(&self) -> bool {
-        self.failed.load(Ordering::Relaxed)
+        Ok((Self { _stream: stream }, feeder))
     }
 }

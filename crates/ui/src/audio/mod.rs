@@ -21,11 +21,6 @@ impl Speaker {
         Ok(Self { device, feeder })
     }
 
-    /// Whether the device has gone, or has stopped taking sound.
-    pub(crate) fn has_failed(&self) -> bool {
-        self.device.has_failed() || self.feeder.is_stalled()
-    }
-
     /// Closing a device that has failed can block, so that is left to another thread.
     pub(crate) fn abandon(self) {
         std::thread::spawn(move || drop(self.device));
@@ -36,10 +31,6 @@ impl Speaker {
 impl Speaker {
     pub(crate) fn open(_volume: u8) -> anyhow::Result<Self> {
         anyhow::bail!("this pacboard was built without the `audio` feature")
-    }
-
-    pub(crate) fn has_failed(&self) -> bool {
-        self.feeder.is_stalled()
     }
 
     pub(crate) fn abandon(self) {}

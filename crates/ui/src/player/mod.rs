@@ -230,7 +230,7 @@ impl<'a> Player<'a> {
     }
 
     fn feed_speaker(&mut self, has_sound: bool) {
-        if let Some(speaker) = self.speaker.take_if(|speaker| speaker.has_failed()) {
+        if let Some(speaker) = self.speaker.take_if(|speaker| speaker.feeder.is_stalled()) {
             speaker.abandon();
             self.relay.shell.note("the audio device has gone; playing on without sound");
         }
