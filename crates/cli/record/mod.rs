@@ -112,7 +112,8 @@ impl Recorder {
             Sink::Animation(animation) => animation.finish()?,
             Sink::Video(video) => video.finish()?,
         }
-        terminal::note(&format!("recorded {} frames to {}", self.frames, self.path));
+        let noun = if self.frames == 1 { "frame" } else { "frames" };
+        terminal::note(&format!("recorded {} {noun} to {}", self.frames, self.path));
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! A buffer of pixels, and the few things that can be drawn on it.
 
+use std::ops::Range;
+
 use pacboard_builtin::font_pixel;
 use pacboard_machine::Picture;
 
@@ -11,7 +13,10 @@ pub struct Canvas {
     width: usize,
     height: usize,
     pixels: Vec<u32>,
-    /// The picture and its scale, if nothing else has been drawn. The next touches only what differs.
+    /// The pixels before anything was painted over the picture, and the boxes that have been since.
+    /// With these and the last picture and scale, a new frame touches only what differs.
+    backdrop: Vec<u32>,
+    painted: Vec<(Range<usize>, Range<usize>)>,
     shown: Option<(Picture, usize)>,
     is_unchanged: bool,
 }
@@ -59,12 +64,13 @@ impl Canvas {
             Some(earlier) => picture.changed_columns(earlier).collect(),
             None => {
                 (self.width, self.height) = (width, height);
-                self.pixels.clear();
-                self.pixels.resize(width * height, 0);
+                (self.pixels, self.backdrop) = (vec![0; width * height], vec![0; width * height]);
+                self.painted.clear();
                 (0..Picture::WIDTH).collect()
             }
         };
-        self.is_unchanged = columns.is_empty();
+        self.is_unchanged = columns.is_empty() && self.painted.is_empty();
+        self.rub_out_paint();
         let left = width.saturating_sub(Picture::WIDTH * scale) / 2;
         let top = height.saturating_sub(Picture::HEIGHT * scale) / 2;
         let span = |from: usize, limit: usize| from.min(limit)..(from + scale).min(limit);
@@ -73,7 +79,9 @@ impl Canvas {
                 let colour = picture.pixel(x, y);
                 if colour != earlier.as_ref().map_or(0, |earlier| earlier.pixel(x, y)) {
                     for row in span(top + y * scale, height) {
-                        self.pixels[row * width..][span(left + x * scale, width)].fill(colour);
+                        for layer in [&mut self.pixels, &mut self.backdrop] {
+                            layer[row * width..][span(left + x * scale, width)].fill(colour);
+                        }
                     }
                 }
             }
@@ -81,14 +89,28 @@ impl Canvas {
         (left as f32, top as f32)
     }
 
+    fn rub_out_paint(&mut self) {
+        for (columns, rows) in self.painted.drain(..) {
+            for start in rows.map(|row| row * self.width) {
+                let span = start + columns.start..start + columns.end;
+                self.pixels[span.clone()].copy_from_slice(&self.backdrop[span]);
+            }
+        }
+    }
+
     /// Mixes in `colour` over a box, by the opacity that `shape` gives at each pixel's centre.
     fn paint(&mut self, from: Place, to: Place, colour: u32, shape: impl Fn(f32, f32) -> f32) {
-        (self.shown, self.is_unchanged) = (None, false);
         let span = |from: f32, to: f32, limit: usize| {
             (from.round() as usize).min(limit)..(to.round() as usize).min(limit)
         };
-        for y in span(from.1, to.1, self.height) {
-            for x in span(from.0, to.0, self.width) {
+        let (columns, rows) = (span(from.0, to.0, self.width), span(from.1, to.1, self.height));
+        if columns.is_empty() {
+            return;
+        }
+        self.painted.push((columns.clone(), rows.clone()));
+        self.is_unchanged = false;
+        for y in rows {
+            for x in columns.clone() {
                 let opacity =
                     (shape(x as f32 + 0.5, y as f32 + 0.5).clamp(0.0, 1.0) * 256.0) as u32;
                 let pixel = &mut self.pixels[y * self.width + x];
