@@ -27,14 +27,23 @@ impl Fetches {
         self.opcodes & 0xFFF4 == 0xEDB0
     }
 
+    /// Whether the newest four may all be prefixes. After many more, there would be no telling which
+    /// of them began an instruction: CB CB is one, and so is CB ED.
+    #[inline]
+    fn may_lose_step(self) -> bool {
+        const PREFIX_BITS: u32 = u32::from_ne_bytes([0xCB & 0xDD & 0xED & 0xFD; 4]);
+        self.opcodes as u32 & PREFIX_BITS == PREFIX_BITS
+    }
+
     /// The second opcode byte of a block instruction that has just wound `pc` back to itself.
     pub(crate) fn repeated_block(self, pc: u16) -> Option<u8> {
         (self.is_block() && pc == self.address.wrapping_sub(1)).then_some(self.opcodes as u8)
     }
 
-    /// The address of the newest instruction's first prefix, or else of its opcode.
+    /// The address of the newest instruction's first prefix, or else of its opcode. The history
+    /// is only sure of four prefixes, and all but two do nothing.
     pub(crate) fn instruction_start(self) -> u16 {
-        self.address.wrapping_sub(open_prefixes(self.opcodes >> 8).0)
+        self.address.wrapping_sub(open_prefixes(self.opcodes >> 8).0.min(4))
     }
 
     /// Whether the newest instruction is EI, or `None` if there is none yet.
@@ -131,6 +140,8 @@ impl<B: Bus> z80emu::Memory for Pins<'_, B> {
         self.fetches = Fetches { opcodes: self.fetches.opcodes << 8 | u64::from(opcode), address };
         if self.fetches.is_block() {
             self.stop_unless_block_goes_on();
+        } else if self.fetches.may_lose_step() {
+            self.clock.stop();
         }
         opcode
     }
@@ -183,7 +194,9 @@ impl<B: Bus> z80emu::Io for Pins<'_, B> {
     fn irq_data(&mut self, address: u16, (): ()) -> (u8, Option<NonZeroU16>) {
         let vector = self.bus.get_mut().acknowledge(self.clock);
         self.clock.spend(6);
-        self.fetches = Fetches { opcodes: 0, address };
+        // The vector is an opcode only in mode 0. The next run starts afresh, and need not know.
+        self.fetches = Fetches { opcodes: vector.into(), address };
+        self.clock.stop();
         (vector, None)
     }
 }
