@@ -14,7 +14,7 @@
 //! RAMs: it either adds a nibble of frequency to the accumulator, or plays a voice, whose top five
 //! bits pick one of a waveform's 32 samples in PROM 1M. The pitch is frequency x 96000 / 2^20 Hz.
 //!
-//! [`Wsg`] gives one sample a pass. It lags behind the CPU, and catches up before each write.
+//! [`Wsg`] gives one sample a pass. It lags behind the CPU, and catches up before each change.
 //! A [`Resampler`] makes those samples fit for a speaker or a file.
 
 mod mixer;
@@ -101,18 +101,30 @@ impl Wsg {
 
     /// Writes the low nibble of `data` to one of the 32 registers.
     pub fn write(&mut self, register: usize, data: u8, at: Time) {
-        self.catch_up(at);
+        let nibble = data & 0x0F;
+        // Programs rewrite every register in every frame, mostly with what it holds already.
         if register >= 16 {
-            self.controls[register - 16] = data & 0x0F;
-        } else if self.live_accumulators || VOICES.iter().any(|voice| voice.end == register) {
-            self.phases[register] = data & 0x0F;
+            if self.controls[register - 16] != nibble {
+                self.catch_up(at);
+                self.controls[register - 16] = nibble;
+            }
+        } else if VOICES.iter().any(|voice| voice.end == register) {
+            if self.phases[register] != nibble {
+                self.catch_up(at);
+                self.phases[register] = nibble;
+            }
+        } else if self.live_accumulators {
+            self.catch_up(at);
+            self.phases[register] = nibble;
         }
     }
 
     /// Sets the level of the sound enable input.
     pub fn set_enabled(&mut self, enabled: bool, at: Time) {
-        self.catch_up(at);
-        self.enabled = enabled;
+        if enabled != self.enabled {
+            self.catch_up(at);
+            self.enabled = enabled;
+        }
     }
 
     /// Makes every step that comes before `at`.
@@ -177,25 +189,22 @@ impl Wsg {
 
     /// The same as all the steps of these passes in turn.
     fn whole_passes(&mut self, passes: u64) {
-        let voices = [0, 1, 2];
-        let levels = [self.levels(0), self.levels(1), self.levels(2)];
-        let frequencies = voices
-            .map(|voice| if self.runs(voice) { twenty_bits(&self.controls, voice) } else { 0 });
-        // With its 20 bits at the top, an accumulator wraps by itself.
-        let [mut a, mut b, mut c] = voices.map(|voice| self.accumulator(voice) << 12);
-        let [a_step, b_step, c_step] = frequencies.map(|frequency| frequency << 12);
-        let play = |voice: usize, accumulator: &mut u32, step: u32| {
-            *accumulator = accumulator.wrapping_add(step);
-            levels[voice][(*accumulator >> 27) as usize]
-        };
-        self.samples.extend(
-            (0..passes).map(|_| {
-                play(0, &mut a, a_step) + play(1, &mut b, b_step) + play(2, &mut c, c_step)
-            }),
-        );
-        for (nibbles, accumulator) in VOICES.into_iter().zip([a, b, c]) {
+        let first = self.samples.len();
+        self.samples.resize(first + passes as usize, 0);
+        for (voice, nibbles) in VOICES.into_iter().enumerate() {
+            let frequency = if self.runs(voice) { twenty_bits(&self.controls, voice) } else { 0 };
+            // With its 20 bits at the top, an accumulator wraps by itself.
+            let (start, step) = (self.accumulator(voice) << 12, frequency << 12);
+            if self.volume(voice) != 0 {
+                let (levels, mut accumulator) = (self.levels(voice), start);
+                for sample in &mut self.samples[first..] {
+                    accumulator = accumulator.wrapping_add(step);
+                    *sample += levels[(accumulator >> 27) as usize];
+                }
+            }
+            let end = start.wrapping_add(step.wrapping_mul(passes as u32));
             for (nibble, shift) in nibbles.rev().zip([28, 24, 20, 16, 12]) {
-                self.phases[nibble] = (accumulator >> shift) as u8 & 0x0F;
+                self.phases[nibble] = (end >> shift) as u8 & 0x0F;
             }
         }
         self.steps += passes * PASS_STEPS;
@@ -203,12 +212,9 @@ impl Wsg {
 
     /// What a voice adds to the output at each point of its waveform.
     fn levels(&self, voice: usize) -> [i16; 32] {
-        let (waveform, volume) = (self.waveform(voice), self.volume(voice));
-        let mut levels = [0; 32];
-        if volume != 0 {
-            for (level, &sample) in levels.iter_mut().zip(waveform) {
-                *level = self.mixer.level(voice, sample, volume);
-            }
+        let (volume, mut levels) = (self.volume(voice), [0; 32]);
+        for (level, &sample) in levels.iter_mut().zip(self.waveform(voice)) {
+            *level = self.mixer.level(voice, sample, volume);
         }
         levels
     }

@@ -51,21 +51,26 @@ impl Resampler {
         self.input.extend_from_slice(samples);
         let Self { length, stride, mut position, mut dc, .. } = *self;
         let end = (samples.len() as u64) << 32;
-        let first = self.input[0];
-        let is_steady = self.input.iter().fold(true, |steady, &level| steady & (level == first));
-        output.extend((0..end.saturating_sub(position).div_ceil(stride)).map(|_| {
-            let filtered = if is_steady {
-                i32::from(first) << TAP_BITS
-            } else {
+        let (count, filled) = (end.saturating_sub(position).div_ceil(stride), output.len());
+        output.resize(filled + count as usize, 0);
+        let (input, taps) = (&self.input[..], &self.taps[..]);
+        if input.iter().fold(true, |steady, &level| steady & (level == input[0])) {
+            for sample in &mut output[filled..] {
+                *sample = remove_dc(i32::from(input[0]) << TAP_BITS, &mut dc);
+                if *sample == 0 {
+                    // It has died away, and `dc` moves no further.
+                    break;
+                }
+            }
+            position += count * stride;
+        } else {
+            for sample in &mut output[filled..] {
                 let phase = (position as u32 >> (32 - PHASES.ilog2())) as usize;
-                let window = &self.input[(position >> 32) as usize..][..length];
-                dot(window, &self.taps[phase * length..][..length])
-            };
-            let level = (i64::from(filtered) - dc) >> TAP_BITS;
-            dc += level << (TAP_BITS - DC_BITS);
-            position += stride;
-            level.clamp(i16::MIN.into(), i16::MAX.into()) as i16
-        }));
+                let window = &input[(position >> 32) as usize..][..length];
+                *sample = remove_dc(dot(window, &taps[phase * length..][..length]), &mut dc);
+                position += stride;
+            }
+        }
         self.input.drain(..samples.len());
         (self.position, self.dc) = (position - end, dc);
     }
@@ -83,6 +88,14 @@ fn inputs_per_output(rate: f64) -> f64 {
 
 fn stride(rate: f64) -> u64 {
     (inputs_per_output(rate) * (1_u64 << 32) as f64).ceil() as u64
+}
+
+/// A high-pass filter, in which `dc` follows the average level.
+#[inline(always)]
+fn remove_dc(filtered: i32, dc: &mut i64) -> i16 {
+    let level = (i64::from(filtered) - *dc) >> TAP_BITS;
+    *dc += level << (TAP_BITS - DC_BITS);
+    level.clamp(i16::MIN.into(), i16::MAX.into()) as i16
 }
 
 #[inline(always)]
