@@ -8,6 +8,9 @@ use std::num::{NonZeroU8, NonZeroU16};
 
 use pacboard_bus::{Bus, Clock};
 
+/// The bits that are set in every prefix, and in few other opcodes.
+const PREFIX_BITS: u8 = 0xCB & 0xDD & 0xED & 0xFD;
+
 /// The latest opcode fetches: enough to tell afterwards which instruction ran last.
 #[derive(Clone, Copy)]
 pub(crate) struct Fetches {
@@ -31,8 +34,8 @@ impl Fetches {
     /// of them began an instruction: CB CB is one, and so is CB ED.
     #[inline]
     fn may_lose_step(self) -> bool {
-        const PREFIX_BITS: u32 = u32::from_ne_bytes([0xCB & 0xDD & 0xED & 0xFD; 4]);
-        self.opcodes as u32 & PREFIX_BITS == PREFIX_BITS
+        const FOUR: u32 = u32::from_ne_bytes([PREFIX_BITS; 4]);
+        self.opcodes as u32 & FOUR == FOUR
     }
 
     /// The second opcode byte of a block instruction that has just wound `pc` back to itself.
@@ -107,6 +110,7 @@ impl<'a, B: Bus> Pins<'a, B> {
         self.bus.borrow_mut().read(address, self.clock)
     }
 
+    #[cold]
     #[inline(never)]
     fn fetch_bus(&mut self, address: u16) -> u8 {
         self.bus.get_mut().fetch(address, self.clock)
@@ -114,6 +118,7 @@ impl<'a, B: Bus> Pins<'a, B> {
 
     /// A repeating block instruction's flags need correcting if anything but its own next round
     /// could see them: an interrupt, a break, or another opcode that it has written over itself.
+    #[cold]
     #[inline(never)]
     fn stop_unless_block_goes_on(&mut self) {
         let (bus, address) = (self.bus.get_mut(), self.fetches.address);
@@ -137,11 +142,15 @@ impl<B: Bus> z80emu::Memory for Pins<'_, B> {
             None => self.fetch_bus(address),
         };
         self.clock.spend(4);
+        let may_follow_prefix = self.fetches.opcodes as u8 & PREFIX_BITS == PREFIX_BITS;
         self.fetches = Fetches { opcodes: self.fetches.opcodes << 8 | u64::from(opcode), address };
-        if self.fetches.is_block() {
-            self.stop_unless_block_goes_on();
-        } else if self.fetches.may_lose_step() {
-            self.clock.stop();
+        // This one test spares most opcodes the other two.
+        if may_follow_prefix {
+            if self.fetches.is_block() {
+                self.stop_unless_block_goes_on();
+            } else if self.fetches.may_lose_step() {
+                self.clock.stop();
+            }
         }
         opcode
     }
