@@ -73,20 +73,25 @@ impl Canvas {
         self.rub_out_paint();
         let left = width.saturating_sub(Picture::WIDTH * scale) / 2;
         let top = height.saturating_sub(Picture::HEIGHT * scale) / 2;
-        let span = |from: usize, limit: usize| from.min(limit)..(from + scale).min(limit);
         for x in columns {
             for y in 0..Picture::HEIGHT {
                 let colour = picture.pixel(x, y);
                 if colour != earlier.as_ref().map_or(0, |earlier| earlier.pixel(x, y)) {
-                    for row in span(top + y * scale, height) {
-                        for layer in [&mut self.pixels, &mut self.backdrop] {
-                            layer[row * width..][span(left + x * scale, width)].fill(colour);
-                        }
-                    }
+                    self.fill_square(left + x * scale, top + y * scale, scale, colour);
                 }
             }
         }
         (left as f32, top as f32)
+    }
+
+    /// One pixel of the picture, as far as it fits. It goes on the backdrop too.
+    fn fill_square(&mut self, left: usize, top: usize, side: usize, colour: u32) {
+        let span = |from: usize, limit: usize| from.min(limit)..(from + side).min(limit);
+        for row in span(top, self.height) {
+            for layer in [&mut self.pixels, &mut self.backdrop] {
+                layer[row * self.width..][span(left, self.width)].fill(colour);
+            }
+        }
     }
 
     fn rub_out_paint(&mut self) {

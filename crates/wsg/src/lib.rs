@@ -102,20 +102,15 @@ impl Wsg {
     /// Writes the low nibble of `data` to one of the 32 registers.
     pub fn write(&mut self, register: usize, data: u8, at: Time) {
         let nibble = data & 0x0F;
-        // Programs rewrite every register in every frame, mostly with what it holds already.
-        if register >= 16 {
-            if self.controls[register - 16] != nibble {
-                self.catch_up(at);
-                self.controls[register - 16] = nibble;
-            }
-        } else if VOICES.iter().any(|voice| voice.end == register) {
-            if self.phases[register] != nibble {
-                self.catch_up(at);
-                self.phases[register] = nibble;
-            }
-        } else if self.live_accumulators {
+        let has_effect = if VOICES.iter().any(|nibbles| nibbles.contains(&register)) {
+            self.live_accumulators
+        } else {
+            // Programs rewrite every register in every frame, mostly with what it holds already.
+            *self.register(register) != nibble
+        };
+        if has_effect {
             self.catch_up(at);
-            self.phases[register] = nibble;
+            *self.register(register) = nibble;
         }
     }
 
@@ -217,6 +212,10 @@ impl Wsg {
             *level = self.mixer.level(voice, sample, volume);
         }
         levels
+    }
+
+    fn register(&mut self, register: usize) -> &mut u8 {
+        if register < 16 { &mut self.phases[register] } else { &mut self.controls[register - 16] }
     }
 
     fn accumulator(&self, voice: usize) -> u32 {
