@@ -14,7 +14,7 @@ use rustyline::error::ReadlineError;
 
 use crate::args::DebugArgs;
 use crate::outputs::Outputs;
-use crate::{Outcome, launch, run, terminal};
+use crate::{Outcome, launch, run, terminal, window};
 
 const SCRIPT_LIMIT: usize = 16 << 20;
 
@@ -39,7 +39,7 @@ pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
         };
         // The window sets them again, after those that were kept from earlier runs.
         debugger.set_up(&[]);
-        return run::play(&args.run, &loaded, debugger, Some([breaks, rest].concat()))
+        return window::play(&args.run, &loaded, debugger, Some([breaks, rest].concat()))
             .map_err(run::suggest_headless);
     }
 

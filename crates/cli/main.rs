@@ -15,6 +15,7 @@ mod switches;
 mod terminal;
 mod test;
 mod verify;
+mod window;
 
 use std::process::ExitCode;
 

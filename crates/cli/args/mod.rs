@@ -1,8 +1,18 @@
 //! The command line.
 
+mod disasm;
+mod export;
+mod verify;
+mod view;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+
+pub use disasm::*;
+pub use export::*;
+pub use verify::*;
+pub use view::*;
 
 /// A cycle-level emulator of Namco's 1980 Pac-Man arcade board
 #[derive(Parser)]
@@ -132,50 +142,6 @@ pub enum Collision {
 }
 
 #[derive(Args, Clone)]
-#[command(next_help_heading = "Window and recording")]
-pub struct ViewArgs {
-    /// How many times its own size the picture is [default: 3]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=16), conflicts_with = "size")]
-    pub scale: Option<u8>,
-    /// The size of the window or recording
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    pub size: Option<(usize, usize)>,
-    /// How large the debugger's text is [default: 1]
-    #[arg(long, value_name = "X", value_parser = ui_scale)]
-    pub ui_scale: Option<f32>,
-    /// Which direction wins when two keys are down [default: newest]
-    #[arg(long, value_name = "RULE")]
-    pub stick: Option<Stick>,
-    /// Start without sound
-    #[arg(long)]
-    pub mute: bool,
-    /// Show each ghost's target, choice, mood and path ahead
-    #[arg(long)]
-    pub show_targets: bool,
-    /// Leave the path ahead out of that
-    #[arg(long)]
-    pub hide_path: bool,
-    /// Show the grid, the zones and each actor's tile
-    #[arg(long)]
-    pub show_tiles: bool,
-    /// Show the frame rate and each actor's speed
-    #[arg(long)]
-    pub show_fps: bool,
-    /// Record a .gif, a video such as .mp4 (needs ffmpeg), or numbered PNGs (a folder or NAME.png)
-    #[arg(long, value_name = "PATH")]
-    pub record: Option<PathBuf>,
-    /// Leave the frames up to this one out of the recording
-    #[arg(long, value_name = "FRAME", default_value_t = 0, requires = "record")]
-    pub record_from: u64,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Stick {
-    Newest,
-    Oldest,
-}
-
-#[derive(Args, Clone)]
 pub struct RunArgs {
     /// A folder, .zip or .7z; a program (.bin, .rom, .hex, .ihx, .com); builtin:maze or builtin:testcard
     pub roms: Option<PathBuf>,
@@ -232,25 +198,6 @@ pub struct DebugArgs {
 }
 
 #[derive(Args)]
-pub struct VerifyArgs {
-    /// Folders, archives or single chips
-    #[arg(required = true, value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// Check against this set. With --write-manifest, also a name for a new one
-    #[arg(long, value_name = "NAME")]
-    pub set: Option<String>,
-    /// More known sets: a manifest, or the output of sha256sum
-    #[arg(long, value_name = "FILE")]
-    pub manifest: Vec<PathBuf>,
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
-    /// Record the chips as they are now, with SHA-256
-    #[arg(long, value_name = "FILE")]
-    pub write_manifest: Option<PathBuf>,
-}
-
-#[derive(Args)]
 pub struct TestArgs {
     /// Programs, or folders of them
     #[arg(required = true, value_name = "PROGRAM")]
@@ -275,30 +222,6 @@ pub struct TestArgs {
     pub lint: bool,
     #[command(flatten)]
     pub board: BoardArgs,
-    #[command(flatten)]
-    pub chips: ChipArgs,
-}
-
-#[derive(Args)]
-pub struct ExportArgs {
-    /// What to take the chips from
-    pub roms: PathBuf,
-    /// Where to write them
-    pub dir: PathBuf,
-    #[command(flatten)]
-    pub chips: ChipArgs,
-}
-
-#[derive(Args)]
-pub struct DisasmArgs {
-    /// What to list [default: the built-in game]
-    pub roms: Option<PathBuf>,
-    /// The first address, or a label
-    #[arg(long, value_name = "ADDR")]
-    pub from: Option<String>,
-    /// The last [default: the end of the program]
-    #[arg(long, value_name = "ADDR")]
-    pub to: Option<String>,
     #[command(flatten)]
     pub chips: ChipArgs,
 }
@@ -339,18 +262,4 @@ fn ram_fill(text: &str) -> Result<RamFill, &'static str> {
         _ if text == "zero" => Ok(RamFill(None)),
         _ => Err("write zero, or random: and a number, as in random:1"),
     }
-}
-
-fn size(text: &str) -> Result<(usize, usize), &'static str> {
-    let side = |side: &str| side.parse().ok().filter(|side| (1..=8192).contains(side));
-    let sides =
-        text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
-    sides.ok_or("write a width and a height of 1 to 8192, as in 672x864")
-}
-
-fn ui_scale(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|scale| (0.5..=4.0).contains(scale))
-        .ok_or("write a number from 0.5 to 4")
 }

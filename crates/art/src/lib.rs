@@ -1,0 +1,1 @@
+//! Internal. Tiles, sprites, colours and waveforms as ordinary files.

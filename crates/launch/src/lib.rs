@@ -1,0 +1,1 @@
+//! Internal. From options and files to a session that is ready to run.

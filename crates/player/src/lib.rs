@@ -1,0 +1,1 @@
+//! Internal. Playing a session: events in, pictures and sound out.
