@@ -3,9 +3,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod cabinet;
 mod checking;
 mod debugging;
+mod homebrew;
 mod recording;
+mod reversing;
 mod running;
 mod testing;
 mod window;

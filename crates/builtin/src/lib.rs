@@ -1,4 +1,4 @@
-//! pacboard's own programs and artwork: original works for the real board.
+//! Supported. pacboard's own programs and artwork: original works for the real board.
 //!
 //! The Z80 source is in `z80/`, and what pasmo makes of it is kept in `assembled/`, so that
 //! building needs no assembler. The text files in `art/` become chip images at build time.

@@ -1,4 +1,4 @@
-//! The shared bus: emulated time, and the cycles through which the CPU reaches everything else.
+//! Internal. The shared bus: emulated time, and the cycles by which the CPU reaches the chips.
 //!
 //! One 18.432 MHz crystal drives the whole board, so one counter is enough to time it:
 //!

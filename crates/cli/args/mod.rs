@@ -28,6 +28,21 @@ pub struct Cli {
     pub run: RunArgs,
 }
 
+#[derive(Args, Clone, Copy, Default)]
+pub struct OutputArgs {
+    /// Let an output replace a file of another kind, such as a chip or an archive
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[allow(dead_code)]
+impl OutputArgs {
+    /// The gate through which every file of one command is written.
+    pub fn gate(self) -> pacboard_files::Gate {
+        pacboard_files::Gate::new(self.force)
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Play a ROM set or a program
@@ -176,6 +191,8 @@ pub struct RunArgs {
     #[arg(long, requires = "roms")]
     pub watch: bool,
     #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
     pub board: BoardArgs,
     #[command(flatten)]
     pub view: ViewArgs,
@@ -220,6 +237,8 @@ pub struct TestArgs {
     /// Report what might not work on a real board
     #[arg(long)]
     pub lint: bool,
+    #[command(flatten)]
+    pub output: OutputArgs,
     #[command(flatten)]
     pub board: BoardArgs,
     #[command(flatten)]

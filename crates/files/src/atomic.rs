@@ -1,44 +1,60 @@
 //! Writing a file so that a crash or a full disk leaves the old one whole.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use crate::Error;
+use crate::target::Target;
 
 /// A file that takes its name only when it is complete. Dropping it leaves no trace.
 #[derive(Debug)]
 pub struct AtomicFile {
     path: PathBuf,
     file: File,
-    /// The draft and the file that it will replace. A device or pipe is written directly.
-    draft: Option<(TempPath, PathBuf)>,
+    draft: Draft,
+}
+
+/// Where the bytes are until they are complete.
+#[derive(Debug)]
+enum Draft {
+    /// A stream is written directly.
+    None,
+    /// In a hidden file beside the target.
+    Named { name: TempPath, target: PathBuf },
+    /// In a file with no name, which the system removes however the process ends.
+    Unnamed { target: PathBuf },
 }
 
 impl AtomicFile {
     /// Starts a file beside `path`, or beside its target if it is a link.
     pub fn create(path: &Path) -> Result<Self, Error> {
-        Self::open(path).map_err(|error| Error::writing(path, &error))
+        Self::open(path, |target| {
+            let (file, name) = named_draft(&target)?;
+            Ok((file, Draft::Named { name, target }))
+        })
     }
 
-    fn open(path: &Path) -> io::Result<Self> {
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Ok(Self { path: path.into(), file: File::create(path)?, draft: None });
-        }
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let folder =
-            target.parent().filter(|folder| folder != &Path::new("")).unwrap_or(".".as_ref());
-        // `make_in` rather than `tempfile_in`, which would hide the file from other users.
-        let draft =
-            tempfile::Builder::new().prefix(".pacboard-").make_in(folder, |p| File::create_new(p));
-        let (file, draft) = draft.map_err(|error| io::Error::from(error.kind()))?.into_parts();
-        if let Some(old) = old {
-            file.set_permissions(old.permissions())?;
-        }
-        Ok(Self { path: path.into(), file, draft: Some((draft, target)) })
+    /// Like [`create`](Self::create), for a file that stays open while a run goes on.
+    pub(crate) fn create_unnamed(path: &Path) -> Result<Self, Error> {
+        Self::open(path, |target| {
+            let file = tempfile::tempfile_in(folder_of(&target)).map_err(|error| error.kind())?;
+            Ok((file, Draft::Unnamed { target }))
+        })
+    }
+
+    fn open(
+        path: &Path,
+        start_draft: impl FnOnce(PathBuf) -> io::Result<(File, Draft)>,
+    ) -> Result<Self, Error> {
+        let opened = Target::of(path).and_then(|target| match target {
+            Target::File(target) => start_draft(target),
+            stream => Ok((stream.open_stream()?, Draft::None)),
+        });
+        let (file, draft) = opened.map_err(|error| Error::writing(path, &error))?;
+        Ok(Self { path: path.into(), file, draft })
     }
 
     /// Another handle to the open file, for a writer that wants to own one.
@@ -46,9 +62,12 @@ impl AtomicFile {
         self.file.try_clone().map_err(|error| self.error(&error))
     }
 
-    /// Where the file is until it is committed, for a program that writes it for us.
+    /// Where a file from [`create`](Self::create) is until it is committed.
     pub fn draft_path(&self) -> &Path {
-        self.draft.as_ref().map_or(&self.path, |(draft, _)| draft)
+        match &self.draft {
+            Draft::Named { name, .. } => name,
+            Draft::None | Draft::Unnamed { .. } => &self.path,
+        }
     }
 
     /// Says that `error` happened while writing this file.
@@ -58,12 +77,17 @@ impl AtomicFile {
 
     /// Gives the file its name.
     pub fn commit(self) -> Result<(), Error> {
-        let Some((draft, target)) = self.draft else { return Ok(()) };
-        // Only data that replaces something is worth waiting for the disk.
-        let synced = if target.exists() { self.file.sync_all() } else { Ok(()) };
-        synced
-            .and_then(|()| draft.persist(target).map_err(|error| error.error))
-            .map_err(|error| Error::writing(&self.path, &error))
+        let Self { path, mut file, draft } = self;
+        let committed = match draft {
+            Draft::None => Ok(()),
+            Draft::Named { name, target } => replace(&target, &file, name),
+            Draft::Unnamed { target } => named_draft(&target).and_then(|(mut copy, name)| {
+                file.rewind()?;
+                io::copy(&mut file, &mut copy)?;
+                replace(&target, &copy, name)
+            }),
+        };
+        committed.map_err(|error| Error::writing(&path, &error))
     }
 
     /// Writes `bytes` and gives the file its name.
@@ -73,24 +97,59 @@ impl AtomicFile {
     }
 }
 
-/// Writes a whole file atomically.
+fn folder_of(target: &Path) -> &Path {
+    target.parent().unwrap_or(target)
+}
+
+/// A hidden file beside `target`, with the permissions that `target` has.
+fn named_draft(target: &Path) -> io::Result<(File, TempPath)> {
+    // `make_in` rather than `tempfile_in`, which would hide the file from other users.
+    let draft = tempfile::Builder::new()
+        .prefix(".pacboard-")
+        .make_in(folder_of(target), |path| File::create_new(path));
+    // Only the kind, as the full error would name the draft.
+    let (file, name) = draft.map_err(|error| error.kind())?.into_parts();
+    if let Ok(old) = fs::metadata(target) {
+        file.set_permissions(old.permissions())?;
+    }
+    Ok((file, name))
+}
+
+fn replace(target: &Path, draft: &File, name: TempPath) -> io::Result<()> {
+    // Only data that replaces something is worth waiting for the disk.
+    if target.exists() {
+        draft.sync_all()?;
+    }
+    name.persist(target).map_err(|error| error.error)
+}
+
+/// Writes a whole file atomically. A path that the user chose goes through a
+/// [`Gate`](crate::Gate) instead.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     AtomicFile::create(path)?.finish(bytes)
 }
 
-/// Writes rows of `width` pixels, three bytes each, as a PNG.
-pub fn write_png(path: &Path, width: usize, rgb: &[u8]) -> Result<(), Error> {
+/// Rows of `width` pixels, three bytes each, as a PNG.
+pub fn encode_png(width: usize, rgb: &[u8]) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, (rgb.len() / 3 / width) as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_filter(png::Filter::NoFilter);
-    let encoded = encoder.write_header().and_then(|mut writer| writer.write_image_data(rgb));
-    encoded.map_err(|error| Error::writing(path, &error.into()))?;
-    write(path, &bytes)
+    encoder.write_header()?.write_image_data(rgb)?;
+    Ok(bytes)
+}
+
+/// Writes rows of `width` pixels, three bytes each, as a PNG.
+pub fn write_png(path: &Path, width: usize, rgb: &[u8]) -> Result<(), Error> {
+    write(path, &encode_png(width, rgb).map_err(|error| Error::writing(path, &error))?)
 }
 
 /// Creates a folder and any above it.
 pub fn create_folder(path: &Path) -> Result<(), Error> {
+    if crate::is_standard_output(path) {
+        let cause = "that means standard output, and this output is a folder. Name one";
+        return Err(Error::refused(path, cause.into()));
+    }
     fs::create_dir_all(path).map_err(|error| Error::writing(path, &error))
 }
 

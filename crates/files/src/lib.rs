@@ -1,15 +1,23 @@
-//! Files as people really have them: bounded reads, text in any common dress, and writes that
-//! leave either the old file or the whole new one.
+//! Internal. Files as people really have them: bounded reads, text in any encoding, and writes
+//! that never destroy an input and leave either the old file or the whole new one.
 
 mod atomic;
+mod gate;
+mod kind;
+mod target;
 mod text;
+mod walk;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use atomic::{AtomicFile, create_folder, write, write_png};
-pub use text::{decode_text, printable, shown};
+pub use atomic::{AtomicFile, create_folder, encode_png, write, write_png};
+pub use gate::Gate;
+pub use kind::Kind;
+pub use target::is_standard_output;
+pub use text::{decode_text, parse_hex, printable, shown, strip_hex_mark};
+pub use walk::{Found, walk};
 
 /// A file could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +37,11 @@ impl Error {
     /// Writing `path` failed.
     pub fn writing(path: &Path, error: &io::Error) -> Self {
         Self::new("write", path, error)
+    }
+
+    /// `path` may not be written, for this reason.
+    pub fn refused(path: &Path, cause: String) -> Self {
+        Self { action: "write", path: shown(path), cause }
     }
 
     fn new(action: &'static str, path: &Path, error: &io::Error) -> Self {

@@ -1,4 +1,4 @@
-//! The Pac-Man board: a Z80, the memory map, video, sound and the watchdog, wired together.
+//! Supported. The Pac-Man board: a Z80, the memory map, video, sound and the watchdog.
 //!
 //! A [`Machine`] is a plain value with no files, clocks or threads inside. The same ROMs, model
 //! and inputs give the same bytes on every host, and a clone is a complete snapshot.
@@ -16,6 +16,7 @@
 mod board;
 mod flat;
 mod inspect;
+pub mod map;
 mod model;
 mod roms;
 mod state;
@@ -28,10 +29,11 @@ pub use pacboard_memmap::{Button, Buttons, Inputs, Output};
 pub use pacboard_video::{Picture, VideoRoms};
 pub use pacboard_wsg::{FRAME_SAMPLES, Resampler, SAMPLE_HZ, Voice};
 use pacboard_z80::Cpu;
-pub use pacboard_z80::{Instruction, Registers};
+pub use pacboard_z80::{Instruction, Register, Registers, Word};
 
 use board::Board;
 use flat::Flat;
+pub use map::Region;
 pub use model::Model;
 pub use roms::{AddOn, Roms};
 pub use state::Snapshot;

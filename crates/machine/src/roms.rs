@@ -30,7 +30,36 @@ pub enum AddOn {
     HighRom(Box<[u8; 0x4000]>),
 }
 
+// Other crates cannot match every kind of add-on, so what depends on the kind is said here.
+impl AddOn {
+    /// The name of the MAME set whose board this is.
+    pub fn set_name(&self) -> &'static str {
+        match self {
+            Self::Auxiliary { .. } => "mspacman",
+            Self::HighRom(_) => "mspacmab",
+        }
+    }
+
+    /// The contents of its chips, in a fixed order.
+    pub fn chips(&self) -> Vec<&[u8]> {
+        match self {
+            Self::Auxiliary { u5, u6, u7 } => vec![&**u5, &**u6, &**u7],
+            Self::HighRom(high) => vec![&**high],
+        }
+    }
+}
+
 impl Roms {
+    /// The contents of every chip that can affect a run. States and replays store their hash.
+    pub fn chips(&self) -> Vec<&[u8]> {
+        let Self { program, add_on, video, waveforms, timing: _ } = self;
+        let VideoRoms { tiles, sprites, palette, lookup } = video;
+        let mut chips = vec![&program[..]];
+        chips.extend(add_on.iter().flat_map(AddOn::chips));
+        chips.extend([&tiles[..], sprites, palette, lookup, waveforms]);
+        chips
+    }
+
     /// A plain board whose chips hold only zeros.
     pub fn blank() -> Self {
         let video = VideoRoms { tiles: [0; _], sprites: [0; _], palette: [0; _], lookup: [0; _] };

@@ -1,4 +1,4 @@
-//! The memory map: which chip answers which address, and the memory and latches behind them.
+//! Internal. The memory map: which chip answers which address, and the memory behind it.
 //!
 //! A15 is not wired, and with A14 high neither is A13, so everything has mirrors:
 //!

@@ -1,4 +1,4 @@
-//! One run of a machine from power-on: its inputs, its past, and whoever is watching it.
+//! Supported. One run of a machine from power-on: its inputs, its past, and who is watching it.
 //!
 //! A machine is deterministic, so a [`Setup`] and a [`Journal`] of what was done to it are the
 //! whole of a run. That is what a replay file holds. Going back in time restores a snapshot and
@@ -11,6 +11,7 @@ mod lint;
 mod lookahead;
 mod playhead;
 mod replay_file;
+mod reset;
 mod setup;
 mod state_file;
 mod trail;
@@ -31,6 +32,7 @@ use lint::Lint;
 pub use lookahead::Lookahead;
 use playhead::Playhead;
 pub use replay_file::{Replay, parse_buttons};
+pub use reset::{describe_last_kick, describe_reset};
 pub use setup::{Program, Settings, Setup};
 pub use trail::{Call, CallStack, Step, Trail};
 
@@ -340,6 +342,11 @@ impl Session {
     /// The latest ghost decisions, newest first.
     pub fn decisions(&self) -> impl Iterator<Item = &Decision> {
         self.decisions.iter().map(|(_, decision)| decision)
+    }
+
+    /// What follows the chooser, if the ghosts are being watched.
+    pub fn tracker(&self) -> Option<&Tracker> {
+        self.tracker.as_ref()
     }
 
     /// Who is in the middle of a decision.

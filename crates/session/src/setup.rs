@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use pacboard_ghosts::Practice;
-use pacboard_machine::{AddOn, Inputs, Machine, Model, Registers, Roms};
+use pacboard_machine::{Inputs, Machine, Model, Registers, Roms};
 use sha2::{Digest, Sha256};
 
 use crate::Error;
@@ -41,22 +41,7 @@ impl Program {
     pub fn sha256(&self) -> [u8; 32] {
         let parts: Vec<&[u8]> = match self {
             Self::Cpm(code) => vec![code],
-            Self::Board(roms) => {
-                let added: Vec<&[u8]> = match &roms.add_on {
-                    Some(AddOn::Auxiliary { u5, u6, u7 }) => vec![&**u5, &**u6, &**u7],
-                    Some(AddOn::HighRom(high)) => vec![&**high],
-                    _ => Vec::new(),
-                };
-                let video = &roms.video;
-                let rest = [
-                    &video.tiles[..],
-                    &video.sprites,
-                    &video.palette,
-                    &video.lookup,
-                    &roms.waveforms,
-                ];
-                [&roms.program[..]].into_iter().chain(added).chain(rest).collect()
-            }
+            Self::Board(roms) => roms.chips(),
         };
         parts.into_iter().fold(Sha256::new(), Digest::chain_update).finalize().into()
     }

@@ -1,4 +1,4 @@
-//! The video circuit: 36 x 28 tiles, six sprites and two colour PROMs, drawn as the beam moves.
+//! Internal. The video circuit: 36 x 28 tiles, six sprites and two colour PROMs, line by line.
 //!
 //! Coordinates here are those of the raster: x runs 0-287 along a scan line, and y 0-223 down the
 //! frame. The monitor lies on its side, so the player sees a [`Picture`] of 224 x 288.

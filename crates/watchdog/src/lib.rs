@@ -1,4 +1,4 @@
-//! The watchdog: a 74161 counter (socket 9C) that resets a program which has stopped kicking it.
+//! Internal. The watchdog: a 74161 counter (socket 9C) that resets a program unless it is kicked.
 //!
 //! | Pin | Wired to | Effect |
 //! |---|---|---|

@@ -1,4 +1,4 @@
-//! The 3-voice waveform sound generator.
+//! Internal. The 3-voice waveform sound generator.
 //!
 //! Two RAMs of 16 nibbles hold everything. The CPU writes them and cannot read them back. Values
 //! of several nibbles run low nibble first.
@@ -112,6 +112,13 @@ impl Wsg {
             self.catch_up(at);
             *self.register(register) = nibble;
         }
+    }
+
+    /// What one of the 32 registers holds at `now`.
+    pub fn peek(&self, register: usize, now: Time) -> u8 {
+        let mut chip = self.clone();
+        chip.catch_up(now);
+        *chip.register(register)
     }
 
     /// Sets the level of the sound enable input.

@@ -1,4 +1,4 @@
-//! The CPU: an NMOS Z80 that makes every bus access at its true T-state.
+//! Internal. The CPU: an NMOS Z80 that makes every bus access at its true T-state.
 //!
 //! [`Cpu::run`] executes whole instructions and tells a [`Bus`] of each machine cycle. All three
 //! interrupt modes work, and R, WZ and the undocumented flags are exact. NMI and BUSRQ are left
@@ -15,6 +15,7 @@
 mod block;
 mod disassembler;
 mod pins;
+mod register;
 mod registers;
 
 use pacboard_bus::{Bus, Clock, Exchange, Time};
@@ -22,6 +23,7 @@ use z80emu::{Cpu as _, CpuDebugFn, Z80NMOS};
 
 pub use disassembler::Instruction;
 use pins::{Fetches, Pins, Timing};
+pub use register::{Register, Word};
 pub use registers::Registers;
 
 /// A Z80.

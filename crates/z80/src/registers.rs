@@ -4,6 +4,8 @@ use pacboard_bus::Exchange;
 use z80emu::z80::Flavour as _;
 use z80emu::{Cpu as _, CpuFlags, InterruptMode, Prefix, StkReg16, Z80NMOS};
 
+use crate::Register;
+
 const PAIRS: [StkReg16; 4] = [StkReg16::AF, StkReg16::BC, StkReg16::DE, StkReg16::HL];
 
 /// Everything that a Z80 remembers between instructions. Names that end in 2 are the alternate set.
@@ -61,34 +63,17 @@ pub(crate) fn undo_nop(core: &mut Z80NMOS, after_ei: bool) {
 impl Registers {
     /// Saves or restores the registers.
     pub fn exchange(&mut self, state: &mut Exchange) {
-        let Self {
-            af,
-            bc,
-            de,
-            hl,
-            af2,
-            bc2,
-            de2,
-            hl2,
-            ix,
-            iy,
-            sp,
-            pc,
-            wz,
-            i,
-            r,
-            im,
-            iff1,
-            iff2,
-            halt,
-            after_ei,
-            q,
-        } = self;
-        [af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, wz]
-            .into_iter()
-            .for_each(|word| state.word(word));
-        [i, r, im].into_iter().for_each(|byte| state.byte(byte));
-        [iff1, iff2, halt, after_ei, q].into_iter().for_each(|flag| state.flag(flag));
+        for (_, register) in Register::WHOLE {
+            let value = self.get(register);
+            let value = match register {
+                Register::Word(_) => u16::from_le_bytes(state.value(value.to_le_bytes())),
+                _ => u8::from_le_bytes(state.value([value as u8])).into(),
+            };
+            self.set(register, value);
+        }
+        state.flag(&mut self.halt);
+        state.flag(&mut self.after_ei);
+        state.flag(&mut self.q);
     }
 
     pub(crate) fn of_core(core: &Z80NMOS) -> Self {

@@ -1,0 +1,157 @@
+//! The memory map by name, so that no crate above this one spells out an address.
+//!
+//! These are the plain board's first mirrors. [`Machine::region`] answers for any address.
+
+use std::ops::Range;
+
+use pacboard_memmap::Select;
+
+use crate::{Machine, Output, Use};
+
+/// The program ROMs.
+pub const ROM: Range<u16> = 0x0000..0x4000;
+/// All the RAM, with the hole in it. [`Machine::ram`] gives these bytes.
+pub const RAM: Range<u16> = 0x4000..0x5000;
+/// Each tile's code.
+pub const TILE_CODES: Range<u16> = 0x4000..0x4400;
+/// Each tile's colour.
+pub const TILE_COLOURS: Range<u16> = 0x4400..0x4800;
+/// No chip is here.
+pub const HOLE: Range<u16> = 0x4800..0x4C00;
+/// Variables and the stack.
+pub const WORK_RAM: Range<u16> = 0x4C00..0x4FF0;
+/// Two bytes for each sprite: its code with its flips, and its colour.
+pub const SPRITES: Range<u16> = 0x4FF0..0x5000;
+/// The input ports when read, and the chips' registers when written.
+pub const REGISTERS: Range<u16> = 0x5000..0x5100;
+/// One address for each [`Output`].
+pub const LATCH: Range<u16> = 0x5000..0x5008;
+/// The sound chip's registers.
+pub const SOUND: Range<u16> = 0x5040..0x5060;
+/// Two bytes for each sprite: its x and its y.
+pub const SPRITE_POSITIONS: Range<u16> = 0x5060..0x5070;
+/// A write here kicks the watchdog.
+pub const WATCHDOG: u16 = 0x50C0;
+/// Where a test program prints. Its verdict goes to the next address. No chip answers either.
+pub const CONSOLE: u16 = 0x50A0;
+/// The same on a bare CPU.
+pub const BARE_CPU_CONSOLE: u16 = 0xFFF0;
+
+/// The tiles across the upright screen.
+pub const COLUMNS: usize = 28;
+/// The tiles down the upright screen.
+pub const ROWS: usize = 36;
+
+/// The address of the code of a tile of the upright screen, counted from its top left.
+pub fn tile_address(column: usize, row: usize) -> u16 {
+    let from_right = COLUMNS - 1 - column;
+    // The playfield is stored in columns, and the two rows at each end are stored in rows.
+    let offset = match row {
+        0..2 => 0x3C2 + 32 * row + from_right,
+        2..34 => 0x040 + 32 * from_right + (row - 2),
+        _ => 0x002 + 32 * (row - 34) + from_right,
+    };
+    TILE_CODES.start + offset as u16
+}
+
+/// What is at an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Region {
+    /// Program ROM.
+    Rom,
+    /// See [`TILE_CODES`].
+    TileCodes,
+    /// See [`TILE_COLOURS`].
+    TileColours,
+    /// See [`HOLE`].
+    Hole,
+    /// See [`WORK_RAM`]. All of a bare CPU's memory is this.
+    WorkRam,
+    /// See [`SPRITES`].
+    Sprites,
+    /// See [`REGISTERS`].
+    Registers,
+}
+
+impl Region {
+    /// Whether it reads back what is written.
+    pub fn is_ram(self) -> bool {
+        matches!(self, Self::TileCodes | Self::TileColours | Self::WorkRam | Self::Sprites)
+    }
+}
+
+impl Machine {
+    /// What is at `address`, or at the address that it mirrors.
+    pub fn region(&self, address: u16) -> Region {
+        if self.is_bare_cpu() {
+            return Region::WorkRam;
+        }
+        if Select::of_write(address) == Select::Rom {
+            return Region::Rom;
+        }
+        let first = self.first_mirror(address, Use::Read);
+        let regions = [
+            (TILE_CODES, Region::TileCodes),
+            (TILE_COLOURS, Region::TileColours),
+            (HOLE, Region::Hole),
+            (WORK_RAM, Region::WorkRam),
+            (SPRITES, Region::Sprites),
+        ];
+        let found = regions.into_iter().find(|(range, _)| range.contains(&first));
+        found.map_or(Region::Registers, |(_, region)| region)
+    }
+
+    /// The address at which a test program prints. Its verdict goes to the next.
+    pub fn console_address(&self) -> u16 {
+        if self.is_bare_cpu() { BARE_CPU_CONSOLE } else { CONSOLE }
+    }
+
+    /// The bit of the output latch that a write to `address` sets, if there is one.
+    pub fn output_at(&self, address: u16) -> Option<Output> {
+        match Select::of_write(address) {
+            Select::Latch(output) if !self.is_bare_cpu() => Some(output),
+            _ => None,
+        }
+    }
+
+    /// What the latch, sound or sprite position register at `address` holds, which the CPU can
+    /// write but not read. The latch keeps one bit of a byte, and the sound chip four.
+    pub fn last_written(&self, address: u16) -> Option<u8> {
+        match Select::of_write(address) {
+            _ if self.is_bare_cpu() => None,
+            Select::Latch(output) => Some(self.output(output).into()),
+            Select::Sound(register) => Some(self.board.wsg.peek(register, self.now)),
+            Select::SpritePosition(register) => Some(self.sprite_positions()[register]),
+            Select::Rom | Select::Ram(_) | Select::Watchdog | Select::Nothing => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Inputs, Model, Roms};
+
+    #[test]
+    fn the_names_agree_with_what_the_board_does() {
+        let mut machine = Machine::new(&Roms::blank(), Model::Board, Inputs::default());
+        for address in 0..=0xFFFF {
+            if machine.region(address) != Region::Rom {
+                let other = !machine.peek(address);
+                machine.poke(address, other);
+                assert_eq!(machine.region(address).is_ram(), machine.peek(address) == other);
+            }
+        }
+        for (address, held) in [(LATCH.start + 3, 1), (SOUND.end - 1, 0xB), (0xD16F, 0xAB)] {
+            machine.poke(address, 0xAB);
+            assert_eq!(machine.last_written(address), Some(held));
+        }
+        assert_eq!(machine.last_written(WATCHDOG), None);
+        let corners = [(27, 0), (0, 1), (27, 2), (0, 33), (27, 34), (0, 35)];
+        assert_eq!(
+            corners.map(|(column, row)| tile_address(column, row)),
+            [0x43C2, 0x43FD, 0x4040, 0x43BF, 0x4002, 0x403D]
+        );
+    }
+}
