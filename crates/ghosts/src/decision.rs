@@ -25,6 +25,18 @@ impl Ghost {
     pub fn title(self) -> &'static str {
         ["Blinky", "Pinky", "Inky", "Clyde"][self as usize]
     }
+
+    /// The crab that plays this part in Tidepool.
+    pub fn crab_name(self) -> &'static str {
+        ["Ruddy", "Coral", "Brine", "Amber"][self as usize]
+    }
+
+    /// The ghost with this name or crab name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|ghost| {
+            name.eq_ignore_ascii_case(ghost.name()) || name.eq_ignore_ascii_case(ghost.crab_name())
+        })
+    }
 }
 
 /// A direction as the player sees it. Its number is the program's code for it.
@@ -82,6 +94,9 @@ pub struct Point {
     pub y: u8,
 }
 
+/// The program's name for the tile in the top left corner of the screen.
+const TOP_LEFT: Point = Point { x: 0x3B, y: 0x1E };
+
 impl From<u16> for Point {
     fn from(word: u16) -> Self {
         let [x, y] = word.to_be_bytes();
@@ -90,9 +105,21 @@ impl From<u16> for Point {
 }
 
 impl Point {
+    /// This tile's column and row, from the top left of the upright screen. They may be outside it.
+    pub fn column_and_row(self) -> (i32, i32) {
+        (i32::from(TOP_LEFT.x) - i32::from(self.x), i32::from(self.y) - i32::from(TOP_LEFT.y))
+    }
+
+    /// This tile in both forms: `$372C (column 4, row 14)`.
+    pub fn describe(self) -> String {
+        let (column, row) = self.column_and_row();
+        format!("{self} (column {column}, row {row})")
+    }
+
     /// Where the middle of this tile is on the upright screen. It may be far outside it.
     pub fn tile_on_screen(self) -> (i32, i32) {
-        (8 * (0x3B - i32::from(self.x)) + 4, 8 * (i32::from(self.y) - 0x1E) + 4)
+        let (column, row) = self.column_and_row();
+        (8 * column + 4, 8 * row + 4)
     }
 
     /// Where the middle of an actor at this pixel is on the upright screen.
@@ -120,7 +147,15 @@ pub enum Exit {
     Open(u16),
 }
 
-/// One choice of exit.
+/// The open ones of `exits`, each with its squared distance.
+pub(crate) fn open_exits(exits: [Exit; 4]) -> impl Iterator<Item = (Direction, u16)> {
+    Direction::ALL.into_iter().zip(exits).filter_map(|(direction, exit)| match exit {
+        Exit::Open(distance) => Some((direction, distance)),
+        _ => None,
+    })
+}
+
+/// One choice of exit, by a ghost.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Decision {
@@ -128,6 +163,8 @@ pub struct Decision {
     pub time: Time,
     /// Who was deciding.
     pub ghost: Ghost,
+    /// The ghost's name on the screen, if the program is Tidepool.
+    pub crab_name: Option<&'static str>,
     /// Why.
     pub mode: Mode,
     /// The tile being decided, which is the one ahead.
@@ -174,33 +211,11 @@ impl Decision {
 
     /// Each open exit and its squared distance.
     pub fn open_exits(&self) -> impl Iterator<Item = (Direction, u16)> {
-        Direction::ALL.into_iter().zip(self.exits).filter_map(|exit| match exit {
-            (direction, Exit::Open(distance)) => Some((direction, distance)),
-            _ => None,
-        })
+        open_exits(self.exits)
     }
 
-    /// One line of the ghost log.
-    pub fn to_json(&self) -> String {
-        let pair = |point: Point| format!("[{}, {}]", point.x, point.y);
-        let mut exits: Vec<_> = self
-            .open_exits()
-            .map(|(way, distance)| format!(r#""{}": {distance}"#, way.name()))
-            .collect();
-        exits.reverse();
-        let fields = [
-            ("frame", self.time.frame().to_string()),
-            ("ghost", format!("{:?}", self.ghost.name())),
-            ("mode", format!("{:?}", self.mode.name())),
-            ("tile", pair(self.tile)),
-            ("heading", format!("{:?}", self.heading.name())),
-            ("target", self.target.map_or("null".into(), pair)),
-            ("player", pair(self.player)),
-            ("player_heading", format!("{:?}", self.player_heading.name())),
-            ("blinky", pair(self.blinky)),
-            ("exits", format!("{{{}}}", exits.join(", "))),
-            ("choice", format!("{:?}", self.choice.name())),
-        ];
-        format!("{{{}}}", fields.map(|(name, value)| format!(r#""{name}": {value}"#)).join(", "))
+    /// Whether the chooser compared two or more exits.
+    pub fn is_real_choice(&self) -> bool {
+        self.open_exits().count() >= 2
     }
 }

@@ -1,51 +1,133 @@
-//! A decision in plain words.
+//! A turn in plain words.
 
-use crate::{Decision, Direction, Exit, Ghost, Mode, Point};
+use crate::{Caller, Decision, Direction, Exit, Ghost, Mode, Point, Turn};
+
+/// What one line of an explanation is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Topic {
+    /// Who is turning, and where.
+    Situation,
+    /// The target, and how it arose.
+    Target,
+    /// What the chooser found in one direction.
+    Exit(Direction, Exit),
+    /// The exit taken, and why.
+    Verdict,
+}
+
+const OVERFLOW: &str =
+    "The player faces up, and the \"up\" overflow pushes that lead to the left as well.";
+
+impl Turn {
+    /// The whole story, a sentence to a line.
+    pub fn explain(&self) -> Vec<String> {
+        self.explain_by_topic().into_iter().map(|(_, line)| line).collect()
+    }
+
+    /// The lines of [`explain`](Self::explain), each with what it is about.
+    pub fn explain_by_topic(&self) -> Vec<(Topic, String)> {
+        let mut lines = vec![(Topic::Situation, self.situation())];
+        if let Some(target) = self.target {
+            let origin = self.origin_of(target);
+            lines.push((Topic::Target, format!("The target is {}: {origin}.", target.describe())));
+            if self.decision.as_ref().is_some_and(Decision::overflowed) {
+                lines.push((Topic::Target, OVERFLOW.into()));
+            }
+            for (direction, exit) in Direction::ALL.into_iter().zip(self.exits) {
+                let line = format!("  {:5}  {}", direction.name(), finding(exit));
+                lines.push((Topic::Exit(direction, exit), line));
+            }
+        } else {
+            lines.push((Topic::Target, "A frightened ghost has no target.".into()));
+        }
+        let verdict = format!("{} goes {}: {}.", self.title(), self.choice.name(), self.reason());
+        lines.push((Topic::Verdict, verdict));
+        lines
+    }
+
+    fn situation(&self) -> String {
+        let who = match (&self.decision, self.caller) {
+            (Some(decision), _) => format!("{}, in {} mode,", self.title(), decision.mode.name()),
+            (None, Caller::Other { returns_to }) => {
+                format!("the caller that returns to ${returns_to:04X}, which is not a ghost,")
+            }
+            (None, _) => "the demo player, which uses the ghosts' chooser too,".into(),
+        };
+        let frame = self.time.frame();
+        let heading = self.heading.name();
+        let mut text = format!(
+            "Frame {frame}: {who} is heading {heading} into tile {}.",
+            self.tile.describe()
+        );
+        if let Some(crab) = self.decision.as_ref().and_then(|decision| decision.crab_name) {
+            text += &format!(" In Tidepool, this is the crab {crab}.");
+        }
+        text
+    }
+
+    fn origin_of(&self, target: Point) -> String {
+        match (&self.decision, self.caller) {
+            (Some(decision), _) => decision.origin_of(target),
+            (None, Caller::DemoHunting) => "Pinky's next tile, because Blinky is frightened".into(),
+            (None, Caller::DemoFleeing) => {
+                "as far from the player as Pinky is, on the opposite side".into()
+            }
+            (None, _) => "the tile that the caller gave in DE".into(),
+        }
+    }
+
+    fn reason(&self) -> String {
+        if self.target.is_none() {
+            return match self.decision.as_ref().and_then(|decision| decision.drawn) {
+                Some(drawn) if drawn != self.choice => format!(
+                    "a byte of ROM said {}, which is barred, and this is the next open way clockwise",
+                    drawn.name()
+                ),
+                _ => "a byte of ROM chose it".into(),
+            };
+        }
+        let chosen = self.exits[self.choice as usize];
+        let tied: Vec<_> = self
+            .open_exits()
+            .filter(|&(way, distance)| way != self.choice && Exit::Open(distance) == chosen)
+            .map(|(way, _)| way.name())
+            .collect();
+        match self.open_exits().count() {
+            0 => "there is no exit, so it carries on".into(),
+            1 => "it is the only exit".into(),
+            _ if tied.is_empty() => "that exit is nearest the target".into(),
+            _ => format!(
+                "it ties with {}, and ties go up, then left, then down, then right",
+                tied.join(" and ")
+            ),
+        }
+    }
+}
 
 impl Decision {
     /// One line: when, who, and what came of it.
     pub fn summary(&self) -> String {
-        let (ghost, mode, choice) = (self.ghost.title(), self.mode.name(), self.choice.name());
-        format!("frame {}: {ghost} ({mode}) goes {choice} at {}", self.time.frame(), self.tile)
+        format!(
+            "frame {}: {} ({}) goes {} at {}",
+            self.time.frame(),
+            self.ghost.title(),
+            self.mode.name(),
+            self.choice.name(),
+            self.tile.describe()
+        )
     }
 
     /// The whole story, a sentence to a line.
     pub fn explain(&self) -> Vec<String> {
-        let (ghost, heading) = (self.ghost.title(), self.heading.name());
-        let mut lines = vec![
-            format!(
-                "Frame {}: {ghost}, in {} mode, is heading {heading} into tile {}.",
-                self.time.frame(),
-                self.mode.name(),
-                self.tile
-            ),
-            self.target_story(),
-        ];
-        if self.overflowed() {
-            lines.push("The player faces up, and the \"up\" overflow pushes that lead to the left as well.".into());
-        }
-        for (direction, exit) in
-            Direction::ALL.into_iter().zip(self.exits).filter(|_| self.target.is_some())
-        {
-            let finding = match exit {
-                Exit::Reverse => "barred: a ghost may not reverse".into(),
-                Exit::Wall => "barred: a wall".into(),
-                Exit::Unscored => "barred".into(),
-                Exit::Open(distance) => format!("squared distance {distance}"),
-            };
-            lines.push(format!("  {:5}  {finding}", direction.name()));
-        }
-        lines.push(format!("{ghost} goes {}: {}.", self.choice.name(), self.reason()));
-        lines
+        Turn::from(self).explain()
     }
 
-    fn target_story(&self) -> String {
-        let Some(target) = self.target else { return "A frightened ghost has no target.".into() };
-        let (player, range) = (
-            self.player,
-            self.range.map_or(String::new(), |range| format!(" (squared distance {range})")),
-        );
-        let story = match (self.mode, self.ghost, self.pivot) {
+    fn origin_of(&self, target: Point) -> String {
+        let Self { player, blinky, .. } = *self;
+        let range = self.range.map(|range| format!(" (squared distance {range})"));
+        let range = range.unwrap_or_default();
+        match (self.mode, self.ghost, self.pivot) {
             (Mode::Eyes, ..) => "the door of the house".into(),
             (Mode::Scatter, ..) => "a fixed corner".into(),
             (Mode::Retreat, ..) => {
@@ -59,51 +141,38 @@ impl Decision {
                 format!("ahead of the player at {player}, by {}", offset(player, target))
             }
             (_, Ghost::Inky, Some(pivot)) => format!(
-                "the line from Blinky at {} to {pivot}, doubled. That point is ahead of the player at {player}, by {}",
-                self.blinky,
+                "the line from Blinky at {blinky} to {pivot}, doubled. \
+                That point is ahead of the player at {player}, by {}",
                 offset(player, pivot)
             ),
-            (_, Ghost::Inky, None) => format!(
-                "a line from Blinky at {} to just ahead of the player, doubled",
-                self.blinky
-            ),
+            (_, Ghost::Inky, None) => {
+                format!("a line from Blinky at {blinky} to just ahead of the player, doubled")
+            }
             (_, Ghost::Clyde, _) => {
                 format!("the player's tile, because he is far enough away{range}")
             }
-        };
-        format!("The target is {target}: {story}.")
-    }
-
-    fn reason(&self) -> String {
-        let best = self.open_exits().find(|exit| exit.0 == self.choice).map(|exit| exit.1);
-        let tied = self.open_exits().filter(|exit| exit.0 != self.choice && Some(exit.1) == best);
-        let tied: Vec<_> = tied.map(|exit| exit.0.name()).collect();
-        match (self.mode, self.drawn, self.open_exits().count()) {
-            (Mode::Frightened, Some(drawn), _) if drawn != self.choice => {
-                format!(
-                    "a byte of ROM said {}, which is barred, and this is the next open way clockwise",
-                    drawn.name()
-                )
-            }
-            (Mode::Frightened, ..) => "a byte of ROM chose it".into(),
-            (_, _, 0) => "there is no exit, so it carries on".into(),
-            (_, _, 1) => "it is the only exit".into(),
-            _ if tied.is_empty() => "that exit is nearest the target".into(),
-            _ => format!(
-                "it ties with {}, and ties go up, then left, then down, then right",
-                tied.join(" and ")
-            ),
         }
+    }
+}
+
+fn finding(exit: Exit) -> String {
+    match exit {
+        Exit::Reverse => "barred: a ghost may not reverse".into(),
+        Exit::Wall => "barred: a wall".into(),
+        Exit::Unscored => "barred".into(),
+        Exit::Open(distance) => format!("squared distance {distance}"),
     }
 }
 
 /// `4 up and 4 left`.
 fn offset(from: Point, to: Point) -> String {
-    let axes =
-        [(to.y.wrapping_sub(from.y), "down", "up"), (to.x.wrapping_sub(from.x), "left", "right")];
-    let steps = axes.into_iter().filter(|axis| axis.0 != 0).map(|(step, forward, back)| {
-        format!("{} {}", (step as i8).unsigned_abs(), if step as i8 > 0 { forward } else { back })
-    });
-    let text = steps.collect::<Vec<_>>().join(" and ");
-    if text.is_empty() { "nothing".into() } else { text }
+    let along =
+        |from: u8, to: u8, forwards: &str, backwards: &str| match to.wrapping_sub(from) as i8 {
+            0 => None,
+            step @ 1.. => Some(format!("{step} {forwards}")),
+            step => Some(format!("{} {backwards}", step.unsigned_abs())),
+        };
+    let steps = [along(from.y, to.y, "down", "up"), along(from.x, to.x, "left", "right")];
+    let steps: Vec<_> = steps.into_iter().flatten().collect();
+    if steps.is_empty() { "nothing".into() } else { steps.join(" and ") }
 }

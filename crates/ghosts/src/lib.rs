@@ -1,4 +1,4 @@
-//! Watches the ghost routines of a running program, and sets practice traps in it.
+//! Supported. Watches the ghost routines of a running program, and sets practice traps in it.
 //!
 //! Nothing here decides a turn or works out a target. Every value is read from the Z80's registers
 //! and RAM as it passes a named address, so this serves any program whose symbol table has the
@@ -6,16 +6,20 @@
 
 mod decision;
 mod explain;
+mod log;
 mod practice;
 mod scene;
 mod tracker;
+mod turn;
 
 use pacboard_symbols::Symbols;
 
 pub use decision::{Decision, Direction, Exit, Ghost, Mode, Point};
+pub use explain::Topic;
 pub use practice::{Practice, Traps};
 pub use scene::{Actor, Mood, Scene, SceneReader};
 pub use tracker::Tracker;
+pub use turn::{Caller, Turn};
 
 /// A program's symbols lack a name that a feature needs.
 #[derive(Debug, thiserror::Error)]
@@ -29,10 +33,17 @@ pub struct Unfit {
 
 /// Looks up the names that one feature needs.
 #[derive(Clone, Copy)]
-struct Needs<'a>(&'static str, &'a Symbols);
+struct Needs<'a> {
+    feature: &'static str,
+    symbols: &'a Symbols,
+}
 
-impl Needs<'_> {
+impl<'a> Needs<'a> {
+    fn new(feature: &'static str, symbols: &'a Symbols) -> Self {
+        Self { feature, symbols }
+    }
+
     fn address(self, name: &str) -> Result<u16, Unfit> {
-        self.1.value(name).ok_or_else(|| Unfit { feature: self.0, name: name.into() })
+        self.symbols.value(name).ok_or_else(|| Unfit { feature: self.feature, name: name.into() })
     }
 }

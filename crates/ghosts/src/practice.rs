@@ -11,6 +11,7 @@ const IN_GAME: u8 = 3;
 const HARD_LIST: u16 = 0x007D;
 const PLAYER_START: u16 = 0x80C4;
 const UP: u16 = 0x00FF;
+const UP_WITHOUT_OVERFLOW: u16 = 0xFFFF;
 /// Boxes overlap within this many pixels on both axes.
 const BOX: u8 = 6;
 
@@ -26,7 +27,7 @@ pub struct Practice {
     pub no_ghosts: bool,
     /// A death costs no life.
     pub infinite_lives: bool,
-    /// The "up" overflow and level 256 are mended.
+    /// The "up" overflow and level 256 are fixed.
     pub bugfix: bool,
     /// Actors touch when their boxes overlap, so that nobody passes through a ghost.
     pub box_collision: bool,
@@ -43,10 +44,8 @@ impl Practice {
             (self.box_collision, "collision=box"),
         ];
         let level = self.level.map(|level| format!("level={level}"));
-        level
-            .into_iter()
-            .chain(flags.iter().filter(|flag| flag.0).map(|flag| flag.1.into()))
-            .collect()
+        let flags = flags.into_iter().filter(|&(is_on, _)| is_on).map(|(_, name)| name.into());
+        level.into_iter().chain(flags).collect()
     }
 
     /// Turns on the option that [`names`](Self::names) calls `name`, if there is one.
@@ -58,68 +57,74 @@ impl Practice {
             "bugfix" => self.bugfix = true,
             "collision=box" => self.box_collision = true,
             _ => {
-                self.level = Some(
-                    name.strip_prefix("level=")?
-                        .parse()
-                        .ok()
-                        .filter(|level| (1..=256).contains(level))?,
-                )
+                let level = name.strip_prefix("level=")?.parse().ok();
+                self.level = Some(level.filter(|level| (1..=256).contains(level))?);
             }
         }
         Some(())
     }
 }
 
-type Action = Box<dyn Fn(&mut Machine) + Send + Sync>;
+/// Something to be done to the machine just before one instruction.
+struct Trap {
+    address: u16,
+    action: Box<dyn Fn(&mut Machine) + Send + Sync>,
+}
 
 /// The traps that carry out a choice of [`Practice`] options in one program.
 #[derive(Default)]
-pub struct Traps(Vec<(u16, Action)>);
+pub struct Traps {
+    traps: Vec<Trap>,
+}
 
 impl Traps {
     /// The traps for the program that these symbols describe.
     pub fn new(practice: Practice, symbols: &Symbols) -> Result<Self, Unfit> {
         let mut traps = Self::default();
         if let Some(level) = practice.level {
-            traps.start_at(level.clamp(1, 256) - 1, Needs("--level", symbols))?;
+            traps.start_at(level.clamp(1, 256) - 1, Needs::new("--level", symbols))?;
         }
         // Before invincibility, which must see its verdict.
         if practice.box_collision {
-            traps.box_collision(Needs("--collision box", symbols))?;
+            traps.box_collision(Needs::new("--collision box", symbols))?;
         }
         if practice.invincible {
-            traps.invincible(Needs("--invincible", symbols))?;
+            traps.invincible(Needs::new("--invincible", symbols))?;
         }
         if practice.no_ghosts {
-            traps.no_ghosts(Needs("--no-ghosts", symbols))?;
+            traps.no_ghosts(Needs::new("--no-ghosts", symbols))?;
         }
         if practice.infinite_lives {
-            let needs = Needs("--infinite-lives", symbols);
+            let needs = Needs::new("--infinite-lives", symbols);
             let done = needs.address("spend_life_done")?;
             traps.in_game(needs, "spend_life", move |machine| {
                 edit(machine, |registers| registers.pc = done)
             })?;
         }
         if practice.bugfix {
-            traps.bugfix(Needs("--bugfix", symbols))?;
+            traps.bugfix(Needs::new("--bugfix", symbols))?;
         }
         Ok(traps)
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.traps.is_empty()
     }
 
     /// Marks the instructions before which [`apply`](Self::apply) must be called.
     pub fn mark(&self, marks: &mut Marks) {
-        self.0.iter().for_each(|(address, _)| marks.set(*address, Use::Execute));
+        for trap in &self.traps {
+            marks.set(trap.address, Use::Execute);
+        }
     }
 
-    /// Springs any traps at the instruction that `machine` is about to run.
+    /// Carries out any traps at the instruction that `machine` is about to run.
     pub fn apply(&self, machine: &mut Machine) {
         let pc = machine.pc();
-        self.0.iter().filter(|trap| trap.0 == pc).for_each(|(_, action)| action(machine));
+        for trap in self.traps.iter().filter(|trap| trap.address == pc) {
+            (trap.action)(machine);
+        }
     }
 
     fn always(
@@ -128,11 +133,11 @@ impl Traps {
         at: &str,
         action: impl Fn(&mut Machine) + Send + Sync + 'static,
     ) -> Result<(), Unfit> {
-        self.0.push((needs.address(at)?, Box::new(action)));
+        self.traps.push(Trap { address: needs.address(at)?, action: Box::new(action) });
         Ok(())
     }
 
-    /// The demo is spared, as it ends only when its one life is lost.
+    /// A trap that leaves the demo alone, as it ends only when its one life is lost.
     fn in_game(
         &mut self,
         needs: Needs,
@@ -149,21 +154,23 @@ impl Traps {
 
     fn start_at(&mut self, index: u16, needs: Needs) -> Result<(), Unfit> {
         let level = needs.address("level_index")?;
-        let (cursor, start) =
-            (needs.address("difficulty_cursor")?, needs.address("difficulty_start")?);
+        let cursor = needs.address("difficulty_cursor")?;
+        let start = needs.address("difficulty_start")?;
         self.always(needs, "opening_level_ready", move |machine| machine.poke(level, index as u8))?;
         self.in_game(needs, "new_game_counters_ready", move |machine| {
             let list = machine.peek_word(start);
-            let [low, high] =
-                list.wrapping_add(index.min(if list == HARD_LIST { 15 } else { 20 })).to_le_bytes();
+            let last_entry = if list == HARD_LIST { 15 } else { 20 };
+            let [low, high] = list.wrapping_add(index.min(last_entry)).to_le_bytes();
             machine.poke(level, index as u8);
             machine.poke(cursor, low);
             machine.poke(cursor.wrapping_add(1), high);
         })
     }
 
+    /// At `touch_verdict`, B is the ghost that was touched, from 1, or else 0.
     fn box_collision(&mut self, needs: Needs) -> Result<(), Unfit> {
-        let (ghosts, player) = (needs.address("ghost_pixel")?, needs.address("pac_pixel")?);
+        let ghosts = needs.address("ghost_pixel")?;
+        let player = needs.address("pac_pixel")?;
         let life = needs.address("ghost_life_state")?;
         self.in_game(needs, "touch_verdict", move |machine| {
             let byte = |table: u16, index: u16| machine.peek(table.wrapping_add(index));
@@ -213,14 +220,19 @@ impl Traps {
         for lead in ["pinky_lead", "inky_lead"] {
             self.always(needs, lead, |machine| {
                 edit(machine, |registers| {
-                    registers.hl = if registers.hl == UP { 0xFFFF } else { registers.hl }
+                    if registers.hl == UP {
+                        registers.hl = UP_WITHOUT_OVERFLOW;
+                    }
                 });
             })?;
         }
         if needs.address("fruit_row_count").is_ok() {
             self.always(needs, "fruit_row_count", |machine| {
                 edit(machine, |registers| {
-                    registers.af |= if registers.af >> 8 == 0 { 0xFF00 } else { 0 }
+                    // A is the level, which has wrapped to 0 at 256.
+                    if registers.af >> 8 == 0 {
+                        registers.af |= 0xFF00;
+                    }
                 });
             })?;
         }

@@ -60,87 +60,88 @@ pub struct Scene {
     pub flipped: bool,
 }
 
-const NAMES: [&str; 14] = [
-    "round_step",
-    "death_step",
-    "ghost_pixel",
-    "pac_pixel",
-    "ghost_tile",
-    "pac_tile",
-    "ghost_house_state",
-    "ghost_life_state",
-    "ghost_frightened",
-    "elroy_1",
-    "elroy_2",
-    "phase_index",
-    "phase_clock",
-    "phase_ends",
-];
 const PLAYING: u8 = 3;
 const IN_MAZE: u8 = 1;
+/// After this step of the player's death, the ghosts have left the screen.
+const LAST_DEATH_STEP_WITH_GHOSTS: u8 = 4;
 
 /// Reads [`Scene`]s from a program's RAM.
 #[derive(Clone, Debug)]
-pub struct SceneReader([u16; NAMES.len()]);
+pub struct SceneReader {
+    // Each is the address of the symbol with its name.
+    round_step: u16,
+    death_step: u16,
+    ghost_pixel: u16,
+    pac_pixel: u16,
+    ghost_tile: u16,
+    pac_tile: u16,
+    ghost_house_state: u16,
+    ghost_life_state: u16,
+    ghost_frightened: u16,
+    elroy_1: u16,
+    elroy_2: u16,
+    phase_index: u16,
+    phase_clock: u16,
+    phase_ends: u16,
+}
 
 impl SceneReader {
     /// A reader for the program that these symbols describe.
     pub fn new(symbols: &Symbols) -> Result<Self, Unfit> {
-        let mut addresses = [0; NAMES.len()];
-        for (address, name) in addresses.iter_mut().zip(NAMES) {
-            *address = Needs("following the actors", symbols).address(name)?;
-        }
-        Ok(Self(addresses))
+        let needs = Needs::new("following the actors", symbols);
+        Ok(Self {
+            round_step: needs.address("round_step")?,
+            death_step: needs.address("death_step")?,
+            ghost_pixel: needs.address("ghost_pixel")?,
+            pac_pixel: needs.address("pac_pixel")?,
+            ghost_tile: needs.address("ghost_tile")?,
+            pac_tile: needs.address("pac_tile")?,
+            ghost_house_state: needs.address("ghost_house_state")?,
+            ghost_life_state: needs.address("ghost_life_state")?,
+            ghost_frightened: needs.address("ghost_frightened")?,
+            elroy_1: needs.address("elroy_1")?,
+            elroy_2: needs.address("elroy_2")?,
+            phase_index: needs.address("phase_index")?,
+            phase_clock: needs.address("phase_clock")?,
+            phase_ends: needs.address("phase_ends")?,
+        })
     }
 
     /// The scene, if the maze is being played.
     pub fn read(&self, machine: &Machine) -> Option<Scene> {
-        let [
-            step,
-            death,
-            pixels,
-            pac_pixel,
-            tiles,
-            pac_tile,
-            house,
-            life,
-            frightened,
-            elroy_1,
-            elroy_2,
-            phase,
-            clock,
-            ends,
-        ] = self.0;
-        if machine.peek(step) != PLAYING || machine.peek(death) > 4 {
+        if machine.peek(self.round_step) != PLAYING
+            || machine.peek(self.death_step) > LAST_DEATH_STEP_WITH_GHOSTS
+        {
             return None;
         }
-        let byte = |table: u16, index: usize| machine.peek(table.wrapping_add(index as u16));
         let word =
             |table: u16, index: usize| machine.peek_word(table.wrapping_add(2 * index as u16));
-        let actor = |index| {
-            let (pixel, tile) = if index < 4 {
-                (word(pixels, index), word(tiles, index))
-            } else {
-                (word(pac_pixel, 0), word(pac_tile, 0))
-            };
-            Actor { pixel: pixel.into(), tile: tile.into() }
+        let actor = |pixels: u16, tiles: u16, index: usize| Actor {
+            pixel: word(pixels, index).into(),
+            tile: word(tiles, index).into(),
         };
-        let mood = |ghost: Ghost| match ghost as usize {
-            g if byte(life, g) != 0 => Mood::Eyes,
-            g if byte(house, g) != IN_MAZE => Mood::Home,
-            g if byte(frightened, g) != 0 => Mood::Frightened,
-            0 if byte(elroy_2, 0) != 0 => Mood::Elroy(2),
-            0 if byte(elroy_1, 0) != 0 => Mood::Elroy(1),
-            _ if byte(phase, 0) % 2 == 0 => Mood::Scatter,
-            _ => Mood::Chase,
-        };
+        let [blinky, pinky, inky, clyde] =
+            Ghost::ALL.map(|ghost| actor(self.ghost_pixel, self.ghost_tile, ghost as usize));
         Some(Scene {
-            actors: std::array::from_fn(actor),
-            moods: Ghost::ALL.map(mood),
-            phase: usize::from(byte(phase, 0) & 7),
-            clock: word(clock, 0),
-            phase_ends: std::array::from_fn(|index| word(ends, index)),
+            actors: [blinky, pinky, inky, clyde, actor(self.pac_pixel, self.pac_tile, 0)],
+            moods: Ghost::ALL.map(|ghost| self.mood(machine, ghost)),
+            phase: usize::from(machine.peek(self.phase_index) & 7),
+            clock: machine.peek_word(self.phase_clock),
+            phase_ends: std::array::from_fn(|index| word(self.phase_ends, index)),
             flipped: machine.output(Output::FlipScreen),
         })
+    }
+
+    fn mood(&self, machine: &Machine, ghost: Ghost) -> Mood {
+        let own_byte = |table: u16| machine.peek(table.wrapping_add(ghost as u16));
+        match ghost {
+            _ if own_byte(self.ghost_life_state) != 0 => Mood::Eyes,
+            _ if own_byte(self.ghost_house_state) != IN_MAZE => Mood::Home,
+            _ if own_byte(self.ghost_frightened) != 0 => Mood::Frightened,
+            Ghost::Blinky if machine.peek(self.elroy_2) != 0 => Mood::Elroy(2),
+            Ghost::Blinky if machine.peek(self.elroy_1) != 0 => Mood::Elroy(1),
+            _ if machine.peek(self.phase_index).is_multiple_of(2) => Mood::Scatter,
+            _ => Mood::Chase,
+        }
     }
 }

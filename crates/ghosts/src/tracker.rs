@@ -3,144 +3,242 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use pacboard_machine::{Machine, Marks, Use};
+use pacboard_machine::{FRAME_TSTATES, Machine, Marks, Stop, Use};
 use pacboard_symbols::Symbols;
 
-use crate::{Decision, Direction, Exit, Ghost, Mode, Needs, Point, Unfit};
+use crate::{Caller, Decision, Direction, Exit, Ghost, Mode, Needs, Point, Turn, Unfit};
 
-const ZERO_FLAG: u16 = 0x40;
+const ZERO_FLAG: u8 = 0x40;
+/// A chooser that has not returned after this long never will, even with interrupts in it.
+const LONGEST_CALL: u64 = 2 * FRAME_TSTATES;
+/// A name that only Tidepool's symbols have.
+const TIDEPOOL_SYMBOL: &str = "SCARED_CRAB";
 
-#[derive(Clone, Copy)]
-enum Trap {
+/// What can be read from the registers at one instruction.
+#[derive(Clone, Copy, PartialEq)]
+enum Site {
     Pivot,
     Range,
-    Enter,
+    Entry,
+    RandomEntry,
     Drawn,
     Barred(Exit),
     Scored,
-    Done,
+    Return,
 }
 
-const TRAPS: [(&str, Trap); 10] = [
-    ("inky_pivot_known", Trap::Pivot),
-    ("clyde_range_known", Trap::Range),
-    ("pick_exit", Trap::Enter),
-    ("pick_exit_random", Trap::Enter),
-    ("pick_random_drawn", Trap::Drawn),
-    ("pick_exit_reverse_known", Trap::Barred(Exit::Reverse)),
-    ("pick_exit_wall_known", Trap::Barred(Exit::Wall)),
-    ("pick_exit_scored", Trap::Scored),
-    ("pick_exit_done", Trap::Done),
-    ("pick_exit_random_done", Trap::Done),
+const SITES: [(&str, Site); 10] = [
+    ("inky_pivot_known", Site::Pivot),
+    ("clyde_range_known", Site::Range),
+    ("pick_exit", Site::Entry),
+    ("pick_exit_random", Site::RandomEntry),
+    ("pick_random_drawn", Site::Drawn),
+    ("pick_exit_reverse_known", Site::Barred(Exit::Reverse)),
+    ("pick_exit_wall_known", Site::Barred(Exit::Wall)),
+    ("pick_exit_scored", Site::Scored),
+    ("pick_exit_done", Site::Return),
+    ("pick_exit_random_done", Site::Return),
 ];
 
-const CALLS: [(&str, Mode); 4] = [
+/// The middle word of each return address's name, as in `blinky_chase_picked`.
+const GHOST_CALLS: [(&str, Mode); 4] = [
     ("scatter", Mode::Scatter),
     ("chase", Mode::Chase),
     ("eyes", Mode::Eyes),
     ("fright", Mode::Frightened),
 ];
 
+/// What one program's symbols say.
 struct Addresses {
-    traps: Vec<(u16, Trap)>,
+    sites: Vec<(u16, Site)>,
     /// The return address of a call to the chooser tells who is deciding, and why.
-    callers: HashMap<u16, (Ghost, Mode)>,
+    ghost_calls: HashMap<u16, (Ghost, Mode)>,
+    demo_hunting: Option<u16>,
+    demo_fleeing: Option<u16>,
+    chooser: u16,
     trial_direction: u16,
     player_tile: u16,
     player_heading: u16,
     next_tiles: u16,
     elroy: Option<u16>,
+    is_tidepool: bool,
 }
 
-/// Turns a program's visits to its trap points into [`Decision`]s.
-#[derive(Clone)]
-pub struct Tracker {
-    addresses: Arc<Addresses>,
-    pivot: Option<Point>,
-    range: Option<u16>,
-    pending: Option<Decision>,
-}
-
-impl Tracker {
-    /// A tracker for the program that these symbols describe.
-    pub fn new(symbols: &Symbols) -> Result<Self, Unfit> {
-        let needs = Needs("watching the ghosts", symbols);
-        for name in ["pick_exit", "pick_exit_scored", "pick_exit_done", "blinky_chase_picked"] {
+impl Addresses {
+    fn new(symbols: &Symbols) -> Result<Self, Unfit> {
+        let needs = Needs::new("watching the ghosts", symbols);
+        let chooser = needs.address("pick_exit")?;
+        for name in ["pick_exit_scored", "pick_exit_done", "blinky_chase_picked"] {
             needs.address(name)?;
         }
-        let calls = Ghost::ALL.into_iter().flat_map(|ghost| {
-            CALLS.map(|(call, mode)| (format!("{}_{call}_picked", ghost.name()), (ghost, mode)))
-        });
-        let addresses = Addresses {
-            traps: TRAPS
-                .iter()
-                .filter_map(|&(name, trap)| Some((symbols.value(name)?, trap)))
-                .collect(),
-            callers: calls
-                .filter_map(|(name, caller)| Some((symbols.value(&name)?, caller)))
-                .collect(),
+        let mut ghost_calls = HashMap::new();
+        for ghost in Ghost::ALL {
+            for (call, mode) in GHOST_CALLS {
+                if let Some(address) = symbols.value(&format!("{}_{call}_picked", ghost.name())) {
+                    ghost_calls.insert(address, (ghost, mode));
+                }
+            }
+        }
+        let sites = SITES.iter().filter_map(|&(name, site)| Some((symbols.value(name)?, site)));
+        Ok(Self {
+            sites: sites.collect(),
+            ghost_calls,
+            demo_hunting: symbols.value("autopilot_hunt_picked"),
+            demo_fleeing: symbols.value("autopilot_flee_picked"),
+            chooser,
             trial_direction: needs.address("pick_trial_dir")?,
             player_tile: needs.address("pac_tile")?,
             player_heading: needs.address("pac_heading")?,
             next_tiles: needs.address("ghost_next_tile")?,
             elroy: symbols.value("elroy_1"),
-        };
-        Ok(Self { addresses: Arc::new(addresses), pivot: None, range: None, pending: None })
+            is_tidepool: symbols.value(TIDEPOOL_SYMBOL).is_some(),
+        })
+    }
+
+    fn site_at(&self, pc: u16) -> Option<Site> {
+        self.sites.iter().find(|&&(address, _)| address == pc).map(|&(_, site)| site)
+    }
+}
+
+/// Turns a program's visits to named instructions into [`Decision`]s and [`Turn`]s.
+#[derive(Clone)]
+pub struct Tracker {
+    addresses: Arc<Addresses>,
+    /// What Inky or Clyde has worked out on the way to the chooser.
+    pivot: Option<Point>,
+    range: Option<u16>,
+    /// The call that has begun and not yet returned.
+    pending: Option<Turn>,
+    last_turn: Option<Turn>,
+}
+
+impl Tracker {
+    /// A tracker for the program that these symbols describe.
+    pub fn new(symbols: &Symbols) -> Result<Self, Unfit> {
+        let addresses = Arc::new(Addresses::new(symbols)?);
+        Ok(Self { addresses, pivot: None, range: None, pending: None, last_turn: None })
     }
 
     /// Marks the instructions before which [`observe`](Self::observe) must be called.
     pub fn mark(&self, marks: &mut Marks) {
-        self.addresses.traps.iter().for_each(|&(address, _)| marks.set(address, Use::Execute));
+        for &(address, _) in &self.addresses.sites {
+            marks.set(address, Use::Execute);
+        }
     }
 
-    /// Forgets any decision in progress.
+    /// Forgets any decision in progress, and the last turn.
     pub fn clear(&mut self) {
-        (self.pivot, self.range, self.pending) = (None, None, None);
+        self.pivot = None;
+        self.range = None;
+        self.pending = None;
+        self.last_turn = None;
     }
 
     /// Who is in the middle of a decision.
     pub fn deciding(&self) -> Option<Ghost> {
-        self.pending.as_ref().map(|decision| decision.ghost)
+        self.pending.as_ref()?.ghost()
+    }
+
+    /// The latest call of the chooser that has ended, whoever made it.
+    pub fn last_turn(&self) -> Option<&Turn> {
+        self.last_turn.as_ref()
+    }
+
+    /// The call of the chooser that `machine` is entering, inside or leaving, as it will turn out.
+    /// The program itself gives the answer, on a copy of the machine.
+    pub fn turn_ahead(&self, machine: &Machine) -> Option<Turn> {
+        let site = self.addresses.site_at(machine.pc());
+        if self.pending.is_none() && !matches!(site, Some(Site::Entry | Site::RandomEntry)) {
+            return self.last_turn.clone().filter(|_| site == Some(Site::Return));
+        }
+        let mut tracker = self.clone();
+        let mut machine = machine.clone();
+        let deadline = machine.now() + LONGEST_CALL;
+        tracker.last_turn = None;
+        tracker.observe(&machine);
+        while tracker.pending.is_some() && machine.now() < deadline {
+            if matches!(machine.step(), Stop::Watchdog(_)) {
+                return None;
+            }
+            tracker.observe(&machine);
+        }
+        tracker.last_turn
+    }
+
+    /// Whether `machine` is in the chooser, for a tile that has two or more exits.
+    pub fn is_at_junction(&self, machine: &Machine) -> bool {
+        let Some(turn) = self.turn_ahead(machine) else { return false };
+        if turn.target.is_some() {
+            return turn.is_real_choice();
+        }
+        // A random turn stops at the first open exit, so the other chooser is asked about them all.
+        let mut probe = machine.clone();
+        let mut registers = probe.registers();
+        registers.pc = self.addresses.chooser;
+        registers.hl = u16::from_be_bytes([turn.tile.x, turn.tile.y]);
+        registers.af = u16::from_be_bytes([turn.heading as u8, 0]);
+        probe.set_registers(&registers);
+        self.turn_ahead(&probe).is_some_and(|turn| turn.is_real_choice())
     }
 
     /// Looks at a machine that is about to run an instruction. Returns a decision as it ends.
     pub fn observe(&mut self, machine: &Machine) -> Option<Decision> {
-        let &(_, trap) = self.addresses.traps.iter().find(|trap| trap.0 == machine.pc())?;
+        let site = self.addresses.site_at(machine.pc())?;
         let registers = machine.registers();
-        let in_a = Direction::of_code((registers.af >> 8) as u8);
-        let on_trial = usize::from(machine.peek(self.addresses.trial_direction) & 3);
-        match trap {
-            Trap::Pivot => self.pivot = Some(registers.hl.into()),
-            Trap::Range => self.range = Some(registers.hl),
-            Trap::Enter => self.pending = self.enter(machine, in_a),
-            Trap::Drawn => self.pending.as_mut()?.drawn = Some(in_a),
-            Trap::Barred(exit) if registers.af & ZERO_FLAG != 0 => {
-                self.pending.as_mut()?.exits[on_trial] = exit
+        let [a, flags] = registers.af.to_be_bytes();
+        let direction_in_a = Direction::of_code(a);
+        let on_trial = Direction::of_code(machine.peek(self.addresses.trial_direction)) as usize;
+        match site {
+            Site::Pivot => self.pivot = Some(registers.hl.into()),
+            Site::Range => self.range = Some(registers.hl),
+            Site::Entry => self.enter(machine, direction_in_a, Some(registers.de.into())),
+            Site::RandomEntry => self.enter(machine, direction_in_a, None),
+            Site::Drawn => self.pending.as_mut()?.decision.as_mut()?.drawn = Some(direction_in_a),
+            Site::Barred(exit) if flags & ZERO_FLAG != 0 => {
+                self.pending.as_mut()?.exits[on_trial] = exit;
             }
-            Trap::Barred(_) => {}
-            Trap::Scored => self.pending.as_mut()?.exits[on_trial] = Exit::Open(registers.hl),
-            Trap::Done => {
-                let pending = self.pending.take();
-                self.clear();
-                return pending.map(|decision| Decision { choice: in_a, ..decision });
-            }
+            Site::Barred(_) => {}
+            Site::Scored => self.pending.as_mut()?.exits[on_trial] = Exit::Open(registers.hl),
+            Site::Return => return self.leave(direction_in_a),
         }
         None
     }
 
-    /// The demo player's calls have other return addresses, and give nothing.
-    fn enter(&self, machine: &Machine, heading: Direction) -> Option<Decision> {
-        let (addresses, registers) = (&self.addresses, machine.registers());
-        let &(ghost, mode) = addresses.callers.get(&machine.peek_word(registers.sp))?;
+    fn enter(&mut self, machine: &Machine, heading: Direction, target: Option<Point>) {
+        let returns_to = machine.peek_word(machine.sp());
+        let mut turn = Turn {
+            time: machine.now(),
+            caller: Caller::Other { returns_to },
+            tile: machine.registers().hl.into(),
+            heading,
+            target,
+            exits: [Exit::Unscored; 4],
+            choice: heading,
+            decision: None,
+        };
+        if let Some(&(ghost, mode)) = self.addresses.ghost_calls.get(&returns_to) {
+            turn.caller = Caller::Ghost(ghost);
+            turn.decision = Some(self.begin_decision(machine, &turn, ghost, mode));
+        } else if self.addresses.demo_hunting == Some(returns_to) {
+            turn.caller = Caller::DemoHunting;
+        } else if self.addresses.demo_fleeing == Some(returns_to) {
+            turn.caller = Caller::DemoFleeing;
+        }
+        self.pending = Some(turn);
+    }
+
+    fn begin_decision(&self, machine: &Machine, turn: &Turn, ghost: Ghost, mode: Mode) -> Decision {
+        let addresses = &self.addresses;
         // Clyde has one call for his corner. He measured the range first only if he was chasing.
         let range = self.range.filter(|_| ghost == Ghost::Clyde);
-        Some(Decision {
-            time: machine.now(),
+        Decision {
+            time: turn.time,
             ghost,
+            crab_name: addresses.is_tidepool.then(|| ghost.crab_name()),
             mode: if mode == Mode::Scatter && range.is_some() { Mode::Retreat } else { mode },
-            tile: registers.hl.into(),
-            heading,
-            target: (mode != Mode::Frightened).then_some(registers.de.into()),
+            tile: turn.tile,
+            heading: turn.heading,
+            target: turn.target,
             player: machine.peek_word(addresses.player_tile).into(),
             player_heading: Direction::of_code(machine.peek(addresses.player_heading)),
             blinky: machine.peek_word(addresses.next_tiles).into(),
@@ -149,8 +247,20 @@ impl Tracker {
             elroy: ghost == Ghost::Blinky
                 && addresses.elroy.is_some_and(|flag| machine.peek(flag) != 0),
             drawn: None,
-            exits: [Exit::Unscored; 4],
-            choice: heading,
-        })
+            exits: turn.exits,
+            choice: turn.choice,
+        }
+    }
+
+    fn leave(&mut self, choice: Direction) -> Option<Decision> {
+        self.pivot = None;
+        self.range = None;
+        let mut turn = self.pending.take()?;
+        turn.choice = choice;
+        if let Some(decision) = &mut turn.decision {
+            decision.exits = turn.exits;
+            decision.choice = choice;
+        }
+        self.last_turn.insert(turn).decision.clone()
     }
 }
