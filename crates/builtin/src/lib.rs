@@ -3,7 +3,11 @@
 //! The Z80 source is in `z80/`, and what pasmo makes of it is kept in `assembled/`, so that
 //! building needs no assembler. The text files in `art/` become chip images at build time.
 
+mod edition;
+
 use pacboard_machine::{Roms, VideoRoms};
+
+pub use edition::Edition;
 
 /// A built-in program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,13 +39,14 @@ impl Program {
 
     /// A board with this program and the built-in artwork.
     pub fn roms(self) -> Roms {
-        let code: &[u8] = match self {
+        Edition::current().roms(self)
+    }
+
+    fn code(self) -> &'static [u8] {
+        match self {
             Self::Maze => include_bytes!("../assembled/maze.bin"),
             Self::Testcard => include_bytes!("../assembled/testcard.bin"),
-        };
-        let mut roms = artwork();
-        roms.program[..code.len()].copy_from_slice(code);
-        roms
+        }
     }
 
     /// The program's symbol table, as pasmo writes it.
@@ -64,7 +69,7 @@ impl Program {
     pub fn source(self, name: &str) -> Option<(String, String)> {
         const SOURCES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/sources.rs"));
         let name = if name.is_empty() { format!("{}.asm", self.name()) } else { name.into() };
-        SOURCES.iter().find(|source| source.0 == name).map(|source| (name, source.1.into()))
+        SOURCES.iter().find(|(own, _)| *own == name).map(|&(_, text)| (name, text.into()))
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Board {
     pub(crate) sound: Vec<i16>,
     /// News for the machine: the watchdog was kicked, or has run out.
     pub(crate) kicked: Option<Time>,
-    pub(crate) bitten: bool,
+    pub(crate) watchdog_expired: bool,
 }
 
 impl Board {
@@ -44,7 +44,7 @@ impl Board {
             next_vblank: Time::of_frame(1),
             sound: Vec::new(),
             kicked: None,
-            bitten: false,
+            watchdog_expired: false,
         }
     }
 
@@ -58,7 +58,7 @@ impl Board {
         self.wsg.take_samples(&mut self.sound);
         self.irq |= self.latch.get(Output::InterruptEnable);
         if self.watchdog.vblank() {
-            self.bitten = true;
+            self.watchdog_expired = true;
             self.clear_latch(edge);
         }
     }
@@ -109,7 +109,7 @@ impl Board {
             return self.store(address, data, self.next_vblank);
         }
         self.vblank();
-        if !self.bitten {
+        if !self.watchdog_expired {
             self.store(address, data, at);
         }
     }
@@ -129,7 +129,7 @@ impl Bus for Board {
         let at = write_lands(clock.now());
         if at >= self.next_vblank {
             self.store_late(address, data, at);
-        } else if !self.bitten {
+        } else if !self.watchdog_expired {
             self.store(address, data, at);
         }
         if self.kicked.is_some() {

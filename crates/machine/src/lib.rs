@@ -124,8 +124,8 @@ impl Machine {
         accesses: &mut Vec<Access>,
     ) -> Stop {
         accesses.clear();
-        let excused = resume.then_some(self.now);
-        self.run(deadline, Some(&mut Watch { marks, excused, accesses, broke: false }))
+        let resume_at = resume.then_some(self.now);
+        self.run(deadline, Some(&mut Watch { marks, resume_at, accesses, hit_breakpoint: false }))
     }
 
     fn run(&mut self, deadline: Time, mut watch: Option<&mut Watch>) -> Stop {
@@ -151,11 +151,11 @@ impl Machine {
                     None => self.board.vblank(),
                 }
             }
+            if std::mem::take(&mut self.board.watchdog_expired) {
+                return Stop::Watchdog(self.watchdog_reset());
+            }
             match &watch {
-                _ if std::mem::take(&mut self.board.bitten) => {
-                    return Stop::Watchdog(self.watchdog_reset());
-                }
-                Some(watch) if watch.broke => return Stop::Before,
+                Some(watch) if watch.hit_breakpoint => return Stop::Before,
                 Some(watch) if !watch.accesses.is_empty() => return Stop::After,
                 _ => {}
             }

@@ -4,8 +4,9 @@ use pacboard_bus::{Exchange, Time};
 
 use crate::{Kick, Machine};
 
-/// Thousands of years: anything later is damage, and could overflow.
-const LATEST: u64 = 1 << 60;
+/// Saved bytes start with a 64-bit number. This many of its bits are the time, which is enough for
+/// thousands of years. The rest are the version of the layout, less one.
+const TIME_BITS: u32 = 60;
 
 /// A machine without its picture, at a tenth of the size.
 #[derive(Clone)]
@@ -26,6 +27,14 @@ impl Snapshot {
 }
 
 impl Machine {
+    /// The version of the layout that [`save`](Self::save) writes. Earlier ones are still read.
+    pub const SAVE_VERSION: u8 = 1;
+
+    /// The version of the layout of bytes that [`save`](Self::save) gave.
+    pub fn saved_version(bytes: &[u8]) -> Option<u8> {
+        Some((u64::from_le_bytes(*bytes.first_chunk()?) >> TIME_BITS) as u8 + 1)
+    }
+
     /// A small copy, for going back in time.
     pub fn snapshot(&self) -> Snapshot {
         let mut machine = self.clone();
@@ -48,22 +57,25 @@ impl Machine {
             machine.board.wsg.catch_up(machine.now);
         }
         let mut exchange = Exchange::saving();
-        machine.exchange(&mut exchange);
+        machine.exchange(&mut exchange, Self::SAVE_VERSION);
         exchange.finish().unwrap_or_default()
     }
 
     /// This machine in the state that [`save`](Self::save) gave, or `None` if `bytes` are not one.
     pub fn restored(&self, bytes: &[u8]) -> Option<Self> {
+        let version = Self::saved_version(bytes).filter(|&it| it <= Self::SAVE_VERSION)?;
         let mut machine = self.clone();
         let mut exchange = Exchange::loading(bytes);
-        machine.exchange(&mut exchange);
-        exchange.finish().filter(|_| machine.now.0 < LATEST).map(|_| machine)
+        machine.exchange(&mut exchange, version);
+        exchange.finish().map(|_| machine)
     }
 
-    /// The order here and in the chips is a stored format.
-    fn exchange(&mut self, state: &mut Exchange) {
-        state.long(&mut self.now.0);
-        self.now.0 = self.now.0.min(LATEST);
+    /// The order here and in the chips is a stored format. To add a field, raise
+    /// [`SAVE_VERSION`](Self::SAVE_VERSION), and exchange it only from that `version` on.
+    fn exchange(&mut self, state: &mut Exchange, version: u8) {
+        let mut first = u64::from(version - 1) << TIME_BITS | self.now.0;
+        state.long(&mut first);
+        self.now = Time(first % (1 << TIME_BITS));
         self.cpu.exchange(state);
         state.flag(&mut self.reset_due);
         let mut has_kick = self.last_kick.is_some();

@@ -47,6 +47,11 @@ impl Marks {
         self.watches_rom |= kind == Use::Read && address < 0x4000;
     }
 
+    /// Takes back one [`set`](Self::set).
+    pub fn clear(&mut self, address: u16, kind: Use) {
+        self.uses[usize::from(address)] &= !(kind as u8);
+    }
+
     /// Whether a use of an address is marked.
     #[inline(always)]
     pub fn has(&self, address: u16, kind: Use) -> bool {
@@ -63,9 +68,9 @@ impl Marks {
 pub(crate) struct Watch<'a> {
     pub(crate) marks: &'a Marks,
     /// An instruction that starts at this time has been stopped at already.
-    pub(crate) excused: Option<Time>,
+    pub(crate) resume_at: Option<Time>,
     pub(crate) accesses: &'a mut Vec<Access>,
-    pub(crate) broke: bool,
+    pub(crate) hit_breakpoint: bool,
 }
 
 /// A bus, with someone watching it.
@@ -100,8 +105,8 @@ impl<B: Bus> Bus for Watched<'_, '_, B> {
     }
 
     fn breaks(&mut self, clock: &Clock) -> bool {
-        self.watch.broke = self.watch.excused != Some(clock.now());
-        self.watch.broke
+        self.watch.hit_breakpoint = self.watch.resume_at != Some(clock.now());
+        self.watch.hit_breakpoint
     }
 
     #[inline(always)]

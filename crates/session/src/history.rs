@@ -3,22 +3,32 @@
 use std::collections::VecDeque;
 
 use pacboard_ghosts::Tracker;
-use pacboard_machine::{Snapshot, Time};
+use pacboard_machine::{CPU_HZ, FRAME_TSTATES, Snapshot, Time};
 
 use crate::Session;
 use crate::playhead::Playhead;
+use crate::watchers::{Ghosts, Jump};
 
 /// How far back a session can go, at least, in emulated minutes.
 pub const HISTORY_MINUTES: u64 = 10;
-const FRAMES_KEPT: u64 = HISTORY_MINUTES * 60 * 2000 / 33 + 1;
+const FRAMES_KEPT: u64 = HISTORY_MINUTES * 60 * CPU_HZ / FRAME_TSTATES + 1;
+const FRAMES_BETWEEN_MOMENTS: u64 = 10;
+/// A bare CPU has sixteen times the RAM.
+const FRAMES_BETWEEN_BARE_CPU_MOMENTS: u64 = 80;
 /// Old snapshots go this many frames at a time.
 const FRAMES_DROPPED: u64 = 1200;
 
 #[derive(Clone)]
 pub(crate) struct History {
-    /// The earliest moment, with its picture.
-    base: (Playhead, Option<Tracker>),
+    earliest: Earliest,
     moments: VecDeque<Moment>,
+}
+
+/// The first moment that is kept. Unlike the others, it has its picture.
+#[derive(Clone)]
+struct Earliest {
+    playhead: Playhead,
+    tracker: Option<Tracker>,
 }
 
 /// A session at a frame boundary.
@@ -38,39 +48,50 @@ fn with_picture(time: Time) -> Time {
 impl Session {
     /// Keeps history from now on.
     pub fn keep_history(&mut self) {
-        self.history.get_or_insert_with(|| History {
-            base: (Playhead { announced: false, ..self.playhead.clone() }, self.tracker.clone()),
-            moments: VecDeque::new(),
-        });
+        if self.history.is_none() {
+            let playhead = Playhead { stop_reported: false, ..self.playhead.clone() };
+            let earliest = Earliest { playhead, tracker: self.tracker().cloned() };
+            self.history = Some(History { earliest, moments: VecDeque::new() });
+        }
     }
 
     /// Call this at each frame boundary.
     pub(crate) fn record_history(&mut self) {
-        let (machine, frame) = (&self.playhead.machine, self.playhead.machine.frame());
         let Some(history) = &mut self.history else { return };
-        // A bare CPU has sixteen times the RAM.
-        if frame.is_multiple_of(if machine.is_bare_cpu() { 80 } else { 10 }) {
-            let (edits_made, tracker) = (self.playhead.edits_made, self.tracker.clone());
-            history.moments.push_back(Moment { snapshot: machine.snapshot(), edits_made, tracker });
+        let machine = &self.playhead.machine;
+        let frame = machine.frame();
+        let interval = match machine.is_bare_cpu() {
+            true => FRAMES_BETWEEN_BARE_CPU_MOMENTS,
+            false => FRAMES_BETWEEN_MOMENTS,
+        };
+        if frame.is_multiple_of(interval) {
+            history.moments.push_back(Moment {
+                snapshot: machine.snapshot(),
+                edits_made: self.playhead.edits_made,
+                tracker: self.watchers.ghosts.as_ref().map(|ghosts| ghosts.tracker.clone()),
+            });
         }
         if frame >= self.earliest().frame() + FRAMES_KEPT + FRAMES_DROPPED {
-            let base = self.fork_at(Time::of_frame(frame - FRAMES_KEPT));
-            if let Some(history) = &mut self.history {
-                history.moments.retain(|moment| moment.snapshot.time() > base.now());
-                history.base = (base.playhead, base.tracker);
-            }
+            self.forget_before(Time::of_frame(frame - FRAMES_KEPT));
         }
+    }
+
+    fn forget_before(&mut self, time: Time) {
+        let past = self.fork_at(time);
+        let Some(history) = &mut self.history else { return };
+        history.moments.retain(|moment| moment.snapshot.time() > past.now());
+        history.earliest = Earliest { tracker: past.tracker().cloned(), playhead: past.playhead };
     }
 
     /// The earliest time that can be gone back to.
     pub fn earliest(&self) -> Time {
-        self.history.as_ref().map_or(self.now(), |history| history.base.0.machine.now())
+        self.history.as_ref().map_or(self.now(), |history| history.earliest.playhead.machine.now())
     }
 
     /// A [fork](Self::fork) from a little before `time`, or from the earliest time. Its picture
     /// may be wrong.
     pub fn fork_before(&self, time: Time) -> Self {
-        let Some(History { base, moments }) = &self.history else { return self.fork() };
+        let Some(History { earliest, moments }) = &self.history else { return self.fork() };
         let journal = self.playhead.journal.clone();
         let earlier = moments.partition_point(|moment| moment.snapshot.time() < time);
         let (mut playhead, tracker) = match earlier.checked_sub(1).map(|index| &moments[index]) {
@@ -81,15 +102,15 @@ impl Session {
                     traps: self.playhead.traps.clone(),
                     edits_made: moment.edits_made,
                     at_frame_start: true,
-                    announced: false,
+                    stop_reported: false,
                 };
                 (playhead, moment.tracker.clone())
             }
-            None => (Playhead { journal, ..base.0.clone() }, base.1.clone()),
+            None => (Playhead { journal, ..earliest.playhead.clone() }, earliest.tracker.clone()),
         };
         playhead.follow_journal();
         // Nobody may have been watching the ghosts yet.
-        let fresh = || self.tracker.as_ref().and_then(|_| Tracker::new(&self.symbols).ok());
+        let fresh = || self.tracker().and_then(|_| Tracker::new(&self.symbols).ok());
         self.fork_from(playhead, tracker.or_else(fresh))
     }
 
@@ -106,8 +127,12 @@ impl Session {
         let now = past.now();
         let Some(history) = &mut self.history else { return };
         history.moments.retain(|moment| moment.snapshot.time() <= now);
-        self.decisions.retain(|(end, _)| *end < now);
-        (self.playhead, self.tracker) = (past.playhead, past.tracker);
-        self.forget_last_advance();
+        if let (Some(ghosts), Some(Ghosts { tracker, .. })) =
+            (&mut self.watchers.ghosts, past.watchers.ghosts)
+        {
+            ghosts.tracker = tracker;
+        }
+        self.playhead = past.playhead;
+        self.jumped(Jump::Back);
     }
 }

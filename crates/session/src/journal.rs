@@ -47,8 +47,8 @@ impl Journal {
 
     /// Whether all of it has happened by `time`.
     pub(crate) fn is_over_by(&self, time: Time) -> bool {
-        let last_edit = self.edits.iter().rfind(|edit| edit.1 != Edit::Pause);
-        self.last_hold() <= Some(time.frame()) && last_edit.is_none_or(|edit| edit.0 <= time)
+        let last_edit = self.edits.iter().rfind(|(_, edit)| *edit != Edit::Pause);
+        self.last_hold() <= Some(time.frame()) && last_edit.is_none_or(|(due, _)| *due <= time)
     }
 
     pub(crate) fn last_hold(&self) -> Option<u64> {

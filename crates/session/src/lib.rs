@@ -4,40 +4,40 @@
 //! whole of a run. That is what a replay file holds. Going back in time restores a snapshot and
 //! plays the journal forward again.
 
-mod console;
+mod cpm;
 mod history;
 mod journal;
-mod lint;
 mod lookahead;
+mod notice;
 mod playhead;
 mod replay_file;
 mod reset;
 mod setup;
 mod state_file;
 mod trail;
+mod transcript;
+mod watchers;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use pacboard_ghosts::{Decision, Ghost, Tracker, Traps, Unfit};
-use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time, WatchdogReset};
+use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time};
 use pacboard_symbols::Symbols;
 
-pub use console::Transcript;
 pub use history::HISTORY_MINUTES;
 use history::History;
 pub use journal::{Edit, Journal};
-pub use lint::Finding;
-use lint::Lint;
 pub use lookahead::Lookahead;
+pub use notice::{Host, Notice};
 use playhead::Playhead;
 pub use replay_file::{Replay, parse_buttons};
 pub use reset::{describe_last_kick, describe_reset};
 pub use setup::{Program, Settings, Setup};
-pub use trail::{Call, CallStack, Step, Trail};
-
-/// How many of the latest ghost decisions are kept.
-const DECISIONS: usize = 256;
+pub use state_file::Editions;
+pub use trail::*;
+pub use transcript::Transcript;
+use watchers::{Advance, Console, Ghosts, HiddenSprites, Jump, Lint, Watchers};
+pub use watchers::{Crash, Finding};
 
 /// A file or an option could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -54,37 +54,6 @@ pub enum Error {
     Refused { path: String, cause: String },
 }
 
-/// Something that happened during a run.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Notice {
-    /// A frame was completed.
-    Frame,
-    /// The watchdog reset the board.
-    Watchdog(WatchdogReset),
-    /// A ghost chose an exit.
-    Decision(Decision),
-    /// The program printed a byte.
-    Console(u8),
-    /// The program passed or failed its own test.
-    Verdict(bool),
-    /// The program did something that a real board may not forgive.
-    Lint(Finding),
-}
-
-/// Whoever is running a session.
-pub trait Host {
-    /// Hears of something, as it happens.
-    fn notice(&mut self, _notice: &Notice, _session: &Session) {}
-
-    /// Whether a long run should be cut short.
-    fn interrupted(&self) -> bool {
-        false
-    }
-}
-
-impl Host for () {}
-
 /// A machine, and all that goes with running it.
 #[derive(Clone)]
 pub struct Session {
@@ -92,13 +61,11 @@ pub struct Session {
     symbols: Arc<Symbols>,
     playhead: Playhead,
     history: Option<History>,
-    tracker: Option<Tracker>,
-    /// Newest first, each with the time at which it ended.
-    decisions: VecDeque<(Time, Decision)>,
-    console: bool,
-    lint: Option<Box<Lint>>,
-    /// The caller's own marks, and those together with everyone else's.
+    watchers: Watchers,
+    editions: Option<Arc<dyn Editions>>,
+    /// The marks that the caller has set.
     own_marks: Option<Arc<Marks>>,
+    /// Those, together with the traps' and the watchers'.
     marks: Option<Arc<Marks>>,
     accesses: Vec<Access>,
     accessor: u16,
@@ -114,10 +81,8 @@ impl Session {
             setup: Arc::new(setup),
             symbols,
             history: None,
-            tracker: None,
-            decisions: VecDeque::new(),
-            console: false,
-            lint: None,
+            watchers: Watchers::default(),
+            editions: None,
             own_marks: None,
             marks: None,
             accesses: Vec::new(),
@@ -131,13 +96,10 @@ impl Session {
     /// Starts again from power-on with another build of the program, and watches it as before.
     pub fn restart(&mut self, setup: Setup, symbols: Arc<Symbols>) -> Result<(), Error> {
         let old = std::mem::replace(self, Self::new(setup, symbols)?);
-        self.console = old.console;
-        self.tracker = old.tracker.and_then(|_| Tracker::new(&self.symbols).ok());
+        self.watchers = old.watchers.restarted(self);
+        self.editions = old.editions;
         self.own_marks = old.own_marks;
         self.gather_marks();
-        if old.lint.is_some() {
-            self.watch_for_lint();
-        }
         if old.history.is_some() {
             self.keep_history();
         }
@@ -146,24 +108,28 @@ impl Session {
 
     /// Reports each ghost's decisions from now on.
     pub fn watch_ghosts(&mut self) -> Result<(), Unfit> {
-        if self.tracker.is_none() {
-            self.tracker = Some(Tracker::new(&self.symbols)?);
+        if self.watchers.ghosts.is_none() {
+            self.watchers.ghosts = Some(Ghosts::new(&self.symbols)?);
             self.gather_marks();
         }
         Ok(())
     }
 
-    /// Reports what the program prints, and its verdict, from now on.
+    /// Reports what the program prints, its verdict, and a CP/M program's crash, from now on.
     pub fn watch_console(&mut self) {
-        self.console = true;
+        self.watchers.console = Some(Console::new(&self.setup.program));
         self.gather_marks();
     }
 
     /// Reports what might not work on a real board, from now on.
     pub fn watch_for_lint(&mut self) {
-        self.lint =
-            (!self.machine().is_bare_cpu()).then(|| Box::new(Lint::new(self.now() > Time(0))));
+        self.watchers.lint = Lint::new(self.machine());
         self.gather_marks();
+    }
+
+    /// Reports the first sprite that the program shows and the board does not draw.
+    pub fn watch_for_hidden_sprites(&mut self) {
+        self.watchers.hidden_sprites = Some(HiddenSprites::default());
     }
 
     /// Sets the marks at which [`advance`](Self::advance) is to return.
@@ -173,22 +139,16 @@ impl Session {
     }
 
     fn gather_marks(&mut self) {
-        let (machine, traps) = (&self.playhead.machine, &self.playhead.traps);
-        if self.own_marks.is_none()
-            && traps.is_empty()
-            && self.tracker.is_none()
-            && !self.console
-            && self.lint.is_none()
-        {
+        let Playhead { machine, traps, .. } = &self.playhead;
+        let is_watched = self.watchers.each().any(|watcher| watcher.has_marks());
+        if self.own_marks.is_none() && traps.is_empty() && !is_watched {
             self.marks = None;
             return;
         }
         let mut marks = self.own_marks.as_deref().cloned().unwrap_or_default();
         traps.mark(&mut marks);
-        self.tracker.iter().for_each(|tracker| tracker.mark(&mut marks));
-        self.lint.iter().for_each(|_| Lint::mark(&mut marks));
-        if self.console {
-            console::mark(machine, &mut marks);
+        for watcher in self.watchers.each() {
+            watcher.mark(machine, &mut marks);
         }
         self.marks = Some(Arc::new(marks));
     }
@@ -208,51 +168,39 @@ impl Session {
         let frame = self.machine().frame();
         let stop = self.playhead.run(deadline, self.marks.as_deref(), &mut self.accesses);
         let machine = &self.playhead.machine;
-        let new_frame = machine.frame() != frame;
-
+        let is_new_frame = machine.frame() != frame;
         self.accessor = machine.last_instruction();
 
+        let advance = Advance { machine, stop, accesses: &self.accesses, is_new_frame };
         let mut notices = Vec::new();
-        if stop == Stop::Before
-            && let Some(decision) =
-                self.tracker.as_mut().and_then(|tracker| tracker.observe(machine))
-        {
-            self.decisions.truncate(DECISIONS - 1);
-            self.decisions.push_front((machine.now(), decision.clone()));
-            notices.push(Notice::Decision(decision));
+        for watcher in self.watchers.each() {
+            watcher.observe(&advance, &mut notices);
         }
-        if self.console {
-            notices
-                .extend(self.accesses.iter().filter_map(|access| console::notice(machine, access)));
+        if is_new_frame {
+            notices.push(Notice::Frame);
         }
-        self.verdict = notices.iter().find_map(|notice| {
-            if let Notice::Verdict(passed) = notice { Some(*passed) } else { None }
+        self.verdict = notices.iter().find_map(|notice| match notice {
+            Notice::Verdict(passed) => Some(*passed),
+            _ => None,
         });
-        if let Some(lint) = &mut self.lint {
-            notices.extend(
-                lint.observe(machine, stop, &self.accesses, new_frame)
-                    .into_iter()
-                    .map(Notice::Lint),
-            );
+        for notice in &notices {
+            host.notice(notice, self);
         }
-        notices.extend(new_frame.then_some(Notice::Frame));
-        notices.iter().for_each(|notice| host.notice(notice, self));
 
-        if matches!(stop, Stop::Watchdog(_)) {
-            self.tracker.iter_mut().for_each(Tracker::clear);
-        }
         self.playhead.follow_journal();
-        if new_frame {
+        if is_new_frame {
             self.record_history();
         }
         stop
     }
 
-    /// The machine has been moved to another time.
-    fn forget_last_advance(&mut self) {
+    /// Forgets the last advance, because the machine is no longer where that left it.
+    fn jumped(&mut self, jump: Jump) {
         self.accesses.clear();
         self.verdict = None;
-        self.lint.iter_mut().for_each(|lint| lint.forget_interrupt());
+        for watcher in self.watchers.each() {
+            watcher.jumped(jump, &self.playhead.machine);
+        }
     }
 
     /// The marked accesses of the instruction that ended the last [`advance`](Self::advance).
@@ -285,8 +233,13 @@ impl Session {
     pub fn edit(&mut self, edit: Edit) {
         self.playhead.edit(edit);
         if edit == Edit::Reset {
-            self.forget_last_advance();
+            self.jumped(Jump::Reset);
         }
+    }
+
+    /// The edits that have been made so far, each with its time.
+    pub fn edits(&self) -> impl Iterator<Item = (Time, Edit)> {
+        self.playhead.journal.edits[..self.playhead.edits_made].iter().copied()
     }
 
     /// See [`Machine::finish_reset`].
@@ -314,6 +267,11 @@ impl Session {
         Replay::of(&self.setup, self.playhead.past())
     }
 
+    /// The run so far, and the buttons and edits that are still in store, as a replay.
+    pub fn replay_with_future(&self) -> Replay {
+        Replay::of(&self.setup, Journal::clone(&self.playhead.journal))
+    }
+
     /// The machine.
     pub fn machine(&self) -> &Machine {
         &self.playhead.machine
@@ -329,9 +287,17 @@ impl Session {
         &self.setup
     }
 
-    /// Replaces the symbols by which things are described. What is watched stays as it is.
+    /// Replaces the symbols by which things are described and the ghosts are followed. Practice
+    /// traps stay where they are, as the past was run with them.
     pub fn set_symbols(&mut self, symbols: Arc<Symbols>) {
         self.symbols = symbols;
+        if let Some(ghosts) = &mut self.watchers.ghosts
+            && ghosts.tracker.deciding().is_none()
+            && let Ok(tracker) = Tracker::new(&self.symbols)
+        {
+            ghosts.tracker = tracker;
+            self.gather_marks();
+        }
     }
 
     /// The program's symbols.
@@ -341,28 +307,30 @@ impl Session {
 
     /// The latest ghost decisions, newest first.
     pub fn decisions(&self) -> impl Iterator<Item = &Decision> {
-        self.decisions.iter().map(|(_, decision)| decision)
+        let decisions = self.watchers.ghosts.iter().flat_map(|ghosts| &ghosts.decisions);
+        decisions.map(|(_, decision)| decision)
     }
 
     /// What follows the chooser, if the ghosts are being watched.
     pub fn tracker(&self) -> Option<&Tracker> {
-        self.tracker.as_ref()
+        self.watchers.ghosts.as_ref().map(|ghosts| &ghosts.tracker)
     }
 
     /// Who is in the middle of a decision.
     pub fn deciding(&self) -> Option<Ghost> {
-        self.tracker.as_ref()?.deciding()
+        self.tracker()?.deciding()
     }
 
     /// Who is in the middle of a decision, or at its last instruction.
     pub fn decider(&self) -> Option<Ghost> {
-        let ending = self.decisions.front().filter(|(end, _)| *end == self.now());
+        let latest = self.watchers.ghosts.as_ref()?.decisions.front();
+        let ending = latest.filter(|(end, _)| *end == self.now());
         self.deciding().or(ending.map(|(_, decision)| decision.ghost))
     }
 
     /// A copy with no history and no lint, which can run on without touching this one.
     pub fn fork(&self) -> Self {
-        self.fork_from(self.playhead.clone(), self.tracker.clone())
+        self.fork_from(self.playhead.clone(), self.tracker().cloned())
     }
 
     fn fork_from(&self, playhead: Playhead, tracker: Option<Tracker>) -> Self {
@@ -371,17 +339,15 @@ impl Session {
             symbols: self.symbols.clone(),
             playhead,
             history: None,
-            tracker,
-            decisions: VecDeque::new(),
-            console: self.console,
-            lint: None,
+            watchers: self.watchers.forked(tracker),
+            editions: self.editions.clone(),
             own_marks: self.own_marks.clone(),
             marks: self.marks.clone(),
             accesses: Vec::new(),
             accessor: 0,
             verdict: None,
         };
-        if self.lint.is_some() {
+        if self.watchers.lint.is_some() {
             // Its marks would stop the fork at every write.
             fork.gather_marks();
         }

@@ -16,14 +16,15 @@ pub(crate) struct Playhead {
     pub(crate) edits_made: usize,
     /// No instruction has run in this frame, so its buttons can still be changed.
     pub(crate) at_frame_start: bool,
-    /// The run has stopped before the next instruction already. Its traps spring on leaving.
-    pub(crate) announced: bool,
+    /// `Stop::Before` was already returned for the instruction at PC, so the next run applies its
+    /// practice traps and executes it.
+    pub(crate) stop_reported: bool,
 }
 
 impl Playhead {
     pub(crate) fn new(machine: Machine, traps: Traps) -> Self {
         let (journal, traps) = (Arc::default(), Arc::new(traps));
-        Self { machine, journal, traps, edits_made: 0, at_frame_start: true, announced: false }
+        Self { machine, journal, traps, edits_made: 0, at_frame_start: true, stop_reported: false }
     }
 
     /// Runs to `deadline`, a mark, the next frame or the next edit. `marks` must include the traps'.
@@ -35,28 +36,32 @@ impl Playhead {
     ) -> Stop {
         let (start, frame) = (self.machine.now(), self.machine.frame());
         let until = deadline.min(self.next_event());
-        if self.announced && start < until {
+        if self.stop_reported && start < until {
             let pc = self.machine.pc();
             self.traps.apply(&mut self.machine);
-            // A trap that jumps has come to an instruction that nobody has heard of yet.
-            self.announced = self.machine.pc() == pc;
+            // If a trap has jumped, no stop has been reported for the new instruction.
+            self.stop_reported = self.machine.pc() == pc;
         }
         accesses.clear();
         let stop = match marks {
-            Some(marks) => self.machine.run_marked(until, marks, self.announced, accesses),
+            Some(marks) => self.machine.run_marked(until, marks, self.stop_reported, accesses),
             None => self.machine.run_until(until),
         };
         if self.machine.now() != start {
-            (self.at_frame_start, self.announced) = (self.machine.frame() != frame, false);
+            self.at_frame_start = self.machine.frame() != frame;
+            self.stop_reported = false;
         }
-        self.announced |= stop == Stop::Before;
+        self.stop_reported |= stop == Stop::Before;
         stop
     }
 
     /// When the next frame or edit is due.
     pub(crate) fn next_event(&self) -> Time {
         let next_frame = Time::of_frame(self.machine.frame() + 1);
-        self.journal.edits.get(self.edits_made).map_or(next_frame, |edit| edit.0.min(next_frame))
+        self.journal
+            .edits
+            .get(self.edits_made)
+            .map_or(next_frame, |&(time, _)| time.min(next_frame))
     }
 
     /// Does whatever the journal has due.
@@ -65,17 +70,20 @@ impl Playhead {
             self.machine.hold(self.journal.held_in(self.machine.frame()));
         }
         while let Some(&(_, edit)) =
-            self.journal.edits.get(self.edits_made).filter(|edit| edit.0 <= self.machine.now())
+            self.journal.edits.get(self.edits_made).filter(|(time, _)| *time <= self.machine.now())
         {
             edit.apply(&mut self.machine);
-            (self.edits_made, self.announced) = (self.edits_made + 1, false);
+            self.edits_made += 1;
+            self.stop_reported = false;
         }
     }
 
     /// Runs to `time` with nobody watching.
     pub(crate) fn run_alone(&mut self, time: Time) {
         let mut marks = (!self.traps.is_empty()).then(Marks::default);
-        marks.iter_mut().for_each(|marks| self.traps.mark(marks));
+        if let Some(marks) = &mut marks {
+            self.traps.mark(marks);
+        }
         while self.machine.now() < time {
             self.run(time, marks.as_ref(), &mut Vec::new());
             self.follow_journal();
@@ -110,15 +118,17 @@ impl Playhead {
         self.follow_journal();
     }
 
+    /// Replaces the future with the part of `future` that is still to come.
     pub(crate) fn splice(&mut self, future: &Journal) {
         let (frame, now) = (self.first_open_frame(), self.machine.now());
         self.forget_future();
         self.hold(future.held_in(frame));
         let journal = Arc::make_mut(&mut self.journal);
         journal.holds.extend(future.holds.range(frame + 1..));
-        let is_made_now = |edit: &&(Time, Edit)| edit.0 == now && edit.1 != Edit::Pause;
+        // Edits that were made at this very moment are in both journals.
+        let is_made_now = |&&(time, edit): &&(Time, Edit)| time == now && edit != Edit::Pause;
         let made_now = journal.edits.iter().filter(is_made_now).count();
-        journal.edits.extend(future.edits.iter().filter(|edit| edit.0 >= now).skip(made_now));
+        journal.edits.extend(future.edits.iter().filter(|(time, _)| *time >= now).skip(made_now));
         self.follow_journal();
     }
 

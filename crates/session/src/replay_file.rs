@@ -5,12 +5,12 @@ use std::fmt;
 use std::path::Path;
 
 use pacboard_files::{self as files, printable};
-use pacboard_machine::{Button, Buttons, Registers, Time};
+use pacboard_machine::{Button, Buttons, Register, Registers, Time};
 
 use crate::{Edit, Error, Journal, Settings, Setup};
 
 const FORMAT: u32 = 1;
-const FILE_LIMIT: usize = 64 << 20;
+const HEADING: &str = "# A pacboard replay: each line holds its buttons from that frame on.";
 
 /// The first ten are those of plain lines.
 const BUTTONS: [(&str, Button); 14] = [
@@ -47,9 +47,9 @@ pub fn parse_buttons(text: &str) -> Result<Buttons, String> {
         .filter(|word| !word.is_empty());
     let words: Vec<_> = words.collect();
     let button = |word: &&str| {
-        let names = || BUTTONS.map(|button| button.0).join(" ");
-        let found = BUTTONS.iter().find(|button| button.0.eq_ignore_ascii_case(word));
-        found.map(|button| button.1).ok_or_else(|| {
+        let names = || BUTTONS.map(|(name, _)| name).join(" ");
+        let found = BUTTONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        found.map(|&(_, button)| button).ok_or_else(|| {
             format!("`{}` is not a button. Write none, or some of: {}", excerpt(word), names())
         })
     };
@@ -65,14 +65,20 @@ fn excerpt(text: &str) -> String {
 }
 
 fn button_names(buttons: Buttons, among: &[(&str, Button)]) -> String {
-    let names: Vec<_> =
-        among.iter().filter(|button| buttons.contains(button.1)).map(|button| button.0).collect();
+    let names: Vec<_> = among
+        .iter()
+        .filter(|(_, button)| buttons.contains(*button))
+        .map(|(name, _)| *name)
+        .collect();
     if names.is_empty() { "none".into() } else { names.join("+") }
 }
 
 impl Replay {
+    /// The size of the largest inputs file that is read.
+    pub const FILE_LIMIT: usize = 64 << 20;
+
     pub(crate) fn of(setup: &Setup, mut journal: Journal) -> Self {
-        journal.edits.retain(|edit| edit.1 != Edit::Pause);
+        journal.edits.retain(|(_, edit)| *edit != Edit::Pause);
         Self {
             roms: Some(hex::encode(setup.program.sha256())),
             settings: Some(setup.settings),
@@ -82,7 +88,7 @@ impl Replay {
 
     /// Reads an inputs file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::parse(&files::shown(path), &files::read_text(path, FILE_LIMIT)?)
+        Self::parse(&files::shown(path), &files::read_text(path, Self::FILE_LIMIT)?)
     }
 
     /// Reads the text of the inputs file at `path`.
@@ -99,7 +105,6 @@ impl Replay {
     }
 
     fn plain_line(&mut self, text: &str) -> Result<(), String> {
-        let is_separator = |c: char| c.is_whitespace() || ",;\"".contains(c);
         let text = text.trim_matches(is_separator);
         if text.is_empty() {
             return Ok(());
@@ -133,16 +138,16 @@ impl Replay {
             }
             "also" => {
                 let extra = parse_buttons(rest)?;
-                self.journal
-                    .holds
-                    .last_entry()
-                    .map(|mut last| last.insert(*last.get() | extra))
-                    .is_some()
+                if let Some(last) = self.journal.holds.values_mut().next_back() {
+                    *last = *last | extra;
+                }
+                !self.journal.holds.is_empty()
             }
             "at" => {
-                let edit = parse_edit(rest)
-                    .filter(|edit| self.journal.edits.last().is_none_or(|last| last.0 <= edit.0));
-                edit.map(|edit| self.journal.edits.push(edit)).is_some()
+                let latest = self.journal.edits.last().map(|&(time, _)| time);
+                let edit = parse_edit(rest).filter(|&(time, _)| latest <= Some(time));
+                self.journal.edits.extend(edit);
+                edit.is_some()
             }
             _ => true,
         };
@@ -158,6 +163,31 @@ impl Replay {
         &self.journal
     }
 
+    /// The settings that it was recorded with, if it says.
+    pub fn settings(&self) -> Option<Settings> {
+        self.settings
+    }
+
+    /// The [`Program::sha256`](crate::Program::sha256) that it was recorded with, if it says.
+    pub fn roms_sha256(&self) -> Option<&str> {
+        self.roms.as_deref()
+    }
+
+    /// The text of the file, with the comments of `old_text` kept at their frames.
+    pub fn to_text_with_comments_of(&self, old_text: &str) -> String {
+        let mut comments = comments(old_text).into_iter().peekable();
+        let mut text = String::new();
+        for line in self.to_string().lines() {
+            if let Some(frame) = frame_of(line) {
+                while let Some((_, comment)) = comments.next_if(|(before, _)| *before <= frame) {
+                    text += &format!("{comment}\n");
+                }
+            }
+            text += &format!("{line}\n");
+        }
+        comments.fold(text, |text, (_, comment)| text + comment + "\n")
+    }
+
     /// How `setup` differs from what was recorded with, a line each.
     pub fn differences(&self, setup: &Setup) -> Vec<String> {
         let roms = self.roms.as_ref().filter(|roms| **roms != hex::encode(setup.program.sha256()));
@@ -170,44 +200,54 @@ impl Replay {
     }
 }
 
-/// The registers in the order in which they are stored: words, bytes and flags.
-fn register_fields(r: &mut Registers) -> ([&mut u16; 13], [&mut u8; 3], [&mut bool; 5]) {
-    let Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, wz, .. } = r;
-    (
-        [af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, wz],
-        [&mut r.i, &mut r.r, &mut r.im],
-        [&mut r.iff1, &mut r.iff2, &mut r.halt, &mut r.after_ei, &mut r.q],
-    )
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || ",;\"".contains(character)
 }
 
-fn write_registers(mut registers: Registers) -> String {
-    let (words, bytes, flags) = register_fields(&mut registers);
-    let numbers = (words.into_iter().map(|word| *word))
-        .chain(bytes.map(|byte| u16::from(*byte)))
-        .chain(flags.map(|flag| u16::from(*flag)));
-    Vec::from_iter(numbers.map(|number| format!("{number:X}"))).join(" ")
+/// The frame of a plain line.
+fn frame_of(line: &str) -> Option<u64> {
+    line.split(is_separator).find(|word| !word.is_empty())?.parse().ok()
+}
+
+/// A person's comments in `text`, each with the frame of the plain line that it is on or above.
+fn comments(text: &str) -> Vec<(u64, &str)> {
+    let mut comments = Vec::new();
+    let mut frame = u64::MAX;
+    for line in text.lines().rev() {
+        frame = frame_of(line).unwrap_or(frame);
+        let comment = line.find('#').map(|start| &line[start..]);
+        let is_ours = line.trim_start().starts_with("#!") || line == HEADING;
+        comments.extend(comment.filter(|_| !is_ours).map(|comment| (frame, comment)));
+    }
+    comments.reverse();
+    comments
+}
+
+fn write_registers(registers: &Registers) -> String {
+    let named = Register::WHOLE.map(|(_, register)| registers.get(register));
+    let hidden = [registers.halt, registers.after_ei, registers.q].map(u16::from);
+    Vec::from_iter(named.iter().chain(&hidden).map(|number| format!("{number:X}"))).join(" ")
 }
 
 fn parse_registers(numbers: &[u16]) -> Option<Registers> {
-    let (mut registers, mut numbers) = (Registers::default(), numbers.iter().copied());
-    let (words, bytes, flags) = register_fields(&mut registers);
-    for word in words {
-        *word = numbers.next()?;
+    let (named, &[halt, after_ei, q]) = numbers.split_at_checked(Register::WHOLE.len())? else {
+        return None;
+    };
+    let mut registers =
+        Registers { halt: halt != 0, after_ei: after_ei != 0, q: q != 0, ..Registers::default() };
+    for ((_, register), &number) in Register::WHOLE.into_iter().zip(named) {
+        if !matches!(register, Register::Word(_)) && number > u8::MAX.into() {
+            return None;
+        }
+        registers.set(register, number);
     }
-    for byte in bytes {
-        *byte = numbers.next()?.try_into().ok()?;
-    }
-    for flag in flags {
-        *flag = numbers.next()? != 0;
-    }
-    numbers.next().is_none().then_some(registers)
+    Some(registers)
 }
 
 fn parse_edit(text: &str) -> Option<(Time, Edit)> {
     let mut words = text.split_whitespace();
     let (time, kind) = (Time(words.next()?.parse().ok()?), words.next()?);
-    let numbers: Vec<u16> =
-        words.map(|word| u16::from_str_radix(word, 16).ok()).collect::<Option<_>>()?;
+    let numbers: Vec<u16> = words.map(files::parse_hex).collect::<Option<_>>()?;
     let edit = match (kind, &numbers[..]) {
         ("reset", []) => Edit::Reset,
         ("poke", &[address, data]) => Edit::Poke(address, data.try_into().ok()?),
@@ -220,16 +260,13 @@ fn parse_edit(text: &str) -> Option<(Time, Edit)> {
 /// The text of the file.
 impl fmt::Display for Replay {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
-            f,
-            "# A pacboard replay: each line holds its buttons from that frame on.\n#! format {FORMAT}"
-        )?;
+        writeln!(f, "{HEADING}\n#! format {FORMAT}")?;
         self.roms.iter().try_for_each(|roms| writeln!(f, "#! roms {roms}"))?;
         self.settings.iter().try_for_each(|settings| writeln!(f, "#! settings {settings}"))?;
         for (frame, &buttons) in &self.journal.holds {
             let (plain, second) = BUTTONS.split_at(PLAIN_BUTTONS);
             writeln!(f, "{frame} {}", button_names(buttons, plain))?;
-            if second.iter().any(|button| buttons.contains(button.1)) {
+            if second.iter().any(|(_, button)| buttons.contains(*button)) {
                 writeln!(f, "#! also {}", button_names(buttons, second))?;
             }
         }
@@ -240,7 +277,7 @@ impl fmt::Display for Replay {
                 }
                 Edit::Reset => writeln!(f, "#! at {time} reset"),
                 Edit::Registers(registers) => {
-                    writeln!(f, "#! at {time} registers {}", write_registers(*registers))
+                    writeln!(f, "#! at {time} registers {}", write_registers(registers))
                 }
                 Edit::Pause => Ok(()),
             }?;

@@ -4,16 +4,10 @@ use std::fmt;
 use std::path::Path;
 
 use pacboard_ghosts::Practice;
-use pacboard_machine::{Inputs, Machine, Model, Registers, Roms};
+use pacboard_machine::{Inputs, Machine, Model, Roms, map};
 use sha2::{Digest, Sha256};
 
-use crate::Error;
-
-const BDOS: &[u8] = include_bytes!("../z80/cpm.bin");
-const BDOS_START: usize = 0xFE00;
-const COM_START: usize = 0x100;
-/// Below the BDOS is the return address with which a program starts.
-const COM_LIMIT: usize = BDOS_START - 2 - COM_START;
+use crate::{Error, cpm};
 
 /// Something to run.
 #[derive(Clone, Debug)]
@@ -28,12 +22,26 @@ pub enum Program {
 impl Program {
     /// Reads a `.com` file.
     pub fn read_cpm(path: &Path) -> Result<Self, Error> {
-        match pacboard_files::read(path, COM_LIMIT)? {
-            code if code.is_empty() => Err(Error::Refused {
-                path: pacboard_files::shown(path),
-                cause: "it is empty. Build it again".into(),
-            }),
-            code => Ok(Self::Cpm(code)),
+        Self::cpm(path, pacboard_files::read(path, cpm::PROGRAM_LIMIT)?)
+    }
+
+    /// The `.com` file that is called `name` and holds `code`.
+    pub fn cpm(name: &Path, code: Vec<u8>) -> Result<Self, Error> {
+        let cause = if code.is_empty() {
+            "it is empty. Build it again".into()
+        } else if code.len() > cpm::PROGRAM_LIMIT {
+            format!("it is over the limit of {} bytes", cpm::PROGRAM_LIMIT)
+        } else {
+            return Ok(Self::Cpm(code));
+        };
+        Err(Error::Refused { path: pacboard_files::shown(name), cause })
+    }
+
+    /// The program's bytes, and the address of the first.
+    pub fn code(&self) -> (&[u8], u16) {
+        match self {
+            Self::Board(roms) => (&roms.program, map::ROM.start),
+            Self::Cpm(code) => (code, cpm::PROGRAM_START),
         }
     }
 
@@ -72,7 +80,7 @@ impl fmt::Display for Settings {
         )?;
         let flags =
             [(rack_test, "rack-test"), (cocktail, "cocktail"), (coins_swapped, "coins-swapped")];
-        let flags = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned());
+        let flags = flags.into_iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name.to_owned());
         let ram = self.ram_seed.map(|seed| format!("ram=random:{seed}"));
         flags.chain(ram).chain(self.practice.names()).try_for_each(|word| write!(f, " {word}"))
     }
@@ -85,7 +93,7 @@ impl Settings {
             match word.split_once('=').unwrap_or((word, "")) {
                 ("model", "board") => settings.model = Model::Board,
                 ("model", "mame") => settings.model = Model::Mame,
-                ("dsw1", byte) => settings.inputs.dsw1 = u8::from_str_radix(byte, 16).ok()?,
+                ("dsw1", byte) => settings.inputs.dsw1 = pacboard_files::parse_hex(byte)?,
                 ("rack-test", "") => settings.inputs.rack_test = true,
                 ("cocktail", "") => settings.inputs.cocktail = true,
                 ("coins-swapped", "") => settings.inputs.coins_swapped = true,
@@ -111,7 +119,7 @@ impl Setup {
     pub(crate) fn power_on(&self) -> Machine {
         let roms = match &self.program {
             Program::Board(roms) => roms,
-            Program::Cpm(code) => return cpm(&code[..code.len().min(COM_LIMIT)]),
+            Program::Cpm(code) => return cpm::power_on(code),
         };
         let mut machine = Machine::new(roms, self.settings.model, self.settings.inputs);
         if let Some(seed) = self.settings.ram_seed {
@@ -119,23 +127,10 @@ impl Setup {
             let noise = (0_u8..128).flat_map(|block| {
                 Sha256::new().chain_update(seed.to_le_bytes()).chain_update([block]).finalize()
             });
-            (0x4000..).zip(noise).for_each(|(address, byte)| machine.poke(address, byte));
+            for (address, byte) in map::RAM.zip(noise) {
+                machine.poke(address, byte);
+            }
         }
         machine
     }
-}
-
-fn cpm(code: &[u8]) -> Machine {
-    let mut ram = Box::new([0; 0x10000]);
-    // JP to the warm boot at 0, and JP to the BDOS at 5.
-    ram[..8].copy_from_slice(&[0xC3, 0x00, 0xFE, 0, 0, 0xC3, 0x06, 0xFE]);
-    ram[COM_START..][..code.len()].copy_from_slice(code);
-    ram[BDOS_START..][..BDOS.len()].copy_from_slice(BDOS);
-    let mut machine = Machine::bare_cpu(ram);
-    machine.set_registers(&Registers {
-        pc: COM_START as u16,
-        sp: BDOS_START as u16 - 2,
-        ..Registers::default()
-    });
-    machine
 }

@@ -6,7 +6,7 @@
 //! | 4 | The format's version |
 //! | 1 | 1 if no instruction of this frame has run |
 //! | 4, and that many | The run so far as a replay, which names the ROMs and holds the settings |
-//! | The rest | The machine, as [`Machine::save`](pacboard_machine::Machine::save) gives it |
+//! | The rest | The machine, as [`Machine::save`] gives it, with a version of its own |
 //! | 32 | The SHA-256 of all the above |
 
 use std::path::Path;
@@ -14,17 +14,23 @@ use std::sync::Arc;
 
 use pacboard_files as files;
 use pacboard_ghosts::Traps;
+use pacboard_machine::{Machine, Region};
+use pacboard_symbols::Symbols;
 use sha2::{Digest, Sha256};
 
 use crate::playhead::Playhead;
-use crate::{Edit, Error, Replay, Session, Setup};
+use crate::watchers::Jump;
+use crate::{Edit, Error, Program, Replay, Session, Setup};
 
 const MAGIC: &[u8; 16] = b"pacboard state\n\0";
 const VERSION: u32 = 1;
-const FILE_LIMIT: usize = 65 << 20;
+const NEWER: &str = "a newer pacboard saved it. Upgrade to load it";
 const DAMAGED: &str = "it is damaged or cut short. Use another copy";
 
 impl Session {
+    /// The size of the largest state file that is read.
+    pub const STATE_LIMIT: usize = Replay::FILE_LIMIT + (1 << 20);
+
     /// The bytes of a state file.
     pub fn state(&self) -> Vec<u8> {
         let replay = self.replay().to_string();
@@ -46,24 +52,24 @@ impl Session {
 
     /// Reads a state file, and takes its settings too. If it is refused, nothing changes.
     pub fn load_state(&mut self, path: &Path) -> Result<(), Error> {
-        self.restore_state(&files::shown(path), &files::read(path, FILE_LIMIT)?)
+        self.restore_state(&files::shown(path), &files::read(path, Self::STATE_LIMIT)?)
     }
 
     /// Like [`load_state`](Self::load_state), for the bytes of the file at `path`.
     pub fn restore_state(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
         let refuse = |cause: &str| Error::Refused { path: path.into(), cause: cause.into() };
-        let (at_frame_start, replay, machine) = split(bytes).map_err(refuse)?;
+        let Parts { at_frame_start, replay, machine } = Parts::of(bytes).map_err(refuse)?;
         let replay = Replay::parse(path, replay).map_err(|_| refuse(DAMAGED))?;
         let (Some(roms), Some(settings)) = (&replay.roms, replay.settings) else {
             return Err(refuse(DAMAGED));
         };
-        if *roms != hex::encode(self.setup.program.sha256()) {
+        let Some((program, symbols)) = self.program_with_hash(roms) else {
             let roms = files::printable(roms);
             return Err(refuse(&format!(
                 "it was saved with other ROMs (SHA-256 {roms}). Name those ROMs to load it"
             )));
-        }
-        let setup = Setup { program: self.setup.program.clone(), settings };
+        };
+        let setup = Setup { program, settings };
         let mut machine = setup.power_on().restored(machine).ok_or_else(|| refuse(DAMAGED))?;
         if !replay.journal.is_over_by(machine.now()) {
             return Err(refuse(DAMAGED));
@@ -71,13 +77,12 @@ impl Session {
         // A state holds no ROM, so patches to it are made again.
         for &(_, edit) in &replay.journal.edits {
             if let Edit::Poke(address, data) = edit
-                && address & 0x4000 == 0
-                && !machine.is_bare_cpu()
+                && machine.region(address) == Region::Rom
             {
                 machine.poke(address, data);
             }
         }
-        let fresh = Playhead::new(machine, Traps::new(settings.practice, &self.symbols)?);
+        let fresh = Playhead::new(machine, Traps::new(settings.practice, &symbols)?);
 
         self.playhead = Playhead {
             edits_made: replay.journal.edits.len(),
@@ -86,35 +91,63 @@ impl Session {
             ..fresh
         };
         self.setup = Arc::new(setup);
-        self.tracker.iter_mut().for_each(pacboard_ghosts::Tracker::clear);
-        self.decisions.clear();
-        self.forget_last_advance();
+        self.jumped(Jump::StateLoaded);
+        self.set_symbols(symbols);
+        self.gather_marks();
         if self.history.take().is_some() {
             self.keep_history();
         }
-        match self.lint {
-            Some(_) => self.watch_for_lint(),
-            None => self.gather_marks(),
-        }
         Ok(())
+    }
+
+    /// Lets a state that was saved with another edition of the program bring that edition back.
+    pub fn set_editions(&mut self, editions: Arc<dyn Editions>) {
+        self.editions = Some(editions);
+    }
+
+    fn program_with_hash(&self, sha256: &str) -> Option<(Program, Arc<Symbols>)> {
+        if sha256 == hex::encode(self.setup.program.sha256()) {
+            return Some((self.setup.program.clone(), self.symbols.clone()));
+        }
+        self.editions.as_ref()?.find(sha256)
     }
 }
 
-fn split(bytes: &[u8]) -> Result<(bool, &str, &[u8]), &'static str> {
-    if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
-        return Err("it is not a pacboard state. Name a file that --save-state wrote");
+/// The other editions of a program: the same thing, as each release of pacboard has had it.
+pub trait Editions: Send + Sync + std::panic::RefUnwindSafe {
+    /// The edition whose [`Program::sha256`] is this, in hex, with its symbols.
+    fn find(&self, sha256: &str) -> Option<(Program, Arc<Symbols>)>;
+}
+
+/// What a state file holds.
+struct Parts<'a> {
+    at_frame_start: bool,
+    replay: &'a str,
+    machine: &'a [u8],
+}
+
+impl<'a> Parts<'a> {
+    fn of(bytes: &'a [u8]) -> Result<Self, &'static str> {
+        if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
+            return Err("it is not a pacboard state. Name a file that --save-state wrote");
+        }
+        let (body, checksum) = bytes.split_last_chunk::<32>().ok_or(DAMAGED)?;
+        if Sha256::digest(body)[..] != *checksum {
+            return Err(DAMAGED);
+        }
+        let rest = body.strip_prefix(MAGIC).ok_or(DAMAGED)?;
+        let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
+        if u32::from_le_bytes(*version) != VERSION {
+            return Err(NEWER);
+        }
+        let (&at_frame_start, rest) = rest.split_first().ok_or(DAMAGED)?;
+        let (length, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
+        let length = u32::from_le_bytes(*length) as usize;
+        let (replay, machine) = rest.split_at_checked(length).ok_or(DAMAGED)?;
+        if Machine::saved_version(machine).is_some_and(|it| it > Machine::SAVE_VERSION) {
+            return Err(NEWER);
+        }
+        let replay = std::str::from_utf8(replay).map_err(|_| DAMAGED)?;
+        Ok(Self { at_frame_start: at_frame_start == 1, replay, machine })
     }
-    let (body, checksum) = bytes.split_last_chunk::<32>().ok_or(DAMAGED)?;
-    let body = body
-        .strip_prefix(MAGIC)
-        .filter(|_| Sha256::digest(body)[..] == *checksum)
-        .ok_or(DAMAGED)?;
-    let (&[v0, v1, v2, v3, at_frame_start, l0, l1, l2, l3], rest) =
-        body.split_first_chunk().ok_or(DAMAGED)?;
-    if u32::from_le_bytes([v0, v1, v2, v3]) != VERSION {
-        return Err("a newer pacboard saved it. Upgrade to load it");
-    }
-    let (replay, machine) =
-        rest.split_at_checked(u32::from_le_bytes([l0, l1, l2, l3]) as usize).ok_or(DAMAGED)?;
-    Ok((at_frame_start == 1, std::str::from_utf8(replay).map_err(|_| DAMAGED)?, machine))
 }

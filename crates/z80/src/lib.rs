@@ -127,7 +127,7 @@ impl Cpu {
             let _ = self.core.execute_next(&mut pins, &mut Timing(clock), None::<CpuDebugFn>);
         }
         self.fetches = pins.fetches;
-        if pins.broke {
+        if pins.hit_breakpoint {
             registers::undo_nop(&mut self.core, self.fetches.is_ei().unwrap_or(was_after_ei));
         } else if let Some(opcode) = self.fetches.repeated_block(self.core.get_pc()) {
             block::correct_repeat(&mut self.core, opcode);

@@ -2,6 +2,13 @@
 //!
 //! z80emu announces a cycle to its clock before it says whether it reads or writes, and only reads
 //! wait. So time is spent in the memory and port callbacks, and its clock gets just the idle states.
+//!
+//! For speed, z80emu runs many instructions in one call, and it does not say where one ends and the
+//! next begins. We need to know that in three cases: to name the instruction that ran last, to stop
+//! *before* an instruction, and to correct the flags of a block instruction that repeats. So every
+//! opcode fetch is shifted into [`Fetches`], a history of the last eight. Reading it from the oldest
+//! byte tells prefixes from opcodes, and that is done only when someone asks. To stop before an
+//! instruction, the fetch answers with a NOP and ends the run, and the CPU then takes the NOP back.
 
 use std::cell::RefCell;
 use std::num::{NonZeroU8, NonZeroU16};
@@ -46,26 +53,35 @@ impl Fetches {
     /// The address of the newest instruction's first prefix, or else of its opcode. The history
     /// is only sure of four prefixes, and all but two do nothing.
     pub(crate) fn instruction_start(self) -> u16 {
-        self.address.wrapping_sub(open_prefixes(self.opcodes >> 8).0.min(4))
+        self.address.wrapping_sub(open_prefixes(self.opcodes >> 8).count.min(4))
     }
 
     /// Whether the newest instruction is EI, or `None` if there is none yet.
     pub(crate) fn is_ei(self) -> Option<bool> {
         let is_ei = self.opcodes as u8 == 0xFB
-            && !matches!(open_prefixes(self.opcodes >> 8).1, 0xCB | 0xED);
+            && !matches!(open_prefixes(self.opcodes >> 8).last, 0xCB | 0xED);
         (self.opcodes != Self::NONE.opcodes).then_some(is_ei)
     }
 }
 
-/// How many of the newest opcodes are prefixes that still await their instruction, and the last.
-fn open_prefixes(opcodes: u64) -> (u16, u8) {
-    opcodes.to_be_bytes().into_iter().fold((0, 0), |(count, previous), opcode| {
-        match (previous, opcode) {
-            (0xCB | 0xED, _) | (0xDD | 0xFD, 0xCB) => (0, 0),
-            (_, 0xCB | 0xDD | 0xED | 0xFD) => (count + 1, opcode),
-            _ => (0, 0),
-        }
-    })
+/// The newest opcodes that are prefixes, and still await their instruction.
+#[derive(Default)]
+struct OpenPrefixes {
+    count: u16,
+    last: u8,
+}
+
+fn open_prefixes(opcodes: u64) -> OpenPrefixes {
+    let mut open = OpenPrefixes::default();
+    for opcode in opcodes.to_be_bytes() {
+        open = match (open.last, opcode) {
+            // Any byte ends an instruction after CB or ED. After DD CB, no more opcodes are fetched.
+            (0xCB | 0xED, _) | (0xDD | 0xFD, 0xCB) => OpenPrefixes::default(),
+            (_, 0xCB | 0xDD | 0xED | 0xFD) => OpenPrefixes { count: open.count + 1, last: opcode },
+            _ => OpenPrefixes::default(),
+        };
+    }
+    open
 }
 
 pub(crate) struct Pins<'a, B> {
@@ -75,23 +91,23 @@ pub(crate) struct Pins<'a, B> {
     clock: &'a Clock,
     pub(crate) fetches: Fetches,
     /// The bus asked for a break, and z80emu was given a NOP that has to be undone.
-    pub(crate) broke: bool,
+    pub(crate) hit_breakpoint: bool,
 }
 
 impl<'a, B: Bus> Pins<'a, B> {
     pub(crate) fn new(bus: &'a mut B, rom: &'a [u8], clock: &'a Clock) -> Self {
-        Self { bus: RefCell::new(bus), rom, clock, fetches: Fetches::NONE, broke: false }
+        Self { bus: RefCell::new(bus), rom, clock, fetches: Fetches::NONE, hit_breakpoint: false }
     }
 
     /// z80emu cannot be told to stop before an instruction, only after one.
     #[cold]
     fn breaks(&mut self) -> bool {
-        self.broke =
-            open_prefixes(self.fetches.opcodes).0 == 0 && self.bus.get_mut().breaks(self.clock);
-        if self.broke {
+        self.hit_breakpoint =
+            open_prefixes(self.fetches.opcodes).count == 0 && self.bus.get_mut().breaks(self.clock);
+        if self.hit_breakpoint {
             self.clock.stop();
         }
-        self.broke
+        self.hit_breakpoint
     }
 
     #[inline(always)]
