@@ -77,6 +77,16 @@ impl Machine {
         self.board.video.sprite_positions()
     }
 
+    /// Whether sprite `n` is ever drawn. The board leaves out 0 and 7.
+    pub fn shows_sprite(&self, n: usize) -> bool {
+        self.board.video.shows_sprite(n)
+    }
+
+    /// The top left corner of sprite `n` in the upright picture. It can be off the left or right.
+    pub fn sprite_corner(&self, n: usize) -> (i32, i32) {
+        self.board.video.sprite_corner(n)
+    }
+
     /// A pixel of a tile, upright, as `0x00RRGGBB`.
     pub fn tile_pixel(&self, code: u8, colour: u8, x: usize, y: usize) -> u32 {
         self.board.video.tile_pixel(code, colour, x, y)

@@ -37,6 +37,8 @@ pub const CONSOLE: u16 = 0x50A0;
 /// The same on a bare CPU.
 pub const BARE_CPU_CONSOLE: u16 = 0xFFF0;
 
+/// The sprites that have registers.
+pub const SPRITE_COUNT: usize = 8;
 /// The tiles across the upright screen.
 pub const COLUMNS: usize = 28;
 /// The tiles down the upright screen.
@@ -52,6 +54,11 @@ pub fn tile_address(column: usize, row: usize) -> u16 {
         _ => 0x002 + 32 * (row - 34) + from_right,
     };
     TILE_CODES.start + offset as u16
+}
+
+/// The address of the colour of the tile whose code is at `tile_address`.
+pub fn colour_address(tile_address: u16) -> u16 {
+    tile_address - TILE_CODES.start + TILE_COLOURS.start
 }
 
 /// What is at an address.
@@ -132,6 +139,22 @@ impl Machine {
 mod tests {
     use super::*;
     use crate::{Inputs, Model, Roms};
+
+    #[test]
+    fn a_sprites_corner_is_where_it_is_drawn() {
+        let mut roms = Roms::blank();
+        roms.video.sprites.fill(0xFF);
+        roms.video.lookup[3] = 1;
+        roms.video.palette[1] = 0xFF;
+        for sprite in 1..=6 {
+            let mut machine = Machine::new(&roms, Model::Board, Inputs::default());
+            machine.poke(SPRITE_POSITIONS.start + 2 * sprite as u16, 100);
+            machine.poke(SPRITE_POSITIONS.start + 2 * sprite as u16 + 1, 70);
+            machine.run_frame();
+            let first = machine.picture().pixels().position(|pixel| pixel != 0).unwrap() as i32;
+            assert_eq!(machine.sprite_corner(sprite), (first % 224, first / 224));
+        }
+    }
 
     #[test]
     fn the_names_agree_with_what_the_board_does() {

@@ -149,6 +149,19 @@ impl Video {
         self.positions
     }
 
+    /// Whether sprite `n` is ever drawn.
+    pub fn shows_sprite(&self, n: usize) -> bool {
+        raster::drawn_sprites(self.settings.eight_sprites).contains(&n)
+    }
+
+    /// The top left corner of sprite `n` in the upright picture. It can be off the left or right.
+    pub fn sprite_corner(&self, n: usize) -> (i32, i32) {
+        // Counted so that a sprite which has wrapped round is just past the right edge.
+        let last_line = raster::sprite_top(&self.positions, n).wrapping_add(15);
+        let cell = raster::first_cell(self.positions[2 * n + 1], 0);
+        (Picture::WIDTH as i32 - 1 - i32::from(last_line), 16 + i32::from(cell))
+    }
+
     /// A pixel of a tile, upright, as `0x00RRGGBB`.
     pub fn tile_pixel(&self, code: u8, colour: u8, x: usize, y: usize) -> u32 {
         let index = self.graphics.tile(code, colour, 7 - x % 8).to_le_bytes()[y % 8];

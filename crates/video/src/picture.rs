@@ -18,6 +18,11 @@ impl Picture {
         Self { lines: vec![[[0; 8]; Self::HEIGHT / 8]; Self::WIDTH].into(), rgb }
     }
 
+    /// The upright width and height in pixels.
+    pub fn size(&self) -> (usize, usize) {
+        (Self::WIDTH, Self::HEIGHT)
+    }
+
     /// The pixel at `x` from the left and `y` from the top, as `0x00RRGGBB`.
     ///
     /// # Panics

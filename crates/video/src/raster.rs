@@ -42,15 +42,9 @@ impl Scene<'_> {
         }
     }
 
-    /// The scan line of sprite `n`'s first line. The 8-bit count wraps round.
-    fn sprite_top(&self, n: usize) -> u8 {
-        // The first sprites are compared with the line counter before it steps.
-        self.positions[2 * n].wrapping_sub(if n < 3 { 30 } else { 31 })
-    }
-
     /// Which of sprite `n`'s 16 lines falls on scan line `y`, if any.
     fn sprite_line(&self, n: usize, y: usize) -> Option<u8> {
-        Some((y as u8).wrapping_sub(self.sprite_top(n))).filter(|&v| v < 16)
+        Some((y as u8).wrapping_sub(sprite_top(self.positions, n))).filter(|&v| v < 16)
     }
 
     /// The first or second `half` of sprite `n`'s line `v`.
@@ -172,10 +166,10 @@ impl Raster {
 
     /// The same as the sprite fetches of these lines, and their ends.
     fn draw_sprites(&mut self, scene: &Scene, lines: Range<usize>) {
-        for n in if scene.eight_sprites { 0..8 } else { 1..7 }.rev() {
+        for n in drawn_sprites(scene.eight_sprites).rev() {
             let (attributes, x) = (scene.ram[SPRITE_RAM + 2 * n], scene.positions[2 * n + 1]);
             for v in 0..16 {
-                let y = usize::from(scene.sprite_top(n).wrapping_add(v));
+                let y = usize::from(sprite_top(scene.positions, n).wrapping_add(v));
                 if lines.contains(&y) {
                     for half in [0, 1] {
                         self.overlay(
@@ -206,7 +200,18 @@ impl Raster {
     }
 }
 
+/// The sprites that are drawn. The board has time to fetch only six.
+pub(crate) fn drawn_sprites(eight_sprites: bool) -> Range<usize> {
+    if eight_sprites { 0..8 } else { 1..7 }
+}
+
+/// The scan line of sprite `n`'s first line. The 8-bit count wraps round.
+pub(crate) fn sprite_top(positions: &[u8; 16], n: usize) -> u8 {
+    // The first sprites are compared with the line counter before it steps.
+    positions[2 * n].wrapping_sub(if n < 3 { 30 } else { 31 })
+}
+
 /// Where in the line buffer the first or second `half` of a sprite starts.
-fn first_cell(x: u8, half: usize) -> u8 {
+pub(crate) fn first_cell(x: u8, half: usize) -> u8 {
     (8 * half as u8).wrapping_sub(x)
 }

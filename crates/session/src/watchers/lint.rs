@@ -92,8 +92,12 @@ impl Finding {
     }
 }
 
+/// An instruction's address, with its label and source line where they are known.
 fn describe_code(pc: u16, symbols: &Symbols) -> String {
-    symbols.describe(pc)
+    match symbols.sources().around(pc) {
+        Some((file, line)) => format!("{}, {}:{line},", symbols.describe(pc), file.name),
+        None => symbols.describe(pc),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -109,7 +113,7 @@ pub(crate) struct Lint {
     /// Each kind with its instruction, or with none if it is reported only once.
     reported: HashSet<(Kind, Option<u16>)>,
     /// The instruction that last moved each sprite.
-    sprite_movers: [Option<u16>; 8],
+    sprite_movers: [Option<u16>; map::SPRITE_COUNT],
     /// The address of a handler whose interrupt is still pending.
     unacknowledged: Option<u16>,
     running_handler: Option<Handler>,
