@@ -1,23 +1,32 @@
-//! The picture at any size, with overlays drawn at that size. It needs no window, so recordings
-//! look just as the window does. Drawing never changes the machine.
+//! Internal. The picture at any size, with overlays drawn at that size. It needs no window, so
+//! recordings look just as the window does. Drawing never changes the machine.
 
 mod canvas;
+mod font;
+mod geometry;
 mod speeds;
 mod stage;
 mod targets;
 mod tiles;
+mod turn;
 mod waves;
 
-use pacboard_ghosts::{SceneReader, Unfit};
-use pacboard_machine::Picture;
+use pacboard_ghosts::{Ghost, Scene, SceneReader, Unfit};
+use pacboard_machine::{CPU_HZ, FRAME_TSTATES, Output, Picture};
 use pacboard_session::{Lookahead, Session};
 
 pub use canvas::Canvas;
+pub use font::{GLYPH_HEIGHT, GLYPH_WIDTH, text_width};
+pub use geometry::Area;
+use geometry::{Place, Rect};
 use speeds::Speeds;
 use stage::{ACTOR_COLOURS, Stage};
 
-/// Screen pixels round the picture, for targets that lie outside it.
+/// Pixels of the picture that a new window or recording leaves round it, for targets out there.
 const MARGIN: usize = 32;
+const FRAMES_PER_SECOND: f64 = CPU_HZ as f64 / FRAME_TSTATES as f64;
+const PRACTICE_COLOUR: u32 = 0xFFE060;
+const EDGE_COLOUR: u32 = 0x404858;
 
 /// Which overlays are on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +36,8 @@ pub struct Overlays {
     pub targets: bool,
     /// With the targets: where each ghost will go if the stick stays as it is.
     pub path: bool,
+    /// With the targets: show this ghost alone, with its latest real choice.
+    pub only: Option<Ghost>,
     /// The grid, the zones and each actor's tile.
     pub tiles: bool,
     /// The frame rate and each actor's speed.
@@ -39,7 +50,14 @@ impl Overlays {
         self.targets || self.tiles || self.fps
     }
 
-    /// The size at which the picture is `scale` times its own, with the margin if one is needed.
+    /// These overlays with the next ghost's target alone. After the last ghost, all four show.
+    #[must_use]
+    pub fn next_ghost(self) -> Self {
+        let next = self.only.map_or(0, |ghost| ghost as usize + 1);
+        Self { targets: true, only: Ghost::ALL.get(next).copied(), ..self }
+    }
+
+    /// The size at which the picture is `scale` times its own, with a margin for any targets.
     pub fn size_at(self, scale: usize) -> (usize, usize) {
         let margin = if self.targets { 2 * MARGIN } else { 0 };
         ((Picture::WIDTH + margin) * scale, (Picture::HEIGHT + margin) * scale)
@@ -55,11 +73,19 @@ impl Overlays {
     }
 }
 
+/// A picture's width and height. Everything drawn takes them from here.
+pub fn picture_size(_: &Picture) -> (usize, usize) {
+    (Picture::WIDTH, Picture::HEIGHT)
+}
+
 /// Draws a session.
 #[derive(Default)]
 pub struct View {
     /// Which overlays are on.
     pub overlays: Overlays,
+    /// If the machine is in the chooser, show that turn in place of the targets. It is for a stop
+    /// in the debugger.
+    pub explains_turn: bool,
     canvas: Canvas,
     reader: Option<SceneReader>,
     lookahead: Lookahead,
@@ -74,12 +100,17 @@ impl View {
 
     /// Measures the actors' speeds. Call this after every frame.
     pub fn follow(&mut self, session: &Session) {
-        self.speeds.follow(self.reader.as_ref().and_then(|reader| reader.read(session.machine())));
+        self.speeds.follow(self.scene(session));
     }
 
     /// Each actor's mean speed while moving, if any has moved.
     pub fn speed_summary(&self) -> Option<String> {
         self.speeds.summary()
+    }
+
+    /// What was drawn last.
+    pub fn canvas(&self) -> &Canvas {
+        &self.canvas
     }
 
     /// Draws `picture` and the overlays. `rate` is the first line of the frame rate overlay.
@@ -90,66 +121,94 @@ impl View {
         size: (usize, usize),
         rate: &str,
     ) -> &mut Canvas {
-        let scene = self
-            .reader
-            .as_ref()
-            .filter(|_| self.overlays.any())
-            .and_then(|reader| reader.read(session.machine()));
-        let (room, canvas) = (self.overlays.size_at(1), &mut self.canvas);
-        let scale = (size.0 / room.0).min(size.1 / room.1).max(1);
-        let origin = canvas.show_picture(picture, size, scale);
-        let flipped = scene.as_ref().is_some_and(|scene| scene.flipped);
-        let mut stage = Stage { canvas, origin, scale: scale as f32, flipped };
-
-        if self.overlays.tiles {
-            tiles::draw(&mut stage, session.machine(), scene.as_ref());
-        }
-        if self.overlays.targets {
-            stage.frame_picture();
-        }
-        if let (true, Some(scene), Some(reader)) = (self.overlays.targets, &scene, &self.reader) {
-            if self.overlays.path {
-                targets::draw_paths(&mut stage, scene, &self.lookahead.scenes(session, reader));
-            }
-            targets::draw(&mut stage, scene, session, self.overlays.path);
-            waves::draw(&mut stage, scene);
-        }
-
-        let mut notes = Vec::new();
-        let practice = session.setup().settings.practice.names();
-        if !practice.is_empty() {
-            notes.push((format!("practice: {}", practice.join(" ")), 0xFFE060));
-        }
-        // The bottom hides least of the game, but the waves and their key need it more.
-        if !self.overlays.targets {
-            corner_notes(&mut self.canvas, &std::mem::take(&mut notes), true);
-        }
-        if self.overlays.fps {
-            notes.push((rate.into(), 0xFFFFFF));
-            let speeds = self.speeds.lines().into_iter().zip(ACTOR_COLOURS);
-            notes.extend(speeds.filter(|_| scene.is_some()));
-        }
-        corner_notes(&mut self.canvas, &notes, false);
+        self.compose(session, picture, size, Some(rate));
         &mut self.canvas
     }
-}
 
-/// Lines of small text, wrapped to the canvas: in the top left corner, or centred at the bottom.
-fn corner_notes(canvas: &mut Canvas, lines: &[(String, u32)], at_bottom: bool) {
-    let size = canvas.small_text_size();
-    let columns = (canvas.width() / (8 * size)).max(2) - 1;
-    let rows: Vec<_> = lines
-        .iter()
-        .flat_map(|(text, colour)| text.as_bytes().chunks(columns).map(move |row| (row, *colour)))
-        .collect();
-    for (index, &(row, colour)) in rows.iter().enumerate() {
-        let (left, top) = match at_bottom {
-            true => (
-                canvas.width().saturating_sub(8 * size * row.len()) / 2,
-                canvas.height().saturating_sub(11 * size * (rows.len() - index)),
-            ),
-            false => (4, 3 + 11 * size * index),
+    /// Draws `picture` and the overlays on the maze, but not the notes and the timeline round it.
+    pub fn draw_maze(&mut self, session: &Session, picture: &Picture, size: (usize, usize)) {
+        self.compose(session, picture, size, None);
+    }
+
+    fn scene(&self, session: &Session) -> Option<Scene> {
+        self.reader.as_ref()?.read(session.machine())
+    }
+
+    /// The notes and the timeline are drawn only with a `rate`. Returns the labels that are shown.
+    fn compose(
+        &mut self,
+        session: &Session,
+        picture: &Picture,
+        size: (usize, usize),
+        rate: Option<&str>,
+    ) -> Vec<(String, Rect)> {
+        let Overlays { targets, path, only, tiles, fps } = self.overlays;
+        let machine = session.machine();
+        let scene = if self.overlays.any() { self.scene(session) } else { None };
+        let tracker = session.tracker().filter(|_| self.explains_turn);
+        let turn = tracker.and_then(|tracker| tracker.turn_ahead(machine));
+
+        self.canvas.show_picture(picture, size);
+        let area = self.canvas.picture_area();
+        let (own_width, _) = picture_size(picture);
+        let mut stage = Stage {
+            canvas: &mut self.canvas,
+            picture: area.into(),
+            scale: area.width as f32 / own_width as f32,
+            flipped: machine.output(Output::FlipScreen),
+            labels: Vec::new(),
         };
-        canvas.label((left as f32, top as f32), &String::from_utf8_lossy(row), size, colour);
+
+        if let Some(rate) = rate {
+            practice_note(&mut stage, session, targets);
+            if fps {
+                speed_notes(&mut stage, rate, scene.as_ref().map(|_| &self.speeds));
+            }
+        }
+        if tiles {
+            tiles::draw(&mut stage, machine, scene.as_ref());
+        }
+        if targets {
+            stage.canvas.outline(stage.picture.grown(1.0), 1.0, EDGE_COLOUR);
+        }
+        if let Some(turn) = &turn {
+            turn::draw_exits(&mut stage, turn);
+            turn::draw(&mut stage, turn);
+        } else if targets && let (Some(scene), Some(reader)) = (&scene, &self.reader) {
+            if path {
+                let future = self.lookahead.scenes(session, reader);
+                targets::draw_paths(&mut stage, scene, &future, only);
+            }
+            if rate.is_some() {
+                waves::draw(&mut stage, scene, path);
+            }
+            targets::draw(&mut stage, scene, session, only);
+        }
+        stage.draw_labels()
     }
 }
+
+/// Names the practice options that are on.
+fn practice_note(stage: &mut Stage, session: &Session, has_timeline: bool) {
+    let names = session.setup().settings.practice.names();
+    if !names.is_empty() {
+        // The bottom hides least of the game, but the timeline needs it more.
+        let bounds = stage.canvas.bounds();
+        let bottom = Place::new(bounds.centre().x, bounds.bottom);
+        let place = if has_timeline { bounds.corner() } else { bottom };
+        stage.label(place, format!("practice: {}", names.join(" ")), PRACTICE_COLOUR);
+    }
+}
+
+/// The frame rate, and each actor's speed, in the top left corner.
+fn speed_notes(stage: &mut Stage, rate: &str, speeds: Option<&Speeds>) {
+    let mut place = Place::default();
+    stage.label_below(place, rate, 0xFFFFFF);
+    for (line, colour) in speeds.into_iter().flat_map(Speeds::lines).zip(ACTOR_COLOURS) {
+        place.y += stage.canvas.label_height();
+        stage.label_below(place, line, colour);
+    }
+}
+
+#[cfg(test)]
+mod tests;

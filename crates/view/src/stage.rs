@@ -1,30 +1,41 @@
 //! From the program's coordinates to the canvas.
 
-use pacboard_ghosts::{Direction, Point};
-use pacboard_machine::Picture;
+use pacboard_ghosts::{Direction, Ghost, Point};
 
-use crate::canvas::{Canvas, Place};
+use crate::canvas::{Canvas, Label};
+use crate::geometry::{Place, Rect};
 
+/// The side of a tile, in pixels of the picture.
+pub(crate) const TILE: f32 = 8.0;
+pub(crate) const PLAYER_COLOUR: u32 = 0xA0FF70;
 /// The four ghosts, and then the player.
-pub(crate) const ACTOR_COLOURS: [u32; 5] = [0xFF4840, 0xFF9CE8, 0x40F0FF, 0xFFB040, 0xA0FF70];
+pub(crate) const ACTOR_COLOURS: [u32; 5] = [0xFF4840, 0xFF9CE8, 0x40F0FF, 0xFFB040, PLAYER_COLOUR];
+
+pub(crate) fn colour_of(ghost: Ghost) -> u32 {
+    ACTOR_COLOURS[ghost as usize]
+}
 
 /// A canvas, and where on it the picture is.
 pub(crate) struct Stage<'a> {
     pub(crate) canvas: &'a mut Canvas,
-    pub(crate) origin: Place,
+    pub(crate) picture: Rect,
+    /// Pixels of the canvas to one of the picture.
     pub(crate) scale: f32,
     pub(crate) flipped: bool,
+    /// These are drawn last, so that no line crosses one. Earlier ones get the better places.
+    pub(crate) labels: Vec<Label>,
 }
 
 impl Stage<'_> {
     /// Where a point of the game's upright screen is.
-    pub(crate) fn place(&self, (x, y): (i32, i32)) -> Place {
-        let (x, y) = if self.flipped {
-            (Picture::WIDTH as i32 - x, Picture::HEIGHT as i32 - y)
+    fn place(&self, (x, y): (i32, i32)) -> Place {
+        let right = x as f32 * self.scale;
+        let down = y as f32 * self.scale;
+        if self.flipped {
+            Place::new(self.picture.right - right, self.picture.bottom - down)
         } else {
-            (x, y)
-        };
-        (self.origin.0 + x as f32 * self.scale, self.origin.1 + y as f32 * self.scale)
+            self.picture.corner().moved(right, down)
+        }
     }
 
     pub(crate) fn tile(&self, tile: Point) -> Place {
@@ -35,48 +46,45 @@ impl Stage<'_> {
         self.place(pixel.pixel_on_screen())
     }
 
-    /// `distance` screen pixels from `from` in a direction.
+    /// The middle of the tile in this column and row of the upright screen.
+    pub(crate) fn cell(&self, column: usize, row: usize) -> Place {
+        let middle = |index: usize| ((index as f32 + 0.5) * TILE) as i32;
+        self.place((middle(column), middle(row)))
+    }
+
+    /// `distance` pixels of the picture from `from`, in a direction.
     pub(crate) fn towards(&self, from: Place, direction: Direction, distance: f32) -> Place {
-        let (dx, dy) = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)][direction as usize];
-        let distance = distance * self.scale * if self.flipped { -1.0 } else { 1.0 };
-        (from.0 + dx * distance, from.1 + dy * distance)
+        let distance = distance * if self.flipped { -self.scale } else { self.scale };
+        match direction {
+            Direction::Right => from.moved(distance, 0.0),
+            Direction::Down => from.moved(0.0, distance),
+            Direction::Left => from.moved(-distance, 0.0),
+            Direction::Up => from.moved(0.0, -distance),
+        }
     }
 
-    /// The corners of a square that reaches `reach` screen pixels from `centre`.
-    pub(crate) fn square(&self, centre: Place, reach: f32) -> (Place, Place) {
-        let reach = reach * self.scale;
-        ((centre.0 - reach, centre.1 - reach), (centre.0 + reach, centre.1 + reach))
+    /// The square of the tile whose middle is `centre`.
+    pub(crate) fn square(&self, centre: Place) -> Rect {
+        Rect::square(centre, TILE / 2.0 * self.scale)
     }
 
-    /// The picture's top left and bottom right corners.
-    pub(crate) fn corners(&self) -> (Place, Place) {
-        let (left, top) = self.origin;
-        (
-            self.origin,
-            (left + Picture::WIDTH as f32 * self.scale, top + Picture::HEIGHT as f32 * self.scale),
-        )
+    pub(crate) fn label(&mut self, centre: Place, text: impl Into<String>, colour: u32) {
+        self.labels.push(Label::new(centre, text, colour));
     }
 
-    /// The size of text that suits the picture's.
-    pub(crate) fn text_size(&self) -> usize {
-        (self.scale as usize / 2).max(1)
+    /// A label that stands on `place`.
+    pub(crate) fn label_above(&mut self, place: Place, text: impl Into<String>, colour: u32) {
+        self.label(place.moved(0.0, -self.canvas.label_height() / 2.0), text, colour);
     }
 
-    /// A label that is centred on `centre`.
-    pub(crate) fn label(&mut self, centre: Place, text: &str, colour: u32) {
-        let size = self.text_size();
-        let half = 4.0 * size as f32;
-        self.canvas.label(
-            (centre.0 - half * text.len() as f32, centre.1 - half),
-            text,
-            size,
-            colour,
-        );
+    /// A label that hangs from `place`.
+    pub(crate) fn label_below(&mut self, place: Place, text: impl Into<String>, colour: u32) {
+        self.label(place.moved(0.0, self.canvas.label_height() / 2.0), text, colour);
     }
 
-    /// Shows where the screen ends and the margin begins.
-    pub(crate) fn frame_picture(&mut self) {
-        let (from, to) = self.corners();
-        self.canvas.outline((from.0 - 1.0, from.1 - 1.0), (to.0 + 1.0, to.1 + 1.0), 1.0, 0x404858);
+    /// Draws the labels, and returns each one that found room, with its plate.
+    pub(crate) fn draw_labels(self) -> Vec<(String, Rect)> {
+        let draw = |label: Label| self.canvas.label(&label).map(|plate| (label.text, plate));
+        self.labels.into_iter().filter_map(draw).collect()
     }
 }

@@ -1,147 +1,81 @@
-//! Each ghost's latest decision: its target, how that arose, and the exit that it chose.
+//! What each ghost is doing: its mood, its latest decision and its path ahead.
 
-use pacboard_ghosts::{Decision, Direction, Ghost, Mode, Mood, Point, Scene};
+use pacboard_ghosts::{Decision, Ghost, Mode, Mood, Point, Scene, Turn};
 use pacboard_session::Session;
 
-use crate::canvas::Place;
-use crate::stage::{ACTOR_COLOURS, Stage};
+use crate::stage::{Stage, TILE, colour_of};
+use crate::turn;
 
 /// A ghost is not asked in a red zone or the tunnel, so its last decision can be this old.
 const FRESH_FRAMES: u64 = 150;
-const OVERFLOW: u32 = 0xFFFF40;
+/// A path has a dot at every this many pixels.
+const DOT_SPACING: u8 = 4;
 
-/// A label's centre, text and colour, and the side of its subject that it is on.
-type Label = (Place, String, u32, f32);
-const ABOVE: f32 = -1.0;
-const BELOW: f32 = 1.0;
+/// The ghosts that are on the screen: all of them, or `only` one.
+fn shown(scene: &Scene, only: Option<Ghost>) -> impl Iterator<Item = Ghost> {
+    Ghost::ALL.into_iter().filter(move |&ghost| {
+        only.is_none_or(|only| only == ghost)
+            && scene.actors[ghost as usize].pixel != Point::default()
+    })
+}
 
-pub(crate) fn draw(stage: &mut Stage, scene: &Scene, session: &Session, with_paths: bool) {
+/// A ghost's latest decision. When it is `alone`, its latest real choice stays until the next one,
+/// because a tile passes too quickly for the distances to be read.
+fn decision_to_show(session: &Session, ghost: Ghost, alone: bool) -> Option<&Decision> {
     let frame = session.machine().frame();
-    let mut labels = Vec::new();
-    for ghost in Ghost::ALL.into_iter().rev() {
-        let (actor, mood, colour) = (
-            scene.actors[ghost as usize],
-            scene.moods[ghost as usize],
-            ACTOR_COLOURS[ghost as usize],
-        );
-        if actor.pixel == Point::default() {
-            continue;
-        }
-        let latest = session.decisions().find(|decision| decision.ghost == ghost);
-        let latest = latest
-            .filter(|decision| mood != Mood::Home && frame <= decision.time.frame() + FRESH_FRAMES);
-        let body = stage.pixel(actor.pixel);
-        if let Some(decision) = latest {
-            draw_decision(stage, decision, colour, &mut labels);
-        }
-        let state = if latest.is_some_and(|decision| decision.mode == Mode::Retreat) {
-            "retreat"
-        } else {
-            mood.name()
-        };
-        labels.push(((body.0, body.1 - 11.0 * stage.scale), state.to_owned(), colour, ABOVE));
+    let mut own = session.decisions().filter(|decision| {
+        decision.ghost == ghost && frame <= decision.time.frame() + FRESH_FRAMES
+    });
+    let latest = own.next()?;
+    if !alone || latest.is_real_choice() {
+        return Some(latest);
     }
-    place_labels(stage, labels);
-
-    let (from, to) = stage.corners();
-    let key = if with_paths {
-        "(+) target   -> chosen exit   ... path ahead"
-    } else {
-        "(+) target   -> chosen exit"
-    };
-    stage.label(((from.0 + to.0) / 2.0, to.1 + 27.0 * stage.scale), key, 0xA0A8B8);
+    let mut in_this_mode = own.take_while(|decision| decision.mode == latest.mode);
+    in_this_mode.find(|decision| decision.is_real_choice()).or(Some(latest))
 }
 
-fn draw_decision(stage: &mut Stage, decision: &Decision, colour: u32, labels: &mut Vec<Label>) {
-    let (unit, tile, player) =
-        (stage.scale, stage.tile(decision.tile), stage.tile(decision.player));
-    let (from, to) = stage.square(tile, 4.0);
-    stage.canvas.outline(from, to, (unit / 2.0).ceil(), colour);
-    draw_arrow(stage, tile, decision.choice, colour);
-    let Some(target) = decision.target.map(|target| stage.tile(target)) else { return };
-
-    if let Some(lead) = decision.lead() {
-        // Where the lead would have ended, had it not spilt sideways.
-        let (intended, lead) =
-            (stage.tile(Point { x: decision.player.x, y: lead.y }), stage.tile(lead));
-        if decision.overflowed() {
-            stage.canvas.line(player, intended, unit, None, colour);
-            stage.canvas.line(intended, lead, unit * 1.25, None, OVERFLOW);
-            labels.push((
-                (intended.0 + 27.0 * unit, intended.1),
-                "up overflow".into(),
-                OVERFLOW,
-                ABOVE,
-            ));
-        } else {
-            stage.canvas.line(player, lead, unit, None, colour);
-        }
-        if decision.ghost == Ghost::Inky {
-            let blinky = stage.tile(decision.blinky);
-            stage.canvas.line(blinky, lead, unit, None, colour);
-            stage.canvas.line(lead, target, unit, Some(3.0 * unit), colour);
-            stage.canvas.dot(blinky, 3.5 * unit, ACTOR_COLOURS[0]);
-            stage.canvas.dot(lead, 3.5 * unit, colour);
-        }
+pub(crate) fn draw(stage: &mut Stage, scene: &Scene, session: &Session, only: Option<Ghost>) {
+    let turns: Vec<Turn> = shown(scene, only)
+        .filter(|&ghost| scene.moods[ghost as usize] != Mood::Home)
+        .filter_map(|ghost| decision_to_show(session, ghost, only.is_some()))
+        .map(Turn::from)
+        .collect();
+    for turn in turns.iter().filter(|turn| turn.is_real_choice()) {
+        turn::draw_exits(stage, turn);
     }
-    if decision.range.is_some() {
-        stage.canvas.circle(player, 64.0 * unit, unit * 0.6, colour);
-        labels.push(((player.0, player.1 - 64.0 * unit), "8 tiles".into(), colour, ABOVE));
+    // Blinky comes last, and so on top.
+    for turn in turns.iter().rev() {
+        turn::draw(stage, turn);
     }
-
-    // Rings of different sizes stay apart where two ghosts share a target.
-    let radius = (4.5 + 1.3 * decision.ghost as u8 as f32) * unit;
-    let room = (stage.canvas.width() as f32 - radius, stage.canvas.height() as f32 - radius);
-    let shown = (target.0.min(room.0).max(radius), target.1.min(room.1).max(radius));
-    stage.canvas.circle(shown, radius, unit, colour);
-    for direction in Direction::ALL {
-        stage.canvas.line(shown, stage.towards(shown, direction, 3.0), unit, None, colour);
-    }
-    let name =
-        format!("{}{}", decision.ghost.title(), if shown == target { "" } else { " (further)" });
-    labels.push(((shown.0, shown.1 + radius + 5.0 * unit), name, colour, BELOW));
-}
-
-fn draw_arrow(stage: &mut Stage, tile: Place, direction: Direction, colour: u32) {
-    let (tip, neck) = (stage.towards(tile, direction, 11.0), stage.towards(tile, direction, 8.0));
-    let sides = [1, 3]
-        .map(|turn| stage.towards(neck, Direction::ALL[(direction as usize + turn) % 4], 3.0));
-    for (width, colour) in [(2.4, 0), (1.2, colour)] {
-        [tile, sides[0], sides[1]]
-            .into_iter()
-            .for_each(|end| stage.canvas.line(end, tip, width * stage.scale, None, colour));
-    }
-}
-
-/// Moves each label away from what it names until it covers no other.
-fn place_labels(stage: &mut Stage, labels: Vec<Label>) {
-    let cell = 8.0 * stage.text_size() as f32;
-    let mut placed: Vec<(Place, f32)> = Vec::new();
-    for (mut centre, text, colour, way) in labels {
-        let reach = cell * text.len() as f32 / 2.0;
-        while placed.iter().any(|(other, its)| {
-            (other.0 - centre.0).abs() < reach + its + 2.0
-                && (other.1 - centre.1).abs() < 1.3 * cell
-        }) {
-            centre.1 += way * 1.4 * cell;
-        }
-        stage.label(centre, &text, colour);
-        placed.push((centre, reach));
+    for ghost in shown(scene, only) {
+        let is_retreating = turns
+            .iter()
+            .filter_map(|turn| turn.decision.as_ref())
+            .any(|decision| decision.ghost == ghost && decision.mode == Mode::Retreat);
+        let mood = scene.moods[ghost as usize];
+        let state = if is_retreating { Mode::Retreat.name() } else { mood.name() };
+        let body = stage.pixel(scene.actors[ghost as usize].pixel);
+        stage.label_above(body.moved(0.0, -TILE * stage.scale), state, colour_of(ghost));
     }
 }
 
 /// A dotted trail in front of each ghost, a little to one side so that shared ones all show.
-pub(crate) fn draw_paths(stage: &mut Stage, now: &Scene, future: &[Scene]) {
-    for ghost in (0..4).filter(|&ghost| now.actors[ghost].pixel != Point::default()) {
-        let shift = (ghost as f32 - 1.5) * 1.6 * stage.scale;
-        let outside = future.iter().filter(|scene| scene.moods[ghost] != Mood::Home);
-        let mut last = now.actors[ghost].pixel;
-        for pixel in outside.map(|scene| scene.actors[ghost].pixel) {
-            // Dots that are fixed to the maze do not shimmer as the ghost moves.
-            if (pixel.x / 4, pixel.y / 4) != (last.x / 4, last.y / 4) {
-                let (x, y) = stage.pixel(Point { x: pixel.x & !3, y: pixel.y & !3 });
-                stage.canvas.dot((x + shift, y + shift), 1.6 * stage.scale, ACTOR_COLOURS[ghost]);
-                last = pixel;
+pub(crate) fn draw_paths(stage: &mut Stage, now: &Scene, future: &[Scene], only: Option<Ghost>) {
+    // Dots that are fixed to the maze do not shimmer as the ghost moves.
+    let dot_under = |pixel: Point| Point {
+        x: pixel.x - pixel.x % DOT_SPACING,
+        y: pixel.y - pixel.y % DOT_SPACING,
+    };
+    let diameter = 1.6 * stage.scale;
+    for ghost in shown(now, only) {
+        let index = ghost as usize;
+        let shift = (index as f32 - 1.5) * diameter;
+        let mut last = dot_under(now.actors[index].pixel);
+        for scene in future.iter().filter(|scene| scene.moods[index] != Mood::Home) {
+            let dot = dot_under(scene.actors[index].pixel);
+            if dot != last {
+                stage.canvas.dot(stage.pixel(dot).moved(shift, shift), diameter, colour_of(ghost));
+                last = dot;
             }
         }
     }

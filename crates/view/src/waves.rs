@@ -1,56 +1,87 @@
-//! The timeline of scatter and chase, under the picture.
+//! The timeline of scatter and chase, and the key to the targets, under the picture.
 
 use pacboard_ghosts::Scene;
 
+use crate::FRAMES_PER_SECOND;
+use crate::geometry::{Place, Rect};
 use crate::stage::Stage;
 
-/// A wave that lasts for minutes, or for ever, is drawn as long as this.
+const WAVES: usize = 8;
+/// In frames. Every wave is drawn with a length in this range, even one that lasts for ever.
+const SHORTEST: f32 = 30.0;
 const LONGEST: f32 = 1200.0;
-const COLOURS: [u32; 2] = [0x4080FF, 0xE05050];
+const SCATTER_COLOUR: u32 = 0x4080FF;
+const CHASE_COLOUR: u32 = 0xE05050;
+const KEY_COLOUR: u32 = 0xA0A8B8;
 
-pub(crate) fn draw(stage: &mut Stage, scene: &Scene) {
-    let start = |phase: usize| if phase == 0 { 0 } else { scene.phase_ends[phase - 1] };
-    let length = |phase: usize| {
-        scene.phase_ends.get(phase).map(|end| f32::from(end.saturating_sub(start(phase))))
-    };
-    let widths: [f32; 8] =
-        std::array::from_fn(|phase| length(phase).unwrap_or(LONGEST).clamp(30.0, LONGEST));
+/// Where there is no margin, this goes over the picture's last rows, and without the key.
+pub(crate) fn draw(stage: &mut Stage, scene: &Scene, with_paths: bool) {
+    let line = stage.canvas.label_height();
+    let bar_height = 4.0 * stage.scale;
+    let floor = stage.canvas.bounds().bottom;
+    let top = (stage.picture.bottom + 2.0 * stage.scale).min(floor - line - bar_height);
+    let bar = Rect { top, bottom: top + bar_height, ..stage.picture };
+    draw_bar(stage, scene, bar);
 
-    let ((left, _), (right, bottom)) = stage.corners();
-    let (top, unit) = (bottom + 6.0 * stage.scale, stage.scale);
-    let per_frame = (right - left) / widths.iter().sum::<f32>();
-    let elapsed = f32::from(scene.clock.saturating_sub(start(scene.phase)));
-    let mut x = left;
-    for (phase, width) in widths.map(|width| width * per_frame).into_iter().enumerate() {
-        let opacity = if phase == scene.phase { 1.0 } else { 0.45 };
-        stage.canvas.rectangle(
-            (x, top),
-            (x + width - 1.0, top + 6.0 * unit),
-            COLOURS[phase % 2],
-            opacity,
-        );
-        if phase == scene.phase {
-            let cursor = x + width
-                * length(phase).map_or(0.5, |length| (elapsed / length.max(1.0)).min(1.0));
-            stage.canvas.line(
-                (cursor, top - 2.0 * unit),
-                (cursor, top + 8.0 * unit),
-                unit,
-                None,
-                0xFFFFFF,
-            );
-        }
-        x += width;
+    let under_bar = Place::new(bar.centre().x, bar.bottom);
+    stage.label_below(under_bar, caption(scene), 0xFFFFFF);
+    if bar.bottom + 2.0 * line <= floor {
+        let path = if with_paths { "  ... path ahead" } else { "" };
+        let key = format!("(+) target  -> chosen exit{path}");
+        stage.label_below(under_bar.moved(0.0, line), key, KEY_COLOUR);
     }
+}
+
+fn draw_bar(stage: &mut Stage, scene: &Scene, bar: Rect) {
+    let lengths: [f32; WAVES] =
+        std::array::from_fn(|wave| length(scene, wave).unwrap_or(LONGEST).clamp(SHORTEST, LONGEST));
+    let per_frame = bar.width() / lengths.iter().sum::<f32>();
+    stage.canvas.rectangle(bar, 0, 1.0);
+    stage.canvas.keep_clear(bar);
+    let mut left = bar.left;
+    for (wave, drawn_length) in lengths.into_iter().enumerate() {
+        let width = drawn_length * per_frame;
+        let colour = if is_scatter(wave) { SCATTER_COLOUR } else { CHASE_COLOUR };
+        let opacity = if wave == scene.phase { 1.0 } else { 0.45 };
+        stage.canvas.rectangle(Rect { left, right: left + width - 1.0, ..bar }, colour, opacity);
+        if wave == scene.phase {
+            let done = length(scene, wave).map_or(0.5, |length| elapsed(scene) / length.max(1.0));
+            let x = left + width * done.min(1.0);
+            let cursor = Rect { left: x - stage.scale, right: x + stage.scale, ..bar };
+            stage.canvas.rectangle(cursor, 0xFFFFFF, 1.0);
+        }
+        left += width;
+    }
+}
+
+fn caption(scene: &Scene) -> String {
+    let number = scene.phase + 1;
     let (name, next) =
-        if scene.phase.is_multiple_of(2) { ("scatter", "chase") } else { ("chase", "scatter") };
-    let text = match length(scene.phase) {
-        Some(length) => format!(
-            "wave {}: {name}; {next} in {:.0} s",
-            scene.phase + 1,
-            ((length - elapsed).max(0.0) / 60.6).ceil()
-        ),
-        None => "wave 8: chase, from now on".into(),
-    };
-    stage.label(((left + right) / 2.0, top + 13.0 * unit), &text, 0xFFFFFF);
+        if is_scatter(scene.phase) { ("scatter", "chase") } else { ("chase", "scatter") };
+    match length(scene, scene.phase) {
+        Some(length) => {
+            let seconds = f64::from((length - elapsed(scene)).max(0.0)) / FRAMES_PER_SECOND;
+            format!("wave {number}: {name}; {next} in {} s", seconds.ceil())
+        }
+        None => format!("wave {number}: {name}, from now on"),
+    }
+}
+
+fn is_scatter(wave: usize) -> bool {
+    wave.is_multiple_of(2)
+}
+
+/// The clock's reading when a wave begins.
+fn start(scene: &Scene, wave: usize) -> u16 {
+    wave.checked_sub(1).map_or(0, |before| scene.phase_ends[before])
+}
+
+/// A wave's frames, unless it lasts for ever.
+fn length(scene: &Scene, wave: usize) -> Option<f32> {
+    scene.phase_ends.get(wave).map(|end| end.saturating_sub(start(scene, wave)).into())
+}
+
+/// The frames since this wave began.
+fn elapsed(scene: &Scene) -> f32 {
+    scene.clock.saturating_sub(start(scene, scene.phase)).into()
 }
