@@ -1,23 +1,35 @@
-//! Names and source lines for addresses.
+//! Supported. Names, source lines and C types for addresses.
 //!
-//! Symbol files are told apart by their content, a line at a time. See `formats` for the list.
+//! Symbol files are told apart by their content. The work has three stages:
+//!
+//! 1. `loading` takes files from a [`FileStore`], and `formats` turns each into `facts`.
+//! 2. `names` settles the value of each name.
+//! 3. `labels` chooses the name to show for each address, with `evidence` from the program's code.
 
+pub mod c;
+mod evidence;
+mod facts;
 mod formats;
-mod listing;
-mod pasmo;
+mod labels;
+mod loading;
+mod names;
+mod notes;
 mod sources;
+mod store;
+mod words;
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use pacboard_files::{self as files, printable};
+use crate::evidence::Program;
+use crate::labels::Labels;
+use crate::names::{Definitions, Names};
 
+pub use notes::{Content, NotedRange, Notes, NotesError};
 pub use sources::{SourceFile, Sources};
-
-const FILE_LIMIT: usize = 16 << 20;
-const NAME_LIMIT: usize = 200;
-/// A label describes the addresses up to this far after it.
-const REACH: u16 = 0x200;
+pub use store::FileStore;
+pub use words::is_name;
 
 /// A symbol file could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -25,11 +37,13 @@ const REACH: u16 = 0x200;
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Error {
     #[error(transparent)]
-    File(#[from] files::Error),
+    File(#[from] pacboard_files::Error),
     #[error(
         "{path} has no symbols in a format that pacboard reads. Give the symbol, label, map or listing file of pasmo, z80asm, sjasmplus, SDCC, z88dk or nm"
     )]
     Unrecognised { path: String },
+    #[error("{path}, {cause}")]
+    Notes { path: String, cause: NotesError },
 }
 
 /// A name for a value.
@@ -44,141 +58,61 @@ pub struct Symbol {
     pub meaning: String,
 }
 
+/// A C function, or the code from one label to the next that is not local to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Function {
+    /// The label at its start.
+    pub name: String,
+    /// From its label to just before the next, or to the end of memory.
+    pub addresses: RangeInclusive<u16>,
+}
+
 /// A symbol table, and the source lines that go with it.
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
-    symbols: Vec<Symbol>,
-    by_name: HashMap<String, usize>,
-    /// The best name for each address, with how sure it is to be a label and not a constant.
-    by_address: BTreeMap<u16, (Certainty, usize)>,
+    definitions: Definitions,
+    own_notes: Notes,
+    program: Option<Program>,
     sources: Sources,
-}
-
-/// Most formats write labels and constants alike, so the spelling is often all there is to go on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Certainty {
-    Constant,
-    Capitals,
-    Likely,
-    Label,
+    c_program: c::Program,
+    files: Vec<PathBuf>,
+    remarks: Vec<String>,
+    // These two are worked out when first needed, and forgotten when the fields above change.
+    names: OnceLock<Names>,
+    labels: OnceLock<Labels>,
 }
 
 impl Symbols {
-    /// Adds the table of the 1980 program, which was read from published listings.
-    pub fn add_original(&mut self) {
-        self.add_text(include_str!("../original.tsv"), &|_| None);
-    }
-
-    /// Adds a symbol file. The source files that it names are looked for beside it.
-    pub fn add_file(&mut self, path: &Path) -> Result<(), Error> {
-        let text = files::read_text(path, FILE_LIMIT)?;
-        let read = |name: &str| {
-            let name =
-                if name == pasmo::MAIN_SOURCE { &pasmo::find_main_source(path)? } else { name };
-            let places = [
-                path.with_file_name(name),
-                name.into(),
-                path.with_file_name(Path::new(name).file_name()?),
-            ];
-            let text = places
-                .iter()
-                .filter(|place| place.is_file())
-                .find_map(|place| files::read_text(place, FILE_LIMIT).ok())?;
-            Some((name.to_owned(), text))
-        };
-        match self.add_text(&text, &read) {
-            0 => Err(Error::Unrecognised { path: files::shown(path) }),
-            _ => Ok(()),
-        }
-    }
-
-    /// Adds the text of a symbol file, and returns how many names and lines it gave.
+    /// Gives the program's code, which starts at `origin`.
     ///
-    /// `read` gives the name and text of a source file. pasmo's output does not say what its main
-    /// source is called, so that is asked for as `""`.
-    pub fn add_text(
-        &mut self,
-        text: &str,
-        read: &dyn Fn(&str) -> Option<(String, String)>,
-    ) -> usize {
-        let facts = formats::parse(text, read);
-        let count = facts.names.len() + facts.lines.len();
-        for (name, value, certainty, meaning) in facts.names {
-            self.add(&name, value, certainty, &meaning);
-        }
-        self.sources.add(facts.lines, facts.texts, read);
-        count
+    /// Many symbol files write labels and constants alike. The code tells them apart: it jumps to
+    /// labels, and no label is in the middle of an instruction.
+    pub fn examine_program(&mut self, code: &[u8], origin: u16) {
+        self.program = Some(Program::new(code, origin));
+        self.labels.take();
     }
 
-    fn add(&mut self, name: &str, value: u16, certainty: Certainty, meaning: &str) {
-        let is_capitals = !name.contains(char::is_lowercase);
-        let certainty = if certainty == Certainty::Likely && is_capitals {
-            Certainty::Capitals
-        } else {
-            certainty
-        };
-        let name = printable(&name.chars().take(NAME_LIMIT).collect::<String>());
-        let index = self.symbols.len();
-        // The first file to give a name decides its value.
-        let known = *self.by_name.entry(name.clone()).or_insert(index);
-        if known == index {
-            self.symbols.push(Symbol { name, value, meaning: printable(meaning) });
-        }
-        if self.symbols[known].value == value {
-            let best = self.by_address.entry(value).or_insert((certainty, known));
-            if certainty > best.0 {
-                *best = (certainty, known);
-            }
-        }
+    /// Replaces the user's own labels and comments. These labels win over all others.
+    pub fn set_own_notes(&mut self, notes: &Notes) {
+        self.own_notes = notes.clone();
+        self.forget_indexes();
     }
 
-    /// The symbol files that lie beside a program, under its name or in its folder.
-    pub fn files_beside(program: &Path) -> Vec<PathBuf> {
-        const ENDINGS: [&str; 12] = [
-            "sld",
-            "cdb",
-            "lst",
-            "debug.txt",
-            "dbg",
-            "debug",
-            "sym",
-            "lbl",
-            "noi",
-            "map",
-            "nm",
-            "symbols",
-        ];
-        let is_folder = program.is_dir();
-        let folder = if is_folder {
-            program
-        } else {
-            program.parent().filter(|p| *p != Path::new("")).unwrap_or(".".as_ref())
-        };
-        let stem = program.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let rank = |path: &Path| {
-            let name = path.file_name()?.to_string_lossy().to_lowercase();
-            ENDINGS.iter().position(|ending| {
-                name.strip_suffix(ending)
-                    .and_then(|rest| rest.strip_suffix('.'))
-                    .is_some_and(|rest| is_folder || rest == stem)
-            })
-        };
-        let entries =
-            std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut found: Vec<_> = entries
-            .filter_map(|path| Some((rank(&path)?, path)))
-            .filter(|(_, path)| path.is_file())
-            .collect();
-        found.sort();
-        found.into_iter().map(|(_, path)| path).collect()
+    /// The user's own notes: those last set, and those of any notes file added since.
+    pub fn own_notes(&self) -> &Notes {
+        &self.own_notes
+    }
+
+    /// The user's comment on an address.
+    pub fn comment(&self, address: u16) -> Option<&str> {
+        self.own_notes.comments.get(&address).map(String::as_str)
     }
 
     /// The value of a name. Letter case, and the underscore that C puts in front, matter only
     /// where they tell two names apart.
     pub fn value(&self, name: &str) -> Option<u16> {
-        let exact = |name: &str| self.by_name.get(name).map(|&index| &self.symbols[index]);
-        let loose = || self.symbols.iter().find(|symbol| symbol.name.eq_ignore_ascii_case(name));
-        exact(name).or_else(|| exact(&format!("_{name}"))).or_else(loose).map(|symbol| symbol.value)
+        self.names().find(name).map(|symbol| symbol.value)
     }
 
     /// The label at exactly this address.
@@ -188,15 +122,7 @@ impl Symbols {
 
     /// The label at this address or not far before it.
     pub fn nearest(&self, address: u16) -> Option<&Symbol> {
-        // A name in capitals is probably a constant, unless it is RAM or the program has no others.
-        let mut labels = self.by_address.range(address.saturating_sub(REACH)..=address).rev();
-        let is_shouting = || self.by_address.values().all(|entry| entry.0 <= Certainty::Capitals);
-        let is_label = |(value, (certainty, _)): &(&u16, &(Certainty, usize))| match certainty {
-            Certainty::Constant => false,
-            Certainty::Capitals => **value == address && address >= 0x4000 || is_shouting(),
-            _ => true,
-        };
-        labels.find(is_label).map(|(_, (_, index))| &self.symbols[*index])
+        self.labels().nearest(address).map(|index| &self.all()[index])
     }
 
     /// `pick_exit` or `pick_exit+3`.
@@ -209,18 +135,54 @@ impl Symbols {
 
     /// `$2969 (pick_exit+3)`, or just the address.
     pub fn describe(&self, address: u16) -> String {
-        self.label(address)
-            .map_or_else(|| format!("${address:04X}"), |label| format!("${address:04X} ({label})"))
+        match self.label(address) {
+            Some(label) => format!("${address:04X} ({label})"),
+            None => format!("${address:04X}"),
+        }
     }
 
-    /// Every symbol, in the order given.
+    /// The function that holds an address.
+    pub fn function(&self, address: u16) -> Option<Function> {
+        let (index, addresses) = self.labels().function(address)?;
+        Some(Function { name: self.all()[index].name.clone(), addresses })
+    }
+
+    /// Every symbol: the user's own, and then the others in the order given.
     pub fn all(&self) -> &[Symbol] {
-        &self.symbols
+        self.names().symbols()
     }
 
     /// The source lines.
     pub fn sources(&self) -> &Sources {
         &self.sources
+    }
+
+    /// The C variables and their types, from SDCC's `.cdb` file.
+    pub fn c_program(&self) -> &c::Program {
+        &self.c_program
+    }
+
+    /// The symbol files and source files that were read.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What the user should be told about those files, such as rows that were passed over.
+    pub fn notes(&self) -> Vec<String> {
+        self.remarks.iter().cloned().chain(self.definitions.unlinked_note()).collect()
+    }
+
+    fn names(&self) -> &Names {
+        self.names.get_or_init(|| Names::new(&self.own_notes, &self.definitions))
+    }
+
+    fn labels(&self) -> &Labels {
+        self.labels.get_or_init(|| Labels::new(self.names(), self.program.as_ref()))
+    }
+
+    fn forget_indexes(&mut self) {
+        self.names.take();
+        self.labels.take();
     }
 }
 

@@ -1,10 +1,10 @@
 //! Which line of which source file each instruction came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use pacboard_files::printable;
 
-use crate::formats::Read;
+use crate::facts::{Facts, Kind, ReadSource};
 
 /// A source file.
 #[derive(Clone, Debug)]
@@ -22,49 +22,66 @@ pub struct SourceFile {
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<SourceFile>,
-    by_address: BTreeMap<u16, (usize, usize)>,
+    /// The place of each file in `files`.
+    by_name: HashMap<String, usize>,
+    by_address: BTreeMap<u16, Place>,
+    /// The addresses of labels. No line's code runs on past one.
+    labels: BTreeSet<u16>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    file: usize,
+    line: usize,
 }
 
 const FILE_LIMIT: usize = 1000;
 /// The code of one line of C can be this long.
 const LINE_REACH: u16 = 0x100;
+const TAB_WIDTH: usize = 8;
 
 impl Sources {
-    pub(crate) fn add(
-        &mut self,
-        lines: Vec<(String, usize, u16)>,
-        texts: Vec<(String, String)>,
-        read: Read,
-    ) {
-        for (name, line, address) in lines {
-            let shown = printable(&name);
-            let index =
-                self.files.iter().rposition(|file| file.name == shown).unwrap_or(self.files.len());
-            if index == FILE_LIMIT {
-                return;
-            } else if index == self.files.len() {
-                let given = texts.iter().find(|text| text.0 == name).cloned();
-                let text = given.or_else(|| read(&name)).unwrap_or_default().1;
-                let lines = text.lines().map(|line| printable(&expand_tabs(line))).collect();
-                self.files.push(SourceFile { name: shown, lines, addresses: BTreeMap::new() });
-            }
-            let lowest = self.files[index].addresses.entry(line).or_insert(address);
-            *lowest = address.min(*lowest);
+    pub(crate) fn add(&mut self, facts: &Facts, read: ReadSource) {
+        let labels = facts.definitions.iter().filter(|name| name.kind == Kind::Label);
+        self.labels.extend(labels.map(|label| label.value));
+        for line in &facts.lines {
+            let Some(file) = self.file_index(&line.file, facts, read) else { return };
+            let lowest = self.files[file].addresses.entry(line.number).or_insert(line.address);
+            *lowest = line.address.min(*lowest);
             // Of lines that share an address, only the last has any code there.
-            let place = self.by_address.entry(address).or_insert((index, line));
-            *place = (index, line).max(*place);
+            let place = Place { file, line: line.number };
+            let last = self.by_address.entry(line.address).or_insert(place);
+            *last = place.max(*last);
         }
+    }
+
+    /// The place of a file in `files`. A new file is read, if there is room for it.
+    fn file_index(&mut self, name: &str, facts: &Facts, read: ReadSource) -> Option<usize> {
+        if let Some(&index) = self.by_name.get(name) {
+            return Some(index);
+        }
+        let index = self.files.len();
+        if index == FILE_LIMIT {
+            return None;
+        }
+        let text = facts.texts.get(name).cloned().or_else(|| read(name).map(|(_, text)| text));
+        let text = text.unwrap_or_default();
+        let lines = text.lines().map(|line| printable(&expand_tabs(line))).collect();
+        self.files.push(SourceFile { name: printable(name), lines, addresses: BTreeMap::new() });
+        self.by_name.insert(name.into(), index);
+        Some(index)
     }
 
     /// The file and line whose code starts exactly at `address`.
     pub fn starting_at(&self, address: u16) -> Option<(&SourceFile, usize)> {
-        self.by_address.get(&address).map(|&(file, line)| (&self.files[file], line))
+        self.by_address.get(&address).map(|place| (&self.files[place.file], place.line))
     }
 
     /// The file and line whose code includes `address`.
     pub fn around(&self, address: u16) -> Option<(&SourceFile, usize)> {
-        let (&start, _) =
-            self.by_address.range(address.saturating_sub(LINE_REACH)..=address).next_back()?;
+        let label = self.labels.range(..=address).next_back().copied().unwrap_or(0);
+        let earliest = address.saturating_sub(LINE_REACH).max(label);
+        let (&start, _) = self.by_address.range(earliest..=address).next_back()?;
         self.starting_at(start)
     }
 
@@ -86,6 +103,10 @@ impl Sources {
 
 fn expand_tabs(line: &str) -> String {
     let mut pieces = line.trim_end().split('\t');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| format!("{text}{:1$}{piece}", "", 8 - text.len() % 8))
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        text += &" ".repeat(TAB_WIDTH - text.len() % TAB_WIDTH);
+        text += piece;
+    }
+    text
 }

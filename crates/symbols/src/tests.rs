@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use super::*;
 
 /// One line of each format, as its writer spells it.

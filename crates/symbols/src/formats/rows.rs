@@ -1,0 +1,117 @@
+//! The formats that give one fact a line:
+//!
+//! | Writer | A line |
+//! |---|---|
+//! | pasmo, z80asm, sjasmplus `--sym` | `turn EQU 02966H`, `turn: equ $2966`, `turn: EQU 0x00002966` |
+//! | z88dk `-m` | `turn = $2966 ; addr, local, , module, section, walker.asm:60` |
+//! | SDCC `.noi` | `DEF turn 0x2966` |
+//! | nm | `00002966 T turn` |
+//! | sjasmplus `--sld` | Eight fields between bars |
+
+use pacboard_machine::map;
+
+use super::sdld;
+use crate::facts::{Facts, Kind, Writer};
+use crate::words::{hex_digits, is_name, number};
+
+/// Reads one line. Gives `None` if it is in none of the formats.
+pub(super) fn parse(line: &str, facts: &mut Facts) -> Option<()> {
+    let line = line.trim();
+    let is_comment = ["#", "//", "|"].iter().any(|mark| line.starts_with(mark));
+    if is_comment {
+        return Some(());
+    }
+    sld(line, facts).or_else(|| definition(line, facts))
+}
+
+fn definition(line: &str, facts: &mut Facts) -> Option<()> {
+    let (code, comment) = line.split_once(';').unwrap_or((line, ""));
+    let spaced = code.replace('=', " = ").replace(':', " ");
+    match Vec::from_iter(spaced.split_whitespace())[..] {
+        [name, word, value] if word == "=" || word.eq_ignore_ascii_case("equ") => {
+            // A constant may be negative, or too large for an address.
+            if let Ok(value) = number(value)?.try_into() {
+                equate(name, value, comment, facts)?;
+            }
+        }
+        [word, name, value] if word.eq_ignore_ascii_case("def") => {
+            facts.writer = Some(Writer::SdccLinker);
+            if let Ok(value) = number(value)?.try_into() {
+                sdld::define(name, value, Kind::Unknown, facts);
+            }
+        }
+        [value, letter, name] if letter.len() == 1 && value.len() >= 4 => {
+            let is_absolute = letter.eq_ignore_ascii_case("a");
+            let kind = if is_absolute { Kind::Equate } else { Kind::Label };
+            facts.define(name, hex_digits(value)?, kind);
+        }
+        // Nothing, the last line of a .noi, and a name that nm found undefined.
+        [] | ["LOAD", ..] | ["U", _] => {}
+        _ => return None,
+    }
+    Some(())
+}
+
+/// A name and its value. In z88dk's map, the comment says what it is and ends with its place.
+fn equate(name: &str, value: u16, comment: &str, facts: &mut Facts) -> Option<()> {
+    let fields = Vec::from_iter(comment.split(',').map(str::trim));
+    let kind = match fields[..] {
+        ["addr", _, ..] => Kind::Label,
+        ["const", _, ..] => Kind::Equate,
+        _ => Kind::Unknown,
+    };
+    if kind != Kind::Unknown {
+        facts.writer = Some(Writer::Z88dk);
+    }
+    let is_code = value < map::ROM.end || name.contains("_LINE_");
+    if let Some((file, line)) = fields.last().and_then(|last| z88dk_place(last))
+        && kind == Kind::Label
+        && is_code
+    {
+        facts.add_line(file, line, value);
+    }
+    facts.define(name, value, kind);
+    // sjasmplus names the labels in macros like `0>again`.
+    (is_name(name) || name.contains('>')).then_some(())
+}
+
+/// The file and line of `game.asm:12`, or of `main.c::function::level::block:4`.
+fn z88dk_place(field: &str) -> Option<(&str, usize)> {
+    let (file_and_scope, line) = field.rsplit_once(':')?;
+    let file = file_and_scope.split("::").next()?.trim_matches('"');
+    (!file.is_empty()).then_some((file, line.parse().ok()?))
+}
+
+/// `file|line[:column]|macro's file|macro's line|page|decimal value|type|data`
+fn sld(line: &str, facts: &mut Facts) -> Option<()> {
+    let [file, place, _, _, page, value, record_type, data] =
+        Vec::from_iter(line.splitn(8, '|'))[..]
+    else {
+        return None;
+    };
+    let Ok(value) = value.parse::<i64>().ok()?.try_into() else { return Some(()) };
+    match record_type {
+        "T" => facts.add_line(file, place.split(':').next()?.parse().ok()?, value),
+        "L" => sld_label(data, value, page == "-1", facts),
+        _ => {}
+    }
+    Some(())
+}
+
+/// `data` is `module,label,local label` and then traits such as `+equ`.
+fn sld_label(data: &str, value: u16, is_in_no_page: bool, facts: &mut Facts) {
+    let parts = data.split(',').filter(|part| !part.is_empty());
+    let (traits, names): (Vec<_>, Vec<_>) = parts.partition(|part| part.starts_with('+'));
+    let has = |wanted| traits.contains(&wanted);
+    if has("+module") || has("+endmod") || has("+macro") {
+        return;
+    }
+    let kind = if has("+struct_def") {
+        Kind::Offset
+    } else if has("+equ") || is_in_no_page && !has("+struct_data") {
+        Kind::Equate
+    } else {
+        Kind::Label
+    };
+    facts.define(&names.join("."), value, kind);
+}

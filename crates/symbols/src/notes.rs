@@ -1,0 +1,153 @@
+//! The user's own labels, comments and ranges, and the text file that holds them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use pacboard_files::{parse_hex, printable};
+
+use crate::words::is_name;
+
+const HEADING: &str = "pacboard notes";
+const VERSION: &str = "1";
+
+/// What a user has noted about a program. `Display` writes the file that [`Notes::parse`] reads:
+///
+/// ```text
+/// pacboard notes 1
+/// label $2966 pick_exit
+/// comment $2966 any text, to the end of the line
+/// data $3000..$30FF words
+/// code $0100..$01FF
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Notes {
+    /// A name for each address.
+    pub labels: BTreeMap<u16, String>,
+    /// One line of text for each address.
+    pub comments: BTreeMap<u16, String>,
+    /// Where ranges overlap, the later one holds.
+    pub ranges: Vec<NotedRange>,
+}
+
+/// Addresses whose content the user has stated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NotedRange {
+    /// The first address.
+    pub first: u16,
+    /// The last address, which is in the range.
+    pub last: u16,
+    /// What is there.
+    pub content: Content,
+}
+
+/// What a range holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// Instructions.
+    Code,
+    /// 8-bit values.
+    Bytes,
+    /// 16-bit values.
+    Words,
+    /// Characters.
+    Text,
+}
+
+/// A line of a notes file could not be read.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
+#[non_exhaustive]
+pub struct NotesError {
+    /// The line, counted from 1.
+    pub line: usize,
+    /// What is wrong, and what to write instead.
+    pub cause: String,
+}
+
+impl Notes {
+    /// Reads a notes file. Blank lines, and lines that start with `#` or `;`, are ignored.
+    pub fn parse(text: &str) -> Result<Self, NotesError> {
+        let mut notes = Self::default();
+        for (line, statement) in statements(text) {
+            notes.read_statement(statement).map_err(|cause| NotesError { line, cause })?;
+        }
+        Ok(notes)
+    }
+
+    pub(crate) fn recognise(text: &str) -> bool {
+        statements(text).next().is_some_and(|(_, first)| {
+            let words = Vec::from_iter(first.split_whitespace().take(2));
+            words.join(" ").eq_ignore_ascii_case(HEADING)
+        })
+    }
+
+    fn read_statement(&mut self, statement: &str) -> Result<(), String> {
+        let (keyword, rest) = split_word(statement);
+        let (place, text) = split_word(rest);
+        match (keyword.to_lowercase().as_str(), text.to_lowercase().as_str()) {
+            ("pacboard", VERSION) => {}
+            ("pacboard", _) => return Err("these notes need a newer pacboard. Update it".into()),
+            ("label", _) if is_name(text) => _ = self.labels.insert(address(place)?, text.into()),
+            ("label", _) => return Err("write a label as `label $2966 pick_exit`".into()),
+            ("comment", "") => _ = self.comments.remove(&address(place)?),
+            ("comment", _) => _ = self.comments.insert(address(place)?, printable(text)),
+            ("code", "") => self.ranges.push(range(place, Content::Code)?),
+            ("data", "" | "bytes") => self.ranges.push(range(place, Content::Bytes)?),
+            ("data", "words") => self.ranges.push(range(place, Content::Words)?),
+            ("data", "text") => self.ranges.push(range(place, Content::Text)?),
+            ("code" | "data", _) => {
+                return Err("write a range as `code $0100..$01FF` or `data $3000..$30FF bytes`, with bytes, words or text".into());
+            }
+            _ => return Err("start the line with label, comment, data or code".into()),
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Notes {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{HEADING} {VERSION}")?;
+        for (address, name) in &self.labels {
+            writeln!(out, "label ${address:04X} {name}")?;
+        }
+        for (address, text) in &self.comments {
+            writeln!(out, "comment ${address:04X} {}", printable(text))?;
+        }
+        for NotedRange { first, last, content } in &self.ranges {
+            let place = format!("${first:04X}..${last:04X}");
+            match content {
+                Content::Code => writeln!(out, "code {place}"),
+                Content::Bytes => writeln!(out, "data {place} bytes"),
+                Content::Words => writeln!(out, "data {place} words"),
+                Content::Text => writeln!(out, "data {place} text"),
+            }?;
+        }
+        Ok(())
+    }
+}
+
+/// The lines that say something, with their numbers.
+fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = (1..).zip(text.lines().map(str::trim));
+    lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', ';']))
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word, rest.trim_start())
+}
+
+fn address(word: &str) -> Result<u16, String> {
+    parse_hex(word)
+        .ok_or_else(|| format!("`{}` is not an address. Write it as $2966", printable(word)))
+}
+
+fn range(place: &str, content: Content) -> Result<NotedRange, String> {
+    let (first, last) = place.split_once("..").unwrap_or((place, place));
+    let (first, last) = (address(first)?, address(last)?);
+    if first > last {
+        return Err("the range ends before it starts. Put the lower address first".into());
+    }
+    Ok(NotedRange { first, last, content })
+}
