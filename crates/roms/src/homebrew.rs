@@ -100,8 +100,8 @@ fn place_hex(roms: &mut Roms, path: &Path, text: &[u8], origin: Option<u16>) -> 
         return Err(unfit(path, "Intel HEX gives its own addresses. Leave out --origin"));
     }
     let mut memory = Vec::from_iter(intel_hex::parse(&shown(path), text)?);
-    memory.sort_by_key(|&(_, (_, line))| line);
-    for (address, (byte, line)) in memory {
+    memory.sort_by_key(|(_, cell)| cell.line);
+    for (address, intel_hex::Cell { byte, line }) in memory {
         *roms.program.get_mut(address as usize).ok_or_else(|| Error::Syntax {
             path: shown(path),
             line,
@@ -155,7 +155,7 @@ fn decode_chip(path: &Path, text: &[u8], size: usize) -> Result<Vec<u8>, Error> 
     let memory = intel_hex::parse(&shown(path), text)?;
     let base = memory.keys().next().map_or(0, |&first| first as usize / size * size);
     let mut bytes = Vec::new();
-    for (address, (byte, line)) in memory {
+    for (address, intel_hex::Cell { byte, line }) in memory {
         let offset = address as usize - base;
         if offset >= size {
             let cause = format!(

@@ -134,7 +134,7 @@ fn decode_pages(path: &str, text: &[u8]) -> Result<(Vec<u8>, Range<usize>), Erro
     let memory = intel_hex::parse(path, text)?;
     let first = memory.keys().next().map_or(0, |&first| first as usize);
     let (mut bytes, mut span) = (Vec::new(), first % 0x1000..0);
-    for (&address, &(byte, line)) in &memory {
+    for (&address, &intel_hex::Cell { byte, line }) in &memory {
         let offset = address as usize - first + span.start;
         if offset >= DUMP_LIMIT {
             let cause = format!(
