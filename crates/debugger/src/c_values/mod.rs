@@ -1,0 +1,182 @@
+//! C variables by their types, from what SDCC's `.cdb` file says of them.
+
+mod expression;
+mod frame;
+mod printing;
+#[cfg(test)]
+mod tests;
+
+use pacboard_files::printable;
+use pacboard_machine::Machine;
+use pacboard_session::Trail;
+use pacboard_symbols::Symbols;
+use pacboard_symbols::c::{Program, Storage, Type};
+
+/// The value of a C expression such as `players[1].x`, as text: `42`, or `{x = 42, y = 7}`.
+///
+/// `trail` is called only for a local variable of a function that keeps no frame pointer.
+pub(crate) fn show(
+    text: &str,
+    machine: &Machine,
+    symbols: &Symbols,
+    trail: &dyn Fn() -> Trail,
+) -> Result<Shown, String> {
+    let scope = Scope { machine, symbols, program: symbols.c_program(), trail };
+    let value = expression::evaluate(text, &scope)?;
+    let caveat = match &value.place {
+        Place::Registers { names, .. } => Some(format!("in {names}, unless reused")),
+        Place::Memory(_) | Place::Nowhere(_) => None,
+    };
+    Ok(Shown { value: printing::print(&value, &scope), caveat })
+}
+
+/// A value, as C would write it.
+pub(crate) struct Shown {
+    pub(crate) value: String,
+    /// Why it may be wrong. The file says which registers a variable has, but not for how long.
+    pub(crate) caveat: Option<String>,
+}
+
+#[derive(Clone)]
+struct Value {
+    of_type: Type,
+    place: Place,
+}
+
+#[derive(Clone)]
+enum Place {
+    Memory(u16),
+    Registers {
+        names: String,
+        contents: u64,
+    },
+    /// It is the result of a calculation.
+    Nowhere(u64),
+}
+
+/// What an expression can see.
+struct Scope<'a> {
+    machine: &'a Machine,
+    symbols: &'a Symbols,
+    program: &'a Program,
+    trail: &'a dyn Fn() -> Trail,
+}
+
+impl Value {
+    fn of_number(number: i64) -> Self {
+        Self {
+            of_type: Type::Integer { size: 8, is_signed: true },
+            place: Place::Nowhere(number as u64),
+        }
+    }
+
+    fn pointer_to(target: Type, address: u16) -> Self {
+        let of_type = Type::Pointer { target: target.into() };
+        Self { of_type, place: Place::Nowhere(address.into()) }
+    }
+
+    /// The field or element that starts `offset` bytes into this value.
+    fn part(&self, offset: u16, of_type: &Type) -> Self {
+        let shifted = |bits: u64| bits.checked_shr(8 * u32::from(offset)).unwrap_or(0);
+        let place = match &self.place {
+            Place::Memory(address) => Place::Memory(address.wrapping_add(offset)),
+            Place::Registers { names, contents } => {
+                Place::Registers { names: names.clone(), contents: shifted(*contents) }
+            }
+            Place::Nowhere(bits) => Place::Nowhere(shifted(*bits)),
+        };
+        Self { of_type: of_type.clone(), place }
+    }
+}
+
+impl Scope<'_> {
+    fn variable(&self, name: &str) -> Result<Value, String> {
+        let pc = self.machine.pc();
+        let function = self.symbols.function(pc).map(|function| *function.addresses.start());
+        let Some(variable) = self.program.variable(name, function, pc) else {
+            return Err(self.why_unknown(name));
+        };
+        let place = match (&variable.storage, function) {
+            (Storage::Memory(address), _) => Some(Place::Memory(*address)),
+            (Storage::Stack(offset), Some(start)) => {
+                let address = frame::address(self, start, *offset);
+                Some(Place::Memory(address.ok_or_else(|| {
+                    format!("`{name}` is not on the stack at this instruction. Go on to a line of its function")
+                })?))
+            }
+            (Storage::Registers(names), _) => self.registers(names),
+            _ => None,
+        };
+        let place = place.ok_or_else(|| {
+            format!("the compiler gave `{name}` no place of its own. Make it volatile to see it")
+        })?;
+        Ok(Value { of_type: variable.of_type.clone(), place })
+    }
+
+    fn why_unknown(&self, name: &str) -> String {
+        let shown = printable(name);
+        if self.program.has_variable(name) {
+            format!("`{shown}` is a local variable of another function. Stop in that function")
+        } else if self.program.is_empty() {
+            "there are no C variables. Build the program with `sdcc --debug`, which writes their types in a .cdb file".into()
+        } else if let Some(address) = self.symbols.value(name) {
+            format!(
+                "the .cdb file has no type for `{shown}`, as SDCC leaves out const data. `memory ${address:04X}` shows its bytes"
+            )
+        } else {
+            format!("there is no C variable `{shown}`. Check its spelling")
+        }
+    }
+
+    /// `names` are 8-bit registers, the low byte first.
+    fn registers(&self, names: &[String]) -> Option<Place> {
+        let registers = self.machine.registers();
+        let pairs = [
+            (["a", "f"], registers.af),
+            (["b", "c"], registers.bc),
+            (["d", "e"], registers.de),
+            (["h", "l"], registers.hl),
+            (["iyh", "iyl"], registers.iy),
+        ];
+        let mut contents = 0;
+        for name in names.iter().rev() {
+            let mut halves =
+                pairs.iter().flat_map(|(halves, pair)| halves.iter().zip(pair.to_be_bytes()));
+            let (_, byte) = halves.find(|(half, _)| *half == name)?;
+            contents = contents << 8 | u64::from(byte);
+        }
+        let names = String::from_iter(names.iter().rev().map(|name| name.to_uppercase()));
+        Some(Place::Registers { names, contents })
+    }
+
+    /// A value's first eight bytes.
+    fn bits(&self, value: &Value) -> u64 {
+        match value.place {
+            Place::Memory(address) => u64::from_le_bytes(std::array::from_fn(|offset| {
+                self.machine.peek(address.wrapping_add(offset as u16))
+            })),
+            Place::Registers { contents: bits, .. } | Place::Nowhere(bits) => bits,
+        }
+    }
+
+    /// The value of an integer or a pointer.
+    fn number(&self, value: &Value) -> Option<i128> {
+        let (first_bit, width, is_signed) = match value.of_type {
+            Type::Integer { size, is_signed } => (0, 8 * u32::from(size), is_signed),
+            Type::BitField { first_bit, width, is_signed } => {
+                (first_bit.into(), width.into(), is_signed)
+            }
+            Type::Pointer { .. } => (0, u16::BITS, false),
+            _ => return None,
+        };
+        // Its top bit goes to the top of the word, so that shifting back extends the sign.
+        let above = u64::BITS.checked_sub(first_bit + width)?;
+        let bits = self.bits(value).checked_shl(above)?;
+        let spare = u64::BITS - width;
+        Some(if is_signed {
+            bits.cast_signed().checked_shr(spare)?.into()
+        } else {
+            bits.checked_shr(spare)?.into()
+        })
+    }
+}
