@@ -5,7 +5,11 @@
 
 mod edition;
 
+mod font;
+
 use pacboard_machine::{Roms, VideoRoms};
+
+pub use font::arcade_font;
 
 pub use edition::Edition;
 
