@@ -15,6 +15,8 @@ const GUTTER_X: usize = 14;
 // The backgrounds of a selection, and of the next instruction.
 const SELECTED: u32 = 0x27416B;
 const CURRENT: u32 = 0x48401A;
+/// The edge of the box that has the keyboard.
+const FOCUSED: u32 = 0x7DB8FF;
 
 type Spot = (usize, usize);
 
@@ -54,7 +56,7 @@ impl<'a> User<'a> {
     }
 
     fn go_to(&self, address: &str) {
-        self.hold_button(GO_TO_BOX, || self.await_focus(GO_TO_BOX));
+        self.hold_button(GO_TO_BOX, || self.await_colour(GO_TO_BOX, FOCUSED));
         self.enter(address);
     }
 
@@ -86,11 +88,11 @@ impl<'a> User<'a> {
         })
     }
 
-    /// Waits until the box at `spot` has the keyboard, which its edge shows.
-    fn await_focus(&self, (x, y): Spot) {
-        wait_until("a box to take the keyboard", || {
+    /// Waits for a colour just above `spot`, where there is no text.
+    fn await_colour(&self, (x, y): Spot, colour: u32) {
+        wait_until("a colour", || {
             let image = self.desktop.screenshot(&self.window);
-            (y - 12..y - 6).any(|y| image.at(x, y) == 0x7DB8FF).then_some(())
+            (y - 12..y - 6).any(|y| image.at(x, y) == colour).then_some(())
         });
     }
 
@@ -121,8 +123,8 @@ fn a_breakpoint_is_set_reached_stepped_from_and_kept() {
     user.press("F8");
     user.expect("pc == $2969 && word[pick_target] != de");
 
-    user.click(DE_REGISTER);
-    user.await_focus(DE_REGISTER);
+    user.hold_button(DE_REGISTER, || user.await_colour(DE_REGISTER, SELECTED));
+    user.await_colour(DE_REGISTER, FOCUSED);
     user.enter("abcd");
     user.expect("pc == $2969 && de == $ABCD");
     user.press("F5");

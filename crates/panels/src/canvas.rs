@@ -17,9 +17,16 @@ pub(crate) struct Bitmap {
 
 impl Bitmap {
     /// `pixel` gives `0x00RRGGBB` for an x and a y.
-    pub(crate) fn new(size: [usize; 2], pixel: impl Fn(usize, usize) -> u32) -> Self {
-        let pixels = (0..size[0] * size[1]).map(|at| pixel(at % size[0], at / size[0])).collect();
+    pub(crate) fn new(
+        size @ [width, height]: [usize; 2],
+        pixel: impl Fn(usize, usize) -> u32,
+    ) -> Self {
+        let pixels = (0..width * height).map(|index| pixel(index % width, index / width)).collect();
         Self { size, pixels }
+    }
+
+    pub(crate) fn of_canvas(canvas: &pacboard_view::Canvas) -> Self {
+        Self { size: [canvas.width(), canvas.height()], pixels: canvas.pixels().into() }
     }
 
     /// A shape that fills `rect`, which is to be a whole multiple of its size in pixels.
@@ -37,14 +44,18 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(size: [usize; 2]) -> Self {
         let renderer = EguiSoftwareRender::new(ColorFieldOrder::Bgra).with_caching(false);
-        Self { renderer, size: [0, 0], bgra: Vec::new(), pixels: Vec::new() }
+        let mut canvas = Self { renderer, size: [0, 0], bgra: Vec::new(), pixels: Vec::new() };
+        canvas.resize(size);
+        canvas
     }
 
-    /// The nearest size to a window's that can be drawn.
-    pub(crate) fn size_for(window: [usize; 2]) -> [usize; 2] {
-        window.map(|side| side.clamp(1, SIDE_LIMIT))
+    /// Takes the nearest size that can be drawn, and returns whether that is a change.
+    pub(crate) fn resize(&mut self, size: [usize; 2]) -> bool {
+        let size @ [width, height] = size.map(|side| side.clamp(1, SIDE_LIMIT));
+        self.pixels.resize(width * height, 0);
+        std::mem::replace(&mut self.size, size) != size
     }
 
     pub(crate) fn size(&self) -> [usize; 2] {
@@ -56,11 +67,11 @@ impl Canvas {
         &self.pixels
     }
 
-    pub(crate) fn paint(&mut self, context: &Context, output: FullOutput, size: [usize; 2]) {
-        self.size = size;
+    pub(crate) fn paint(&mut self, context: &Context, output: FullOutput) {
         self.bgra.clear();
-        self.bgra.resize(size[0] * size[1], [0, 0, 0, 0xFF]);
-        let (scale, TexturesDelta { set, free }) = (output.pixels_per_point, output.textures_delta);
+        self.bgra.resize(self.pixels.len(), [0, 0, 0, 0xFF]);
+        let scale = output.pixels_per_point;
+        let TexturesDelta { set, free } = output.textures_delta;
         let primitives = context.tessellate(output.shapes, scale);
 
         self.render(&[], &TexturesDelta { set, free: Vec::new() }, scale);
@@ -83,12 +94,15 @@ impl Canvas {
     }
 
     fn render(&mut self, meshes: &[ClippedPrimitive], textures: &TexturesDelta, scale: f32) {
-        let mut buffer = BufferMutRef::new(&mut self.bgra, self.size[0], self.size[1]);
+        let [width, height] = self.size;
+        let mut buffer = BufferMutRef::new(&mut self.bgra, width, height);
         self.renderer.render(&mut buffer, meshes, textures, scale);
     }
 
     fn copy(&mut self, bitmap: &Bitmap, to: Rect, clip: Rect) {
-        let zoom = (to.width() / bitmap.size[0] as f32).round().max(1.0) as usize;
+        let [width, _] = self.size;
+        let [bitmap_width, _] = bitmap.size;
+        let zoom = (to.width() / bitmap_width as f32).round().max(1.0) as usize;
         // Each visible place along an axis, on the canvas and in the bitmap.
         let places = |axis: usize| {
             let start = to.min[axis].round() as isize;
@@ -99,11 +113,11 @@ impl Canvas {
                 visible.contains(&place).then_some((place, offset / zoom))
             })
         };
-        let (columns, rows) = (Vec::from_iter(places(0)), Vec::from_iter(places(1)));
-        for (y, v) in rows {
-            for &(x, u) in &columns {
-                let pixel = bitmap.pixels[v * bitmap.size[0] + u] | 0xFF00_0000;
-                self.bgra[y * self.size[0] + x] = pixel.to_le_bytes();
+        let [columns, rows] = [0, 1].map(|axis| Vec::from_iter(places(axis)));
+        for (y, bitmap_y) in rows {
+            for &(x, bitmap_x) in &columns {
+                let pixel = bitmap.pixels[bitmap_y * bitmap_width + bitmap_x] | 0xFF00_0000;
+                self.bgra[y * width + x] = pixel.to_le_bytes();
             }
         }
     }

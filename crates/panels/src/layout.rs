@@ -15,6 +15,16 @@ const STANDARD: &str = include_str!("standard_layout.json");
 struct Stored {
     version: u32,
     root: Node,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    size: Option<[u16; 2]>,
+}
+
+/// A layout that is in use.
+pub(crate) struct Layout {
+    /// It has each panel in it once.
+    pub(crate) tree: Tree<Panel>,
+    /// The window's width and height in points, if they are known.
+    pub(crate) size: Option<[u16; 2]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,11 +37,15 @@ enum Node {
 }
 
 pub(crate) fn standard() -> Tree<Panel> {
-    parse(STANDARD).expect("the standard layout is well formed")
+    parse(STANDARD).expect("the standard layout is well formed").tree
 }
 
-/// A tree with each panel in it once, unless `text` is not a layout.
-pub(crate) fn parse(text: &str) -> Option<Tree<Panel>> {
+/// Whether a stored layout can be used.
+pub fn accepts_layout(layout: &str) -> bool {
+    parse(layout).is_some()
+}
+
+pub(crate) fn parse(text: &str) -> Option<Layout> {
     let stored = serde_json::from_str(text).ok().filter(|it: &Stored| it.version == VERSION)?;
     let mut tiles = Tiles::default();
     let mut root = build(&stored.root, &mut tiles)?;
@@ -47,7 +61,7 @@ pub(crate) fn parse(text: &str) -> Option<Tree<Panel>> {
             root = tiles.insert_vertical_tile(vec![root, tabs]);
         }
     }
-    Some(Tree::new("dock", root, tiles))
+    Some(Layout { tree: Tree::new("dock", root, tiles), size: stored.size })
 }
 
 /// Adds `node` to `tiles`, unless it holds no panel that is both known and new.
@@ -85,9 +99,9 @@ fn sane(share: f32) -> f32 {
     if share.is_nan() { 1.0 } else { (share.clamp(0.02, 50.0) * 1000.0).round() / 1000.0 }
 }
 
-pub(crate) fn store(tree: &Tree<Panel>) -> String {
+pub(crate) fn store(tree: &Tree<Panel>, size: Option<[u16; 2]>) -> String {
     let root = tree.root().and_then(|root| describe(root, &tree.tiles));
-    root.and_then(|root| serde_json::to_string(&Stored { version: VERSION, root }).ok())
+    root.and_then(|root| serde_json::to_string(&Stored { version: VERSION, root, size }).ok())
         .unwrap_or_else(|| STANDARD.into())
 }
 

@@ -60,7 +60,9 @@ fn restyle(style: &mut Style) {
 
     let mut visuals = Visuals::dark();
     visuals.text_cursor.blink = false;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, RAISED, CHROME);
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = RAISED;
+    visuals.extreme_bg_color = CHROME;
     visuals.popup_shadow = egui::Shadow::NONE;
     visuals.weak_text_color = Some(DIM);
     visuals.selection.bg_fill = SELECTED;
@@ -69,7 +71,9 @@ fn restyle(style: &mut Style) {
     widgets.noninteractive.fg_stroke.color = TEXT;
     widgets.noninteractive.bg_stroke.color = RAISED;
     widgets.inactive.fg_stroke.color = TEXT;
-    (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (rgb(0x3C4354), RAISED);
-    (widgets.hovered.bg_fill, widgets.hovered.weak_bg_fill) = (SELECTED, SELECTED);
+    widgets.inactive.bg_fill = rgb(0x3C4354);
+    widgets.inactive.weak_bg_fill = RAISED;
+    widgets.hovered.bg_fill = SELECTED;
+    widgets.hovered.weak_bg_fill = SELECTED;
     style.visuals = visuals;
 }

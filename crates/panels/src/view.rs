@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use pacboard_debugger::{Debugger, Point, Profile};
-use pacboard_ghosts::Decision;
+use pacboard_ghosts::{Ghost, Turn};
 use pacboard_machine::{Machine, Registers, Time};
 use pacboard_session::Trail;
 use pacboard_symbols::Symbols;
@@ -29,7 +29,7 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn of(machine: &Machine) -> Self {
-        let memory = (0..=0xFFFF).map(|address| machine.peek(address)).collect();
+        let memory = (0..=u16::MAX).map(|address| machine.peek(address)).collect();
         Self { time: machine.now(), registers: machine.registers(), memory }
     }
 }
@@ -38,7 +38,8 @@ impl Snapshot {
 #[derive(Default)]
 pub(crate) struct Findings {
     pub(crate) trail: Option<Trail>,
-    pub(crate) decision: Option<Option<Decision>>,
+    /// The turn that the chooser is working on, if it is.
+    pub(crate) turn: Option<Option<Turn>>,
     pub(crate) profile: Option<Profile>,
 }
 
@@ -47,14 +48,33 @@ pub(crate) struct Findings {
 pub(crate) struct Place {
     /// The instruction that was clicked on.
     pub(crate) cursor: Option<u16>,
-    /// The address to bring into view, and a count that tells one such wish from the next.
-    pub(crate) wanted: (u16, u64),
+    /// The address that was last asked for.
+    pub(crate) wanted: u16,
+    /// How often one has been asked for. Each panel scrolls once for each time.
+    reveals: u64,
 }
 
 impl Place {
     pub(crate) fn reveal(&mut self, address: u16) {
-        self.wanted = (address, self.wanted.1 + 1);
+        self.wanted = address;
+        self.reveals += 1;
     }
+
+    /// The address to bring into view, if it is new to the panel that keeps `reveals_seen`.
+    pub(crate) fn newly_wanted(&self, reveals_seen: &mut u64) -> Option<u16> {
+        (std::mem::replace(reveals_seen, self.reveals) != self.reveals).then_some(self.wanted)
+    }
+}
+
+/// Whose targets the Screen panel draws.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum OnMaze {
+    /// Only those of a turn in which the program has stopped.
+    #[default]
+    ThisTurn,
+    AllGhosts,
+    Only(Ghost),
+    Nobody,
 }
 
 pub(crate) struct View<'a> {
@@ -63,6 +83,7 @@ pub(crate) struct View<'a> {
     pub(crate) before: Option<&'a Snapshot>,
     pub(crate) findings: &'a mut Findings,
     pub(crate) place: &'a mut Place,
+    pub(crate) on_maze: &'a mut OnMaze,
     pub(crate) requests: &'a mut VecDeque<Request>,
 }
 
@@ -80,12 +101,24 @@ impl<'a> View<'a> {
         (!self.debugger.is_running()).then(|| self.machine().pc())
     }
 
+    /// The turn in progress as it will come out, if the program has stopped in the chooser.
+    pub(crate) fn turn(&mut self) -> Option<Turn> {
+        self.stopped_at()?;
+        let session = self.debugger.session();
+        let find = || session.tracker()?.turn_ahead(session.machine());
+        self.findings.turn.get_or_insert_with(find).clone()
+    }
+
     pub(crate) fn ask(&mut self, request: Request) {
         self.requests.push_back(request);
     }
 
     pub(crate) fn command(&mut self, line: impl Into<String>) {
         self.ask(Request::Command(line.into()));
+    }
+
+    pub(crate) fn go_to_time(&mut self, Time(tstates): Time) {
+        self.command(format!("goto {tstates}"));
     }
 
     pub(crate) fn points_at(&self, address: u16) -> impl Iterator<Item = &'a Point> + use<'a> {

@@ -15,7 +15,9 @@ use crate::view::{Request, View};
 
 /// A line of fixed-width text in several colours.
 #[derive(Default)]
-pub(crate) struct Text(LayoutJob);
+pub(crate) struct Text {
+    job: LayoutJob,
+}
 
 impl Text {
     pub(crate) fn of(text: impl AsRef<str>, colour: Color32) -> Self {
@@ -23,19 +25,19 @@ impl Text {
     }
 
     pub(crate) fn then(mut self, text: impl AsRef<str>, colour: Color32) -> Self {
-        self.0.append(text.as_ref(), 0.0, TextFormat::simple(MONO, colour));
+        self.job.append(text.as_ref(), 0.0, TextFormat::simple(MONO, colour));
         self
     }
 
     /// Adds spaces up to `column`, and at least one.
     pub(crate) fn tab(self, column: usize) -> Self {
-        let spaces = column.saturating_sub(self.0.text.chars().count()).max(1);
+        let spaces = column.saturating_sub(self.job.text.chars().count()).max(1);
         self.then(" ".repeat(spaces), theme::TEXT)
     }
 
     /// Paints it from the middle of its left edge, and returns where it ends.
     pub(crate) fn paint(self, ui: &Ui, left_centre: Pos2) -> f32 {
-        let galley = ui.painter().layout_job(self.0);
+        let galley = ui.painter().layout_job(self.job);
         let size = galley.size();
         ui.painter().galley(left_centre - vec2(0.0, size.y / 2.0), galley, theme::TEXT);
         left_centre.x + size.x
@@ -43,7 +45,7 @@ impl Text {
 
     /// Paints it on a [`strip`]. If it is cut short, hovering shows all of it.
     pub(crate) fn paint_on(self, ui: &Ui, strip: Response, indent: f32) -> Response {
-        let whole = self.0.clone();
+        let whole = self.job.clone();
         let end = self.paint(ui, strip.rect.left_center() + vec2(indent, 0.0));
         let is_cut = end > strip.rect.right().min(ui.clip_rect().right());
         if is_cut { strip.on_hover_text_at_pointer(whole) } else { strip }
@@ -129,11 +131,13 @@ pub(crate) fn select(ui: &Ui, id: Id, range: Range<usize>) {
 
 /// A box in which to type an address.
 #[derive(Default)]
-pub(crate) struct GoTo(String);
+pub(crate) struct GoTo {
+    typed: String,
+}
 
 impl GoTo {
     pub(crate) fn show(&mut self, ui: &mut Ui, view: &mut View) -> Option<u16> {
-        let text = entry(ui, &mut self.0, "Go to address or label", 176.0)?;
+        let text = entry(ui, &mut self.typed, "Go to address or label", 176.0)?;
         view.debugger
             .address(&text)
             .inspect_err(|error| view.ask(Request::Complain(error.to_string())))
@@ -141,37 +145,38 @@ impl GoTo {
     }
 }
 
-/// A bitmap on the screen.
+/// The game's pixels on the screen.
 pub(crate) struct Shown {
     pub(crate) response: Response,
-    /// Points to each of its pixels.
-    zoom: f32,
+    /// Where they are. The response may cover a margin too.
+    pub(crate) rect: Rect,
+    /// Points to each of them.
+    pub(crate) zoom: f32,
 }
 
 impl Shown {
     /// Shows `bitmap` at the greatest whole magnification that fits in `room`, or else at 1.
     pub(crate) fn new(ui: &mut Ui, bitmap: Bitmap, room: Vec2) -> Self {
-        let (size, scale) =
-            (Vec2::from(bitmap.size.map(|side| side as f32)), ui.pixels_per_point());
+        let size = Vec2::from(bitmap.size.map(|side| side as f32));
+        let scale = ui.pixels_per_point();
         let zoom = (room * scale / size).min_elem().floor().max(1.0) / scale;
         let (rect, response) = ui.allocate_exact_size(size * zoom, Sense::CLICK);
         ui.painter().add(bitmap.into_shape(rect));
-        Self { response, zoom }
+        Self { response, rect, zoom }
     }
 
-    /// The place of some of its pixels.
+    /// The place of some of the pixels.
     pub(crate) fn area(&self, corner: [usize; 2], size: [usize; 2]) -> Rect {
         let points = |pixels: [usize; 2]| Vec2::from(pixels.map(|it| it as f32)) * self.zoom;
-        Rect::from_min_size(self.response.rect.min + points(corner), points(size))
+        Rect::from_min_size(self.rect.min + points(corner), points(size))
     }
 
-    /// The column and row of the cell under the pointer, which is outlined.
-    pub(crate) fn hovered_cell(&self, ui: &Ui, size: [usize; 2]) -> Option<[usize; 2]> {
-        let rect = self.response.rect;
-        let pointer = self.response.hover_pos()?.clamp(rect.min, rect.max - Vec2::splat(0.1));
-        let cell =
-            [0, 1].map(|axis| ((pointer - rect.min)[axis] / self.zoom) as usize / size[axis]);
-        let area = self.area([cell[0] * size[0], cell[1] * size[1]], size);
+    /// The column and row of the square cell under the pointer, which is outlined.
+    pub(crate) fn hovered_cell(&self, ui: &Ui, side: usize) -> Option<[usize; 2]> {
+        let pointer = self.response.hover_pos().filter(|&at| self.rect.shrink(0.1).contains(at))?;
+        let pixels = (pointer - self.rect.min) / self.zoom;
+        let cell = [pixels.x, pixels.y].map(|pixels| pixels as usize / side);
+        let area = self.area(cell.map(|index| index * side), [side; 2]);
         ui.painter().rect_stroke(area, 0.0, (1.0, Color32::WHITE), egui::StrokeKind::Outside);
         Some(cell)
     }
@@ -179,8 +184,15 @@ impl Shown {
 
 /// Shows `text` beside the pointer at once, while that is over `response`.
 pub(crate) fn tell(response: &Response, text: String) {
-    let (context, layer) = (response.ctx.clone(), response.layer_id);
-    egui::Tooltip::always_open(context, layer, response.id, egui::PopupAnchor::Pointer)
-        .gap(16.0)
-        .show(|ui| ui.add(egui::Label::new(RichText::new(text).monospace()).extend()));
+    if egui::Popup::is_any_open(&response.ctx) {
+        return;
+    }
+    egui::Tooltip::always_open(
+        response.ctx.clone(),
+        response.layer_id,
+        response.id,
+        egui::PopupAnchor::Pointer,
+    )
+    .gap(16.0)
+    .show(|ui| ui.add(egui::Label::new(RichText::new(text).monospace()).extend()));
 }

@@ -1,6 +1,7 @@
 //! What the disassembly and the source share: a gutter, a cursor and colouring.
 
 use egui::{Response, Shape, Stroke, Ui, vec2};
+use pacboard_machine::Register;
 use pacboard_symbols::SourceFile;
 
 use crate::theme;
@@ -9,7 +10,8 @@ use crate::widgets::{Text, strip};
 
 pub(super) const GUTTER: f32 = 30.0;
 
-const REGISTERS: &str = "a b c d e h l i r af bc de hl ix iy sp ixh ixl iyh iyl z nz nc po pe p m";
+/// Those of a jump, apart from `c`, which is a register too.
+const CONDITIONS: [&str; 7] = ["z", "nz", "nc", "po", "pe", "p", "m"];
 
 /// A line of code. Clicking its gutter sets a breakpoint at `address`, and elsewhere the cursor.
 pub(super) fn line(
@@ -76,7 +78,8 @@ pub(super) fn assembly(mut text: Text, line: &str, is_source: bool) -> Text {
             Some(first) if !is_in_word(first) => theme::TEXT,
             _ if is_source && index == 0 => theme::ACCENT,
             _ if std::mem::take(&mut awaits_mnemonic) => theme::BLUE,
-            _ if REGISTERS.split(' ').any(|name| name.eq_ignore_ascii_case(piece)) => theme::TEXT,
+            _ if Register::named(piece).is_some() => theme::TEXT,
+            _ if CONDITIONS.iter().any(|name| name.eq_ignore_ascii_case(piece)) => theme::TEXT,
             _ => theme::NAME,
         };
         text = text.then(piece, colour);
@@ -118,7 +121,7 @@ pub(super) fn explain_names(response: Response, view: &View, code: &str) {
         let symbol = view.symbols().all().iter().find(|symbol| symbol.name == word)?;
         let (value, machine) = (symbol.value, view.machine());
         let mut text = format!("{word} = ${value:04X}");
-        if (0x4000..0x5000).contains(&value) {
+        if machine.region(value).is_ram() {
             let (byte, pair) = (machine.peek(value), machine.peek_word(value));
             text += &format!(", which holds ${byte:02X} (word ${pair:04X})");
         }

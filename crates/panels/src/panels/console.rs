@@ -13,13 +13,20 @@ const LINES_KEPT: usize = 2000;
 const LINE_LIMIT: usize = 4096;
 const CHOICES_SHOWN: usize = 60;
 
+struct Said {
+    text: String,
+    colour: Color32,
+}
+
 #[derive(Default)]
 pub(crate) struct Console {
-    lines: VecDeque<(String, Color32)>,
+    lines: VecDeque<Said>,
     typed: String,
     history: Vec<String>,
-    /// How many commands back the arrow keys have gone, and what had been typed before that.
-    recalled: (usize, String),
+    /// How many commands back the arrow keys have gone.
+    steps_back: usize,
+    /// What had been typed before they went back.
+    draft: String,
     wants_end: bool,
 }
 
@@ -27,7 +34,7 @@ impl Console {
     pub(crate) fn add(&mut self, text: &str, colour: Color32) {
         for line in text.trim_end_matches('\n').split('\n') {
             let line: String = line.chars().take(LINE_LIMIT).collect();
-            self.lines.push_back((pacboard_files::printable(&line), colour));
+            self.lines.push_back(Said { text: pacboard_files::printable(&line), colour });
         }
         self.lines.drain(..self.lines.len().saturating_sub(LINES_KEPT));
     }
@@ -49,7 +56,7 @@ impl Console {
         let rows: Vec<_> = self
             .lines
             .iter()
-            .flat_map(|(line, colour)| wrap(line, columns).map(|row| (row, *colour)))
+            .flat_map(|said| wrap(&said.text, columns).map(|row| (row, said.colour)))
             .collect();
         let mut area = ScrollArea::vertical().stick_to_bottom(true);
         if std::mem::take(&mut self.wants_end) {
@@ -58,7 +65,8 @@ impl Console {
         }
         ui.visuals_mut().clip_rect_margin = 0.0;
         list(ui, area, rows.len(), |ui, index| {
-            let text = RichText::new(rows[index].0).font(MONO).color(rows[index].1);
+            let (row, colour) = rows[index];
+            let text = RichText::new(row).font(MONO).color(colour);
             let layout = egui::Layout::left_to_right(egui::Align::Center);
             ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), layout, |ui| {
                 ui.set_height(ROW);
@@ -84,8 +92,8 @@ impl Console {
         match keys.into_iter().find(|&key| take_key(ui, key)) {
             Some(Key::Enter) => self.enter(view),
             Some(Key::Tab) => self.complete(view),
-            Some(Key::ArrowUp) => self.recall(self.recalled.0 + 1),
-            Some(_) => self.recall(self.recalled.0.saturating_sub(1)),
+            Some(Key::ArrowUp) => self.recall(self.steps_back + 1),
+            Some(_) => self.recall(self.steps_back.saturating_sub(1)),
             None => return,
         }
         let end = self.typed.chars().count();
@@ -95,7 +103,7 @@ impl Console {
 
     fn enter(&mut self, view: &mut View) {
         let line = std::mem::take(&mut self.typed).trim().to_owned();
-        self.recalled.0 = 0;
+        self.steps_back = 0;
         if !line.is_empty() {
             self.history.retain(|earlier| *earlier != line);
             self.history.push(line.clone());
@@ -104,12 +112,12 @@ impl Console {
     }
 
     fn recall(&mut self, back: usize) {
-        if self.recalled.0 == 0 {
-            self.recalled.1 = self.typed.clone();
+        if self.steps_back == 0 {
+            self.draft = self.typed.clone();
         }
-        self.recalled.0 = back.min(self.history.len());
-        let earlier = self.history.get(self.history.len() - self.recalled.0);
-        self.typed = earlier.unwrap_or(&self.recalled.1).clone();
+        self.steps_back = back.min(self.history.len());
+        let earlier = self.history.get(self.history.len() - self.steps_back);
+        self.typed = earlier.unwrap_or(&self.draft).clone();
     }
 
     /// Types as much as all the choices share, and lists them if there are several.

@@ -12,8 +12,7 @@ use crate::widgets::{GoTo, Text, aside};
 pub(crate) struct Disassembly {
     /// The first instruction shown. Instructions vary in length, so there is no scroll bar.
     top: u16,
-    /// The latest wish to see an address that has been granted.
-    granted: u64,
+    reveals_seen: u64,
     /// Movement of the wheel that has not yet made a whole line.
     wheel: f32,
     go_to: GoTo,
@@ -68,7 +67,7 @@ impl Disassembly {
             // Data decodes out of step, so start afresh wherever code is known to start.
             let is_start = |&at: &u16| {
                 at == machine.pc()
-                    || at == view.place.wanted.0
+                    || at == view.place.wanted
                     || symbols.sources().starting_at(at).is_some()
             };
             let mut inside = (1..row.bytes.len() as u16).map(|at| address.wrapping_add(at));
@@ -94,11 +93,11 @@ impl Disassembly {
 
     /// Scrolls only if it must, so that stepping does not make the listing jump about.
     fn follow(&mut self, view: &View, height: usize) {
-        let (address, wish) = view.place.wanted;
+        let Some(address) = view.place.newly_wanted(&mut self.reveals_seen) else { return };
         let is_in_view = |this: &Self| {
             this.rows(view, height.saturating_sub(3)).iter().any(|row| row.address == address)
         };
-        if std::mem::replace(&mut self.granted, wish) != wish && !is_in_view(self) {
+        if !is_in_view(self) {
             self.top = listing_before(view.machine(), address, height / 4);
         }
     }

@@ -1,43 +1,75 @@
-//! One ghost's decision in plain words, and the decisions before it.
+//! One turn in plain words, and the ghosts' decisions before it.
 
-use egui::{Label, RichText, ScrollArea, Ui, UiBuilder};
-use pacboard_ghosts::{Decision, Ghost, Tracker};
+use egui::{Color32, ComboBox, Label, RichText, ScrollArea, Ui, UiBuilder};
+use pacboard_ghosts::{Decision, Exit, Ghost, Topic, Tracker, Turn};
 
 use crate::theme;
-use crate::view::View;
+use crate::view::{OnMaze, View};
 use crate::widgets::{Text, hint, line, list};
 
 const LIST_WIDTH: f32 = 204.0;
 
 pub(super) fn show(ui: &mut Ui, view: &mut View) {
-    let debugger = view.debugger;
-    if let Err(error) = Tracker::new(view.symbols()) {
+    let session = view.debugger.session();
+    if session.tracker().is_none()
+        && let Err(error) = Tracker::new(view.symbols())
+    {
         return hint(ui, error.to_string());
     }
-    let decision = match debugger.is_running() {
-        true => debugger.session().decisions().next().cloned(),
-        false => view.findings.decision.get_or_insert_with(|| debugger.decision()).clone(),
-    };
     ui.horizontal_wrapped(|ui| breakpoints(ui, view));
-    if let Some(note) = debugger.borrowed_chooser().filter(|_| !debugger.is_running()) {
-        return hint(ui, note);
-    }
-    let Some(decision) = decision else {
-        return hint(ui, "No ghost has decided anything lately.");
-    };
+    let only = if let OnMaze::Only(ghost) = *view.on_maze { Some(ghost) } else { None };
+    let is_listed = |decision: &&Decision| only.is_none_or(|ghost| decision.ghost == ghost);
+    let earlier: Vec<_> = session.decisions().filter(is_listed).collect();
+    let in_progress = view.turn();
+    let heading = if in_progress.is_some() { "Deciding now" } else { "The latest decision" };
+    let turn = in_progress.or_else(|| earlier.first().copied().map(Turn::from));
+
     let whole = ui.available_rect_before_wrap();
-    let (story, earlier) = if whole.width() > 2.2 * LIST_WIDTH {
-        let (story, earlier) = whole.split_left_right_at_x(whole.right() - LIST_WIDTH);
-        (story.with_max_x(story.right() - 10.0), earlier)
+    let (story, side) = if whole.width() > 2.2 * LIST_WIDTH {
+        let (story, side) = whole.split_left_right_at_x(whole.right() - LIST_WIDTH);
+        (story.with_max_x(story.right() - 10.0), side)
     } else {
         whole.split_top_bottom_at_fraction(0.65)
     };
     let mut part = |name, rect| ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
-    let is_over = debugger.session().decisions().next() == Some(&decision);
     let mut story = part("story", story);
-    hint(&mut story, if is_over { "The latest decision" } else { "Deciding now" });
-    explain(&mut story, &decision);
-    decisions(&mut part("earlier", earlier), view, &decision);
+    match &turn {
+        Some(turn) => explain(&mut story, heading, turn),
+        None => hint(&mut story, "No ghost has decided anything lately."),
+    }
+    let mut side = part("earlier", side);
+    side.horizontal(|ui| {
+        hint(ui, "On the maze");
+        let chosen = title(*view.on_maze);
+        ComboBox::from_id_salt("on the maze")
+            .selected_text(chosen)
+            .show_ui(ui, |ui| choose_who_is_on_the_maze(ui, view));
+    });
+    decisions(&mut side, view, &earlier, turn.and_then(|turn| turn.decision));
+}
+
+fn title(on_maze: OnMaze) -> &'static str {
+    match on_maze {
+        OnMaze::ThisTurn => "This turn",
+        OnMaze::AllGhosts => "All ghosts",
+        OnMaze::Only(ghost) => ghost.title(),
+        OnMaze::Nobody => "Nothing",
+    }
+}
+
+/// The items of a menu.
+pub(super) fn choose_who_is_on_the_maze(ui: &mut Ui, view: &mut View) {
+    let ghosts = Ghost::ALL.map(OnMaze::Only);
+    for choice in [&[OnMaze::ThisTurn, OnMaze::AllGhosts], &ghosts[..], &[OnMaze::Nobody]].concat()
+    {
+        if ui.selectable_value(view.on_maze, choice, title(choice)).clicked() {
+            ui.request_repaint();
+        }
+    }
+}
+
+fn colour(ghost: Ghost) -> Color32 {
+    theme::GHOSTS[ghost as usize]
 }
 
 /// A switch for each ghost's own breakpoint in the chooser.
@@ -46,44 +78,44 @@ fn breakpoints(ui: &mut Ui, view: &mut View) {
     for ghost in Ghost::ALL {
         let command = format!("break pick_exit for {}", ghost.name());
         let point = view.debugger.points().iter().find(|point| point.text == command);
-        let label = RichText::new(ghost.title()).color(theme::GHOSTS[ghost as usize]);
+        let label = RichText::new(ghost.title()).color(colour(ghost));
         if ui.checkbox(&mut point.is_some(), label).clicked() {
             view.command(point.map_or(command, |point| format!("delete {}", point.number)));
         }
     }
 }
 
-fn explain(ui: &mut Ui, decision: &Decision) {
-    let (lines, colour) = (decision.explain(), theme::GHOSTS[decision.ghost as usize]);
+fn explain(ui: &mut Ui, heading: &str, turn: &Turn) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (index, line) in lines.iter().enumerate() {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        hint(ui, heading);
+        for (topic, line) in turn.explain_by_topic() {
             let text = RichText::new(line);
-            // The exits are the indented lines.
-            let text = match line.strip_prefix("  ") {
-                Some(exit) if exit.starts_with(decision.choice.name()) => {
-                    text.monospace().color(theme::ACCENT)
-                }
-                Some(exit) if exit.contains("barred") => text.monospace().color(theme::DIM),
-                Some(_) => text.monospace(),
-                None if index == 0 || index == lines.len() - 1 => text.color(colour),
-                None => text,
+            let text = match topic {
+                Topic::Exit(way, _) if way == turn.choice => text.monospace().color(theme::ACCENT),
+                Topic::Exit(_, Exit::Open(_)) => text.monospace(),
+                Topic::Exit(..) => text.monospace().color(theme::DIM),
+                Topic::Target => text,
+                _ => text.color(turn.ghost().map_or(theme::GREEN, colour)),
             };
             ui.add(Label::new(text).wrap().selectable(true));
         }
     });
 }
 
-fn decisions(ui: &mut Ui, view: &mut View, shown: &Decision) {
+fn decisions(ui: &mut Ui, view: &mut View, earlier: &[&Decision], shown: Option<Decision>) {
     hint(ui, "Earlier: click to go back to one");
-    let earlier: Vec<_> = view.debugger.session().decisions().collect();
     list(ui, ScrollArea::vertical(), earlier.len(), |ui, index| {
-        let decision @ Decision { time, ghost, mode, choice, .. } = earlier[index];
+        let decision @ &Decision { time, ghost, mode, choice, .. } = earlier[index];
+        // A corridor is no choice, so it is dim.
+        let ink = if decision.is_real_choice() { theme::TEXT } else { theme::DIM };
         let text = Text::of(format!("{} ", time.frame()), theme::DIM)
-            .then(format!("{:7}", ghost.title()), theme::GHOSTS[*ghost as usize])
-            .then(format!("{:6}", choice.name()), theme::TEXT)
+            .then(format!("{:7}", ghost.title()), colour(ghost))
+            .then(format!("{:6}", choice.name()), ink)
             .then(mode.name(), theme::DIM);
-        if line(ui, text, (decision == shown).then_some(theme::SELECTED)).clicked() {
-            view.command(format!("goto {}", time.0));
+        let fill = (Some(decision) == shown.as_ref()).then_some(theme::SELECTED);
+        if line(ui, text, fill).clicked() {
+            view.go_to_time(time);
         }
     });
 }

@@ -1,11 +1,11 @@
-//! The graphics ROMs, the eight sprites and the colour PROMs.
+//! The graphics ROMs and the colour PROMs.
 
 use egui::{DragValue, ScrollArea, Ui, vec2};
 
 use crate::canvas::Bitmap;
 use crate::theme;
-use crate::view::{Request, View};
-use crate::widgets::{Shown, Text, hint, tell};
+use crate::view::View;
+use crate::widgets::{Shown, hint, tell};
 
 /// Both ROMs are shown as a square of this many pixels.
 const SHEET: usize = 128;
@@ -36,14 +36,14 @@ impl Tiles {
         let code = |[column, row]: [usize; 2]| row * (SHEET / side) + column;
         let pixel = |x, y| match (self.shows_sprites, code([x / side, y / side]) as u8) {
             (true, code) => {
-                view.machine().sprite_pixel(code << 2, self.colour, x, y).unwrap_or(clear(x, y))
+                view.machine().sprite_pixel(code << 2, self.colour, x, y).unwrap_or(chequer(x, y))
             }
             (false, code) => view.machine().tile_pixel(code, self.colour, x, y),
         };
         let room = ui.available_size();
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             let shown = Shown::new(ui, Bitmap::new([SHEET; 2], pixel), room);
-            if let Some(code) = shown.hovered_cell(ui, [side; 2]).map(code) {
+            if let Some(code) = shown.hovered_cell(ui, side).map(code) {
                 let offset = code * side * side / 4;
                 tell(&shown.response, format!("{kind} ${code:02X}\n${offset:03X} in ROM {chip}"));
             }
@@ -52,46 +52,8 @@ impl Tiles {
 }
 
 /// The chequer that shows through a sprite.
-fn clear(x: usize, y: usize) -> u32 {
+pub(super) fn chequer(x: usize, y: usize) -> u32 {
     [0x101218, 0x252935][(x / 4 + y / 4) % 2]
-}
-
-pub(super) fn sprites(ui: &mut Ui, view: &mut View) {
-    ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        (0..8).for_each(|number| _ = ui.horizontal(|ui| sprite(ui, view, number)));
-    });
-}
-
-fn sprite(ui: &mut Ui, view: &mut View, number: u16) {
-    let (machine, address, position) = (view.machine(), 0x4FF0 + 2 * number, 0x5060 + 2 * number);
-    let [attributes, colour] = machine.peek_word(address).to_le_bytes();
-    let [y, x] = machine.sprite_positions().as_chunks().0[usize::from(number)];
-    let pixel = |x, y| machine.sprite_pixel(attributes, colour, x, y).unwrap_or(clear(x, y));
-    let shown = Shown::new(ui, Bitmap::new([16, 16], pixel), vec2(32.0, 32.0));
-
-    let (rect, words) = ui.allocate_exact_size(vec2(215.0, 32.0), egui::Sense::CLICK);
-    let pair = |text: Text, name: &str, value: u8| {
-        text.then(format!("  {name} "), theme::DIM).then(format!("${value:02X}"), theme::TEXT)
-    };
-    let first = pair(Text::of(number.to_string(), theme::ACCENT), "shape", attributes >> 2);
-    pair(first, "colour", colour).paint(ui, rect.left_center() - vec2(0.0, 8.0));
-    let flips = ["", "flip X", "flip Y", "flip X and Y"][usize::from(attributes & 3)];
-    let second = pair(pair(Text::of(" ", theme::DIM), "X", x), "Y", y);
-    second.tab(17).then(flips, theme::NAME).paint(ui, rect.left_center() + vec2(0.0, 8.0));
-
-    let response = shown.response | words;
-    if response.hovered() {
-        let mut text = format!("${address:04X}: shape and flips\n${:04X}: colour", address + 1);
-        text += &format!("\n${position:04X}: Y, across the upright screen");
-        text += &format!("\n${:04X}: X, up the upright screen", position + 1);
-        if matches!(number, 0 | 7) {
-            text += "\nA real board does not draw this sprite";
-        }
-        tell(&response, text);
-    }
-    if response.clicked() {
-        view.ask(Request::ShowMemory(address));
-    }
 }
 
 /// Each of the 32 colours, as its four pens.
@@ -108,10 +70,14 @@ pub(super) fn palette(ui: &mut Ui, view: &View) {
 fn pens(ui: &mut Ui, view: &View, colour: u8) {
     let machine = view.machine();
     ui.label(egui::RichText::new(format!("{colour:02X}")).monospace().color(theme::DIM));
-    let bitmap = Bitmap::new([4, 1], |pen, _| machine.pen(colour, pen).1);
+    let bitmap = Bitmap::new([4, 1], |pen, _| {
+        let (_, rgb) = machine.pen(colour, pen);
+        rgb
+    });
     let shown = Shown::new(ui, bitmap, vec2(64.0, 16.0));
-    if let Some([pen, _]) = shown.hovered_cell(ui, [1, 1]) {
-        let ((index, rgb), entry) = (machine.pen(colour, pen), 4 * usize::from(colour) + pen);
+    if let Some([pen, _]) = shown.hovered_cell(ui, 1) {
+        let (index, rgb) = machine.pen(colour, pen);
+        let entry = 4 * usize::from(colour) + pen;
         let text = format!(
             "Colour ${colour:02X}, pen {pen}: #{rgb:06X}\n${entry:02X} in PROM 4A\n${index:02X} in PROM 7F"
         );

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Event, EventFilter, Id, Key, Pos2, Rect, Response, Sense, Ui, vec2};
 use pacboard_debugger::address_name;
-use pacboard_machine::Use;
+use pacboard_machine::{Use, map};
 
 use crate::theme::{self, ROW};
 use crate::view::View;
@@ -12,8 +12,12 @@ use crate::widgets::{GoTo, Text, aside, character_width, tell};
 
 /// The column at which the bytes start.
 const MARGIN: usize = 6;
-const PLACES: [(&str, u16); 4] =
-    [("ROM", 0x0000), ("Tiles", 0x4000), ("Colours", 0x4400), ("RAM", 0x4C00)];
+const PLACES: [(&str, u16); 4] = [
+    ("ROM", map::ROM.start),
+    ("Tiles", map::TILE_CODES.start),
+    ("Colours", map::TILE_COLOURS.start),
+    ("RAM", map::WORK_RAM.start),
+];
 
 pub(crate) struct Memory {
     /// The address at the top, with a fraction of a line for the wheel's sake.
@@ -27,7 +31,12 @@ pub(crate) struct Memory {
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { top: f32::from(0x4C00_u16), selection: None, digit: None, go_to: GoTo::default() }
+        Self {
+            top: map::WORK_RAM.start.into(),
+            selection: None,
+            digit: None,
+            go_to: GoTo::default(),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod profiler;
 mod registers;
 mod screen;
 mod source;
+mod sprites;
 mod trail;
 mod voices;
 
@@ -51,14 +52,16 @@ impl Panel {
 
     /// What stored layouts call it. This may never change.
     pub(crate) fn name(self) -> &'static str {
-        self.words().0
+        let (name, _) = self.name_and_title();
+        name
     }
 
     pub(crate) fn title(self) -> &'static str {
-        self.words().1
+        let (_, title) = self.name_and_title();
+        title
     }
 
-    fn words(self) -> (&'static str, &'static str) {
+    fn name_and_title(self) -> (&'static str, &'static str) {
         match self {
             Self::Disassembly => ("disassembly", "Disassembly"),
             Self::Source => ("source", "Source"),
@@ -110,7 +113,7 @@ impl Panels {
             Screen => screen::screen(ui, view),
             TileMap => screen::tile_map(ui, view),
             Tiles => self.tiles.show(ui, view),
-            Sprites => graphics::sprites(ui, view),
+            Sprites => sprites::show(ui, view),
             Palette => graphics::palette(ui, view),
             Memory => self.memory.show(ui, view),
             Ghosts => ghosts::show(ui, view),

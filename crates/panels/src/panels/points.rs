@@ -8,11 +8,13 @@ use crate::widgets::{Text, entry, list, strip};
 
 /// The box in which a new breakpoint is typed.
 #[derive(Default)]
-pub(crate) struct Breakpoints(String);
+pub(crate) struct Breakpoints {
+    typed: String,
+}
 
 impl Breakpoints {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        if let Some(text) = entry(ui, &mut self.0, "Add: ADDR [if EXPR]", f32::INFINITY) {
+        if let Some(text) = entry(ui, &mut self.typed, "Add: ADDR [if EXPR]", f32::INFINITY) {
             let is_whole =
                 ["break ", "watch ", "log ", "catch "].iter().any(|it| text.starts_with(it));
             view.command(if is_whole { text } else { format!("break {text}") });
@@ -49,11 +51,14 @@ impl Breakpoints {
 
 /// The box in which a new expression is typed.
 #[derive(Default)]
-pub(crate) struct Watches(String);
+pub(crate) struct Watches {
+    typed: String,
+}
 
 impl Watches {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        if let Some(text) = entry(ui, &mut self.0, "Add: hl, or [4d00], or any EXPR", f32::INFINITY)
+        if let Some(text) =
+            entry(ui, &mut self.typed, "Add: hl, or [4d00], or any EXPR", f32::INFINITY)
         {
             view.command(format!("display {text}"));
         }

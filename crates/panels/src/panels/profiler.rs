@@ -39,7 +39,7 @@ fn bars(ui: &mut Ui, view: &mut View, profile: &Profile) {
     let plot = rect.with_max_x(rect.right() - 50.0);
     ui.painter().rect_filled(plot, 0.0, theme::CHROME);
     ui.painter().hline(plot.x_range(), plot.top(), (1.0, theme::RED));
-    ui.painter().text(rect.right_top(), Align2::RIGHT_TOP, "50,688", MONO, theme::RED);
+    ui.painter().text(rect.right_top(), Align2::RIGHT_TOP, FRAME_TSTATES, MONO, theme::RED);
     ui.painter().text(rect.right_bottom(), Align2::RIGHT_BOTTOM, "0", MONO, theme::DIM);
 
     let x = |index: usize| (plot.left() + plot.width() * index as f32 / FRAMES as f32).round();
@@ -60,7 +60,7 @@ fn bars(ui: &mut Ui, view: &mut View, profile: &Profile) {
                 format!("Frame {frame}: {busy} T-states\nClick to go back to its start"),
             );
             if response.clicked() {
-                view.command(format!("goto {}", Time::of_frame(frame).0));
+                view.go_to_time(Time::of_frame(frame));
             }
         }
     }

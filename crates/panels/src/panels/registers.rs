@@ -1,7 +1,7 @@
 //! The CPU's registers and flags, and where the beam and the watchdog have got to.
 
 use egui::{Align2, Id, Key, Rect, ScrollArea, Sense, TextEdit, Ui, vec2};
-use pacboard_machine::{LINE_TSTATES, Registers as Values, VBLANK_LINES};
+use pacboard_machine::{LINE_TSTATES, Register, Time, VBLANK_LINES};
 
 use crate::theme::{self, MONO};
 use crate::view::View;
@@ -10,47 +10,49 @@ use crate::widgets::{Text, line, select, take_key};
 const WIDTH: f32 = 243.0;
 const HEIGHT: f32 = 20.0;
 
-/// A register's name in commands, its hex digits, and how to read it.
-type Field = (&'static str, usize, fn(&Values) -> u16);
+const COLUMNS: usize = 3;
+const ROWS: usize = Register::WHOLE.len().div_ceil(COLUMNS);
+/// AF, BC, DE and HL.
+const PAIRS: usize = 4;
 
-#[rustfmt::skip]
-const FIELDS: [[Field; 3]; 6] = [
-    [("af", 4, |r| r.af), ("af'", 4, |r| r.af2), ("pc", 4, |r| r.pc)],
-    [("bc", 4, |r| r.bc), ("bc'", 4, |r| r.bc2), ("sp", 4, |r| r.sp)],
-    [("de", 4, |r| r.de), ("de'", 4, |r| r.de2), ("ix", 4, |r| r.ix)],
-    [("hl", 4, |r| r.hl), ("hl'", 4, |r| r.hl2), ("iy", 4, |r| r.iy)],
-    [("i", 2, |r| r.i.into()), ("r", 2, |r| r.r.into()), ("wz", 4, |r| r.wz)],
-    [("im", 1, |r| r.im.into()), ("iff1", 1, |r| r.iff1.into()), ("iff2", 1, |r| r.iff2.into())],
+/// In the order of [`Register::FLAGS`].
+const FLAG_MEANINGS: [&str; 8] = [
+    "Sign",
+    "Zero",
+    "A copy of bit 5",
+    "Half carry",
+    "A copy of bit 3",
+    "Parity or overflow",
+    "Subtract",
+    "Carry",
 ];
 
-/// From bit 7 down.
-const FLAGS: [(char, &str); 8] = [
-    ('S', "Sign"),
-    ('Z', "Zero"),
-    ('Y', "A copy of bit 5"),
-    ('H', "Half carry"),
-    ('X', "A copy of bit 3"),
-    ('P', "Parity or overflow"),
-    ('N', "Subtract"),
-    ('C', "Carry"),
-];
+struct Editing {
+    register: Register,
+    typed: String,
+}
 
 #[derive(Default)]
 pub(crate) struct Registers {
-    /// The register that is being edited, and what has been typed for it.
-    editing: Option<(&'static str, String)>,
+    editing: Option<Editing>,
 }
 
 impl Registers {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
         let is_narrow = ui.available_width() < WIDTH;
         ScrollArea::new([is_narrow, true]).auto_shrink(false).show(ui, |ui| {
-            for row in FIELDS {
-                let (_, rect) = ui.allocate_space(vec2(WIDTH, HEIGHT));
-                for (column, field) in row.into_iter().enumerate() {
-                    let corner = rect.min + vec2(82.0 * column as f32, 0.0);
-                    self.field(ui, view, field, Rect::from_min_size(corner, vec2(78.0, HEIGHT)));
-                }
+            let rows: Vec<_> = (0..ROWS).map(|_| ui.allocate_space(vec2(WIDTH, HEIGHT))).collect();
+            for (index, (name, register)) in Register::WHOLE.into_iter().enumerate() {
+                let (column, row) = cell_of(index);
+                let (_, row) = rows[row];
+                let corner = row.min + vec2(82.0 * column as f32, 0.0);
+                self.field(
+                    ui,
+                    view,
+                    name,
+                    register,
+                    Rect::from_min_size(corner, vec2(78.0, HEIGHT)),
+                );
             }
             ui.add_space(4.0);
             ui.horizontal(|ui| flags(ui, view));
@@ -59,18 +61,19 @@ impl Registers {
         });
     }
 
-    fn field(&mut self, ui: &mut Ui, view: &mut View, (name, digits, read): Field, rect: Rect) {
-        let value = read(&view.machine().registers());
-        let (id, text) = (Id::new(("register", name)), format!("{value:0digits$X}"));
+    fn field(&mut self, ui: &mut Ui, view: &mut View, name: &str, register: Register, rect: Rect) {
+        let value = view.machine().registers().get(register);
+        let digits = format!("{:X}", register.greatest()).len();
+        let text = format!("{value:0digits$X}");
+        let id = Id::new(register);
         let place = rect.with_min_x(rect.right() - 42.0);
-        let label = name.to_uppercase();
         let beside = place.left_center() - vec2(4.0, 0.0);
-        ui.painter().text(beside, Align2::RIGHT_CENTER, label, MONO, theme::DIM);
+        ui.painter().text(beside, Align2::RIGHT_CENTER, name.to_uppercase(), MONO, theme::DIM);
 
-        if let Some((_, typed)) = self.editing.as_mut().filter(|editing| editing.0 == name) {
-            let edit = TextEdit::singleline(typed).id(id).font(MONO).char_limit(200);
+        if let Some(editing) = self.editing.as_mut().filter(|it| it.register == register) {
+            let edit = TextEdit::singleline(&mut editing.typed).id(id).font(MONO).char_limit(200);
             if !ui.place(place, edit.vertical_align(egui::Align::Center)).has_focus() {
-                let typed = typed.trim();
+                let typed = editing.typed.trim();
                 if take_key(ui, Key::Enter) && !typed.is_empty() {
                     let is_hex = typed.chars().all(|digit| digit.is_ascii_hexdigit());
                     view.command(format!("set %{name} = {}{typed}", if is_hex { "$" } else { "" }));
@@ -81,47 +84,67 @@ impl Registers {
             return;
         }
         let response = ui.interact(place, id.with("shown"), Sense::CLICK);
-        let has_changed = view.before.is_some_and(|before| read(&before.registers) != value);
-        let fill = if response.hovered() { theme::RAISED } else { theme::CHROME };
+        let fill = if response.is_pointer_button_down_on() {
+            theme::SELECTED
+        } else if response.hovered() {
+            theme::RAISED
+        } else {
+            theme::CHROME
+        };
         ui.painter().rect_filled(place, 2.0, fill);
-        let colour = if has_changed { theme::RED } else { theme::TEXT };
+        let colour = if has_changed(view, register) { theme::RED } else { theme::TEXT };
         Text::of(&text, colour).paint(ui, place.left_center() + vec2(6.0, 0.0));
         let response = response.on_hover_ui(|ui| {
-            let label = view.symbols().label(value).filter(|_| digits == 4);
+            let label =
+                view.symbols().label(value).filter(|_| matches!(register, Register::Word(_)));
             ui.monospace(format!("{value} {}", label.unwrap_or_default()));
             ui.label("Click, type hex or an expression, and press Enter");
         });
         if response.clicked() {
             select(ui, id, 0..digits);
             ui.memory_mut(|memory| memory.request_focus(id));
-            self.editing = Some((name, text));
+            self.editing = Some(Editing { register, typed: text });
             ui.request_repaint();
         }
     }
+}
+
+/// The column and row of the register with this index. Three columns of pairs are filled from the
+/// top down, and then the rows under them from left to right.
+fn cell_of(index: usize) -> (usize, usize) {
+    match index.checked_sub(COLUMNS * PAIRS) {
+        None => (index / PAIRS, index % PAIRS),
+        Some(rest) => (rest % COLUMNS, PAIRS + rest / COLUMNS),
+    }
+}
+
+fn has_changed(view: &View, register: Register) -> bool {
+    let value = view.machine().registers().get(register);
+    view.before.is_some_and(|before| before.registers.get(register) != value)
 }
 
 fn flags(ui: &mut Ui, view: &mut View) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let (_, label) = ui.allocate_space(vec2(33.0, HEIGHT));
     ui.painter().text(label.right_center(), Align2::RIGHT_CENTER, "F", MONO, theme::DIM);
-    let flags = view.machine().registers().af;
-    let changes = view.before.map_or(0, |before| before.registers.af ^ flags);
-    for (bit, (letter, meaning)) in (0..8).rev().zip(FLAGS) {
+    for ((name, flag), meaning) in Register::FLAGS.into_iter().zip(FLAG_MEANINGS) {
         let (rect, response) = ui.allocate_exact_size(vec2(23.0, HEIGHT), Sense::CLICK);
-        let is_set = flags >> bit & 1 == 1;
+        let is_set = view.machine().registers().get(flag) == 1;
         let (fill, ink) =
             if is_set { (theme::BLUE, theme::CHROME) } else { (theme::CHROME, theme::DIM) };
-        let edge = if changes >> bit & 1 == 1 { theme::RED } else { fill };
+        let edge = if has_changed(view, flag) { theme::RED } else { fill };
         ui.painter().rect(rect, 2.0, fill, (1.5, edge), egui::StrokeKind::Inside);
+        let letter = name.trim_end_matches('f').to_uppercase();
         ui.painter().text(rect.center(), Align2::CENTER_CENTER, letter, MONO, ink);
         if response.on_hover_text(format!("{meaning}. Click to change it")).clicked() {
-            view.command(format!("set %{}f = {}", letter.to_ascii_lowercase(), u8::from(!is_set)));
+            view.command(format!("set %{name} = {}", u8::from(!is_set)));
         }
     }
 }
 
 fn board(ui: &mut Ui, view: &View) {
-    let (machine, now) = (view.machine(), view.machine().now());
+    let machine = view.machine();
+    let now @ Time(tstates) = machine.now();
     let blank = if now.line() < VBLANK_LINES { ", blank" } else { "" };
     let cpu = match (machine.takes_interrupt(), machine.is_idle()) {
         (true, _) => "interrupt comes next",
@@ -130,9 +153,9 @@ fn board(ui: &mut Ui, view: &View) {
     };
     let facts = [
         ("Frame", now.frame().to_string()),
-        ("Beam", format!("line {} + {} T{blank}", now.line(), now.0 % LINE_TSTATES)),
-        ("T-states", now.0.to_string()),
-        ("Elapsed", view.before.map_or("0".into(), |before| elapsed(before.time.0, now.0))),
+        ("Beam", format!("line {} + {} T{blank}", now.line(), tstates % LINE_TSTATES)),
+        ("T-states", tstates.to_string()),
+        ("Elapsed", view.before.map_or("0".into(), |before| elapsed(before.time, now))),
         ("Watchdog", format!("{} of 16 frames", machine.watchdog_count())),
         ("CPU", cpu.into()),
     ];
@@ -143,6 +166,6 @@ fn board(ui: &mut Ui, view: &View) {
 }
 
 /// The time since the stop before.
-fn elapsed(from: u64, to: u64) -> String {
+fn elapsed(Time(from): Time, Time(to): Time) -> String {
     format!("{}{} T", if to < from { "-" } else { "" }, to.abs_diff(from))
 }

@@ -1,91 +1,110 @@
-//! The screen as the beam has drawn it, and the tile map behind it.
+//! The screen as the beam has drawn it, with the ghosts' reasons on it, and the tile map behind it.
 
-use egui::{Color32, ScrollArea, Ui, vec2};
-use pacboard_machine::{LINE_TSTATES, Machine, Output, Picture, VBLANK_LINES};
+use egui::{Color32, ScrollArea, Ui};
+use pacboard_machine::{LINE_TSTATES, Machine, Output, Time, VBLANK_LINES, map};
+use pacboard_view::Overlays;
 
+use super::ghosts::choose_who_is_on_the_maze;
 use crate::canvas::Bitmap;
 use crate::theme;
-use crate::view::{Request, View};
+use crate::view::{OnMaze, Request, View};
 use crate::widgets::{Shown, tell};
 
-const SIZE: [usize; 2] = [Picture::WIDTH, Picture::HEIGHT];
-const COLUMNS: usize = Picture::WIDTH / 8;
-const ROWS: usize = Picture::HEIGHT / 8;
-const COLOURS: u16 = 0x400;
+/// The side of a tile.
+const TILE: usize = 8;
 /// The T-state of a scan line at which its first tile is fetched.
 const FIRST_TILE: u64 = 32;
+const PIXELS_PER_TSTATE: usize = 2;
 
 pub(super) fn screen(ui: &mut Ui, view: &mut View) {
-    let machine = view.machine();
+    let session = view.debugger.session();
+    let machine = session.machine();
     let picture = machine.picture_so_far();
-    centred(ui, Bitmap::new(SIZE, |x, y| picture.pixel(x, y)), |ui, shown| {
-        if view.stopped_at().is_some() {
-            beam(ui, machine, shown);
+    let (width, height) = picture.size();
+    // The whole panel is drawn on, as a target may be outside the picture.
+    let pixels = ui.available_size() * ui.pixels_per_point();
+    let size = (width.max(pixels.x as usize), height.max(pixels.y as usize));
+    let mut maze = pacboard_view::View::new(overlays(*view.on_maze), session);
+    maze.explains_turn = match *view.on_maze {
+        OnMaze::ThisTurn => view.turn().is_some(),
+        OnMaze::Only(ghost) => view.turn().is_some_and(|turn| turn.ghost() == Some(ghost)),
+        OnMaze::AllGhosts | OnMaze::Nobody => false,
+    };
+    maze.draw_maze(session, &picture, size);
+
+    centred(ui, Bitmap::of_canvas(maze.canvas()), |ui, whole| {
+        let area = maze.canvas().picture_area();
+        let rect = whole.area([area.left, area.top], [area.width, area.height]);
+        let shown = Shown { rect, zoom: rect.width() / width as f32, ..whole };
+        if view.stopped_at().is_some() && !maze.explains_turn {
+            beam(ui, machine, &shown, [width, height]);
         }
-        if let Some([column, row]) = shown.hovered_cell(ui, [8, 8]) {
-            let is_flipped = machine.output(Output::FlipScreen);
-            let cell =
-                if is_flipped { [COLUMNS - 1 - column, ROWS - 1 - row] } else { [column, row] };
-            inspect(view, shown, cell);
+        if let Some([column, row]) = shown.hovered_cell(ui, TILE) {
+            if machine.output(Output::FlipScreen) {
+                inspect(view, &shown, map::COLUMNS - 1 - column, map::ROWS - 1 - row);
+            } else {
+                inspect(view, &shown, column, row);
+            }
+        }
+        if session.tracker().is_some() {
+            shown.response.context_menu(|ui| choose_who_is_on_the_maze(ui, view));
         }
     });
+}
+
+fn overlays(on_maze: OnMaze) -> Overlays {
+    let mut overlays = Overlays::default();
+    overlays.targets = matches!(on_maze, OnMaze::AllGhosts | OnMaze::Only(_));
+    if let OnMaze::Only(ghost) = on_maze {
+        overlays.only = Some(ghost);
+    }
+    overlays
 }
 
 pub(super) fn tile_map(ui: &mut Ui, view: &mut View) {
     let machine = view.machine();
     let pixel = |x, y| {
-        let address = tile_address([x / 8, y / 8]);
-        machine.tile_pixel(machine.peek(address), machine.peek(address + COLOURS), x, y)
+        let address = map::tile_address(x / TILE, y / TILE);
+        machine.tile_pixel(machine.peek(address), machine.peek(map::colour_address(address)), x, y)
     };
-    centred(ui, Bitmap::new(SIZE, pixel), |ui, shown| {
-        if let Some(cell) = shown.hovered_cell(ui, [8, 8]) {
-            inspect(view, shown, cell);
+    centred(ui, Bitmap::new([map::COLUMNS * TILE, map::ROWS * TILE], pixel), |ui, shown| {
+        if let Some([column, row]) = shown.hovered_cell(ui, TILE) {
+            inspect(view, &shown, column, row);
         }
     });
 }
 
-fn centred(ui: &mut Ui, bitmap: Bitmap, decorate: impl FnOnce(&Ui, &Shown)) {
+fn centred(ui: &mut Ui, bitmap: Bitmap, decorate: impl FnOnce(&Ui, Shown)) {
     let room = ui.available_size();
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         ui.vertical_centered(|ui| {
             let shown = Shown::new(ui, bitmap, room);
-            decorate(ui, &shown);
+            decorate(ui, shown);
         });
     });
 }
 
 /// The monitor lies on its side, so scan lines run down the screen, and follow from right to left.
-fn beam(ui: &Ui, machine: &Machine, shown: &Shown) {
-    let now = machine.now();
+fn beam(ui: &Ui, machine: &Machine, shown: &Shown, [width, height]: [usize; 2]) {
+    let now @ Time(tstates) = machine.now();
     let Some(line) = now.line().checked_sub(VBLANK_LINES) else { return };
-    let x = Picture::WIDTH - 1 - line as usize;
-    let y = (2 * (now.0 % LINE_TSTATES).saturating_sub(FIRST_TILE) as usize).min(SIZE[1] - 1);
-    ui.painter().rect_filled(shown.area([x, 0], [1, SIZE[1]]), 0.0, Color32::from_white_alpha(140));
-    let spot = shown.area([x, y], [1, 1]).expand2(vec2(2.0, 2.0));
+    let x = (width - 1).saturating_sub(line as usize);
+    let y = PIXELS_PER_TSTATE * (tstates % LINE_TSTATES).saturating_sub(FIRST_TILE) as usize;
+    ui.painter().rect_filled(shown.area([x, 0], [1, height]), 0.0, Color32::from_white_alpha(140));
+    let spot = shown.area([x, y.min(height - 1)], [1, 1]).expand(2.0);
     ui.painter().rect_filled(spot, 0.0, theme::ACCENT);
 }
 
-fn inspect(view: &mut View, shown: &Shown, cell @ [column, row]: [usize; 2]) {
-    let (machine, address) = (view.machine(), tile_address(cell));
-    let colour = address + COLOURS;
+fn inspect(view: &mut View, shown: &Shown, column: usize, row: usize) {
+    let address = map::tile_address(column, row);
+    let colour = map::colour_address(address);
     let text = format!(
         "Column {column}, row {row}\n${address:04X}: tile ${:02X}\n${colour:04X}: colour ${:02X}",
-        machine.peek(address),
-        machine.peek(colour)
+        view.machine().peek(address),
+        view.machine().peek(colour)
     );
     tell(&shown.response, text);
     if shown.response.clicked() {
         view.ask(Request::ShowMemory(address));
     }
-}
-
-/// Where the code of a tile of the upright screen is. The two rows at each end run across.
-fn tile_address([column, row]: [usize; 2]) -> u16 {
-    let from_right = COLUMNS - 1 - column;
-    0x4000
-        + match row {
-            0..2 => 0x3C2 + 32 * row + from_right,
-            2..34 => 0x040 + 32 * from_right + (row - 2),
-            _ => 0x002 + 32 * (row - 34) + from_right,
-        } as u16
 }

@@ -14,8 +14,7 @@ const COLUMN_LIMIT: usize = 300;
 #[derive(Default)]
 pub(crate) struct Source {
     file: usize,
-    /// The latest wish to see an address that has been granted.
-    granted: u64,
+    reveals_seen: u64,
     /// The lines that were in view.
     seen: std::ops::Range<usize>,
 }
@@ -75,9 +74,8 @@ impl Source {
 
     /// Turns to the file of a newly wanted address, and returns its line if that is out of view.
     fn follow(&mut self, view: &View) -> Option<usize> {
-        let (sources, (address, wish)) = (view.symbols().sources(), view.place.wanted);
-        let is_new = std::mem::replace(&mut self.granted, wish) != wish;
-        let (file, line) = sources.around(address).filter(|_| is_new)?;
+        let sources = view.symbols().sources();
+        let (file, line) = sources.around(view.place.newly_wanted(&mut self.reveals_seen)?)?;
         let index = sources.files().iter().position(|own| own.name == file.name)?;
         let is_in_view = self.seen.start + 1 < line && line + 3 < self.seen.end;
         (std::mem::replace(&mut self.file, index) != index || !is_in_view).then_some(line)

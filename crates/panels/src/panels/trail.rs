@@ -48,7 +48,7 @@ pub(super) fn recent(ui: &mut Ui, view: &mut View) {
             _ => code::assembly(text, &row(view.machine(), view.symbols(), step.pc).text, false),
         };
         if line(ui, text, None).on_hover_text("Click to go back to just before this").clicked() {
-            view.command(format!("goto {}", step.time.0));
+            view.go_to_time(step.time);
         }
     });
 }

@@ -1,0 +1,8 @@
+//! The window without its display: events in, and pixels and commands out.
+
+mod drawing;
+mod layouts;
+mod typing;
+
+/// By now the built-in game is playing its demonstration.
+const DEMO_FRAME: u64 = 700;

@@ -1,0 +1,316 @@
+//! The toolbar and the docked panels: events in, pixels out.
+
+#[cfg(test)]
+pub(crate) mod rig;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use egui::{CentralPanel, Color32, Context, Frame, FullOutput, OutputCommand, Pos2, Rect, Vec2};
+use egui_tiles::{Tile, Tree};
+use pacboard_debugger::{Debugger, Line};
+use pacboard_session::Host;
+
+use crate::canvas::Canvas;
+use crate::dock::Dock;
+use crate::event::{Cursor, Event, Key, Update};
+use crate::input::{Input, cursor_for};
+use crate::panels::{Panel, Panels};
+use crate::view::{Findings, OnMaze, Place, Request, Snapshot, View};
+use crate::{layout, theme, toolbar};
+
+/// Sizes are in points, which are pixels at a scale of 1.
+const USUAL_SIZE: [u16; 2] = [1280, 800];
+/// A smaller window shows a corner of one of this size.
+const SMALLEST: Vec2 = Vec2::new(320.0, 240.0);
+/// A running program is drawn no more often than this, to leave it the time to run.
+const RUNNING_REDRAW: Duration = Duration::from_millis(66);
+const CLOSING_KEY: Key = Key::Function(12);
+
+/// All of the debugger's window but the window itself.
+pub struct Workbench {
+    context: Context,
+    scale: f32,
+    input: Input,
+    canvas: Canvas,
+    cursor: Cursor,
+    is_closing_key_down: bool,
+    wants_to_close: bool,
+
+    tree: Tree<Panel>,
+    /// The layout is the standard one, and has yet to be suited to the program.
+    is_fresh: bool,
+    panels: Panels,
+    place: Place,
+    on_maze: OnMaze,
+    findings: Findings,
+    latest_stop: Option<Snapshot>,
+    stop_before: Option<Snapshot>,
+    requests: VecDeque<Request>,
+
+    drawn: Option<Drawn>,
+    /// Something of the workbench's own has changed since then.
+    has_news: bool,
+}
+
+/// What the pixels show.
+struct Drawn {
+    revision: u64,
+    was_running: bool,
+    time: Duration,
+    /// How long after that a tooltip or an animation is due.
+    lasts: Duration,
+}
+
+impl Workbench {
+    /// `layout` is what [`layout`](Self::layout) returned in an earlier run. `ui_scale` enlarges
+    /// everything.
+    pub fn new(layout: Option<&str>, ui_scale: f32) -> Self {
+        let scale = if ui_scale.is_finite() { ui_scale.clamp(0.5, 4.0) } else { 1.0 };
+        let stored = layout.and_then(layout::parse);
+        let size = stored.as_ref().and_then(|stored| stored.size).unwrap_or(USUAL_SIZE);
+        let size = (Vec2::from(size.map(f32::from)).max(SMALLEST) * scale).round();
+        let context = Context::default();
+        theme::install(&context);
+        Self {
+            context,
+            scale,
+            input: Input::default(),
+            canvas: Canvas::new([size.x as usize, size.y as usize]),
+            cursor: Cursor::default(),
+            is_closing_key_down: false,
+            wants_to_close: false,
+            is_fresh: stored.is_none(),
+            tree: stored.map_or_else(layout::standard, |stored| stored.tree),
+            panels: Panels::default(),
+            place: Place::default(),
+            on_maze: OnMaze::default(),
+            findings: Findings::default(),
+            latest_stop: None,
+            stop_before: None,
+            requests: VecDeque::new(),
+            drawn: None,
+            has_news: true,
+        }
+    }
+
+    /// The width and height in pixels. At first they are those of the stored layout.
+    pub fn size(&self) -> [usize; 2] {
+        self.canvas.size()
+    }
+
+    /// Takes this width and height, or the nearest that can be drawn.
+    pub fn resize(&mut self, size: [usize; 2]) {
+        if self.canvas.resize(size) {
+            self.drawn = None;
+        }
+    }
+
+    /// `0x00RRGGBB`, row by row.
+    pub fn pixels(&self) -> &[u32] {
+        self.canvas.pixels()
+    }
+
+    /// The arrangement of the panels and the size, to be stored for another run.
+    pub fn layout(&self) -> String {
+        let size = self.size().map(|pixels| (pixels as f32 / self.scale).round() as u16);
+        layout::store(&self.tree, Some(size))
+    }
+
+    /// Adds a line to the console.
+    pub fn print(&mut self, line: &str) {
+        self.say(line, theme::GREEN);
+    }
+
+    /// Queues an event for the next updates.
+    pub fn send(&mut self, event: Event) {
+        // Closing waits for the release, or the key would repeat in the game's window and open it.
+        if let Event::Key { key: CLOSING_KEY, pressed } = event {
+            self.wants_to_close |= self.is_closing_key_down && !pressed;
+            self.is_closing_key_down = pressed;
+        }
+        self.input.add(event, self.scale);
+    }
+
+    /// Whether events are still queued. An update takes them only up to the next key or click.
+    pub fn has_events(&self) -> bool {
+        self.input.is_waiting()
+    }
+
+    /// Moves the debugger's output to the console, redraws if need be, and carries out the user's
+    /// commands. `now` is the time since any fixed moment.
+    ///
+    /// It never runs the program: call it once a frame, and then [`Debugger::run`].
+    pub fn update(
+        &mut self,
+        debugger: &mut Debugger,
+        host: &mut dyn Host,
+        now: Duration,
+    ) -> Update {
+        self.drain_output(debugger);
+        let redrawn = self.is_stale(debugger, now);
+        let copied = if redrawn { self.redraw(debugger, now) } else { None };
+        // This comes last, so that a step is over before it is drawn.
+        self.apply_requests(debugger, host);
+        let wants_to_close = std::mem::take(&mut self.wants_to_close);
+        Update { redrawn, copied, cursor: self.cursor, wants_to_close }
+    }
+
+    fn say(&mut self, line: &str, colour: Color32) {
+        self.panels.console.add(line, colour);
+        self.has_news = true;
+    }
+
+    fn complain(&mut self, error: &str) {
+        self.say(&format!("error: {error}"), theme::RED);
+        self.bring_forward(Panel::Console);
+    }
+
+    fn drain_output(&mut self, debugger: &mut Debugger) {
+        for line in debugger.take_output() {
+            match line {
+                Line::Result(text) => self.say(&text, theme::TEXT),
+                Line::Note(text) => self.say(&text, theme::DIM),
+            }
+        }
+    }
+
+    pub(crate) fn bring_forward(&mut self, panel: Panel) {
+        self.tree.make_active(|_, tile| *tile == Tile::Pane(panel));
+        self.has_news = true;
+    }
+
+    /// Does what has been asked. Whatever follows the start of a run waits for the next call.
+    fn apply_requests(&mut self, debugger: &mut Debugger, host: &mut dyn Host) {
+        let was_running = debugger.is_running();
+        while debugger.is_running() == was_running
+            && let Some(request) = self.requests.pop_front()
+        {
+            self.has_news = true;
+            match request {
+                Request::Command(line) => self.execute(&line, debugger, host),
+                Request::Complain(error) => self.complain(&error),
+                Request::Pause => debugger.pause(),
+                Request::ShowCode(address) => {
+                    self.place.cursor = Some(address);
+                    self.place.reveal(address);
+                    if debugger.session().symbols().sources().around(address).is_none() {
+                        self.bring_forward(Panel::Disassembly);
+                    }
+                }
+                Request::ShowMemory(address) => {
+                    self.panels.memory.reveal(address);
+                    self.bring_forward(Panel::Memory);
+                }
+                Request::ResetLayout => {
+                    self.tree = layout::standard();
+                    self.is_fresh = true;
+                }
+            }
+        }
+    }
+
+    fn execute(&mut self, line: &str, debugger: &mut Debugger, host: &mut dyn Host) {
+        self.say(&format!("> {line}"), theme::BLUE);
+        self.panels.console.scroll_to_end();
+        let outcome = debugger.execute(line, host);
+        self.drain_output(debugger);
+        if let Err(error) = outcome {
+            self.complain(&error.to_string());
+        }
+    }
+
+    fn is_stale(&self, debugger: &Debugger, now: Duration) -> bool {
+        let Some(drawn) = &self.drawn else { return true };
+        let age = now.saturating_sub(drawn.time);
+        let has_changed = drawn.revision != debugger.revision()
+            || drawn.was_running != debugger.is_running()
+            || self.has_news
+            || age >= drawn.lasts;
+        let may_draw = !debugger.is_running() || age >= RUNNING_REDRAW;
+        self.has_events() || has_changed && may_draw
+    }
+
+    /// Returns what the user has copied.
+    fn redraw(&mut self, debugger: &Debugger, now: Duration) -> Option<String> {
+        self.suit_layout(debugger);
+        self.notice_stop(debugger);
+        self.has_news = false;
+        let mut output = self.lay_out(debugger, now);
+        let delays = output.viewport_output.values().map(|viewport| viewport.repaint_delay);
+        self.drawn = Some(Drawn {
+            revision: debugger.revision(),
+            was_running: debugger.is_running(),
+            time: now,
+            lasts: delays.min().unwrap_or(Duration::MAX),
+        });
+        self.cursor = cursor_for(output.platform_output.cursor_icon);
+        let copied = output.platform_output.commands.drain(..).find_map(|command| match command {
+            OutputCommand::CopyText(text) => Some(text),
+            _ => None,
+        });
+        self.canvas.paint(&self.context, output);
+        copied
+    }
+
+    fn lay_out(&mut self, debugger: &Debugger, now: Duration) -> FullOutput {
+        let points = Vec2::from(self.size().map(|pixels| pixels as f32)) / self.scale;
+        let mut input = self.input.take_batch();
+        input.time = Some(now.as_secs_f64());
+        input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, points.max(SMALLEST)));
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(self.scale);
+
+        let before = if debugger.is_running() { &self.latest_stop } else { &self.stop_before };
+        let view = View {
+            debugger,
+            before: before.as_ref(),
+            findings: &mut self.findings,
+            place: &mut self.place,
+            on_maze: &mut self.on_maze,
+            requests: &mut self.requests,
+        };
+        let mut dock = Dock { panels: &mut self.panels, view };
+        self.context.run_ui(input, |ui| {
+            let bar = Frame::new().fill(theme::CHROME).inner_margin(6);
+            egui::Panel::top("toolbar")
+                .frame(bar)
+                .show_inside(ui, |ui| toolbar::show(ui, &mut dock.view));
+            CentralPanel::no_frame()
+                .frame(Frame::new().fill(theme::PANEL))
+                .show_inside(ui, |ui| self.tree.ui(&mut dock, ui));
+        })
+    }
+
+    /// In a fresh layout, brings forward the panels that this program can fill.
+    fn suit_layout(&mut self, debugger: &Debugger) {
+        if !std::mem::take(&mut self.is_fresh) {
+            return;
+        }
+        let session = debugger.session();
+        if session.symbols().sources().files().iter().any(|file| !file.lines.is_empty()) {
+            self.bring_forward(Panel::Source);
+        }
+        if session.tracker().is_some() {
+            self.bring_forward(Panel::Ghosts);
+        }
+    }
+
+    /// Notices that the machine has stopped somewhere new, or has been changed.
+    fn notice_stop(&mut self, debugger: &Debugger) {
+        if debugger.is_running() && self.latest_stop.is_some() {
+            return;
+        }
+        let now = Snapshot::of(debugger.session().machine());
+        let pc = now.registers.pc;
+        let latest = self.latest_stop.as_ref();
+        if latest.is_none_or(|latest| latest.time != now.time || latest.registers.pc != pc) {
+            self.place.cursor = None;
+            self.place.reveal(pc);
+        }
+        if latest != Some(&now) {
+            self.stop_before = self.latest_stop.replace(now);
+            self.findings = Findings::default();
+        }
+    }
+}
