@@ -172,8 +172,7 @@ impl View {
             stage.canvas.outline(stage.picture.grown(1.0), 1.0, EDGE_COLOUR);
         }
         if let Some(turn) = &turn {
-            turn::draw_exits(&mut stage, turn);
-            turn::draw(&mut stage, turn);
+            turn::draw_alone(&mut stage, turn);
         } else if targets && let (Some(scene), Some(reader)) = (&scene, &self.reader) {
             if path {
                 let future = self.lookahead.scenes(session, reader);

@@ -40,12 +40,16 @@ pub(crate) fn draw(stage: &mut Stage, scene: &Scene, session: &Session, only: Op
         .filter_map(|ghost| decision_to_show(session, ghost, only.is_some()))
         .map(Turn::from)
         .collect();
-    for turn in turns.iter().filter(|turn| turn.is_real_choice()) {
-        turn::draw_exits(stage, turn);
-    }
-    // Blinky comes last, and so on top.
-    for turn in turns.iter().rev() {
-        turn::draw(stage, turn);
+    if let (Some(_), [turn]) = (only, &turns[..]) {
+        turn::draw_alone(stage, turn);
+    } else {
+        for turn in turns.iter().filter(|turn| turn.is_real_choice()) {
+            turn::draw_exits(stage, turn);
+        }
+        // Blinky comes last, and so on top.
+        for turn in turns.iter().rev() {
+            turn::draw(stage, turn, turn.title());
+        }
     }
     for ghost in shown(scene, only) {
         let is_retreating = turns
@@ -55,6 +59,7 @@ pub(crate) fn draw(stage: &mut Stage, scene: &Scene, session: &Session, only: Op
         let mood = scene.moods[ghost as usize];
         let state = if is_retreating { Mode::Retreat.name() } else { mood.name() };
         let body = stage.pixel(scene.actors[ghost as usize].pixel);
+        stage.canvas.keep_clear(stage.square(body));
         stage.label_above(body.moved(0.0, -TILE * stage.scale), state, colour_of(ghost));
     }
 }

@@ -3,7 +3,7 @@
 use pacboard_ghosts::{Mood, Point, Scene};
 use pacboard_machine::{Machine, map};
 
-use crate::geometry::Rect;
+use crate::geometry::{Place, Rect};
 use crate::stage::{ACTOR_COLOURS, Stage, TILE};
 
 /// Tiles that the program marks with a colour code.
@@ -57,7 +57,8 @@ fn draw_zone(stage: &mut Stage, machine: &Machine, zone: &Zone) {
             let [first, last] = [run[0], run[run.len() - 1]].map(|column| stage.cell(column, row));
             let strip = Rect::between(first, last).grown(TILE / 2.0 * stage.scale);
             stage.canvas.rectangle(strip, zone.tint, 0.45);
-            stage.label(strip.centre(), zone.name, 0xFFFFFF);
+            stage.canvas.keep_clear(strip);
+            stage.label_below(Place::new(strip.centre().x, strip.bottom), zone.name, 0xFFFFFF);
         }
     }
 }

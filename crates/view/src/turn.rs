@@ -15,14 +15,24 @@ fn colour(turn: &Turn) -> u32 {
     turn.ghost().map_or(PLAYER_COLOUR, colour_of)
 }
 
-/// The tile, the chosen exit and the target.
-pub(crate) fn draw(stage: &mut Stage, turn: &Turn) {
+/// All of a turn, with the maze to itself. There is room for a crab's name too.
+pub(crate) fn draw_alone(stage: &mut Stage, turn: &Turn) {
+    draw_exits(stage, turn);
+    let mut name = turn.ghost().map_or("target", Ghost::title).to_owned();
+    if let Some(crab) = turn.decision.as_ref().and_then(|decision| decision.crab_name) {
+        name += &format!("/{crab}");
+    }
+    draw(stage, turn, &name);
+}
+
+/// The tile, the chosen exit, and the target with this `name`.
+pub(crate) fn draw(stage: &mut Stage, turn: &Turn, name: &str) {
     let tile = stage.tile(turn.tile);
     stage.canvas.outline(stage.square(tile), (stage.scale / 2.0).ceil(), colour(turn));
     stage.canvas.keep_clear(stage.square(tile));
     draw_arrow(stage, tile, turn.choice, colour(turn));
     let Some(target) = turn.target.map(|target| stage.tile(target)) else { return };
-    draw_target(stage, turn, target);
+    draw_target(stage, turn, target, name);
     if let Some(decision) = &turn.decision {
         draw_origin(stage, decision, target);
     }
@@ -45,14 +55,14 @@ pub(crate) fn draw_exits(stage: &mut Stage, turn: &Turn) {
         }
         stage.canvas.dot(exit, 3.0 * unit, colour);
         stage.canvas.keep_clear(stage.square(exit));
-        // This is on the exit's own square, so the label is pushed just past it.
+        // The label goes just beyond the exit.
         let centre = stage.towards(exit, direction, TILE);
         let label = Label::new(centre, distance.to_string(), colour);
         stage.labels.push(Label { is_inverted: is_winner, ..label });
     }
 }
 
-fn draw_target(stage: &mut Stage, turn: &Turn, target: Place) {
+fn draw_target(stage: &mut Stage, turn: &Turn, target: Place, name: &str) {
     let unit = stage.scale;
     // Rings of different sizes stay apart where two ghosts share a target.
     let radius = (4.5 + 1.3 * f32::from(turn.ghost().map_or(0, |ghost| ghost as u8))) * unit;
@@ -67,14 +77,8 @@ fn draw_target(stage: &mut Stage, turn: &Turn, target: Place) {
     }
     stage.canvas.keep_clear(Rect::square(shown, radius));
 
-    let mut name = turn.ghost().map_or("target", Ghost::title).to_owned();
-    if let Some(crab) = turn.decision.as_ref().and_then(|decision| decision.crab_name) {
-        name += &format!("/{crab}");
-    }
-    if shown.distance_to(target) > radius {
-        name += " (further)";
-    }
-    stage.label_below(shown.moved(0.0, radius + unit), name, colour(turn));
+    let remark = if shown.distance_to(target) > radius { " (further)" } else { "" };
+    stage.label_below(shown.moved(0.0, radius + unit), format!("{name}{remark}"), colour(turn));
 }
 
 /// How the target follows from where the player is.
