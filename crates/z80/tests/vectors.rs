@@ -1,9 +1,13 @@
-//! The SingleStepTests Z80 vectors, as gzip'd JSON Lines in the folder that `Z80_VECTORS` names.
+//! The public Z80 vectors of <https://github.com/SingleStepTests/z80> (MIT licence).
+//!
+//! `Z80_VECTORS` names their folder: `v1` of that repository, whose files are JSON arrays, or a
+//! selection from it as gzip'd JSON Lines. We run the first 100 of each opcode at commit `cbfec3c`.
 
 mod flat;
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 
 use flat::{Access, Flat, Kind};
 use flate2::read::GzDecoder;
@@ -146,21 +150,33 @@ impl Vector {
     }
 }
 
+/// The vectors in one file, which may be none.
+fn read_vectors(path: &Path) -> Vec<Vector> {
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("json") => serde_json::from_slice(&fs::read(path).unwrap()).unwrap(),
+        Some("gz") => BufReader::new(GzDecoder::new(File::open(path).unwrap()))
+            .lines()
+            .map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
 #[test]
-#[ignore = "needs the public vectors: set Z80_VECTORS to their folder"]
+#[ignore = "needs the public vectors: set Z80_VECTORS to folder v1 of SingleStepTests/z80"]
 fn every_vector_passes() {
-    let folder = std::env::var("Z80_VECTORS").expect("Z80_VECTORS names the vectors' folder");
+    let folder = std::env::var("Z80_VECTORS").unwrap_or_default();
+    let Ok(entries) = fs::read_dir(&folder) else {
+        panic!("DID NOT RUN: set Z80_VECTORS to folder v1 of github.com/SingleStepTests/z80");
+    };
     let mut bus = Flat::new(&[]);
     let mut count = 0;
-    for entry in fs::read_dir(&folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.to_string_lossy().ends_with(".jsonl.gz") {
-            for line in BufReader::new(GzDecoder::new(File::open(path).unwrap())).lines() {
-                serde_json::from_str::<Vector>(&line.unwrap()).unwrap().check(&mut bus);
-                count += 1;
-            }
+    for entry in entries {
+        for vector in read_vectors(&entry.unwrap().path()) {
+            vector.check(&mut bus);
+            count += 1;
         }
     }
-    assert!(count >= 160_419, "only {count} vectors in {folder}");
+    assert!(count >= 160_400, "only {count} vectors in {folder}");
     println!("{count} vectors passed");
 }

@@ -109,9 +109,10 @@ fn the_recording_is_how_the_bot_plays() {
 }
 
 #[test]
-#[ignore = "needs MAME, and the path of mame-oracle in MAME_ORACLE"]
+#[ignore = "needs MAME"]
 fn mame_shows_the_same_pixels_and_holds_the_same_ram() {
-    let oracle = std::env::var_os("MAME_ORACLE").expect("set MAME_ORACLE to mame-oracle's path");
+    let own = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/mame-oracle/mame-oracle");
+    let oracle = std::env::var_os("MAME_ORACLE").unwrap_or_else(|| own.into());
     let mut samples = BTreeMap::new();
     replay(Model::Mame, |Game { machine }| {
         // A prime, so that the samples meet every phase of every animation.
@@ -131,7 +132,7 @@ fn mame_shows_the_same_pixels_and_holds_the_same_ram() {
     let mut command = Command::new(oracle);
     command.arg(&set).arg("--out").arg(&out).args(["--inputs", inputs::RECORDING]);
     command.args(["--frames", frames.last().unwrap(), "--dump-frames", &frames.join(",")]);
-    assert!(command.status().expect("MAME_ORACLE should name mame-oracle").success());
+    assert!(command.status().expect("mame-oracle needs python3").success());
 
     for (frame, (ram, picture)) in samples {
         let theirs = fs::read(out.join(format!("ram-{frame:06}.bin"))).unwrap();

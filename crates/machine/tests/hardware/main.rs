@@ -1,7 +1,7 @@
 //! The whole board, running the Z80 programs in `tests/programs`.
 //!
-//! The ignored tests run the same chips on MAME too, and need `MAME_ORACLE` to be the path of the
-//! `mame-oracle` script. `original_rom_smoke_test` needs `PACBOARD_ROMS` instead.
+//! The ignored tests run the same chips on MAME too, through `tests/mame-oracle` or the script that
+//! `MAME_ORACLE` names. `original_rom_smoke_test` needs `PACBOARD_ROMS` instead.
 
 /// What pasmo made of `tests/programs/NAME.asm`.
 macro_rules! program {

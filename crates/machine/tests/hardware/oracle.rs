@@ -50,7 +50,7 @@ pub fn record(roms: &Roms, frames: u64, held: &[Vec<Button>]) -> Recording {
 
     let every_frame: Vec<_> = (1..=frames).map(|frame| frame.to_string()).collect();
     let output = Command::new("python3")
-        .arg(oracle_for(set, folder))
+        .arg(script())
         .args(["roms", "--set", set, "--inputs", "inputs", "--out", "."])
         .args(["--frames", &frames.to_string(), "--dump-frames", &every_frame.join(",")])
         .current_dir(folder)
@@ -63,17 +63,11 @@ pub fn record(roms: &Roms, frames: u64, held: &[Vec<Button>]) -> Recording {
     Recording { frames, sound: read_sound(&folder.join("audio.wav")) }
 }
 
-/// The oracle; or, for the bootleg set that it does not offer, a copy in `folder` that does.
-fn oracle_for(set: &str, folder: &Path) -> PathBuf {
-    let oracle = crate::path_from("MAME_ORACLE");
-    if set != "mspacmab" {
-        return oracle;
+fn script() -> PathBuf {
+    match std::env::var_os("MAME_ORACLE") {
+        Some(_) => crate::path_from("MAME_ORACLE"),
+        None => concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/mame-oracle/mame-oracle").into(),
     }
-    let source = fs::read_to_string(&oracle).unwrap();
-    let copy = folder.join("mame-oracle");
-    fs::write(&copy, source.replace(r#""mspacman")"#, r#""mspacman", "mspacmab")"#)).unwrap();
-    fs::copy(oracle.with_file_name("mame-oracle.lua"), copy.with_extension("lua")).unwrap();
-    copy
 }
 
 fn inputs_file(held: &[Vec<Button>]) -> String {
