@@ -76,3 +76,10 @@ fn resistor_networks(entry: u8) -> u32 {
     };
     gun(0, &[0x21, 0x47, 0x97]) << 16 | gun(3, &[0x21, 0x47, 0x97]) << 8 | gun(6, &[0x51, 0xAE])
 }
+
+impl VideoRoms {
+    /// The colour, `0x00RRGGBB`, that a byte of the palette PROM gives.
+    pub fn rgb(entry: u8) -> u32 {
+        resistor_networks(entry)
+    }
+}

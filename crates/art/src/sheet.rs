@@ -1,0 +1,128 @@
+//! A PNG of tiles or sprites side by side, upright, in the order of reading.
+
+use std::io::Cursor;
+
+use pacboard_files::printable;
+use png::{ColorType, Transformations};
+
+use crate::layout::Layout;
+use crate::pens::{self, Colour, EXPORTED, PENS, TooManyColours};
+
+/// The width and height of a whole chip's sheet.
+const SIDE: usize = 128;
+/// A pixel with less alpha than this is clear.
+const HALF_OPAQUE: u8 = 0x80;
+
+/// Whether `file` starts as a PNG does.
+pub fn is_png(file: &[u8]) -> bool {
+    file.starts_with(b"\x89PNG")
+}
+
+/// An indexed PNG whose indices are the pens.
+pub(crate) fn write(layout: &Layout, chip: &[u8]) -> Vec<u8> {
+    let pen = |index| layout.pixel_at(index % SIDE, index / SIDE, SIDE).pen(chip);
+    let pens: Vec<u8> = (0..SIDE * SIDE).map(pen).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, SIDE as u32, SIDE as u32);
+    encoder.set_color(ColorType::Indexed);
+    encoder.set_palette(EXPORTED.map(|Colour { red, green, blue }| [red, green, blue]).concat());
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&pens));
+    written.expect("a whole picture can be written to memory");
+    file
+}
+
+pub(crate) fn read(layout: &Layout, file: &[u8], chip: &mut [u8]) -> Result<(), String> {
+    if !is_png(file) {
+        return Err(format!("it is not a PNG. Save the {}s as a PNG", layout.noun));
+    }
+    let reader = open(file, Transformations::IDENTITY)?;
+    let info = reader.info();
+    let width = info.width as usize;
+    check_size(layout, width, info.height as usize)?;
+
+    let palette_entries = info.palette.as_ref().map_or(0, |palette| palette.len() / 3);
+    let pens = if info.color_type == ColorType::Indexed && palette_entries == PENS {
+        indices(reader)?
+    } else {
+        pens::of_colours(&colours(file)?).map_err(|fault| explain(&fault, layout, width))?
+    };
+    for (index, pen) in pens.into_iter().enumerate() {
+        layout.pixel_at(index % width, index / width, width).set_pen(chip, pen);
+    }
+    Ok(())
+}
+
+fn check_size(layout: &Layout, width: usize, height: usize) -> Result<(), String> {
+    let (noun, side, limit) = (layout.noun, layout.side, layout.count());
+    let (columns, rows) = (width.div_ceil(side), height.div_ceil(side));
+    let count = columns.saturating_mul(rows);
+    let cause = if !width.is_multiple_of(side) {
+        format!("{noun} ${:02X} is only {} wide", columns - 1, width % side)
+    } else if !height.is_multiple_of(side) {
+        format!("{noun} ${:02X} is only {} high", count - columns, height % side)
+    } else if count > limit {
+        format!("it has {count} {noun}s, and the chip's last is {noun} ${:02X}", limit - 1)
+    } else {
+        return Ok(());
+    };
+    Err(format!(
+        "it is {width} x {height} pixels, so {cause}. Each {noun} is {side} x {side}: make the picture {SIDE} x {SIDE}"
+    ))
+}
+
+fn explain(fault: &TooManyColours, layout: &Layout, width: usize) -> String {
+    let (x, y) = (fault.pixel % width, fault.pixel / width);
+    let Colour { red, green, blue } = fault.rarest;
+    format!(
+        "it has {} colours{}, but there are only {PENS} pens. The rarest, #{red:02X}{green:02X}{blue:02X}, is in {} ${:02X}, at x {x}, y {y}. Paint over it, and turn off smoothing",
+        fault.count,
+        if fault.has_clear { " and clear pixels" } else { "" },
+        layout.noun,
+        layout.code_at(x, y, width),
+    )
+}
+
+type Reader<'a> = png::Reader<Cursor<&'a [u8]>>;
+
+fn open(file: &[u8], transformations: Transformations) -> Result<Reader<'_>, String> {
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_transformations(transformations);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    decoder.read_info().map_err(damaged)
+}
+
+fn damaged(cause: impl ToString) -> String {
+    let cause = printable(&cause.to_string());
+    format!("the PNG is damaged ({}). Save it again", cause.trim_end_matches('.'))
+}
+
+fn pixel_bytes(reader: &mut Reader) -> Result<Vec<u8>, String> {
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    reader.next_frame(&mut bytes).map_err(damaged)?;
+    Ok(bytes)
+}
+
+/// The palette index of each pixel. Rows are whole bytes, as their width is a multiple of 8.
+fn indices(mut reader: Reader) -> Result<Vec<u8>, String> {
+    let depth = reader.info().bit_depth as usize;
+    let unpack = |byte: u8| (0..8).step_by(depth).map(move |used| byte << used >> (8 - depth));
+    let indices: Vec<u8> = pixel_bytes(&mut reader)?.into_iter().flat_map(unpack).collect();
+    if indices.iter().any(|&index| usize::from(index) >= PENS) {
+        return Err(damaged("a pixel is not in its palette"));
+    }
+    Ok(indices)
+}
+
+/// The colour of each pixel that is not clear.
+fn colours(file: &[u8]) -> Result<Vec<Option<Colour>>, String> {
+    let mut reader = open(file, Transformations::ALPHA | Transformations::STRIP_16)?;
+    let (colour_type, _) = reader.output_color_type();
+    let colour = |samples: &[u8]| match *samples {
+        [_, alpha] | [_, _, _, alpha] if alpha < HALF_OPAQUE => None,
+        [red, green, blue, ..] => Some(Colour { red, green, blue }),
+        [level, ..] => Some(Colour::grey(level)),
+        [] => None,
+    };
+    Ok(pixel_bytes(&mut reader)?.chunks(colour_type.samples()).map(colour).collect())
+}
