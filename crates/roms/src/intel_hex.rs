@@ -52,6 +52,14 @@ pub(crate) fn recognise(bytes: &[u8]) -> bool {
     format_of(bytes).is_some()
 }
 
+/// What the format of a file of records is called.
+pub(crate) fn format_name(bytes: &[u8]) -> &'static str {
+    match format_of(bytes) {
+        Some(Format::Motorola) => "S-records",
+        Some(Format::Intel) | None => "Intel HEX",
+    }
+}
+
 /// Every byte that the records give, by address.
 pub(crate) fn parse(path: &str, bytes: &[u8]) -> Result<BTreeMap<u32, Cell>, Error> {
     let format = format_of(bytes).unwrap_or(Format::Intel);

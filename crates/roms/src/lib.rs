@@ -39,7 +39,7 @@ pub use diagnosis::{Diagnosis, Fault};
 pub use error::Error;
 pub use export::export;
 pub use hashes::Hashes;
-pub use homebrew::{load_homebrew, replace_chip};
+pub use homebrew::{load_homebrew, replace_chip, replace_chip_bytes};
 pub use load::{Loaded, load};
 pub use record::manifest_text;
 pub use report::{ChipReport, Report, Status, verify};

@@ -20,6 +20,15 @@ fn with_code(parts: &[(usize, &[u8])]) -> Roms {
     roms
 }
 
+/// A binary with zeros around its parts.
+fn image(parts: &[(usize, &[u8])], length: usize) -> Vec<u8> {
+    let mut image = vec![0; length];
+    for (address, bytes) in parts {
+        image[*address..][..bytes.len()].copy_from_slice(bytes);
+    }
+    image
+}
+
 /// Those of Midway's chips whose names end in one of `labels`.
 fn some_chips(labels: &str) -> Files {
     let mut files = set("pacman").files();
@@ -51,13 +60,85 @@ fn intel_hex_goes_to_its_own_addresses() {
 }
 
 #[test]
+fn an_image_carries_its_art_even_if_some_is_of_a_known_set() {
+    let (bench, mut expected) = (Bench::knowing(&family()), Roms::blank());
+    expected.program.copy_from_slice(&random(1, 0x4000));
+    expected.video.tiles.copy_from_slice(&random(2, 0x1000));
+    expected.video.sprites.copy_from_slice(&some_chips("5f")[0].1);
+    expected.video.palette.copy_from_slice(&some_chips("7f")[0].1);
+    expected.video.lookup.copy_from_slice(&random(3, 0x100));
+    expected.waveforms.copy_from_slice(&random(4, 0x100));
+    expected.timing = artwork().timing;
+    let parts: [(usize, &[u8]); 6] = [
+        (0, &expected.program),
+        (0x4000, &expected.video.tiles),
+        (0x5000, &expected.video.sprites),
+        (0x6000, &expected.video.palette),
+        (0x6100, &expected.video.lookup),
+        (0x6200, &expected.waveforms),
+    ];
+    let padded = image(&parts, 0x8000);
+    for file in [&padded[..], &padded[..0x6300], &intel_hex(0, &padded)] {
+        let loaded = run(&bench, &bench.file("game.rom", file), None).unwrap();
+        assert!(loaded.roms == expected && loaded.is_bare && loaded.notes.is_empty());
+    }
+}
+
+#[test]
+fn a_chip_that_an_image_leaves_blank_gets_its_stand_in() {
+    let bench = Bench::new();
+    for filler in [0x00, 0xFF] {
+        let mut file = vec![filler; 0x8000];
+        file[..0x4000].copy_from_slice(&random(1, 0x4000));
+        file[0x5000..0x6000].copy_from_slice(&random(2, 0x1000));
+        let mut expected = with_code(&[(0, &file[..0x4000])]);
+        expected.video.sprites.copy_from_slice(&file[0x5000..0x6000]);
+        let loaded = run(&bench, &bench.file("game.rom", &file), None).unwrap();
+        assert!(loaded.roms == expected);
+        assert!(loaded.notes[0].contains("has its own sprites;"), "{:?}", loaded.notes);
+    }
+}
+
+#[test]
+fn zeros_that_reserve_ram_are_ignored() {
+    let bench = Bench::new();
+    let hex = hex_records(0, &[0x76]) + &hex_records(0x4C00, &[0; 2]) + HEX_END;
+    for file in [hex.into(), image(&[(0, &[0x76])], 0x4C02)] {
+        let loaded = run(&bench, &bench.file("game", &file), None).unwrap();
+        assert!(loaded.roms.program[0] == 0x76 && loaded.roms.video == artwork().video);
+        assert!(loaded.notes.is_empty());
+    }
+}
+
+#[test]
+fn any_of_z88dks_pieces_loads_them_all() {
+    let (bench, code) = (Bench::new(), random(5, 0x2123));
+    let names = ["game.0a", "game.0b", "game.0c"].map(String::from);
+    let folder = bench.folder(&names.into_iter().zip(code.chunks(0x1000).map(Vec::from)).collect());
+    for name in ["game.0a", "game.0c"] {
+        assert!(run(&bench, &folder.join(name), None).unwrap().roms == with_code(&[(0, &code)]));
+    }
+    std::fs::remove_file(folder.join("game.0b")).unwrap();
+    assert_refused(run(&bench, &folder.join("game.0a"), None), &["game.0b is missing"]);
+}
+
+#[test]
 fn what_is_no_program_is_refused() {
     let bench = Bench::new();
     let in_ram = hex_records(0, &[1; 32]) + &hex_records(0x4C00, &[1]) + HEX_END;
     let source = b"  org 0\nloop: jr loop\n".to_vec();
     for (name, bytes, origin, words) in [
         ("a.bin", vec![], None, "a.bin is empty"),
-        ("a.bin", vec![0; 0x4001], None, "may have 16 KiB"),
+        ("a.bin", vec![1; 0x4001], None, "may have 16 KiB"),
+        ("a.bin", vec![1; 0x5123], None, "may have 16 KiB"),
+        ("a.bin", image(&[(0, &[1]), (0x4C00, &[3])], 0x4C01), None, "$4C00 is outside"),
+        ("a.bin", image(&[(0, &[1]), (0x6020, &[3])], 0x8000), None, "$6020 is outside"),
+        ("a.hex", intel_hex(0x8000, &[1]), None, "line 1: $8000 is outside"),
+        ("a.hex", intel_hex(0x4000, &[1; 16]), None, "nothing in the program ROM"),
+        ("a.bin", image(&[(0, b"\x7FELF\x01")], 99), None, "elf32-little -O ihex"),
+        ("a.out", image(&[(0, b"\x5A\x80"), (20, b".text")], 99), None, "coff-objcopy -O ihex"),
+        ("a.rel", b"XL2\nH 1 areas 1 global symbols\n".into(), None, "sdldz80 -i"),
+        ("a.o", b"Z80RMF18".into(), None, "z88dk-z80asm -b"),
         ("a.bin", vec![0; 17], Some(0x3FF0), "lower --origin"),
         ("a.bin", vec![0], Some(0xFFFF), "lower --origin"),
         ("a.hex", intel_hex(0, &[1]), Some(0), "Leave out --origin"),
@@ -135,6 +216,17 @@ fn each_replaceable_chip_is_replaced_alone() {
 }
 
 #[test]
+fn text_that_is_as_long_as_its_chip_is_still_text() {
+    let (bench, mut roms) = (Bench::new(), artwork());
+    let text = "#000000\n#FF0000\n#00FF00\n#0000FF\n";
+    assert_eq!(text.len(), roms.video.palette.len());
+    replace_chip(&mut roms, "7f", &bench.file("inks", text.as_bytes())).unwrap();
+    assert_eq!(roms.video.palette[..4], [0, 0x07, 0x38, 0xC0]);
+    let slip = bench.file("inks.txt", text.replace("FF\n", "FG\n").as_bytes());
+    assert_refused(replace_chip(&mut roms, "7f", &slip), &["inks.txt", "line 4"]);
+}
+
+#[test]
 fn a_replacement_that_does_not_fit_changes_nothing() {
     let (bench, mut roms) = (Bench::new(), artwork());
     for (socket, bytes, words) in [
@@ -142,6 +234,8 @@ fn a_replacement_that_does_not_fit_changes_nothing() {
         ("5e", intel_hex(0, &[0; 32]), "32 bytes, but 5E takes 4096"),
         ("7f", intel_hex(0, &[0; 48]), "line 3: $0020 is beyond"),
         ("7f", vec![], "is empty"),
+        ("7f", b"#000000\n#FF00\n".into(), "line 2: `#FF00` cannot be read"),
+        ("5f", b"GIF89a\x80\0\x80\0".into(), "a PNG"),
         ("6e", vec![0; 4096], "Choose one of 5e, 5f, 7f, 4a, 1m"),
     ] {
         assert_refused(

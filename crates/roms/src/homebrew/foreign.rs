@@ -1,0 +1,59 @@
+//! Files that people name in place of a program, and what to do with each.
+
+use std::path::Path;
+
+use pacboard_files::shown;
+
+use super::is_text;
+use crate::names;
+
+/// Machine code of fewer bytes than this can pass for text.
+const SHORTEST_PROSE: usize = 16;
+
+/// Why a file is not a raw binary for the board, and the next step.
+pub(super) fn explain(path: &Path, bytes: &[u8]) -> Option<String> {
+    let name = shown(path);
+    if let Some(advice) = explain_object(path, bytes) {
+        return Some(advice);
+    }
+    let is_prose = bytes.len() >= SHORTEST_PROSE && is_text(bytes);
+    let advice = if names::ends_in(&name, &["bin", "rom"]) {
+        return None;
+    } else if names::ends_in(&name, &["com"]) {
+        "it is a CP/M program, which does not run on the board. Use `pacboard test`"
+    } else if names::ends_in(&name, &["asm", "s", "c"]) || is_prose {
+        "it is source code or other text, not a program. Assemble it, and name the .bin or .hex"
+    } else if names::is_document(&name) {
+        "it is not a Z80 program. Name a .bin or .hex, or a folder or archive of chips"
+    } else {
+        return None;
+    };
+    Some(advice.into())
+}
+
+/// An object file is known by its contents, because linkers give one any name.
+fn explain_object(path: &Path, bytes: &[u8]) -> Option<String> {
+    let (name, hex) = (shown(path), shown(&path.with_extension("hex")));
+    let (format, command) = match bytes {
+        [0x7F, b'E', b'L', b'F', ..] => {
+            ("an ELF", format!("objcopy -I elf32-little -O ihex {name} {hex}"))
+        }
+        _ if is_coff(bytes) => ("a COFF", format!("z80-unknown-coff-objcopy -O ihex {name} {hex}")),
+        [b'X', b'L' | b'H', b'2'..=b'4', b'\r' | b'\n', ..] => {
+            ("an SDCC", format!("sdldz80 -i {} {name}", shown(&path.with_extension("ihx"))))
+        }
+        _ if bytes.starts_with(b"Z80RMF") => ("a z88dk", format!("z88dk-z80asm -b {name}")),
+        _ => return None,
+    };
+    Some(format!("it is {format} object file, not a program's bytes. Convert it with `{command}`"))
+}
+
+/// The Z80's magic number is valid code too, so the first section's name must follow the headers.
+fn is_coff(bytes: &[u8]) -> bool {
+    const MAGIC: [u8; 2] = 0x805A_u16.to_le_bytes();
+    const HEADER_SIZE: usize = 20;
+    let Some(header) = bytes.first_chunk::<HEADER_SIZE>() else { return false };
+    let [.., size_low, size_high, _flags_low, _flags_high] = *header;
+    let optional_header_size = usize::from(u16::from_le_bytes([size_low, size_high]));
+    header.starts_with(&MAGIC) && bytes.get(HEADER_SIZE + optional_header_size) == Some(&b'.')
+}
