@@ -45,6 +45,11 @@ impl Gate {
         Self(Arc::new(Mutex::new(Ledger { force, ..Ledger::default() })))
     }
 
+    /// Whether a file of another kind may be replaced.
+    pub fn is_forced(&self) -> bool {
+        self.ledger().force
+    }
+
     /// Protects a file that the run has read.
     pub fn add_input(&self, path: &Path) {
         self.ledger().add_input(path, None);

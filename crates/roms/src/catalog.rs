@@ -2,184 +2,176 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
+use pacboard_files::{self as files, printable};
+
+use crate::board::Board;
+use crate::image::Image;
+use crate::input::Input;
+use crate::set::{Chip, Set};
 use crate::{Error, Hashes, manifest};
 
-const MANIFEST_LIMIT: usize = 4 << 20;
+static BUILT_IN: LazyLock<Arc<Shelf>> = LazyLock::new(|| {
+    let table = include_str!("../known-sets.tsv");
+    let mut sets = manifest::parse("known-sets.tsv", table, &[]).expect("the table is valid");
+    for set in &mut sets {
+        set.is_built_in = true;
+    }
+    Shelf::new(sets)
+});
 
-/// How a set's program chips are wired.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Board {
-    Plain,
-    Auxiliary,
-    HighRom,
-    /// Different hardware, scrambling or protection.
-    Other,
+pub(crate) fn built_in_sets() -> &'static [Set] {
+    &BUILT_IN.sets
 }
 
-impl Board {
-    pub(crate) const NAMES: [(&str, Self); 4] = [
-        ("plain", Self::Plain),
-        ("aux", Self::Auxiliary),
-        ("high-rom", Self::HighRom),
-        ("other", Self::Other),
-    ];
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Chip {
-    pub(crate) name: String,
-    /// MAME's name for the memory that the chip is part of; empty if that is not known.
-    pub(crate) region: String,
-    pub(crate) offset: usize,
-    /// 0 if it is not known.
-    pub(crate) size: usize,
-    pub(crate) crc32: Option<u32>,
-    pub(crate) sha1: Option<[u8; 20]>,
-    pub(crate) sha256: Option<[u8; 32]>,
-}
-
-/// A chip's checksums, which are the same for any two chips that are alike.
-pub(crate) type Identity = (Option<u32>, Option<[u8; 20]>, Option<[u8; 32]>);
-
-impl Chip {
-    pub(crate) fn identity(&self) -> Identity {
-        (self.crc32, self.sha1, self.sha256)
-    }
-
-    /// Whether every checksum that is known agrees.
-    pub(crate) fn agrees(&self, hashes: &Hashes) -> bool {
-        self.crc32.is_none_or(|crc32| crc32 == hashes.crc32)
-            && (self.size == 0 || self.size == hashes.size)
-            && self.sha1.is_none_or(|sha1| sha1 == hashes.sha1)
-            && self.sha256.is_none_or(|sha256| sha256 == hashes.sha256)
-    }
-
-    /// The timing PROM in 3M, which an emulator does not need.
-    pub(crate) fn is_optional(&self) -> bool {
-        (self.region.as_str(), self.offset) == ("namco", 0x100)
-    }
-
-    pub(crate) fn is_program(&self) -> bool {
-        self.region == "maincpu"
-    }
-
-    /// Whether it goes where `other` does.
-    pub(crate) fn shares_socket(&self, other: &Self) -> bool {
-        !self.region.is_empty() && (&self.region, self.offset) == (&other.region, other.offset)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Set {
-    pub(crate) name: String,
-    pub(crate) parent: String,
-    pub(crate) description: String,
-    pub(crate) year: String,
-    pub(crate) manufacturer: String,
-    pub(crate) board: Board,
-    pub(crate) chips: Vec<Chip>,
-    /// It comes from one of the user's manifests.
-    pub(crate) custom: bool,
-}
-
-/// The sets that can be recognised.
+/// The sets that can be recognised. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Catalog {
-    pub(crate) sets: Vec<Set>,
-    /// The size and CRC of every chip, for a quick first look at an image.
-    pub(crate) crcs: HashSet<(usize, u32)>,
-    pub(crate) sizes: BTreeSet<usize>,
+    /// The built-in table, and then each manifest.
+    shelves: Vec<Arc<Shelf>>,
+    /// The contents of good chips that the user has.
+    pub(crate) good_copies: Vec<Arc<Image>>,
+}
+
+/// The sets of one manifest, indexed for a quick first look at a file.
+#[derive(Debug, Default)]
+pub(crate) struct Shelf {
+    sets: Vec<Set>,
+    /// The size and CRC of every chip that has a CRC.
+    crcs: HashSet<(usize, u32)>,
+    /// The same for the chips that tell a set: its program, and those with no known socket.
+    telling_crcs: HashSet<(usize, u32)>,
+    /// The sets' names, in lower case.
+    names: HashSet<String>,
+    sizes: BTreeSet<usize>,
     /// The chips that a quick look cannot find.
-    pub(crate) without_crc: Vec<Chip>,
+    without_crc: Vec<Chip>,
+}
+
+impl Shelf {
+    pub(crate) fn parse(path: &str, text: &str) -> Result<Arc<Self>, Error> {
+        manifest::parse(path, text, built_in_sets()).map(Self::new)
+    }
+
+    fn new(sets: Vec<Set>) -> Arc<Self> {
+        let mut shelf = Self::default();
+        for set in &sets {
+            shelf.names.insert(set.name.to_ascii_lowercase());
+            set.chips.iter().for_each(|chip| shelf.index(chip));
+        }
+        Arc::new(Self { sets, ..shelf })
+    }
+
+    fn index(&mut self, chip: &Chip) {
+        let key = chip.checksums.crc32.map(|crc32| (chip.size, crc32));
+        self.crcs.extend(key);
+        if key.is_none() {
+            self.without_crc.push(chip.clone());
+        }
+        if chip.size > 0 {
+            self.sizes.insert(chip.size);
+        }
+        // Many other games have the same PROMs and graphics.
+        if chip.is_program() || chip.region.is_empty() {
+            self.telling_crcs.extend(key);
+        }
+    }
 }
 
 impl Default for Catalog {
-    /// The 75 sets that MAME 0.251 lists under Puck Man and Ms. Pac-Man.
+    /// The sets of MAME 0.251's Pac-Man family.
     fn default() -> Self {
-        let (sets, crcs, sizes, without_crc) = Default::default();
-        let mut catalog = Self { sets, crcs, sizes, without_crc };
-        let table = include_str!("../known-sets.tsv");
-        catalog.add_text("known-sets.tsv", table).expect("the built-in table is valid");
-        catalog.sets.iter_mut().for_each(|set| set.custom = false);
-        catalog
+        Self { shelves: vec![BUILT_IN.clone()], good_copies: Vec::new() }
     }
 }
 
 impl Catalog {
-    /// Adds the sets of a manifest or a `sha256sum` list.
+    /// Adds the sets of a manifest: a table, a list of checksums, or a DAT or XML file.
     pub fn add_manifest(&mut self, path: &Path) -> Result<(), Error> {
-        let text = pacboard_files::read_text(path, MANIFEST_LIMIT)?;
-        self.add_text(&pacboard_files::shown(path), &text)
-    }
-
-    pub(crate) fn add_text(&mut self, path: &str, text: &str) -> Result<(), Error> {
-        for set in manifest::parse(path, text)? {
-            for chip in &set.chips {
-                self.sizes.extend((chip.size > 0).then_some(chip.size));
-                match chip.crc32 {
-                    Some(crc32) => _ = self.crcs.insert((chip.size, crc32)),
-                    None => self.without_crc.push(chip.clone()),
-                }
-            }
-            self.sets.push(set);
-        }
+        let sets = manifest::read(&Input::on_disk(path.into()), built_in_sets())?;
+        self.shelves.push(Shelf::new(sets));
         Ok(())
     }
 
-    /// Every set that has a chip with this image, and that chip. The user's own sets come first.
-    pub(crate) fn owners(&self, hashes: Hashes) -> impl Iterator<Item = (&Set, &Chip)> {
-        let sets =
-            [true, false].map(|custom| self.sets.iter().filter(move |set| set.custom == custom));
-        let chips = sets
-            .into_iter()
-            .flatten()
-            .flat_map(|set| set.chips.iter().map(move |chip| (set, chip)));
-        chips.filter(move |(_, chip)| chip.agrees(&hashes))
+    /// Like [`add_manifest`](Self::add_manifest), for a file called `name` that is in memory.
+    pub fn add_manifest_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        self.add_text(&printable(name), &files::decode_text(bytes))
+    }
+
+    /// The full name of the set called `name`, if it is known and can run.
+    pub fn runnable_title(&self, name: &str) -> Option<&str> {
+        let set = self.sets().find(|set| set.is_called(name) && set.board != Board::Other)?;
+        Some(if set.description.is_empty() { &set.name } else { &set.description })
+    }
+
+    pub(crate) fn add_text(&mut self, path: &str, text: &str) -> Result<(), Error> {
+        self.shelves.push(Shelf::parse(path, text)?);
+        Ok(())
+    }
+
+    pub(crate) fn with(&self, shelf: Arc<Shelf>) -> Self {
+        let mut catalog = self.clone();
+        catalog.shelves.push(shelf);
+        catalog
+    }
+
+    /// Every set, the built-in ones first.
+    pub(crate) fn sets(&self) -> impl Iterator<Item = &Set> {
+        self.shelves.iter().flat_map(|shelf| &shelf.sets)
     }
 
     /// The sets with this name, or all of them.
     pub(crate) fn choose(&self, name: Option<&str>) -> Result<Vec<&Set>, Error> {
-        let wanted = |set: &&Set| name.is_none_or(|name| set.name.eq_ignore_ascii_case(name));
-        let sets: Vec<_> = self.sets.iter().filter(wanted).collect();
+        let is_wanted = |set: &&Set| name.is_none_or(|name| set.is_called(name));
+        let sets = Vec::from_iter(self.sets().filter(is_wanted));
         if sets.is_empty() {
-            let names: BTreeSet<_> = self.sets.iter().map(|set| set.name.as_str()).collect();
-            let name = pacboard_files::printable(name.unwrap_or_default());
+            let names = BTreeSet::from_iter(self.sets().map(|set| set.name.as_str()));
+            let name = printable(name.unwrap_or_default());
             return Err(Error::UnknownSet { name, known: Vec::from_iter(names).join(", ") });
         }
         Ok(sets)
     }
+
+    /// Every set that has a chip with this image, and that chip. The user's own sets come first.
+    pub(crate) fn owners(&self, hashes: Hashes) -> impl Iterator<Item = (&Set, &Chip)> {
+        let (built_in, own) = self.shelves.split_at(1);
+        let sets = own.iter().chain(built_in).flat_map(|shelf| &shelf.sets);
+        let chips = sets.flat_map(|set| set.chips.iter().map(move |chip| (set, chip)));
+        chips.filter(move |(_, chip)| chip.agrees(&hashes))
+    }
+
+    pub(crate) fn sizes(&self) -> BTreeSet<usize> {
+        self.shelves.iter().flat_map(|shelf| &shelf.sizes).copied().collect()
+    }
+
+    pub(crate) fn has_crc(&self, size: usize, crc32: u32) -> bool {
+        self.shelves.iter().any(|shelf| has_key(&shelf.crcs, size, crc32))
+    }
+
+    /// The CRCs of the chips of one size.
+    pub(crate) fn crcs_of_size(&self, wanted: usize) -> BTreeSet<u32> {
+        let keys = self.shelves.iter().flat_map(|shelf| &shelf.crcs);
+        keys.filter(|&&(size, _)| size == wanted).map(|&(_, crc32)| crc32).collect()
+    }
+
+    pub(crate) fn chips_without_crc(&self) -> impl Iterator<Item = &Chip> {
+        self.shelves.iter().flat_map(|shelf| &shelf.without_crc)
+    }
+
+    /// Whether a file of this size and CRC may be a program chip of a known set.
+    pub(crate) fn is_telling_crc(&self, size: usize, crc32: u32) -> bool {
+        self.shelves.iter().any(|shelf| has_key(&shelf.telling_crcs, size, crc32))
+            || self.chips_without_crc().any(|chip| chip.may_have_size(size) && !chip.is_prom())
+    }
+
+    pub(crate) fn has_set(&self, name: &str) -> bool {
+        let name = name.to_ascii_lowercase();
+        self.shelves.iter().any(|shelf| shelf.names.contains(&name))
+    }
 }
 
-impl Set {
-    /// Whether the set says enough to fill a board. A manifest may list only some chips, or no sockets.
-    pub(crate) fn describes_a_board(&self) -> bool {
-        // How many bytes of a region its chips fill without a gap.
-        let filled = |region: &str| {
-            let mut chips = Vec::from_iter(self.chips.iter().filter(|chip| chip.region == region));
-            chips.sort_by_key(|chip| chip.offset);
-            chips.iter().fold(0, |end, chip| if chip.offset == end { end + chip.size } else { end })
-        };
-        let is_stranded = |chip: &Chip| {
-            chip.region.is_empty()
-                || chip.is_program() && (filled("maincpu")..0x4000).contains(&chip.offset)
-        };
-        let needs = [("maincpu", 1), ("gfx1", 0x2000), ("proms", 0x120), ("namco", 0x100)];
-        self.board == Board::Other
-            || needs.into_iter().all(|(region, size)| filled(region) >= size)
-                && !self.chips.iter().any(is_stranded)
-    }
-
-    /// Why a set on an `other` board cannot run here.
-    pub(crate) fn obstacle(&self) -> &'static str {
-        if self.custom {
-            "its manifest gives its board as `other`"
-        } else if !self.chips.iter().any(|chip| chip.region == "namco") {
-            "it was made for another game's board, with different video and sound"
-        } else if self.chips.iter().any(|chip| chip.is_program() && chip.size > 0x4000) {
-            "its board banks or splits one large program chip in a way that is not emulated"
-        } else {
-            "its board has wiring, scrambling or protection of its own that is not emulated"
-        }
-    }
+/// A chip whose size is not known is indexed under 0.
+fn has_key(keys: &HashSet<(usize, u32)>, size: usize, crc32: u32) -> bool {
+    keys.contains(&(size, crc32)) || keys.contains(&(0, crc32))
 }

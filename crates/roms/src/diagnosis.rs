@@ -1,173 +1,207 @@
-//! Says what is wrong with a chip's image, from that image and the good chip's checksums alone.
+//! Says what is wrong with a chip's image. The good chip's checksums are enough for that.
 
-use crate::Catalog;
-use crate::catalog::{Chip, Set};
-use crate::images::{Image, is_uniform};
-use crate::repair::{Repair, Suspect, low_nibbles};
-use crate::sockets::{address_pin, data_pin};
+use crate::image::{Image, NIBBLE_PROM_SIZE, is_uniform, with_high_nibble};
+use crate::pins::{address_line, data_line};
+use crate::reads::{self, LEAST_VOTERS};
+use crate::repair::{Proof, Reach, Repair, Rewiring, Suspect};
+use crate::set::{Chip, Set};
+use crate::symptoms::symptom;
+use crate::{Catalog, Diagnosis, Fault, Hashes};
 
-/// What is wrong with a chip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Fault {
-    /// Every byte is the same.
-    Blank,
-    /// This data bit never changes.
-    StuckDataBit(u8),
-    /// This address line makes no difference.
-    StuckAddressLine(u8),
-    /// Exchanging these two data bits gives the good chip.
-    SwappedDataLines(u8, u8),
-    /// Changing the byte at this offset gives the good chip.
-    ChangedByte(usize),
-    /// The file is shorter than the chip.
-    Truncated,
-    /// It is a good chip of another set.
-    OtherSet,
-    /// The evidence shows none of these.
-    Unknown,
+/// What an image should have been.
+pub(crate) struct Expected<'a> {
+    pub(crate) chip: &'a Chip,
+    pub(crate) set: &'a Set,
+    pub(crate) catalog: &'a Catalog,
+    /// The chip's contents, if the user has a good copy.
+    pub(crate) good_copy: Option<&'a [u8]>,
 }
 
-/// A fault, with the evidence for it and what to try next.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Diagnosis {
-    /// What is wrong.
-    pub fault: Fault,
-    /// The same for a person.
-    pub text: String,
-}
-
-fn diagnosis(fault: Fault, text: String) -> Diagnosis {
-    Diagnosis { fault, text }
-}
-
-/// Why `image` is not `chip` of `set`. Proof comes first, then symptoms.
-pub(crate) fn diagnose(image: &Image, chip: &Chip, set: &Set, catalog: &Catalog) -> Diagnosis {
-    let (bytes, size) = (image.bytes.as_slice(), image.bytes.len());
-    let is_half = size * 2 == chip.size;
-    // A blank image is the same as any other, so it is nobody's chip.
-    let is_blank = is_uniform(bytes);
-    let twin = set.chips.iter().find(|other| other.agrees(&image.hashes));
-    if let Some(twin) = twin.filter(|_| !is_blank) {
-        let text = format!("This is a second copy of {}. Read this socket's own chip.", twin.name);
-        return diagnosis(Fault::Unknown, text);
+impl Expected<'_> {
+    /// Why `image` is not the chip. Proof comes first, then symptoms.
+    pub(crate) fn diagnose(&self, image: &Image) -> Diagnosis {
+        let bytes = &image.bytes;
+        if let Some(diagnosis) = self.other_chip(image).or_else(|| self.wrong_size(bytes)) {
+            return diagnosis;
+        }
+        if self.chip.checksums.crc32 == Some(image.hashes.crc32) {
+            let text = "The CRC32 agrees but a SHA checksum does not. Check the manifest's row, \
+                and then read the chip again.";
+            return Diagnosis::new(Fault::Unknown, text);
+        }
+        if let Some(proof) = self.prove(bytes) {
+            return proved(proof, &self.outputs(bytes));
+        }
+        // A pattern that the good chip has too is no symptom.
+        let natural = self.good_copy.and_then(|good| symptom(&self.outputs(good)));
+        let found = symptom(&self.outputs(bytes)).filter(|found| Some(found) != natural.as_ref());
+        let mut diagnosis = found.unwrap_or_else(|| {
+            let text = "The checksums differ, and no single fault explains it. Read the chip twice \
+                more, and check the reads together: if they differ, clean its pins; if they agree, \
+                it is worn, altered or of a set that is not known.";
+            Diagnosis::new(Fault::Unknown, text)
+        });
+        if let Some(good) = self.good_copy.filter(|good| good.len() == bytes.len())
+            && let Some(places) = reads::differences(&[&self.outputs(good), &self.outputs(bytes)])
+            && diagnosis.fault != Fault::Blank
+        {
+            diagnosis.text += &format!(" It differs from the good copy in {places}.");
+        }
+        diagnosis
     }
-    let owners: Vec<_> = catalog.owners(image.hashes).collect();
-    if !owners.is_empty() && !is_blank && !is_half {
-        let named =
-            owners.iter().take(3).map(|(set, chip)| format!("{} of {}", chip.name, set.name));
-        let text = format!(
-            "This is a good chip of another set: {}. The board may mix revisions; if it should not, fit the right chip.",
-            Vec::from_iter(named).join(", ")
-        );
-        return diagnosis(Fault::OtherSet, text);
-    }
-    if size < chip.size {
-        let advice = match is_half {
-            true => "If the board has chips of half the size, add the other half. Otherwise read",
-            false => "Read",
+
+    /// The diagnosis of several reads of the chip, none of them good, if they differ.
+    pub(crate) fn unstable(&self, reads: &[&[u8]]) -> Option<Diagnosis> {
+        let outputs = Vec::from_iter(reads.iter().map(|read| self.outputs(read)));
+        let reads = Vec::from_iter(outputs.iter().map(Vec::as_slice));
+        let places = reads::differences(&reads)?;
+        let vote = (reads.len() >= LEAST_VOTERS).then(|| reads::majority(&reads));
+        let (outcome, repaired) = match vote {
+            Some(vote) if self.chip.agrees(&Hashes::of(&vote)) => {
+                ("A majority vote gives the good chip.", Some(vote))
+            }
+            vote => match (reads.iter().find_map(|read| self.prove(read)), vote) {
+                (Some(proof), _) => ("One of them can be repaired.", Some(proof.good)),
+                (None, Some(_)) => ("A majority vote does not give the good chip.", None),
+                (None, None) => ("A third read would allow a majority vote.", None),
+            },
         };
         let text = format!(
-            "The file has {size} of the chip's {} bytes. {advice} it again, and check the programmer's chip type.",
-            chip.size
+            "The {} reads differ in {places}. {outcome} Clean the chip's pins, and read it again: \
+            if the reads still differ, the chip is failing.",
+            reads.len()
         );
-        return diagnosis(Fault::Truncated, text);
+        Some(Diagnosis { fault: Fault::UnstableReads, text, repaired })
     }
-    if size > chip.size && chip.size > 0 && !is_blank {
-        let text = format!(
-            "The file has {size} bytes, but the chip has {} and is not among them. Check the programmer's chip type.",
-            chip.size
-        );
-        return diagnosis(Fault::Unknown, text);
-    }
-    if chip.crc32 == Some(image.hashes.crc32) {
-        let text = "The CRC32 agrees but a SHA checksum does not. Check the manifest's row, and then read the chip again.";
-        return diagnosis(Fault::Unknown, text.into());
-    }
-    // The board's PROMs of this size have four outputs, so the other bits show nothing.
-    let outputs = if size == 256 && !set.custom { low_nibbles(bytes) } else { bytes.to_vec() };
-    let proof = Suspect::new(bytes.into()).repair(chip).map(|repair| proved(&repair, size));
-    proof.or_else(|| symptom(&outputs)).unwrap_or_else(|| {
-        let text = "The checksums differ, and no single fault explains it. Read the chip twice more: if the reads \
-            differ, clean its pins; if they agree, it is worn, altered or of a set that is not known.";
-        diagnosis(Fault::Unknown, text.into())
-    })
-}
 
-fn proved(repair: &Repair, size: usize) -> Diagnosis {
-    match *repair {
-        Repair::Swap(low, high) => {
-            let [first, second] = [low, high].map(|bit| with_pin('D', bit, data_pin(size, bit)));
-            let text = format!(
-                "Exchanging {first} and {second} gives the good chip, so the chip is sound. Check the adapter's wiring."
-            );
-            diagnosis(Fault::SwappedDataLines(low, high), text)
+    fn prove(&self, bytes: &[u8]) -> Option<Proof> {
+        Suspect::new(bytes.into()).repair(self.chip, Reach::Far)
+    }
+
+    /// The board's larger PROMs have four outputs, so the other bits show nothing. A user's own
+    /// set may have recorded them.
+    fn outputs(&self, bytes: &[u8]) -> Vec<u8> {
+        let is_narrow = bytes.len() == NIBBLE_PROM_SIZE && self.set.is_built_in;
+        if is_narrow { with_high_nibble(bytes, 0) } else { bytes.into() }
+    }
+
+    fn other_chip(&self, image: &Image) -> Option<Diagnosis> {
+        // A blank image is the same as any other, so it is nobody's chip.
+        if is_uniform(&image.bytes) {
+            return None;
         }
-        Repair::Byte { offset, read, good } => {
-            let text = format!(
-                "The byte at ${offset:04X} is ${read:02X}; with ${good:02X} there, every checksum agrees. Read the chip \
-                again: if the byte stays wrong, the chip has decayed or been patched."
-            );
-            diagnosis(Fault::ChangedByte(offset), text)
+        if let Some(twin) = self.set.chips.iter().find(|other| other.agrees(&image.hashes)) {
+            let text =
+                format!("This is a second copy of {}. Read this socket's own chip.", twin.name);
+            return Some(Diagnosis::new(Fault::Unknown, text));
         }
-    }
-}
-
-/// A pattern that a sound chip of this board would not show. It needs no checksum.
-pub(crate) fn symptom(bytes: &[u8]) -> Option<Diagnosis> {
-    let first = *bytes.first()?;
-    let changing = bytes.iter().fold(0, |bits, byte| bits | byte ^ first);
-    let size = bytes.len();
-    if changing == 0 || size == 256 && changing & 0x0F == 0 {
-        let value = if size == 256 {
-            format!("${:X} in its low 4 bits", first & 0x0F)
-        } else {
-            format!("${first:02X}")
-        };
+        let owners = self.catalog.owners(image.hashes).take(3);
+        let owners =
+            Vec::from_iter(owners.map(|(set, chip)| format!("{} of {}", chip.name, set.name)));
+        if owners.is_empty() || image.bytes.len() * 2 == self.chip.size {
+            return None;
+        }
         let text = format!(
-            "Every byte reads as {value}. The chip is erased, dead or not powered: check that it is the \
-            right way round, and the programmer's chip type."
+            "This is a good chip of another set: {}. The board may mix revisions; if it should \
+            not, fit the right chip.",
+            owners.join(", ")
         );
-        return Some(diagnosis(Fault::Blank, text));
-    }
-    // An image with little in it can show any pattern by chance.
-    let mut counts = [0; 256];
-    bytes.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
-    let commonest = counts.into_iter().max()?;
-    if !size.is_power_of_two() || size < 32 || commonest > size * 7 / 8 {
-        return None;
+        Some(Diagnosis::new(Fault::OtherSet, text))
     }
 
-    let is_dead = |&line: &u8| (0..size).all(|at| bytes[at] == bytes[at ^ 1 << line]);
-    let dead_lines: Vec<u8> = (0..size.ilog2() as u8).filter(is_dead).collect();
-    let width = if size == 256 && changing < 0x10 { 4 } else { 8 };
-    let dead_bits: Vec<u8> = (0..width).filter(|bit| changing >> bit & 1 == 0).collect();
-    match (&dead_lines[..], &dead_bits[..]) {
-        (&[line], _) => {
-            let name = with_pin('A', line, address_pin(size, line));
-            let advice = match (size, line) {
-                (0x1000, 11) => {
-                    "It is pin 18 of a 2532 and pin 21 of a 2732: check the programmer's chip type"
-                }
-                _ => "Clean and reseat that pin",
+    fn wrong_size(&self, bytes: &[u8]) -> Option<Diagnosis> {
+        let (size, wanted) = (bytes.len(), self.chip.size);
+        if size < wanted {
+            if let Some(proof) = self.prove(bytes) {
+                return Some(proved(proof, bytes));
+            }
+            let advice = if size * 2 == wanted {
+                "If the board has chips of half the size, add the other half. Otherwise read"
+            } else {
+                "Read"
             };
             let text = format!(
-                "The bytes repeat as if {name} were stuck. {advice}, and read the chip again."
+                "The file has {size} of the chip's {wanted} bytes. {advice} it again, and check \
+                the programmer's chip type."
             );
-            Some(diagnosis(Fault::StuckAddressLine(line), text))
-        }
-        ([], &[bit]) => {
-            let (name, level) = (with_pin('D', bit, data_pin(size, bit)), first >> bit & 1);
+            Some(Diagnosis::new(Fault::Truncated, text))
+        } else if size > wanted && wanted > 0 && !is_uniform(bytes) {
             let text = format!(
-                "{name} is {level} in every byte. Clean and reseat that pin, and read the chip again."
+                "The file has {size} bytes, but the chip has {wanted} and is not among them. Check \
+                the programmer's chip type."
             );
-            Some(diagnosis(Fault::StuckDataBit(bit), text))
+            Some(Diagnosis::new(Fault::Unknown, text))
+        } else {
+            None
         }
-        _ => None,
     }
 }
 
-fn with_pin(bus: char, line: u8, pin: Option<u8>) -> String {
-    pin.map_or_else(|| format!("{bus}{line}"), |pin| format!("{bus}{line} (pin {pin})"))
+fn proved(Proof { repair, good }: Proof, read: &[u8]) -> Diagnosis {
+    const READ_AGAIN: &str = "Read the chip again: if that stays wrong, the chip has decayed or \
+        been patched.";
+    let size = good.len();
+    let (fault, text) = match repair {
+        Repair::Byte(offset) => (
+            Fault::ChangedByte(offset),
+            format!(
+                "The byte at ${offset:04X} is ${:02X}; with ${:02X} there, every checksum agrees. \
+                {READ_AGAIN}",
+                read[offset], good[offset]
+            ),
+        ),
+        Repair::TwoBits(first, second) => {
+            let bit_at = |offset: usize| {
+                let bit = (read[offset] ^ good[offset]).trailing_zeros() as u8;
+                format!("{} at ${offset:04X}", data_line(size, bit))
+            };
+            let text = format!(
+                "Two bits are wrong: {} and {}. With them changed, every checksum agrees. {READ_AGAIN}",
+                bit_at(first),
+                bit_at(second)
+            );
+            (Fault::ChangedBits(first, second), text)
+        }
+        Repair::Pad(padding) => (
+            Fault::Truncated,
+            format!(
+                "The file has {} of the chip's {size} bytes. With ${padding:02X} in the rest, every \
+                checksum agrees, so nothing is lost.",
+                read.len()
+            ),
+        ),
+        Repair::Rewire(rewiring) => rewired(rewiring, size),
+    };
+    Diagnosis { fault, text, repaired: Some(good) }
+}
+
+fn rewired(rewiring: Rewiring, size: usize) -> (Fault, String) {
+    const WIRING: &str = "the adapter's wiring";
+    const SETTINGS: &str = "the programmer's settings, and what has been done to the file";
+    let (fault, cure, suspect) = match rewiring {
+        Rewiring::SwapData(low, high) => (
+            Fault::SwappedDataLines(low, high),
+            format!("Exchanging {} and {}", data_line(size, low), data_line(size, high)),
+            WIRING,
+        ),
+        Rewiring::SwapAddress(low, high) => (
+            Fault::SwappedAddressLines(low, high),
+            format!("Exchanging {} and {}", address_line(size, low), address_line(size, high)),
+            WIRING,
+        ),
+        Rewiring::InvertAddress(mask) if mask == size - 1 => {
+            (Fault::Reordered, "Reading the bytes backwards".into(), SETTINGS)
+        }
+        Rewiring::InvertAddress(mask) => {
+            let parts = match mask {
+                1 => "the bytes of each pair".into(),
+                _ if 2 * mask == size => "the two halves".into(),
+                _ => format!("each two blocks of {mask} bytes"),
+            };
+            let line = address_line(size, mask.ilog2() as u8);
+            (Fault::Reordered, format!("Exchanging {parts}, as if {line} were inverted,"), SETTINGS)
+        }
+        Rewiring::InvertData(_) => (Fault::Inverted, "Inverting every bit".into(), SETTINGS),
+    };
+    (fault, format!("{cure} gives the good chip, so nothing in it is lost. Check {suspect}."))
 }

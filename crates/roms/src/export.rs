@@ -1,33 +1,186 @@
-//! A board's chips as files, under MAME's names.
+//! Writes chips to a folder, and replaces only what an earlier export wrote there.
+//!
+//! A hidden record in the folder lists the files that were written. Version 1 has a SHA-256 on each
+//! line. Version 2 has a heading, and then a file's name and its SHA-256 on each line.
 
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use pacboard_files::{self as files, Gate, Kind, printable, shown};
 use pacboard_machine::{AddOn, Roms};
+use sha2::{Digest, Sha256};
+
+use crate::limits::DUMP_LIMIT;
+use crate::set::Set;
+use crate::{Error, board, catalog};
+
+const RECORD_HEADING: &str = "# pacboard export 2";
+
+/// What [`export_to`] wrote.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The MAME set whose file names were used.
+    pub set: &'static str,
+    /// How many chips there are.
+    pub chips: usize,
+}
+
+/// What an export holds. Each kind leaves the files of the other alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Contents {
+    /// Chips.
+    Chips,
+    /// Pictures and text files, to be edited.
+    Art,
+}
 
 /// The name of the MAME set that has the same sockets as `roms`, and each of its files.
 ///
 /// MAME insists on the 3M timing PROM but never reads it, so zeros stand in if there is none.
 pub fn export(roms: &Roms) -> (&'static str, Vec<(&'static str, &[u8])>) {
-    const PACMAN: [&str; 4] = ["pacman.6e", "pacman.6f", "pacman.6h", "pacman.6j"];
-    const BOOTLEG: [&str; 6] = ["boot1", "boot2", "boot3", "boot4", "boot5", "boot6"];
-    let program = roms.program.chunks(0x1000);
-    let (set, mut files, graphics): (_, Vec<_>, _) = match &roms.add_on {
-        Some(AddOn::Auxiliary { u5, u6, u7 }) => {
-            let added = [("u5", &u5[..]), ("u6", &u6[..]), ("u7", &u7[..])];
-            ("mspacman", PACMAN.into_iter().zip(program).chain(added).collect(), ["5e", "5f"])
+    let set = built_in(roms.add_on.as_ref().map_or("pacman", AddOn::set_name));
+    let mut files = Vec::new();
+    for region in set.chips.chunk_by(|a, b| a.region == b.region) {
+        let mut chips = region.iter();
+        for mut memory in board::memories(roms, &region[0].region) {
+            while !memory.is_empty()
+                && let Some(chip) = chips.next()
+            {
+                let bytes = memory.split_off(..chip.size).expect("the set's chips fit its board");
+                files.push((chip.name.as_str(), bytes));
+            }
         }
-        Some(AddOn::HighRom(high)) => (
-            "mspacmab",
-            BOOTLEG.into_iter().zip(program.chain(high.chunks(0x1000))).collect(),
-            ["5e", "5f"],
-        ),
-        _ => ("pacman", PACMAN.into_iter().zip(program).collect(), ["pacman.5e", "pacman.5f"]),
-    };
-    files.extend([
-        (graphics[0], &roms.video.tiles[..]),
-        (graphics[1], &roms.video.sprites),
-        ("82s123.7f", &roms.video.palette),
-        ("82s126.4a", &roms.video.lookup),
-        ("82s126.1m", &roms.waveforms),
-        ("82s126.3m", roms.timing.as_ref().unwrap_or(&[0; 256])),
-    ]);
-    (set, files)
+    }
+    (&set.name, files)
+}
+
+fn built_in(name: &str) -> &'static Set {
+    let mut sets = catalog::built_in_sets().iter();
+    sets.find(|set| set.name == name).expect("each board's set is in the table")
+}
+
+/// Writes a board's chips to `folder` under MAME's names, as [`export_files`] does.
+pub fn export_to(roms: &Roms, folder: &Path, gate: &Gate) -> Result<Exported, Error> {
+    let (set, chips) = export(roms);
+    export_files(&chips, Contents::Chips, folder, gate)?;
+    Ok(Exported { set, chips: chips.len() })
+}
+
+/// Writes named files to `folder`, and removes those of an earlier export that are not among them.
+///
+/// The folder might hold someone's only dump of a board. So a file that no export wrote, or that
+/// has been changed since, is never removed. If it is in the way, the export is refused before
+/// anything is written, unless the gate is forced. If it is identical, it is left as its owner's.
+pub fn export_files(
+    named: &[(&str, &[u8])],
+    contents: Contents,
+    folder: &Path,
+    gate: &Gate,
+) -> Result<(), Error> {
+    let record_path = folder.join(match contents {
+        Contents::Chips => ".pacboard-export",
+        Contents::Art => ".pacboard-art",
+    });
+    let record = files::read_text(&record_path, DUMP_LIMIT).unwrap_or_default();
+    let mut earlier = parse_record(&record);
+    earlier.retain(|file| file.is_in(folder));
+    let was_exported = |name: &str| earlier.iter().any(|file| file.name == name);
+
+    files::create_folder(folder)?;
+    let mut to_write = Vec::new();
+    let mut names = BTreeSet::new();
+    for &(name, bytes) in named {
+        let path = folder.join(name);
+        if !is_plain_name(name) || !names.insert(name) {
+            let cause = format!("`{}` cannot be one file's name. Rename it", printable(name));
+            return Err(Error::Unfit { path: shown(folder), cause });
+        }
+        gate.claim(&path, kind_of(name, contents))?;
+        if was_exported(name) || path.symlink_metadata().is_err() {
+            to_write.push((name, bytes));
+        } else if Written::new(name, bytes).is_in(folder) {
+            // It is right already, and stays its owner's.
+        } else if gate.is_forced() {
+            to_write.push((name, bytes));
+        } else {
+            let cause = "it is there already, and was not written by `pacboard export`. \
+                Remove it, or choose another folder";
+            return Err(Error::Unfit { path: shown(&path), cause: cause.into() });
+        }
+    }
+    let stale = Vec::from_iter(earlier.iter().filter(|file| !names.contains(&*file.name)));
+    for file in &stale {
+        gate.claim(&folder.join(&file.name), kind_of(&file.name, contents))?;
+    }
+
+    // If the export is cut short, the next one must know both the old files and the new.
+    let written = Vec::from_iter(to_write.iter().map(|(name, bytes)| Written::new(name, bytes)));
+    gate.write(&record_path, Kind::Text, record_text(earlier.iter().chain(&written)).as_bytes())?;
+    for (name, bytes) in to_write {
+        gate.write(&folder.join(name), kind_of(name, contents), bytes)?;
+    }
+    for path in stale.iter().map(|file| folder.join(&file.name)) {
+        fs::remove_file(&path).map_err(|error| files::Error::writing(&path, &error))?;
+    }
+    Ok(gate.write(&record_path, Kind::Text, record_text(written.iter()).as_bytes())?)
+}
+
+/// One line of the record.
+struct Written {
+    name: String,
+    sha256: String,
+}
+
+impl Written {
+    fn new(name: &str, bytes: &[u8]) -> Self {
+        Self { name: name.into(), sha256: hex::encode(Sha256::digest(bytes)) }
+    }
+
+    /// Whether `folder` has this file, unchanged. A link is never an export's.
+    fn is_in(&self, folder: &Path) -> bool {
+        let path = folder.join(&self.name);
+        let is_same = |bytes: Vec<u8>| Self::new(&self.name, &bytes).sha256 == self.sha256;
+        is_plain_name(&self.name)
+            && path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
+            && files::read(&path, DUMP_LIMIT).is_ok_and(is_same)
+    }
+}
+
+fn parse_record(text: &str) -> Vec<Written> {
+    let written = |name: &str, sha256: &str| Written { name: name.into(), sha256: sha256.into() };
+    match text.strip_prefix(RECORD_HEADING) {
+        Some(lines) => {
+            let pairs = lines.lines().filter_map(|line| line.rsplit_once(' '));
+            pairs.map(|(name, sha256)| written(name, sha256)).collect()
+        }
+        None => {
+            // Version 1 follows the order of one of three sets, and its length tells which.
+            let hashes = Vec::from_iter(text.lines());
+            let mut sets = ["pacman", "mspacman", "mspacmab"].map(built_in).into_iter();
+            let set = sets.find(|set| set.chips.len() == hashes.len());
+            let chips = set.iter().flat_map(|set| &set.chips);
+            chips.zip(hashes).map(|(chip, sha256)| written(&chip.name, sha256)).collect()
+        }
+    }
+}
+
+fn record_text<'a>(files: impl Iterator<Item = &'a Written>) -> String {
+    let lines = files.map(|file| format!("{} {}\n", file.name, file.sha256));
+    format!("{RECORD_HEADING}\n{}", String::from_iter(lines))
+}
+
+fn kind_of(name: &str, contents: Contents) -> Kind {
+    match contents {
+        Contents::Chips => Kind::Chip,
+        Contents::Art if name.ends_with(".png") => Kind::Picture,
+        Contents::Art => Kind::Text,
+    }
+}
+
+/// Whether `name` is that of a file in the folder itself, and not a hidden one.
+fn is_plain_name(name: &str) -> bool {
+    !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\', ':', '\n'])
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::catalog::{Chip, Set};
-use crate::images::{Image, Piece, is_uniform, overlap};
-use crate::pool::Dump;
+use crate::dump::Dump;
+use crate::image::{Image, Piece, is_uniform};
+use crate::set::{Chip, Set};
 
 /// What is in a socket.
 #[derive(Clone)]
@@ -21,12 +21,20 @@ pub(crate) struct Filling {
 pub(crate) enum Evidence {
     /// Its checksums are the chip's.
     Good,
-    /// Undoing one fault gives the chip's checksums.
+    /// Undoing one fault, or a vote among several reads, gives the chip's checksums.
     Repairable,
     /// It has the chip's name.
     Name,
     /// Its name has the socket's label, it lies in the chip's place, or nothing else is left.
     Likely,
+}
+
+/// What speaks against one of several good images for a socket, gravest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Drawbacks {
+    is_borrowed: bool,
+    is_treated: bool,
+    has_other_name: bool,
 }
 
 /// One set, filled as well as a pool allows.
@@ -57,15 +65,19 @@ impl<'a> Fitting<'a> {
         let unexplained = gaps_in_each(dumps, &own);
         own.retain(|image| {
             let is_small_blank = image.bytes.len() < largest && is_uniform(&image.bytes);
-            !is_small_blank || unexplained[image.pieces[0].0].is_empty()
+            !is_small_blank || unexplained[image.dump_index()].is_empty()
         });
 
-        let sockets = vec![None; set.chips.len()];
-        let (explained, leftovers) = Default::default();
-        let mut fitting = Self { set, dumps, sockets, explained, leftovers };
+        let mut fitting = Self {
+            set,
+            dumps,
+            sockets: vec![None; set.chips.len()],
+            explained: BTreeSet::new(),
+            leftovers: Vec::new(),
+        };
         fitting.sort_dumps(&own, taken);
         // Where two chips are alike, each should get the file that is named for it.
-        fitting.seat(&own, |dump, chip| !dump.borrowed && dump.is_meant_for(chip));
+        fitting.seat(&own, |dump, chip| !dump.is_borrowed && dump.is_meant_for(chip));
         fitting.seat(&own, |_, _| true);
         fitting
     }
@@ -73,11 +85,11 @@ impl<'a> Fitting<'a> {
     /// Finds which dumps the set's images explain, and what they leave over.
     fn sort_dumps(&mut self, own: &[&Image], taken: &BTreeSet<usize>) {
         let all = gaps_in_each(self.dumps, own).into_iter().enumerate();
-        for (index, gaps) in all.filter(|&(index, _)| !self.dumps[index].borrowed) {
+        for (index, gaps) in all.filter(|&(index, _)| !self.dumps[index].is_borrowed) {
             if gaps.is_empty() {
                 self.explained.insert(index);
             } else if !taken.contains(&index) {
-                self.leftovers.extend(gaps.into_iter().map(|gap| (index, gap)));
+                self.leftovers.extend(gaps.into_iter().map(|range| Piece { dump: index, range }));
             }
         }
     }
@@ -92,9 +104,10 @@ impl<'a> Fitting<'a> {
                     && !image.pieces.iter().any(|piece| self.is_seated(piece))
                     && !self.hides_damage(image, chip)
             };
-            let rank = |image: &&&Image| {
-                let dump = image.first_dump(dumps);
-                (dump.borrowed, !image.is_plain(dumps), !dump.has_name_of(chip))
+            let rank = |image: &&&Image| Drawbacks {
+                is_borrowed: image.first_dump(dumps).is_borrowed,
+                is_treated: !image.is_plain(dumps),
+                has_other_name: !image.first_dump(dumps).has_name_of(chip),
             };
             if self.sockets[index].is_none()
                 && let Some(&image) = images.iter().filter(is_free).min_by_key(rank)
@@ -107,25 +120,27 @@ impl<'a> Fitting<'a> {
 
     /// The parent's chip, padding or a blank read must not pass for a chip that was read badly.
     fn hides_damage(&self, image: &Image, chip: &Chip) -> bool {
-        let (dump, is_blank) = (image.first_dump(self.dumps), is_uniform(&image.bytes));
+        let dump = image.first_dump(self.dumps);
+        let is_blank = is_uniform(&image.bytes);
         let is_anothers = || {
             !dump.is_meant_for(chip) && self.empty_sockets().any(|other| dump.is_meant_for(other))
         };
         let has_bad_read =
-            || self.leftovers.iter().any(|piece| self.dumps[piece.0].has_name_of(chip));
+            || self.leftovers.iter().any(|piece| self.dumps[piece.dump].is_meant_for(chip));
         if is_blank && image.is_plain(self.dumps) {
             is_anothers()
         } else {
-            (is_blank || dump.borrowed) && has_bad_read()
+            (is_blank || dump.is_borrowed) && has_bad_read()
         }
     }
 
     /// Whether any of `piece` is in a socket.
     pub(crate) fn is_seated(&self, piece: &Piece) -> bool {
-        self.pieces().any(|seated| overlap(seated, piece))
+        self.pieces().any(|seated| seated.overlaps(piece))
     }
 
-    fn pieces(&self) -> impl Iterator<Item = &Piece> {
+    /// What is in the sockets.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = &Piece> {
         self.sockets.iter().flatten().flat_map(|filling| &filling.image.pieces)
     }
 
@@ -169,21 +184,29 @@ impl<'a> Fitting<'a> {
         program.any(|(_, filling)| filling.evidence <= Evidence::Repairable)
     }
 
+    /// Whether the program is this set's, and not another game's that shares a chip or two.
+    pub(crate) fn has_most_of_program(&self) -> bool {
+        let program = self.filled().filter(|(chip, _)| chip.is_program());
+        let sure = program.filter(|(_, filling)| filling.evidence <= Evidence::Name).count();
+        let needed = self.set.program().count();
+        sure == needed || self.knows_program() && 2 * sure >= needed
+    }
+
     /// The source's own dumps from which anything was taken.
     pub(crate) fn used(&self) -> BTreeSet<usize> {
-        let dumps = self.pieces().map(|piece| piece.0).chain(self.explained.iter().copied());
-        dumps.filter(|&dump| !self.dumps[dump].borrowed).collect()
+        let dumps = self.pieces().map(|piece| piece.dump).chain(self.explained.iter().copied());
+        dumps.filter(|&dump| !self.dumps[dump].is_borrowed).collect()
     }
 }
 
 /// What `images` leave unexplained in each dump.
 fn gaps_in_each(dumps: &[Dump], images: &[&Image]) -> Vec<Vec<Range<usize>>> {
     let mut covered: Vec<&Piece> = images.iter().flat_map(|image| &image.pieces).collect();
-    covered.sort_by_key(|(dump, range)| (*dump, range.start));
+    covered.sort_by_key(|piece| (piece.dump, piece.range.start));
     let in_one = |(index, dump)| {
-        let first = covered.partition_point(|piece| piece.0 < index);
-        let pieces = covered[first..].iter().take_while(|piece| piece.0 == index);
-        gaps(dump, pieces.map(|piece| &piece.1))
+        let first = covered.partition_point(|piece| piece.dump < index);
+        let pieces = covered[first..].iter().take_while(|piece| piece.dump == index);
+        gaps(dump, pieces.map(|piece| &piece.range))
     };
     dumps.iter().enumerate().map(in_one).collect()
 }

@@ -9,14 +9,12 @@ use std::path::{Path, PathBuf};
 use pacboard_files::{self as files, shown};
 use pacboard_machine::Roms;
 
-use crate::load::{has_original_chooser, load_sources};
-use crate::pool::{DUMP_LIMIT, is_text};
+use crate::dump::{ERASED, is_text};
+use crate::limits::DUMP_LIMIT;
+use crate::load::{bare, load_sources};
 use crate::{Catalog, Error, Loaded, Source, intel_hex, names};
 
 pub use chip_file::replace_chip_bytes;
-
-/// What an erased EPROM holds. Tools fill gaps with this or with zeros.
-const ERASED: u8 = 0xFF;
 
 /// Like [`load`](crate::load), but takes what a homebrew program lacks from `stand_ins`.
 ///
@@ -35,7 +33,7 @@ pub fn load_homebrew(
 }
 
 /// Like [`load_homebrew`], for the `sources` that are at `path`. They may be in memory.
-fn load_homebrew_from(
+pub fn load_homebrew_from(
     path: &Path,
     sources: Vec<Source>,
     catalog: &Catalog,
@@ -43,28 +41,28 @@ fn load_homebrew_from(
     stand_ins: &Roms,
     origin: Option<u16>,
 ) -> Result<Loaded, Error> {
-    let is_single_file = sources.iter().any(Source::is_single_file);
-    let as_set = load_sources(path, sources, catalog, set, Some(stand_ins));
+    let single_file = sources.iter().find_map(Source::single_file);
+    let as_set = load_sources(path, &sources, catalog, set, Some(stand_ins));
     let is_whole_set = as_set.as_ref().is_ok_and(|loaded| loaded.set.is_some());
-    if !is_single_file || is_whole_set || matches!(as_set, Err(Error::UnknownSet { .. })) {
+    let may_be_bare = !is_whole_set && !matches!(as_set, Err(Error::UnknownSet { .. }));
+    let Some(input) = single_file.filter(|_| may_be_bare) else {
         let loaded = as_set?;
         if origin.is_some() {
             let cause = "it is a set of chips, and --origin is for a bare binary. Leave it out";
             return Err(unfit(path, cause));
         }
         return Ok(loaded);
-    }
+    };
 
-    let mut bytes = Vec::new();
-    for piece in pieces(path)? {
-        bytes.extend(files::read(&piece, DUMP_LIMIT)?);
+    let pieces = input.disk_path().map_or(Ok(Vec::new()), pieces)?;
+    let mut bytes = if pieces.is_empty() { input.read(DUMP_LIMIT)? } else { Vec::new() };
+    for piece in &pieces {
+        bytes.extend(files::read(piece, DUMP_LIMIT)?);
     }
-    let as_program = program_file::place(path, &bytes, origin, stand_ins).map(|placed| Loaded {
-        has_original_chooser: has_original_chooser(&placed.roms, catalog),
-        roms: placed.roms,
-        set: None,
-        is_bare: true,
-        notes: Vec::from_iter(placed.note),
+    let as_program = program_file::place(path, &bytes, origin, stand_ins).map(|placed| {
+        let mut loaded = bare(placed.roms, &sources[0], catalog, pieces);
+        loaded.notes.extend(placed.note);
+        loaded
     });
     let may_be_joined = bytes.len() > stand_ins.program.len() && !has_records(path, &bytes);
     // A joined dump that cannot run must not be taken for a program with some art.
@@ -80,7 +78,7 @@ fn load_homebrew_from(
 
 /// Puts a file in one of the sockets `5e`, `5f`, `7f`, `4a` and `1m`. See [`replace_chip_bytes`].
 pub fn replace_chip(roms: &mut Roms, socket: &str, path: &Path) -> Result<(), Error> {
-    if !Source::list(&[path])?.iter().any(Source::is_single_file) {
+    if !Source::list(&[path])?.iter().any(|source| source.single_file().is_some()) {
         return Err(unfit(path, "it is a folder or archive. Name the chip's own file"));
     }
     replace_chip_bytes(roms, socket, path, &files::read(path, DUMP_LIMIT)?)

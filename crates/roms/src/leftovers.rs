@@ -2,19 +2,24 @@
 
 use std::collections::HashMap;
 
-use crate::catalog::{Chip, Identity};
+use crate::dump::{Dump, is_text};
 use crate::fitting::{Evidence, Filling, Fitting};
-use crate::images::{Image, Piece, bytes_of, is_uniform, overlap, trim};
-use crate::pool::{Dump, is_text};
-use crate::repair::Suspect;
-use crate::{Catalog, Hashes, sockets};
+use crate::image::{Image, Piece, bytes_of, is_uniform};
+use crate::reads::{self, Vote, resembles};
+use crate::repair::{Reach, Suspect};
+use crate::set::Chip;
+use crate::{Catalog, Checksums, Hashes, sockets};
 
 /// Proofs are tried on no more leftovers than this, as each costs a search.
 const REPAIR_LIMIT: usize = 24;
 /// Bytes to search in all, which only a contrived source reaches.
-const EFFORT_LIMIT: usize = 64 << 20;
+const EFFORT_LIMIT: usize = 256 << 20;
 /// Pairs are tried among no more halves than this.
 const PAIR_LIMIT: usize = 4;
+/// The slow search for two changed bits is tried on no more leftovers than this.
+const SLOW_REPAIR_LIMIT: usize = 4;
+/// No more files than this are compared for one socket's name.
+const NAMESAKE_LIMIT: usize = 8;
 
 /// One way to fill a socket: a piece, or two halves.
 type Candidate = Vec<Piece>;
@@ -23,23 +28,30 @@ type Candidate = Vec<Piece>;
 #[derive(Default)]
 pub(crate) struct Repairs {
     suspects: HashMap<Candidate, Suspect>,
-    verdicts: HashMap<(Candidate, Identity), bool>,
+    verdicts: HashMap<(Candidate, Checksums, Reach), bool>,
+    votes: Option<Vec<Vote>>,
     /// How many bytes have been searched.
     effort: usize,
 }
 
 impl Repairs {
-    fn is_possible(&mut self, dumps: &[Dump], pieces: &Candidate, chip: &Chip) -> bool {
+    fn is_possible(
+        &mut self,
+        dumps: &[Dump],
+        pieces: &Candidate,
+        chip: &Chip,
+        reach: Reach,
+    ) -> bool {
         if self.effort > EFFORT_LIMIT {
             return false;
         }
-        *self.verdicts.entry((pieces.clone(), chip.identity())).or_insert_with(|| {
+        *self.verdicts.entry((pieces.clone(), chip.checksums, reach)).or_insert_with(|| {
             let suspect = self.suspects.entry(pieces.clone()).or_insert_with(|| {
-                self.effort += 28 * chip.size;
+                self.effort += Suspect::COST * chip.size;
                 Suspect::new(bytes_of(dumps, pieces))
             });
-            self.effort += chip.size;
-            suspect.repair(chip).is_some()
+            self.effort += reach.cost() * chip.size;
+            suspect.repair(chip, reach).is_some()
         })
     }
 }
@@ -50,17 +62,37 @@ impl Fitting<'_> {
         if self.leftovers.len() > REPAIR_LIMIT {
             return;
         }
+        let has_good_chip = self.count(Evidence::Good) > 0;
         self.fill(Evidence::Repairable, |this, chip| {
-            let mends = |pieces: &Candidate| known.is_possible(this.dumps, pieces, chip);
+            let can_be_repaired = |pieces: &Candidate| {
+                let is_likely = has_good_chip || this.dumps[pieces[0].dump].is_meant_for(chip);
+                let is_worth_it = is_likely && this.leftovers.len() <= SLOW_REPAIR_LIMIT;
+                let reach = if is_worth_it { Reach::Far } else { Reach::Near };
+                known.is_possible(this.dumps, pieces, chip, reach)
+            };
             // Where two chips are alike, a file that is named for the other is the other's.
             let is_free = |pieces: &Candidate| {
-                let dump = &this.dumps[pieces[0].0];
+                let dump = &this.dumps[pieces[0].dump];
                 let mut twins =
-                    this.empty_sockets().filter(|other| other.identity() == chip.identity());
+                    this.empty_sockets().filter(|other| other.checksums == chip.checksums);
                 dump.is_meant_for(chip) || !twins.any(|twin| dump.is_meant_for(twin))
             };
             let candidates = this.of_size(chip.size).chain(this.pairs(chip.size));
-            Vec::from_iter(candidates.filter(is_free).find(mends))
+            Vec::from_iter(candidates.filter(is_free).find(can_be_repaired))
+        });
+    }
+
+    /// Fills empty sockets with the first of several reads whose vote gives the chip.
+    pub(crate) fn fill_by_vote(&mut self, known: &mut Repairs) {
+        if self.missing().next().is_none() {
+            return;
+        }
+        let votes =
+            known.votes.get_or_insert_with(|| reads::votes(self.dumps, self.leftovers.clone()));
+        self.fill(Evidence::Repairable, |this, chip| {
+            let is_free = |vote: &&Vote| this.leftovers.iter().any(|it| it.overlaps(&vote.first));
+            let vote = votes.iter().filter(is_free).find(|vote| chip.agrees(&vote.hashes));
+            Vec::from_iter(vote.map(|vote| vec![vote.first.clone()]))
         });
     }
 
@@ -72,10 +104,10 @@ impl Fitting<'_> {
     /// Fills empty sockets with leftovers that are named for them.
     pub(crate) fn fill_by_name(&mut self) {
         // A second copy of one chip may have been saved under the name of the next.
-        let wholes = self.explained.iter().map(|&dump| (dump, 0..self.dumps[dump].bytes.len()));
+        let wholes = self.explained.iter().map(|&dump| Piece::whole(self.dumps, dump));
         let is_misnamed_copy = |piece: &Piece| {
             !self.is_seated(piece)
-                && self.empty_sockets().any(|chip| self.dumps[piece.0].is_meant_for(chip))
+                && self.empty_sockets().any(|chip| self.dumps[piece.dump].is_meant_for(chip))
         };
         let copies: Vec<_> = wholes.filter(is_misnamed_copy).collect();
         self.leftovers.extend(copies);
@@ -111,8 +143,8 @@ impl Fitting<'_> {
             let Some((best, others)) = candidates.split_first() else { continue };
             let image = Image::new(self.dumps, best);
             let rival = others.iter().find(|other| bytes_of(self.dumps, other) != image.bytes);
-            let rival = rival.map(|other| other[0].0);
-            self.leftovers.retain(|left| !best.iter().any(|used| overlap(used, left)));
+            let rival = rival.map(|other| other[0].dump);
+            self.leftovers.retain(|left| !best.iter().any(|used| used.overlaps(left)));
             let evidence = if chip.agrees(&image.hashes) { Evidence::Good } else { evidence };
             self.sockets[index] = Some(Filling { image, evidence, rival });
         }
@@ -120,26 +152,30 @@ impl Fitting<'_> {
 
     /// The least deeply nested leftovers whose names pass `test`, trimmed or joined to `chip`'s size.
     fn named(&self, chip: &Chip, test: impl Fn(&Dump) -> bool) -> Vec<Candidate> {
-        let depth = |piece: &&Piece| self.dumps[piece.0].folder().matches(['/', '\\']).count();
-        let named = || self.leftovers.iter().filter(|piece| test(&self.dumps[piece.0]));
+        let depth = |piece: &&Piece| self.dumps[piece.dump].folder().matches(['/', '\\']).count();
+        let named = || self.leftovers.iter().filter(|piece| test(&self.dumps[piece.dump]));
         let least = named().map(|piece| depth(&piece)).min();
         let shape = |piece: &Piece| {
-            let whole = || vec![trim(self.dumps, piece, chip.size).unwrap_or(piece.clone())];
+            let whole = || vec![piece.trimmed(self.dumps, chip.size).unwrap_or(piece.clone())];
             self.with_upper_half(chip, piece).unwrap_or_else(whole)
         };
-        named().filter(|piece| Some(depth(piece)) == least).take(8).map(shape).collect()
+        named()
+            .filter(|piece| Some(depth(piece)) == least)
+            .take(NAMESAKE_LIMIT)
+            .map(shape)
+            .collect()
     }
 
     /// `lower` and the nearest file that is named for the socket of `chip`'s upper half.
     fn with_upper_half(&self, chip: &Chip, lower: &Piece) -> Option<Candidate> {
         let label = sockets::upper_half_of(chip)?;
         let is_upper = |upper: &&Piece| {
-            upper.0 != lower.0 && sockets::mentions(&self.dumps[upper.0].name, label)
+            upper.dump != lower.dump && sockets::mentions(&self.dumps[upper.dump].name, label)
         };
         let is_elsewhere =
-            |upper: &&Piece| self.dumps[upper.0].folder() != self.dumps[lower.0].folder();
+            |upper: &&Piece| self.dumps[upper.dump].folder() != self.dumps[lower.dump].folder();
         let upper = self.leftovers.iter().filter(is_upper).min_by_key(is_elsewhere)?;
-        [lower, upper].into_iter().map(|half| trim(self.dumps, half, chip.size / 2)).collect()
+        [lower, upper].into_iter().map(|half| half.trimmed(self.dumps, chip.size / 2)).collect()
     }
 
     /// Where `chip` would be in a file that has at least two of the others in their places.
@@ -150,17 +186,17 @@ impl Fitting<'_> {
         };
         // The place in a file that each good chip implies for this one.
         let implied = self.filled().filter_map(|(other, filling)| {
-            let [(dump, range)] = &filling.image.pieces[..] else { return None };
+            let [Piece { dump, range }] = &filling.image.pieces[..] else { return None };
             let start = (range.start + position(chip)).checked_sub(position(other))?;
             let is_landmark =
                 filling.evidence <= Evidence::Repairable && !is_uniform(&filling.image.bytes);
-            is_landmark.then_some((other, (*dump, start..start + chip.size)))
+            is_landmark.then_some((other, Piece { dump: *dump, range: start..start + chip.size }))
         });
         let implied: Vec<_> = implied.collect();
         implied.iter().find_map(|(_, piece)| {
-            let bytes = self.dumps[piece.0].bytes.get(piece.1.clone())?;
+            let bytes = self.dumps[piece.dump].bytes.get(piece.range.clone())?;
             let witnesses =
-                || implied.iter().filter(|other| other.1 == *piece).map(|other| other.0);
+                || implied.iter().filter(|(_, place)| place == piece).map(|&(other, _)| other);
             // Padding after the last region in the file is not a blank chip.
             let is_inside =
                 |other: &Chip| other.region == chip.region || position(other) > position(chip);
@@ -173,33 +209,34 @@ impl Fitting<'_> {
     /// The one leftover that fits `chip`, if no other empty socket could claim it.
     fn only_fit(&self, chip: &Chip) -> Option<Candidate> {
         let others: Vec<_> = self.missing().filter(|other| !std::ptr::eq(*other, chip)).collect();
-        let mut fitting: Vec<_> = self.of_size(chip.size).take(2).collect();
-        if fitting.len() == 1 && others.iter().all(|other| other.size != chip.size) {
-            return fitting.pop();
+        let fitting = Vec::from_iter(self.of_size(chip.size).take(NAMESAKE_LIMIT));
+        if let Some((first, rest)) = fitting.split_first() {
+            let bytes = |pieces: &Candidate| pieces[0].bytes(self.dumps);
+            let are_reads_of_one = rest.iter().all(|other| resembles(bytes(first), bytes(other)));
+            let is_contested = others.iter().any(|other| other.size == chip.size);
+            return (are_reads_of_one && !is_contested).then(|| first.clone());
         }
         if !others.is_empty() || chip.is_optional() || self.leftovers.len() > REPAIR_LIMIT {
             return None;
         }
-        let is_short = |piece: &&Piece| {
-            piece.1.len() < chip.size && !is_text(&self.dumps[piece.0].bytes[piece.1.clone()])
-        };
+        let is_short =
+            |piece: &&Piece| piece.len() < chip.size && !is_text(piece.bytes(self.dumps));
         let short: Candidate = self.leftovers.iter().filter(is_short).cloned().collect();
-        let are_halves = short.len() == 2 && short.iter().all(|half| half.1.len() * 2 == chip.size);
-        (fitting.is_empty() && (short.len() == 1 || are_halves)).then_some(short)
+        let are_halves = short.len() == 2 && short.iter().all(|half| half.len() * 2 == chip.size);
+        (short.len() == 1 || are_halves).then_some(short)
     }
 
     fn of_size(&self, size: usize) -> impl Iterator<Item = Candidate> {
         // A blank file can be trimmed to any size, so it fits only the size that it has.
-        let is_blank = |piece: &Piece| is_uniform(&self.dumps[piece.0].bytes[piece.1.clone()]);
-        let shapely =
-            self.leftovers.iter().filter(move |piece| piece.1.len() == size || !is_blank(piece));
-        shapely.filter_map(move |piece| trim(self.dumps, piece, size)).map(|piece| vec![piece])
+        let is_blank = |piece: &Piece| is_uniform(piece.bytes(self.dumps));
+        let pieces =
+            self.leftovers.iter().filter(move |piece| piece.len() == size || !is_blank(piece));
+        pieces.filter_map(move |piece| piece.trimmed(self.dumps, size)).map(|piece| vec![piece])
     }
 
     /// Each way of making `size` bytes from two leftovers.
     fn pairs(&self, size: usize) -> Vec<Candidate> {
-        let halves: Vec<_> =
-            self.leftovers.iter().filter(|half| half.1.len() * 2 == size).collect();
+        let halves: Vec<_> = self.leftovers.iter().filter(|half| half.len() * 2 == size).collect();
         if halves.len() > PAIR_LIMIT {
             return Vec::new();
         }

@@ -1,46 +1,62 @@
-//! Finds chip images in folders and archives, says which set they are and what is wrong with them,
-//! and puts them in a board's sockets.
+//! Supported. Finds chip images in folders and archives, says which set they are and what is wrong
+//! with them, and puts them in a board's sockets.
 //!
 //! The work is a pipeline, with a module to each stage:
 //!
 //! 1. `source` reads a folder, archive or file into a `pool` of dumps.
-//! 2. `images` finds known chips in the dumps by checksum, however they are cut, joined or padded.
+//! 2. `search` finds known chips in the dumps by checksum, however they are cut, joined or padded.
 //! 3. `fitting` fills one set's sockets with those, and `leftovers` finds places for the rest.
-//! 4. `diagnosis` says what is wrong with a chip that is not good.
-//! 5. `survey` picks the sets that explain the pool best.
+//! 4. `survey` picks the sets that explain the pool best.
+//! 5. `diagnosis` says what is wrong with a chip that is not good, from a `repair` that proves it
+//!    or from its `symptoms`.
 //!
 //! [`verify`] reports the result and [`load`] runs it. Neither ever changes a file.
 
 mod archive;
+mod board;
 mod catalog;
+mod collection;
 mod diagnosis;
+mod dump;
 mod error;
 mod export;
+mod fault;
 mod fitting;
 mod hashes;
 mod homebrew;
-mod images;
+mod image;
+mod input;
 mod intel_hex;
 mod leftovers;
+mod limits;
 mod load;
 mod manifest;
 mod names;
+mod pins;
 mod pool;
+mod reads;
 mod record;
 mod repair;
 mod report;
-mod seven_zip_index;
+mod search;
+mod set;
 mod sockets;
 mod source;
+mod subfolders;
 mod survey;
+mod symptoms;
+mod typed_hex;
+mod verify;
 
 pub use catalog::Catalog;
-pub use diagnosis::{Diagnosis, Fault};
 pub use error::Error;
-pub use export::export;
+pub use export::{Contents, Exported, export, export_files, export_to};
+pub use fault::{Diagnosis, Fault};
 pub use hashes::Hashes;
-pub use homebrew::{load_homebrew, replace_chip, replace_chip_bytes};
+pub use homebrew::{load_homebrew, load_homebrew_from, replace_chip, replace_chip_bytes};
 pub use load::{Loaded, load};
-pub use record::manifest_text;
-pub use report::{ChipReport, Report, Status, verify};
+pub use record::{Record, manifest_text};
+pub use report::{ChipReport, OtherRead, Report, Status};
+pub use set::Checksums;
 pub use source::Source;
+pub use verify::verify;

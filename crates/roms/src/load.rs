@@ -1,15 +1,24 @@
 //! Puts a source's chips in a board's sockets.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use pacboard_files::{shown, size};
-use pacboard_machine::{AddOn, Roms};
+use pacboard_files::{printable, shown, size};
+use pacboard_machine::Roms;
 
-use crate::catalog::{Board, Chip};
-use crate::fitting::{Evidence, Fitting};
-use crate::source::Kind;
+use crate::board::{Assembly, Board, PROGRAM_SIZE};
+use crate::dump::Dump;
+use crate::fitting::{Evidence, Filling, Fitting};
+use crate::image::is_uniform;
+use crate::limits::DUMP_LIMIT;
+use crate::set::Chip;
+use crate::source::{Company, Kind};
 use crate::survey::Survey;
-use crate::{Catalog, Error, Hashes, Source, sockets};
+use crate::{Catalog, Error, Hashes, Source, collection, sockets};
+
+/// Where the original program's routine that turns the ghosts starts.
+const ORIGINAL_CHOOSER: usize = 0x2966;
+/// How many of the files that were left out an error names.
+const SKIPPED_SHOWN: usize = 10;
 
 /// A set that is ready to run.
 #[derive(Clone, Debug)]
@@ -25,32 +34,42 @@ pub struct Loaded {
     pub is_bare: bool,
     /// What the user should hear about, a line each.
     pub notes: Vec<String>,
+    /// The files and archives on disk that the chips came from.
+    pub files: Vec<PathBuf>,
+    /// The manifests on disk that were found automatically.
+    pub manifests: Vec<PathBuf>,
 }
 
 /// Loads the set in a folder, archive or file; or, where there are several, the one called `set`.
 ///
 /// Chips are found by checksum first and then by name. One that is bad or unknown gets a note.
 pub fn load(path: &Path, catalog: &Catalog, set: Option<&str>) -> Result<Loaded, Error> {
-    load_sources(path, Source::list(&[path])?, catalog, set, None)
+    load_sources(path, &Source::list(&[path])?, catalog, set, None)
 }
 
-/// Loads the one set that `path`'s sources hold. `stand_ins` may complete a folder of homebrew.
+/// Loads the one set that `path`'s sources hold. `stand_ins` may complete it.
 pub(crate) fn load_sources(
     path: &Path,
-    mut sources: Vec<Source>,
+    sources: &[Source],
     catalog: &Catalog,
     set: Option<&str>,
     stand_ins: Option<&Roms>,
 ) -> Result<Loaded, Error> {
     let is_named = |source: &Source| set.is_some_and(|set| source.name().eq_ignore_ascii_case(set));
-    if sources.iter().any(is_named) {
-        sources.retain(is_named);
-    }
-    let (mut loaded, mut errors) = (Vec::new(), Vec::new());
-    for source in &sources {
+    let has_named = sources.iter().any(is_named);
+    let is_candidate = |source: &&Source| match source.company {
+        _ if has_named => is_named(source),
+        Company::None | Company::Few => true,
+        Company::Many => collection::looks_related(source, catalog).unwrap_or(false),
+    };
+    let mut loaded = Vec::new();
+    let mut errors = Vec::new();
+    for source in sources.iter().filter(is_candidate) {
         match load_source(source, catalog, set, stand_ins) {
             // A folder's own chips come first, and win over any archive that it also holds.
             Ok(found) if source.path == path => return Ok(found),
+            // Another game's archive is not the set, however well its files' names fit.
+            Ok(found) if set.is_some() && !has_named && found.set.is_none() => {}
             Ok(found) => loaded.push((found.set.clone().unwrap_or(shown(&source.path)), found)),
             Err(error) => errors.push(error),
         }
@@ -62,7 +81,12 @@ pub(crate) fn load_sources(
     let error = errors.into_iter().min_by_key(|error| matches!(error, Error::NoChips { .. }));
     match (loaded.len(), error) {
         (0, Some(error)) => Err(error),
-        (1, _) => Ok(loaded.remove(0).1),
+        (0, None) => {
+            let wanted = set.map_or("a known set".into(), printable);
+            let cause = format!("none of its archives is {wanted}. Name the archive to run");
+            Err(Error::Unfit { path: shown(path), cause })
+        }
+        (1, _) => Ok(loaded.into_iter().map(|(_, found)| found).next().expect("there is one")),
         _ => Err(Error::Ambiguous {
             path: shown(path),
             sets: loaded.into_iter().map(|(name, _)| name).collect(),
@@ -78,148 +102,191 @@ fn load_source(
 ) -> Result<Loaded, Error> {
     let survey = Survey::new(source, catalog, set)?;
     let fitting = survey.choose()?.ok_or_else(|| survey.nothing_found())?;
-    let (path, set) = (survey.path(), fitting.set);
+    let roms = assemble(&survey, &fitting, stand_ins)?;
+    let mut files =
+        Vec::from_iter(fitting.pieces().filter_map(|piece| survey.dumps[piece.dump].file.clone()));
+    files.sort();
+    files.dedup();
+    Ok(Loaded {
+        has_original_chooser: has_original_chooser(&roms, &survey.catalog),
+        roms,
+        set: fitting.knows_program().then(|| fitting.set.name.clone()),
+        is_bare: false,
+        notes: notes(&survey.path, &fitting),
+        files,
+        manifests: survey.manifests.clone(),
+    })
+}
+
+/// A bare program that has been read into `roms` from `source`'s one file, or from several `files`.
+pub(crate) fn bare(roms: Roms, source: &Source, catalog: &Catalog, files: Vec<PathBuf>) -> Loaded {
+    let catalog = &source.with_manifest_beside(catalog).unwrap_or_else(|_| catalog.clone());
+    let manifest = source.manifest_beside().and_then(|input| input.disk_path());
+    Loaded {
+        has_original_chooser: has_original_chooser(&roms, catalog),
+        roms,
+        set: None,
+        is_bare: true,
+        notes: Vec::from_iter(one_chip_note(source, catalog).filter(|_| files.len() <= 1)),
+        files,
+        manifests: Vec::from_iter(manifest.map(PathBuf::from)),
+    }
+}
+
+/// A warning, if the file that is run alone is one chip of several.
+fn one_chip_note(source: &Source, catalog: &Catalog) -> Option<String> {
+    let input = source.single_file()?;
+    let dump = Dump::new(input.shown(), input.read(DUMP_LIMIT).ok()?, None).ok()?;
+    let bytes = dump.unpadded();
+    let owner = catalog.owners(Hashes::of(bytes)).next().filter(|_| !is_uniform(bytes));
+    let whole = match owner {
+        Some((_, chip)) if chip.size >= PROGRAM_SIZE => return None,
+        Some((set, chip)) => format!("{} of {}", sockets::title_of(chip), set.name),
+        None if source.has_fellow_chips() => "one piece of a set".into(),
+        None => return None,
+    };
+    Some(format!(
+        "warning: {} is only {whole}, and runs alone. To run the set, name its folder or archive",
+        dump.path
+    ))
+}
+
+/// A board with the chips of `fitting` in it.
+pub(crate) fn assemble(
+    survey: &Survey,
+    fitting: &Fitting,
+    stand_ins: Option<&Roms>,
+) -> Result<Roms, Error> {
+    let (path, set) = (survey.path.clone(), fitting.set);
     if set.board == Board::Other {
         let name = format!("{} ({})", set.name, set.description).replace(" ()", "");
         return Err(Error::Unsupported { path, set: name, reason: set.obstacle() });
     }
-    let stand_ins =
-        stand_ins.filter(|_| source.kind == Kind::Folder && is_partial_homebrew(&survey, &fitting));
-    let faults = faults(&survey, &fitting, stand_ins.is_some());
+    let stand_ins = stand_ins.filter(|_| may_have_stand_ins(survey, fitting));
+    let faults = faults(survey, fitting, stand_ins.is_some());
     if !faults.is_empty() {
         return Err(Error::Incomplete { path, set: set.name.clone(), faults });
     }
 
-    let mut roms = stand_ins.cloned().unwrap_or_else(Roms::blank);
-    roms.add_on = empty_add_on(set.board);
-    // Only the timing PROM can be the wrong size here, and the board runs without it.
-    for (chip, filling) in
-        fitting.filled().filter(|(chip, filling)| filling.image.bytes.len() == chip.size)
-    {
-        for (offset, &byte) in (chip.offset..).zip(&filling.image.bytes) {
-            *cell(&mut roms, &chip.region, offset).ok_or_else(|| Error::Unfit {
-                path: path.clone(),
-                cause: format!(
-                    "the board has no socket for {} of {}. Check its region, offset, size and board in the manifest",
-                    chip.name, set.name
-                ),
-            })? = byte;
+    let mut assembly = Assembly::new(set.board, stand_ins.cloned().unwrap_or_else(Roms::blank));
+    for (chip, filling) in fitting.filled() {
+        let mut bytes = filling.image.bytes.clone();
+        if is_short_prom(chip, filling) {
+            bytes.resize(chip.size, 0);
+        }
+        // Only the timing PROM can be the wrong size here, and the board runs without it.
+        if bytes.len() == chip.size && !assembly.fit(&chip.region, chip.offset, &bytes) {
+            let cause = format!(
+                "the board has no socket for {} of {}. Check its region, offset, size and board in the manifest",
+                chip.name, set.name
+            );
+            return Err(Error::Unfit { path, cause });
         }
     }
-    Ok(Loaded {
-        has_original_chooser: has_original_chooser(&roms, &survey.catalog),
-        roms,
-        set: fitting.knows_program().then(|| set.name.clone()),
-        is_bare: false,
-        notes: notes(&path, &fitting),
-    })
+    Ok(assembly.finish())
+}
+
+/// The board uses only the first half of the colour PROMs, so some people keep no more.
+fn is_short_prom(chip: &Chip, filling: &Filling) -> bool {
+    chip.is_prom() && !chip.is_optional() && (1..chip.size).contains(&filling.image.bytes.len())
+}
+
+fn may_have_stand_ins(survey: &Survey, fitting: &Fitting) -> bool {
+    // A file that could not be read may be the very chip that is missing.
+    let was_left_out = |chip: &Chip| {
+        let is_about = |label| survey.skipped.iter().any(|it| sockets::mentions(&it.reason, label));
+        sockets::label_of(chip).is_some_and(is_about)
+    };
+    // Few programmers can read the PROMs, which are soldered in.
+    let lacks_only_proms = fitting.missing().all(Chip::is_prom);
+    let has_reason = match survey.source.kind {
+        Kind::Folder => lacks_only_proms || is_partial_homebrew(fitting),
+        Kind::Archive => lacks_only_proms,
+        Kind::Files => false,
+    };
+    has_reason && fitting.missing().next().is_some() && !fitting.missing().any(was_left_out)
 }
 
 /// Whether chips are missing because their author never made them, rather than from a faulty dump.
-fn is_partial_homebrew(survey: &Survey, fitting: &Fitting) -> bool {
-    let program = || fitting.filled().map(|(chip, _)| chip).filter(|chip| chip.is_program());
-    let Some(last) = program().map(|chip| chip.offset).max() else { return false };
-    let is_hole = |chip: &Chip| chip.is_program() && !(last..0x4000).contains(&chip.offset);
-    // A file that could not be read may be the very chip that is missing.
-    let was_left_out = |chip: &Chip| {
-        let label = sockets::label_of(chip);
-        label.is_some_and(|label| survey.skipped.iter().any(|why| sockets::mentions(why, label)))
-    };
+fn is_partial_homebrew(fitting: &Fitting) -> bool {
+    let program = fitting.filled().map(|(chip, _)| chip).filter(|chip| chip.is_program());
+    let Some(last) = program.map(|chip| chip.offset).max() else { return false };
+    let is_hole = |chip: &Chip| chip.is_program() && !(last..PROGRAM_SIZE).contains(&chip.offset);
     !fitting.knows_program()
         && fitting.missing().any(|chip| !chip.is_program())
-        && !fitting.missing().any(|chip| is_hole(chip) || was_left_out(chip))
+        && !fitting.missing().any(is_hole)
 }
 
 /// Everything that stops the set from running.
 fn faults(survey: &Survey, fitting: &Fitting, has_stand_ins: bool) -> Vec<String> {
-    let needed = fitting.chips().filter(|(chip, _)| !chip.is_optional());
-    let mut faults = Vec::from_iter(needed.filter_map(|(chip, filling)| {
+    let fault = |(chip, filling): (&Chip, Option<&Filling>)| {
         let socket = sockets::label_of(chip)
             .map_or(String::new(), |label| format!(", socket {}", label.to_uppercase()));
         let name = format!("{} ({}{socket})", chip.name, size(chip.size));
         let Some(filling) = filling else {
             return (!has_stand_ins).then(|| format!("{name} is missing"));
         };
-        let (path, length) = (&fitting.file(filling).path, filling.image.bytes.len());
-        match filling.rival {
-            Some(rival) => {
-                Some(format!("{name} could be {path} or {}; remove one", survey.dumps[rival].path))
-            }
-            None => (length != chip.size).then(|| {
-                format!("{name} is the wrong size: {path} has {length} bytes, not {}", chip.size)
-            }),
+        let path = &fitting.file(filling).path;
+        let length = filling.image.bytes.len();
+        if let Some(rival) = filling.rival {
+            Some(format!("{name} could be {path} or {}; remove one", survey.dumps[rival].path))
+        } else if length != chip.size && !is_short_prom(chip, filling) {
+            Some(format!("{name} is the wrong size: {path} has {length} bytes, not {}", chip.size))
+        } else {
+            None
         }
-    }));
+    };
+    let needed = fitting.chips().filter(|(chip, _)| !chip.is_optional());
+    let mut faults = Vec::from_iter(needed.filter_map(fault));
     if !faults.is_empty() {
-        faults.extend(survey.skipped.iter().take(10).map(|reason| format!("left out: {reason}")));
+        let skipped = survey.skipped.iter().take(SKIPPED_SHOWN);
+        faults.extend(skipped.map(|skipped| format!("left out: {}", skipped.reason)));
     }
     faults
 }
 
 fn notes(path: &str, fitting: &Fitting) -> Vec<String> {
-    let treated = fitting.filled().filter_map(|(chip, filling)| {
-        let treatment = filling.image.treatment(fitting.dumps)?;
-        Some(format!("{} is {}, {treatment}", chip.name, fitting.file(filling).name))
-    });
-    let suspects = fitting.filled().filter(|(_, filling)| filling.evidence != Evidence::Good);
-    let suspects: Vec<_> = suspects.map(|(_, filling)| &*fitting.file(filling).name).collect();
-    let label = |chip: &Chip| sockets::label_of(chip).map_or(chip.name.clone(), str::to_uppercase);
-    let stood_in: Vec<_> = fitting.missing().map(label).collect();
-
-    let summary = if !stood_in.is_empty() {
-        Some(format!("{path} has no {}; built-in chips stand in", stood_in.join(", ")))
-    } else if suspects.is_empty() {
-        None
-    } else if fitting.knows_program() {
-        Some(format!(
+    let mut notes = Vec::new();
+    let mut suspects = Vec::new();
+    for (chip, filling) in fitting.filled() {
+        let file = fitting.file(filling).name.as_str();
+        if let Some(treatment) = filling.image.treatment(fitting.dumps) {
+            notes.push(format!("{} is {file}, {treatment}", chip.name));
+        }
+        if is_short_prom(chip, filling) {
+            let (length, size) = (filling.image.bytes.len(), chip.size);
+            notes
+                .push(format!("warning: {file} has {length} of {size} bytes; zeros fill the rest"));
+        }
+        if filling.evidence != Evidence::Good {
+            suspects.push(file);
+        }
+    }
+    let stood_in = Vec::from_iter(fitting.missing().map(sockets::title_of)).join(", ");
+    if !stood_in.is_empty() && fitting.knows_program() {
+        notes.push(format!(
+            "warning: {path} has no {stood_in}; built-in chips stand in, so colours or sounds will be wrong"
+        ));
+    } else if !stood_in.is_empty() {
+        notes.push(format!("{path} has no {stood_in}; built-in chips stand in"));
+    }
+    if !suspects.is_empty() && fitting.knows_program() {
+        notes.push(format!(
             "running {} with a bad or unknown {}; `pacboard verify {path}` says more",
             fitting.set.name,
             suspects.join(", ")
-        ))
-    } else {
-        Some(format!("chips in {path} have unknown checksums, and were loaded by name"))
-    };
-    treated.chain(summary).collect()
-}
-
-fn empty_add_on(board: Board) -> Option<AddOn> {
-    match board {
-        Board::Auxiliary => Some(AddOn::Auxiliary {
-            u5: Box::new([0; _]),
-            u6: Box::new([0; _]),
-            u7: Box::new([0; _]),
-        }),
-        Board::HighRom => Some(AddOn::HighRom(Box::new([0; _]))),
-        Board::Plain | Board::Other => None,
+        ));
+    } else if !suspects.is_empty() && stood_in.is_empty() {
+        notes.push(format!("chips in {path} have unknown checksums, and were loaded by name"));
     }
+    notes
 }
 
-/// The byte of `roms` that MAME has at this offset of this region.
-pub(crate) fn cell<'a>(roms: &'a mut Roms, region: &str, offset: usize) -> Option<&'a mut u8> {
-    let (start, memory): (usize, &mut [u8]) = match (region, offset, &mut roms.add_on) {
-        ("maincpu", ..0x4000, _) => (0, &mut roms.program),
-        ("maincpu", 0x8000.., Some(AddOn::HighRom(high))) => (0x8000, &mut **high),
-        ("maincpu", 0xB000.., Some(AddOn::Auxiliary { u7, .. })) => (0xB000, &mut **u7),
-        ("maincpu", 0x9000.., Some(AddOn::Auxiliary { u6, .. })) => (0x9000, &mut **u6),
-        ("maincpu", 0x8000.., Some(AddOn::Auxiliary { u5, .. })) => (0x8000, &mut **u5),
-        ("gfx1", ..0x1000, _) => (0, &mut roms.video.tiles),
-        ("gfx1", _, _) => (0x1000, &mut roms.video.sprites),
-        ("proms", ..0x20, _) => (0, &mut roms.video.palette),
-        ("proms", _, _) => (0x20, &mut roms.video.lookup),
-        ("namco", ..0x100, _) => (0, &mut roms.waveforms),
-        ("namco", _, _) => (0x100, roms.timing.get_or_insert([0; 256])),
-        _ => return None,
-    };
-    memory.get_mut(offset - start)
-}
-
-pub(crate) fn has_original_chooser(roms: &Roms, catalog: &Catalog) -> bool {
-    let originals =
-        catalog.sets.iter().filter(|set| ["pacman", "puckman"].contains(&set.name.as_str()));
-    let mut chips = originals.flat_map(|set| &set.chips).filter(|chip| chip.is_program());
-    chips.any(|chip| {
+fn has_original_chooser(roms: &Roms, catalog: &Catalog) -> bool {
+    let originals = catalog.sets().filter(|set| ["pacman", "puckman"].contains(&&*set.name));
+    originals.flat_map(|set| set.program()).any(|chip| {
         let span = chip.offset..chip.offset + chip.size;
-        span.contains(&0x2966)
+        span.contains(&ORIGINAL_CHOOSER)
             && roms.program.get(span).is_some_and(|bytes| chip.agrees(&Hashes::of(bytes)))
     })
 }

@@ -4,6 +4,9 @@ use std::path::Path;
 
 use pacboard_files::{printable, shown};
 
+/// A manifest of this name is found automatically.
+pub(crate) const MANIFEST: &str = "manifest.tsv";
+
 /// The last part of a path that has been through `printable`.
 pub(crate) fn file_name(path: &str) -> &str {
     // A backslash that `printable` wrote is not a separator.
@@ -32,15 +35,24 @@ pub(crate) fn entry_path(archive: &Path, name: &str) -> String {
     format!("{}/{}", shown(archive), printable(&name.replace('\\', "/")))
 }
 
+/// Whether a file has a chip's name, perhaps with `.bin` or the like after it.
+pub(crate) fn is_chip_name(file: &str, chip: &str) -> bool {
+    const ENDINGS: [&str; 6] = ["", ".bin", ".rom", ".hex", ".s19", ".srec"];
+    file.split_at_checked(chip.len()).is_some_and(|(name, rest)| {
+        name.eq_ignore_ascii_case(chip)
+            && ENDINGS.iter().any(|ending| ending.eq_ignore_ascii_case(rest))
+    })
+}
+
 pub(crate) fn is_archive(path: &str) -> bool {
     ends_in(path, &["zip", "7z"])
 }
 
 pub(crate) fn is_manifest(path: &str) -> bool {
-    file_name(path).eq_ignore_ascii_case("manifest.tsv")
+    file_name(path).eq_ignore_ascii_case(MANIFEST)
 }
 
-/// Whether any part of a path is a file manager's or version control's litter.
+/// Whether any part of a path is a hidden file or folder.
 pub(crate) fn is_hidden(path: &str) -> bool {
     path.split(['/', '\\']).any(|name| {
         name.starts_with('.') && name != "." && name != ".."
@@ -52,11 +64,12 @@ pub(crate) fn is_hidden(path: &str) -> bool {
 pub(crate) fn is_document(path: &str) -> bool {
     const ENDINGS: &[&str] = &[
         "txt", "md", "nfo", "diz", "log", "pdf", "doc", "docx", "htm", "html", "url", "ini", "db",
-        "xml", "json", "tsv", "csv", "sha256", "md5", "sfv", "png", "jpg", "jpeg", "gif", "wav",
-        "asm", "s", "c", "h", "inc", "lst", "sym", "lbl", "map", "noi", "cdb", "sld", "rel", "lk",
-        "sh", "bat", "py", "inputs",
+        "xml", "json", "tsv", "csv", "sha256", "sha1", "md5", "sfv", "png", "jpg", "jpeg", "gif",
+        "wav", "asm", "s", "c", "h", "inc", "lst", "sym", "lbl", "map", "noi", "cdb", "sld", "rel",
+        "lk", "sh", "bat", "py", "inputs",
     ];
-    const NAMES: &[&str] = &["readme", "license", "licence", "copying", "makefile", "sha256sums"];
+    const NAMES: &[&str] =
+        &["readme", "license", "licence", "copying", "makefile", "sha256sums", "sha1sums"];
     ends_in(path, ENDINGS) || NAMES.iter().any(|name| name.eq_ignore_ascii_case(stem(path)))
 }
 

@@ -1,10 +1,25 @@
-//! Writes a manifest of a source's chips.
+//! Records a source's chips as a manifest.
 
-use crate::catalog::{Board, Chip};
+use std::path::{Path, PathBuf};
+
+use pacboard_files::{self as files, printable, shown};
+
 use crate::fitting::{Filling, Fitting};
-use crate::manifest::COLUMNS;
+use crate::set::{Chip, Set};
 use crate::survey::Survey;
-use crate::{Catalog, Error, Hashes, Source};
+use crate::{Catalog, Checksums, Error, Hashes, Source, manifest};
+
+/// A source's chips as they are now.
+#[derive(Clone, Debug)]
+pub struct Record {
+    set: Set,
+    /// The known set that the chips are a faulty dump of, if they are.
+    pub faulty_dump_of: Option<String>,
+    /// Every file on disk that was read to make it, except manifests.
+    pub files: Vec<PathBuf>,
+    /// The manifests on disk that were found automatically.
+    pub manifests: Vec<PathBuf>,
+}
 
 /// A manifest that records a source's chips as they are now, as a set called `name` or else after
 /// the source. A file whose socket cannot be told is recorded without one.
@@ -13,59 +28,84 @@ pub fn manifest_text(
     catalog: &Catalog,
     name: Option<&str>,
 ) -> Result<String, Error> {
-    let known = name.filter(|&name| catalog.choose(Some(name)).is_ok());
-    let survey = Survey::new(source, catalog, known)?;
-    let fitting = survey.choose()?;
-    let is_known = |fitting: &&Fitting| {
-        fitting.is_sound() && name.is_none_or(|name| name.eq_ignore_ascii_case(&fitting.set.name))
-    };
-    let same = fitting.as_ref().filter(is_known).map(|fitting| fitting.set);
-    let identity = match same {
-        Some(set) => [&set.name, &set.parent, &set.description, &set.year, &set.manufacturer]
-            .map(String::as_str),
-        None => [name.unwrap_or(&survey.name), "", "", "", ""],
-    };
-    let board = fitting.as_ref().map_or(Board::Plain, |fitting| fitting.set.board);
-    let board = Board::NAMES.iter().find(|named| named.1 == board).map_or("", |named| named.0);
+    Record::new(source, catalog, name)?.text()
+}
 
-    let mut rows = Vec::new();
-    if let Some(fitting) = &fitting {
-        for (chip, filling) in fitting.filled() {
-            check(fitting, chip, filling)?;
-            let keeps_name = same.is_none() && filling.image.is_plain(&survey.dumps);
-            let file = if keeps_name { &fitting.file(filling).name } else { &chip.name };
-            rows.push((
-                &*chip.region,
-                format!("0x{:04x}", chip.offset),
-                file,
-                filling.image.hashes,
-            ));
+impl Record {
+    /// Records the chips, as [`manifest_text`] does.
+    pub fn new(source: &Source, catalog: &Catalog, name: Option<&str>) -> Result<Self, Error> {
+        let known_name = name.filter(|&name| catalog.choose(Some(name)).is_ok());
+        let survey = Survey::new(source, catalog, known_name)?;
+        let fitting = survey.choose()?;
+        let same_set = fitting.as_ref().filter(|fitting| {
+            fitting.is_sound() && name.is_none_or(|name| fitting.set.is_called(name))
+        });
+        let mut set = match same_set {
+            Some(fitting) => Set { chips: Vec::new(), ..fitting.set.clone() },
+            None => Set {
+                name: name.map_or(survey.name.clone(), printable),
+                board: fitting.as_ref().map(|fitting| fitting.set.board).unwrap_or_default(),
+                ..Set::default()
+            },
+        };
+        if let Some(fitting) = &fitting {
+            for (chip, filling) in fitting.filled() {
+                check(fitting, chip, filling)?;
+                let mut chip = Chip { checksums: checksums(filling.image.hashes), ..chip.clone() };
+                if same_set.is_none() && filling.image.is_plain(&survey.dumps) {
+                    chip.name.clone_from(&fitting.file(filling).name);
+                }
+                set.chips.push(chip);
+            }
         }
-    }
-    // Where sockets are empty, the other files may well be their chips.
-    if fitting.as_ref().is_none_or(|fitting| fitting.missing().next().is_some()) {
-        let used = fitting.as_ref().map(Fitting::used).unwrap_or_default();
-        let spare =
-            survey.spare(&used).into_iter().filter(|dump| dump.bytes.len().is_power_of_two());
-        rows.extend(spare.map(|dump| ("", String::new(), &dump.name, Hashes::of(&dump.bytes))));
-    }
-    if rows.is_empty() {
-        return Err(survey.nothing_found());
+        // Where sockets are empty, the other files may well be their chips.
+        if fitting.as_ref().is_none_or(|fitting| fitting.missing().next().is_some()) {
+            let used = fitting.as_ref().map(Fitting::used).unwrap_or_default();
+            let spare = survey.spare(&used).filter(|dump| dump.bytes.len().is_power_of_two());
+            set.chips.extend(spare.map(|dump| Chip {
+                name: dump.name.clone(),
+                size: dump.bytes.len(),
+                checksums: checksums(Hashes::of(&dump.bytes)),
+                ..Chip::default()
+            }));
+        }
+        if set.chips.is_empty() {
+            return Err(survey.nothing_found());
+        }
+        let faulty = fitting.filter(|fitting| fitting.knows_program() && !fitting.is_sound());
+        Ok(Self {
+            set,
+            faulty_dump_of: faulty.map(|fitting| fitting.set.name.clone()),
+            files: survey.files(),
+            manifests: survey.manifests.clone(),
+        })
     }
 
-    let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
-    table.write_record(COLUMNS).expect("memory can be written");
-    for (region, offset, file, hashes) in rows {
-        let (size, crc32) = (hashes.size.to_string(), format!("{:08x}", hashes.crc32));
-        let (sha1, sha256) = (hex::encode(hashes.sha1), hex::encode(hashes.sha256));
-        let chip = [region, &offset, &size, file, &crc32, &sha1, board, &sha256];
-        table.write_record(identity.iter().chain(&chip)).expect("memory can be written");
+    /// The name of the recorded set.
+    pub fn name(&self) -> &str {
+        &self.set.name
     }
-    let text =
-        String::from_utf8_lossy(&table.into_inner().expect("memory can be written")).into_owned();
-    // Better to refuse now than to write what cannot be read back.
-    crate::manifest::parse(&format!("the manifest of {}", survey.path()), &text)?;
-    Ok(text)
+
+    /// A manifest of this one set.
+    pub fn text(&self) -> Result<String, Error> {
+        self.checked(manifest::text_of(std::slice::from_ref(&self.set)))
+    }
+
+    /// The manifest at `path`, with this set in place of any that has its name.
+    pub fn added_to(&self, path: &Path) -> Result<String, Error> {
+        let old = files::read_text(path, manifest::TEXT_LIMIT)?;
+        self.checked(manifest::update(&shown(path), &old, &self.set)?)
+    }
+
+    /// It is better to refuse now than to write what cannot be read back.
+    fn checked(&self, text: String) -> Result<String, Error> {
+        manifest::parse(&format!("the new manifest of {}", self.set.name), &text, &[])?;
+        Ok(text)
+    }
+}
+
+fn checksums(hashes: Hashes) -> Checksums {
+    Checksums { crc32: Some(hashes.crc32), sha1: Some(hashes.sha1), sha256: Some(hashes.sha256) }
 }
 
 /// Refuses what cannot be the socket's chip.

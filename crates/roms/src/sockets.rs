@@ -1,11 +1,19 @@
 //! The board's sockets, and the names that people give to the chips from them.
 
-use crate::catalog::Chip;
+use crate::board::{COLOURS, GRAPHICS, PROGRAM, PROGRAM_SIZE, SOUND, TIMING_OFFSET, U5, U6, U7};
+use crate::names;
+use crate::set::Chip;
 
-/// A socket as on Midway's board. Namco's has 2 KiB chips, with the upper half in a second socket.
+/// The size of a chip on Namco's board, which has two in place of each of Midway's.
+const HALF: usize = 0x800;
+/// What z88dk ends the four pieces of a program with.
+const PIECE_ENDINGS: [&str; 4] = ["0a", "0b", "0c", "0d"];
+
+/// A socket as on Midway's board.
 pub(crate) struct Socket {
     pub(crate) label: &'static str,
-    pub(crate) upper: Option<&'static str>,
+    /// The socket that holds its upper half on Namco's board.
+    upper: Option<&'static str>,
     pub(crate) region: &'static str,
     pub(crate) offset: usize,
     pub(crate) size: usize,
@@ -13,94 +21,96 @@ pub(crate) struct Socket {
 
 const fn socket(
     label: &'static str,
-    upper: &'static str,
+    upper: Option<&'static str>,
     region: &'static str,
     offset: usize,
     size: usize,
 ) -> Socket {
-    Socket { label, upper: if upper.is_empty() { None } else { Some(upper) }, region, offset, size }
+    Socket { label, upper, region, offset, size }
 }
 
 pub(crate) static SOCKETS: [Socket; 13] = [
-    socket("6e", "6k", "maincpu", 0x0000, 0x1000),
-    socket("6f", "6m", "maincpu", 0x1000, 0x1000),
-    socket("6h", "6n", "maincpu", 0x2000, 0x1000),
-    socket("6j", "6p", "maincpu", 0x3000, 0x1000),
-    socket("5e", "5h", "gfx1", 0x0000, 0x1000),
-    socket("5f", "5j", "gfx1", 0x1000, 0x1000),
-    socket("7f", "", "proms", 0x0000, 32),
-    socket("4a", "", "proms", 0x0020, 256),
-    socket("1m", "", "namco", 0x0000, 256),
-    socket("3m", "", "namco", 0x0100, 256),
-    socket("u5", "", "maincpu", 0x8000, 0x0800),
-    socket("u6", "", "maincpu", 0x9000, 0x1000),
-    socket("u7", "", "maincpu", 0xB000, 0x1000),
+    socket("6e", Some("6k"), PROGRAM, 0x0000, 0x1000),
+    socket("6f", Some("6m"), PROGRAM, 0x1000, 0x1000),
+    socket("6h", Some("6n"), PROGRAM, 0x2000, 0x1000),
+    socket("6j", Some("6p"), PROGRAM, 0x3000, 0x1000),
+    socket("5e", Some("5h"), GRAPHICS, 0x0000, 0x1000),
+    socket("5f", Some("5j"), GRAPHICS, 0x1000, 0x1000),
+    socket("7f", None, COLOURS, 0x0000, 32),
+    socket("4a", None, COLOURS, 0x0020, 256),
+    socket("1m", None, SOUND, 0x0000, 256),
+    socket("3m", None, SOUND, TIMING_OFFSET, 256),
+    socket("u5", None, PROGRAM, U5.start, 0x0800),
+    socket("u6", None, PROGRAM, U6.start, 0x1000),
+    socket("u7", None, PROGRAM, U7.start, 0x1000),
 ];
 
 /// The label of the socket that holds `chip`, if it is one of the usual ones.
 pub(crate) fn label_of(chip: &Chip) -> Option<&'static str> {
-    SOCKETS
-        .iter()
-        .filter(|socket| socket.region == chip.region && chip.size <= socket.size)
-        .find_map(|socket| {
-            match chip.offset.checked_sub(socket.offset)? {
-                // High ROM has the auxiliary board's addresses but not its sockets.
-                0 if socket.label.starts_with('u') => {
-                    mentions(&chip.name, socket.label).then_some(socket.label)
-                }
-                0 => Some(socket.label),
-                0x800 => socket.upper,
-                _ => None,
-            }
-        })
+    let mut large_enough =
+        SOCKETS.iter().filter(|socket| socket.region == chip.region && chip.size <= socket.size);
+    large_enough.find_map(|socket| match chip.offset.checked_sub(socket.offset)? {
+        // High ROM has the auxiliary board's addresses but not its sockets.
+        0 if socket.offset >= PROGRAM_SIZE => {
+            mentions(&chip.name, socket.label).then_some(socket.label)
+        }
+        0 => Some(socket.label),
+        HALF => socket.upper,
+        _ => None,
+    })
+}
+
+/// The socket's label in capitals, as on the board, or else the chip's name.
+pub(crate) fn title_of(chip: &Chip) -> String {
+    label_of(chip).map_or_else(|| chip.name.clone(), str::to_uppercase)
 }
 
 /// The socket for the upper half of a 4 KiB chip, on Namco's board.
 pub(crate) fn upper_half_of(chip: &Chip) -> Option<&'static str> {
-    let label = label_of(chip).filter(|_| chip.size == 0x1000)?;
+    let label = label_of(chip).filter(|_| chip.size == 2 * HALF)?;
     SOCKETS.iter().find(|socket| socket.label == label)?.upper
 }
 
 /// Whether a file's name has `label` as a word: `pacman.6e`, `6E.bin` and `game_6e.rom` all do.
+/// z88dk's `game.0a` stands for `game.6e`, and so on.
 pub(crate) fn mentions(name: &str, label: &str) -> bool {
-    name.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| word.eq_ignore_ascii_case(label))
+    let mut words = name.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut pieces = SOCKETS.iter().zip(PIECE_ENDINGS);
+    words.any(|word| word.eq_ignore_ascii_case(label))
+        || pieces.any(|(socket, ending)| socket.label == label && names::ends_in(name, &[ending]))
 }
 
-/// The region, offset and size that a file's name implies, given the names of the other files.
-pub(crate) fn place_of(name: &str, all_names: &[&str]) -> Option<(&'static str, usize, usize)> {
+/// The label of a socket that a file's name mentions.
+pub(crate) fn named_in(name: &str) -> Option<&'static str> {
+    let mut labels = SOCKETS.iter().flat_map(|socket| [Some(socket.label), socket.upper]).flatten();
+    labels.find(|label| mentions(name, label))
+}
+
+/// The label of a socket of the main board's program that a file's name mentions.
+pub(crate) fn program_socket_in(name: &str) -> Option<&'static str> {
+    let program = SOCKETS.iter().filter(|it| it.region == PROGRAM && it.offset < PROGRAM_SIZE);
+    program.map(|socket| socket.label).find(|label| mentions(name, label))
+}
+
+/// Where a chip goes.
+pub(crate) struct Place {
+    pub(crate) region: &'static str,
+    pub(crate) offset: usize,
+    pub(crate) size: usize,
+}
+
+/// The place that a file's name implies, given the names of the other files.
+pub(crate) fn place_of(name: &str, all_names: &[&str]) -> Option<Place> {
     SOCKETS.iter().find_map(|socket| {
         let is_upper = |name: &&str| socket.upper.is_some_and(|upper| mentions(name, upper));
-        let size = if all_names.iter().any(is_upper) { 0x800 } else { socket.size };
-        if mentions(name, socket.label) {
-            Some((socket.region, socket.offset, size))
+        let offset = if mentions(name, socket.label) {
+            socket.offset
+        } else if is_upper(&name) {
+            socket.offset + HALF
         } else {
-            is_upper(&name).then_some((socket.region, socket.offset + 0x800, size))
-        }
+            return None;
+        };
+        let size = if all_names.iter().any(is_upper) { HALF } else { socket.size };
+        Some(Place { region: socket.region, offset, size })
     })
-}
-
-/// The pin that carries data bit `bit` on the usual chip of this size.
-pub(crate) fn data_pin(size: usize, bit: u8) -> Option<u8> {
-    let pins: &[u8] = match size {
-        32 => &[1, 2, 3, 4, 5, 6, 7, 9],
-        256 => &[12, 11, 10, 9],
-        0x800 | 0x1000 => &[9, 10, 11, 13, 14, 15, 16, 17],
-        0x2000 | 0x4000 | 0x8000 | 0x10000 => &[11, 12, 13, 15, 16, 17, 18, 19],
-        _ => &[],
-    };
-    pins.get(usize::from(bit)).copied()
-}
-
-/// The pin that carries address line `line`. A 2532 and a 2732 differ in A11, so that has none.
-pub(crate) fn address_pin(size: usize, line: u8) -> Option<u8> {
-    let pins: &[u8] = match size {
-        32 => &[10, 11, 12, 13, 14],
-        256 => &[5, 6, 7, 4, 3, 2, 1, 15],
-        0x800 | 0x1000 => &[8, 7, 6, 5, 4, 3, 2, 1, 23, 22, 19],
-        0x2000 | 0x4000 | 0x8000 | 0x10000 => {
-            &[10, 9, 8, 7, 6, 5, 4, 3, 25, 24, 21, 23, 2, 26, 27, 1]
-        }
-        _ => &[],
-    };
-    pins.get(usize::from(line)).copied()
 }

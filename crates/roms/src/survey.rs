@@ -1,81 +1,175 @@
 //! Chooses the sets that explain a source best.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use pacboard_files::shown;
 
-use crate::catalog::{Board, Chip, Set};
+use crate::board::Board;
+use crate::dump::Dump;
 use crate::fitting::{Evidence, Fitting};
-use crate::images::{self, Image};
+use crate::image::Image;
 use crate::leftovers::Repairs;
-use crate::pool::Dump;
+use crate::pool::Skipped;
+use crate::set::{Chip, Set};
 use crate::source::Kind;
-use crate::{Catalog, Error, Source};
+use crate::{Catalog, Error, Source, names, search, subfolders};
 
 /// Where nothing else tells sets apart, these are the likeliest, and their layouts the usual ones.
 const USUAL: [&str; 4] = ["pacman", "puckman", "mspacman", "mspacmab"];
 /// More than the family has, and few enough that a contrived source is still quick.
 const SET_LIMIT: usize = 100;
 
-/// A source that has been read and searched.
+/// A source, or one board's folder in it, that has been read and searched.
 pub(crate) struct Survey<'a> {
     pub(crate) source: &'a Source,
-    pub(crate) catalog: Cow<'a, Catalog>,
+    /// With the sets of the source's own manifests.
+    pub(crate) catalog: Catalog,
+    /// Where those manifests are on disk.
+    pub(crate) manifests: Vec<PathBuf>,
     pub(crate) dumps: Vec<Dump>,
-    pub(crate) skipped: Vec<String>,
-    /// The source's name, which is often its set's.
+    pub(crate) skipped: Vec<Skipped>,
+    pub(crate) path: String,
+    /// The last part of the path, which is often the set's name.
     pub(crate) name: String,
-    images: Vec<Image>,
-    /// The name of the parent set that lies beside the source, and the images of the two together.
-    parent: Option<(String, Vec<Image>)>,
+    /// The known chips in the source's own dumps.
+    pub(crate) images: Vec<Image>,
+    parent: Option<Parent>,
     wanted: Option<&'a str>,
+}
+
+/// The parent set that lies beside a split set.
+struct Parent {
+    name: String,
+    /// The known chips in the two together.
+    images: Vec<Image>,
+}
+
+/// What tells apart sets that the checksums do not, weightiest first. Greater is closer.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Closeness {
+    wrong_sizes: Reverse<usize>,
+    source_has_its_name: bool,
+    files_with_its_names: usize,
+    treated_files: Reverse<usize>,
+    is_users_own: bool,
+    empty_sockets: Reverse<usize>,
+    place_among_usual: Reverse<usize>,
+    can_run: bool,
+    is_parent: bool,
+}
+
+/// How well a set explains a source, weightiest first. Greater is better.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    is_recognised: bool,
+    repaired_chips: usize,
+    used_files: usize,
+    sure_bytes: usize,
+    closeness: Closeness,
 }
 
 impl<'a> Survey<'a> {
     /// Reads `source`, with its own manifest and, if it is a split set, its parent.
     pub(crate) fn new(
         source: &'a Source,
-        catalog: &'a Catalog,
+        catalog: &Catalog,
+        wanted: Option<&'a str>,
+    ) -> Result<Self, Error> {
+        Ok(Self::alone(source, catalog, wanted)?.with_parent())
+    }
+
+    /// Like [`new`](Self::new), with a survey for each board that has a folder of its own. What
+    /// is in none of those comes first.
+    pub(crate) fn of_each_board(
+        source: &'a Source,
+        catalog: &Catalog,
+        wanted: Option<&'a str>,
+    ) -> Result<(Self, Vec<Self>), Error> {
+        let mut rest = Self::alone(source, catalog, wanted)?;
+        let folders = subfolders::find(&rest.dumps, &rest.images, &rest.catalog);
+        if folders.is_empty() {
+            return Ok((rest.with_parent(), Vec::new()));
+        }
+        let mut dumps = Vec::from_iter(rest.dumps.drain(..).map(Some));
+        let board = |(path, indexes): (String, Vec<usize>)| {
+            let dumps = Vec::from_iter(indexes.into_iter().filter_map(|index| dumps[index].take()));
+            Self {
+                source,
+                catalog: rest.catalog.clone(),
+                manifests: rest.manifests.clone(),
+                images: search::find(&dumps, &rest.catalog),
+                dumps,
+                skipped: Vec::new(),
+                name: names::stem(&path).into(),
+                path,
+                parent: None,
+                wanted,
+            }
+        };
+        let boards = folders.into_iter().map(board).collect();
+        rest.dumps = dumps.into_iter().flatten().collect();
+        rest.images = search::find(&rest.dumps, &rest.catalog);
+        Ok((rest.with_parent(), boards))
+    }
+
+    fn alone(
+        source: &'a Source,
+        catalog: &Catalog,
         wanted: Option<&'a str>,
     ) -> Result<Self, Error> {
         let pool = source.read()?;
-        let mut catalog = Cow::Borrowed(catalog);
-        for (path, text) in &pool.manifests {
-            catalog.to_mut().add_text(path, text)?;
+        let beside = source.manifest_beside();
+        let mut catalog = source.with_manifest_beside(catalog)?;
+        let mut manifests = Vec::from_iter(beside.and_then(|it| it.disk_path()).map(PathBuf::from));
+        for manifest in pool.manifests {
+            if beside.is_none_or(|beside| beside.shown() != manifest.path) {
+                catalog.add_text(&manifest.path, &manifest.text)?;
+                manifests.extend(manifest.file);
+            }
         }
         catalog.choose(wanted)?;
-        let images = images::find(&pool.dumps, &catalog);
-        let (dumps, skipped, name) = (pool.dumps, pool.skipped, source.name());
-        let mut survey =
-            Self { source, catalog, dumps, skipped, name, images, parent: None, wanted };
-        survey.borrow_from_parent();
-        Ok(survey)
+        Ok(Self {
+            source,
+            images: search::find(&pool.dumps, &catalog),
+            catalog,
+            manifests,
+            dumps: pool.dumps,
+            skipped: pool.skipped,
+            path: shown(&source.path),
+            name: source.name(),
+            parent: None,
+            wanted,
+        })
     }
 
-    fn borrow_from_parent(&mut self) {
-        if self.source.kind == Kind::Files {
-            return;
-        }
-        let best = self.best(&BTreeSet::new()).filter(|best| {
-            let is_short = best.filled().count() > 0 && best.empty_sockets().next().is_some();
-            is_short && !best.set.parent.is_empty()
-        });
-        let Some(name) = best.map(|best| best.set.parent.clone()) else { return };
+    fn with_parent(mut self) -> Self {
+        let Some(name) = self.needed_parent() else { return self };
         match self.source.sibling(&name).map(|parent| parent.read()) {
             Some(Ok(pool)) => {
-                let borrowed = pool.dumps.into_iter().map(|dump| Dump { borrowed: true, ..dump });
+                let borrowed =
+                    pool.dumps.into_iter().map(|dump| Dump { is_borrowed: true, ..dump });
                 self.dumps.extend(borrowed);
-                self.parent = Some((name, images::find(&self.dumps, &self.catalog)));
+                self.parent =
+                    Some(Parent { name, images: search::find(&self.dumps, &self.catalog) });
             }
-            Some(Err(error)) => self.skipped.push(error.to_string()),
+            Some(Err(error)) => {
+                self.skipped.push(Skipped { reason: error.to_string(), may_hold_chips: false });
+            }
             None => {}
         }
+        self
     }
 
-    pub(crate) fn path(&self) -> String {
-        shown(&self.source.path)
+    /// The name of the parent, if the source is a clone that lacks some chips.
+    fn needed_parent(&self) -> Option<String> {
+        if self.source.kind == Kind::Files {
+            return None;
+        }
+        let best = self.best(&BTreeSet::new())?;
+        let is_short = best.filled().count() > 0 && best.empty_sockets().next().is_some();
+        (is_short && !best.set.parent.is_empty()).then(|| best.set.parent.clone())
     }
 
     fn candidates(&self) -> Vec<&Set> {
@@ -83,13 +177,9 @@ impl<'a> Survey<'a> {
     }
 
     fn fit<'s>(&'s self, set: &'s Set, taken: &BTreeSet<usize>) -> Fitting<'s> {
-        let parent = self.parent.as_ref().filter(|(name, _)| *name == set.parent);
-        Fitting::by_checksum(
-            set,
-            &self.dumps,
-            parent.map_or(&self.images, |parent| &parent.1),
-            taken,
-        )
+        let parent = self.parent.as_ref().filter(|parent| parent.name == set.parent);
+        let images = parent.map_or(&self.images, |parent| &parent.images);
+        Fitting::by_checksum(set, &self.dumps, images, taken)
     }
 
     /// The sets that are recognised, best first. A merged archive has several.
@@ -152,7 +242,7 @@ impl<'a> Survey<'a> {
         }
         if sets.len() > 1 {
             let sets = sets.iter().map(|fitting| fitting.set.name.clone()).collect();
-            return Err(Error::Ambiguous { path: self.path(), sets });
+            return Err(Error::Ambiguous { path: self.path.clone(), sets });
         }
         Ok(sets.pop().or_else(|| self.layout()))
     }
@@ -163,13 +253,12 @@ impl<'a> Survey<'a> {
         sets.retain(|set| set.describes_a_board());
         if self.wanted.is_none() || sets.is_empty() {
             let is_likely = |set: &&Set| {
-                let mut program = set.chips.iter().filter(|chip| chip.is_program());
                 set.board != Board::Other
                     && set.describes_a_board()
                     && (USUAL.contains(&&*set.name)
-                        || program.all(|chip| self.has_file_named(chip)))
+                        || set.program().all(|chip| self.has_file_named(chip)))
             };
-            sets = self.catalog.sets.iter().filter(is_likely).collect();
+            sets = self.catalog.sets().filter(is_likely).collect();
         }
         let fittings = sets.into_iter().map(|set| {
             let mut fitting = self.fit(set, &BTreeSet::new());
@@ -200,6 +289,7 @@ impl<'a> Survey<'a> {
         let mut repairs = Repairs::default();
         let fittings = leaders.into_iter().rev().map(|(_, set)| {
             let mut fitting = self.fit(set, taken);
+            fitting.fill_by_vote(&mut repairs);
             fitting.fill_by_repair(&mut repairs);
             fitting.fill_by_position();
             fitting.fill_by_name();
@@ -208,19 +298,26 @@ impl<'a> Survey<'a> {
             }
             fitting
         });
-        fittings.max_by_key(|fitting| {
-            let own = fitting.filled().filter(|(_, filling)| !fitting.file(filling).borrowed);
-            let sure = own.filter(|(_, filling)| filling.evidence <= Evidence::Name);
-            let bytes: usize = sure.map(|(_, filling)| filling.image.bytes.len()).sum();
-            let repaired = fitting.count(Evidence::Repairable) - fitting.count(Evidence::Good);
-            (is_recognised(fitting), repaired, fitting.used().len(), bytes, self.closeness(fitting))
-        })
+        fittings.max_by_key(|fitting| self.merit(fitting))
+    }
+
+    fn merit(&self, fitting: &Fitting) -> Merit {
+        let own = fitting.filled().filter(|(_, filling)| !fitting.file(filling).is_borrowed);
+        let sure = own.filter(|(_, filling)| filling.evidence <= Evidence::Name);
+        Merit {
+            is_recognised: is_recognised(fitting),
+            repaired_chips: fitting.count(Evidence::Repairable) - fitting.count(Evidence::Good),
+            used_files: fitting.used().len(),
+            sure_bytes: sure.map(|(_, filling)| filling.image.bytes.len()).sum(),
+            closeness: self.closeness(fitting),
+        }
     }
 
     /// The sets that are worth fitting to the dumps that are not `taken`.
     fn suspects(&self, taken: &BTreeSet<usize>) -> Vec<&Set> {
         let mut sets = self.candidates();
-        let is_fresh = |image: &&Image| image.pieces.iter().any(|piece| !taken.contains(&piece.0));
+        let is_fresh =
+            |image: &&Image| image.pieces.iter().any(|piece| !taken.contains(&piece.dump));
         let fresh: Vec<_> = self.images.iter().filter(is_fresh).collect();
         if self.wanted.is_some() {
             return sets;
@@ -231,10 +328,12 @@ impl<'a> Survey<'a> {
             // With no good chip to go on, trying to repair every chip of every set suits a file or two.
             let tries_all = self.source.kind == Kind::Files && self.dumps.len() <= 2;
             let is_named = |set: &Set| {
-                let program = || set.chips.iter().filter(|chip| chip.is_program());
-                program().filter(|chip| self.has_file_named(chip)).count() * 2 >= program().count()
+                let named = set.program().filter(|chip| self.has_file_named(chip));
+                named.count() * 2 >= set.program().count()
             };
-            sets.retain(|set| tries_all || set.custom || self.is_named_for(set) || is_named(set));
+            sets.retain(|set| {
+                tries_all || !set.is_built_in || self.is_named_for(set) || is_named(set)
+            });
         } else {
             sets.clear();
         }
@@ -242,43 +341,54 @@ impl<'a> Survey<'a> {
     }
 
     fn has_file_named(&self, chip: &Chip) -> bool {
-        self.dumps.iter().any(|dump| !dump.borrowed && dump.has_name_of(chip))
+        self.dumps.iter().any(|dump| !dump.is_borrowed && dump.has_name_of(chip))
+    }
+
+    pub(crate) fn is_named_for_a_set(&self) -> bool {
+        self.candidates().into_iter().any(|set| self.is_named_for(set))
+    }
+
+    /// The files and archives on disk that were read, apart from manifests.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(self.dumps.iter().filter_map(|dump| dump.file.clone()));
+        files.dedup();
+        files
     }
 
     fn is_named_for(&self, set: &Set) -> bool {
-        set.name.eq_ignore_ascii_case(&self.name)
+        set.is_called(&self.name)
     }
 
-    /// What tells apart sets that the checksums do not. Greater is closer.
-    fn closeness(&self, fitting: &Fitting) -> impl Ord + use<> {
+    fn closeness(&self, fitting: &Fitting) -> Closeness {
         let set = fitting.set;
         let named = fitting.filled().filter(|(chip, filling)| {
-            !fitting.file(filling).borrowed && fitting.file(filling).has_name_of(chip)
+            !fitting.file(filling).is_borrowed && fitting.file(filling).has_name_of(chip)
         });
         let treated = fitting.filled().filter(|(_, filling)| !filling.image.is_plain(&self.dumps));
-        (
-            Reverse(wrong_sizes(fitting)),
-            self.is_named_for(set),
-            named.count(),
-            Reverse(treated.count()),
-            set.custom,
-            Reverse(fitting.empty_sockets().count()),
-            Reverse(USUAL.iter().position(|&usual| usual == set.name).unwrap_or(USUAL.len())),
-            set.board != Board::Other,
-            set.parent.is_empty(),
-        )
+        let place_among_usual = USUAL.iter().position(|&usual| usual == set.name);
+        Closeness {
+            wrong_sizes: Reverse(wrong_sizes(fitting)),
+            source_has_its_name: self.is_named_for(set),
+            files_with_its_names: named.count(),
+            treated_files: Reverse(treated.count()),
+            is_users_own: !set.is_built_in,
+            empty_sockets: Reverse(fitting.empty_sockets().count()),
+            place_among_usual: Reverse(place_among_usual.unwrap_or(USUAL.len())),
+            can_run: set.board != Board::Other,
+            is_parent: set.parent.is_empty(),
+        }
     }
 
     /// The source's own dumps that are not among those `used`.
-    pub(crate) fn spare(&self, used: &BTreeSet<usize>) -> Vec<&Dump> {
-        let is_spare = |(index, dump): &(usize, &Dump)| !dump.borrowed && !used.contains(index);
-        self.dumps.iter().enumerate().filter(is_spare).map(|(_, dump)| dump).collect()
+    pub(crate) fn spare(&self, used: &BTreeSet<usize>) -> impl Iterator<Item = &Dump> {
+        let is_spare = |(index, dump): &(usize, &Dump)| !dump.is_borrowed && !used.contains(index);
+        self.dumps.iter().enumerate().filter(is_spare).map(|(_, dump)| dump)
     }
 
     /// The error for a source in which nothing could be a chip.
     pub(crate) fn nothing_found(&self) -> Error {
         let advice = match (self.skipped.first(), self.dumps.first()) {
-            (Some(reason), _) => format!("Left out: {reason}"),
+            (Some(skipped), _) => format!("Left out: {}", skipped.reason),
             (None, Some(dump)) => format!(
                 "No checksum is known, and no name gives a socket. If {} is a chip, name it after its socket, as in game.6e",
                 dump.name
@@ -288,16 +398,16 @@ impl<'a> Survey<'a> {
                     .into()
             }
         };
-        Error::NoChips { path: self.path(), advice }
+        Error::NoChips { path: self.path.clone(), advice }
     }
 }
 
 /// Checksums show that the set is there, or the user's own manifest names its files.
 fn is_recognised(fitting: &Fitting) -> bool {
-    let enough = if fitting.set.custom { Evidence::Name } else { Evidence::Repairable };
+    let enough = if fitting.set.is_built_in { Evidence::Repairable } else { Evidence::Name };
     fitting
         .filled()
-        .any(|(_, filling)| filling.evidence <= enough && !fitting.file(filling).borrowed)
+        .any(|(_, filling)| filling.evidence <= enough && !fitting.file(filling).is_borrowed)
 }
 
 fn wrong_sizes(fitting: &Fitting) -> usize {

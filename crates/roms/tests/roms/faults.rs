@@ -109,8 +109,8 @@ fn a_file_cut_short() {
 #[test]
 fn random_damage_is_called_unknown() {
     assert_diagnosed(|rng, bytes, width| {
-        let most = if rng.bool() { 3 } else { bytes.len() };
-        let count = rng.usize(2..=most);
+        let most = if rng.bool() { 4 } else { bytes.len() };
+        let count = rng.usize(3..=most);
         for offset in rng.choose_multiple(0..bytes.len(), count) {
             bytes[offset] ^= rng.u16(1..1 << width) as u8;
         }

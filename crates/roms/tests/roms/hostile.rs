@@ -98,9 +98,9 @@ fn a_7z_index_that_expands_hugely() {
 
 #[test]
 fn an_unusual_compression_method() {
-    const LZMA: u8 = 14;
+    const PPMD: u8 = 98;
     let mut bytes = zip(&set("pacman").files());
-    zip_fields(&bytes, 8).into_iter().for_each(|method| bytes[method] = LZMA);
+    zip_fields(&bytes, 8).into_iter().for_each(|method| bytes[method] = PPMD);
     assert_archive_refused("a.zip", &bytes, "Unpack it");
 }
 
@@ -158,5 +158,5 @@ fn a_chip_that_cannot_be_read_is_named() {
         Ok(()) => "over the limit",
         Err(_) => "permission is denied",
     };
-    assert_refused(bench.load(&folder), &["socket 6H) is missing", "cannot read", cause]);
+    assert_refused(bench.load(&folder), &["socket 6H) is missing", "left out", cause]);
 }

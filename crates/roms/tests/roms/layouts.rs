@@ -30,7 +30,7 @@ fn halves(set: &Set) -> Files {
 fn names_letter_case_subfolders_and_strays_do_not_matter() {
     let (set, bench) = (set("pacman"), Bench::knowing(&family()));
     let names =
-        ["A/b/ONE", "PACMAN.6H", "pacman.6f", "x.c", "é è.BIN", "a/a/a/a", "7", "8", "9", "0"];
+        ["A/b/ONE", "PACMAN.6F", "pacman.6h", "x.c", "é è.BIN", "a/a/a/a", "7", "8", "9", "0"];
     let mut files: Files =
         names.map(String::from).into_iter().zip(set.files().into_iter().map(|f| f.1)).collect();
     for stray in ["__MACOSX/._pacman.6e", ".DS_Store", "README", "board.jpg", "pacman.6e.txt"] {

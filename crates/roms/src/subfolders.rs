@@ -1,0 +1,85 @@
+//! Tells apart the dumps of several boards that lie in one source, a folder to each.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::dump::Dump;
+use crate::image::{Image, is_uniform};
+use crate::{Catalog, board, names, sockets};
+
+/// A folder with chips for fewer sockets is a part of a board, or a few more reads.
+const LEAST_SOCKETS: usize = 5;
+
+/// A folder's files, with those of the folders in it that are not boards themselves.
+#[derive(Default)]
+struct Folder<'a> {
+    dumps: Vec<usize>,
+    /// The region and offset of each socket that the files are for.
+    sockets: BTreeSet<(&'a str, usize)>,
+}
+
+impl Folder<'_> {
+    fn is_board(&self) -> bool {
+        let program = self.sockets.iter().filter(|(region, _)| *region == board::PROGRAM).count();
+        self.sockets.len() >= LEAST_SOCKETS && (1..self.sockets.len()).contains(&program)
+    }
+}
+
+/// The path of each folder that must be checked alone, and the indexes of its dumps.
+pub(crate) fn find(
+    dumps: &[Dump],
+    images: &[Image],
+    catalog: &Catalog,
+) -> Vec<(String, Vec<usize>)> {
+    if dumps.iter().all(|dump| dump.folder() == dumps[0].folder()) {
+        return Vec::new();
+    }
+    let mut folders = folders(dumps, images, catalog);
+    let top = folders.keys().next().copied().unwrap_or_default();
+    let set_of = |path: &str| catalog.sets().find(|set| set.is_called(names::file_name(path)));
+    // In a merged or split collection, a clone's folder has only what its parent lacks.
+    let has_clones = folders.iter().any(|(path, folder)| {
+        set_of(path)
+            .is_some_and(|set| !set.parent.is_empty() && folder.dumps.len() < set.chips.len())
+    });
+
+    let mut boards = Vec::new();
+    // A folder's path sorts after its parent's.
+    while let Some((path, folder)) = folders.pop_last() {
+        if folder.is_board() {
+            boards.push((path, folder.dumps));
+        } else if !path.is_empty() {
+            let parent = folders.entry(without_last_part(path)).or_default();
+            parent.dumps.extend(folder.dumps);
+            parent.sockets.extend(folder.sockets);
+        }
+    }
+    if boards.len() < 2 {
+        return Vec::new();
+    }
+    boards.retain(|&(path, _)| !has_clones || path != top && set_of(path).is_none());
+    boards.into_iter().rev().map(|(path, dumps)| (path.into(), dumps)).collect()
+}
+
+fn folders<'a>(
+    dumps: &'a [Dump],
+    images: &[Image],
+    catalog: &'a Catalog,
+) -> BTreeMap<&'a str, Folder<'a>> {
+    let mut folders = BTreeMap::<_, Folder>::new();
+    for (index, dump) in dumps.iter().enumerate() {
+        let folder = folders.entry(without_last_part(&dump.path)).or_default();
+        folder.dumps.push(index);
+        folder.sockets.extend(sockets::place_of(&dump.name, &[]).map(|it| (it.region, it.offset)));
+    }
+    for image in images.iter().filter(|image| !is_uniform(&image.bytes)) {
+        let folder = folders.entry(without_last_part(&image.first_dump(dumps).path)).or_default();
+        let owner = catalog.owners(image.hashes).next();
+        folder.sockets.extend(owner.map(|(_, chip)| (chip.region.as_str(), chip.offset)));
+    }
+    folders
+}
+
+fn without_last_part(path: &str) -> &str {
+    let folder = &path[..path.len() - names::file_name(path).len()];
+    folder.strip_suffix(['/', '\\']).unwrap_or(folder)
+}
