@@ -72,9 +72,12 @@ fn check_size(layout: &Layout, width: usize, height: usize) -> Result<(), String
 
 fn explain(fault: &TooManyColours, layout: &Layout, width: usize) -> String {
     let (x, y) = (fault.pixel % width, fault.pixel / width);
-    let Colour { red, green, blue } = fault.rarest;
+    let slip = match fault.meant {
+        Some(meant) => format!("{}, which is not quite {meant},", fault.slip),
+        None => format!("The rarest, {},", fault.slip),
+    };
     format!(
-        "it has {} colours{}, but there are only {PENS} pens. The rarest, #{red:02X}{green:02X}{blue:02X}, is in {} ${:02X}, at x {x}, y {y}. Paint over it, and turn off smoothing",
+        "it has {} colours{}, but there are only {PENS} pens. {slip} is in {} ${:02X}, at x {x}, y {y}. Paint over it, and turn off smoothing",
         fault.count,
         if fault.has_clear { " and clear pixels" } else { "" },
         layout.noun,

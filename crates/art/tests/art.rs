@@ -122,6 +122,12 @@ fn a_picture_that_does_not_fit_names_the_tile_and_the_cause() {
     assert_refused(Chip::Tiles, &stray, "5 colours, but there are only 4 pens");
     assert_refused(Chip::Tiles, &stray, "#010203, is in tile $23, at x 25, y 17");
     assert_refused(Chip::Sprites, &stray, "is in sprite $09");
+    let near_miss = rgba(16, 8, |x, y| match (x, y) {
+        (0, 0) => CREAM,
+        (8.., 7) => [201, 1, 0, 255],
+        _ => [NAVY, RED, GREEN][y as usize % 3],
+    });
+    assert_refused(Chip::Tiles, near_miss, "#C90100, which is not quite #C80000, is in tile $01");
     assert_refused(Chip::Tiles, rgba(125, 128, |_, _| RED), "tile $0F is only 5 wide");
     assert_refused(Chip::Sprites, rgba(128, 120, |_, _| RED), "sprite $38 is only 8 high");
     assert_refused(Chip::Sprites, rgba(256, 256, |_, _| RED), "it has 256 sprites");
