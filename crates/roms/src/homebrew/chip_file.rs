@@ -25,11 +25,12 @@ pub fn replace_chip_bytes(
         let (socket, choices) = (printable(socket), Chip::ALL.map(Chip::socket).join(", "));
         return Err(unfit(path, &format!("it cannot go in `{socket}`. Choose one of {choices}")));
     };
+    // Art comes first, because paint programs call a list of colours `.hex` too.
+    let Err(error) = art::import(roms, chip, bytes) else { return Ok(()) };
     if has_records(path, bytes) {
         let decoded = decode_records(path, bytes, chip.bytes_mut(roms).len())?;
         return put_raw(roms, chip, path, &decoded);
     }
-    let Err(error) = art::import(roms, chip, bytes) else { return Ok(()) };
     // A picture or text with a slip in it is not a raw chip, even if it has a chip's length.
     let has_chip_size = bytes.len() == chip.bytes_mut(roms).len();
     let is_meant_as_art = art::is_png(bytes)

@@ -220,7 +220,7 @@ fn text_that_is_as_long_as_its_chip_is_still_text() {
     let (bench, mut roms) = (Bench::new(), artwork());
     let text = "#000000\n#FF0000\n#00FF00\n#0000FF\n";
     assert_eq!(text.len(), roms.video.palette.len());
-    replace_chip(&mut roms, "7f", &bench.file("inks", text.as_bytes())).unwrap();
+    replace_chip(&mut roms, "7f", &bench.file("inks.hex", text.as_bytes())).unwrap();
     assert_eq!(roms.video.palette[..4], [0, 0x07, 0x38, 0xC0]);
     let slip = bench.file("inks.txt", text.replace("FF\n", "FG\n").as_bytes());
     assert_refused(replace_chip(&mut roms, "7f", &slip), &["inks.txt", "line 4"]);
