@@ -25,8 +25,8 @@ fn symbols(text: &str, files: &[(&str, &str)]) -> Symbols {
     let read = |name: &str| {
         files
             .iter()
-            .find(|file| name.is_empty() || file.0 == name)
-            .map(|file| (file.0.into(), file.1.into()))
+            .find(|(own_name, _)| name.is_empty() || *own_name == name)
+            .map(|&(name, text)| (name.into(), text.into()))
     };
     symbols.add_text(text, &read);
     symbols
