@@ -1,73 +1,73 @@
 //! `pacboard disasm`.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{anyhow, bail};
-use pacboard_debugger::{Debugger, row};
-use pacboard_session::{Program, Session};
+use pacboard_debugger::Debugger;
+use pacboard_files::printable;
+use pacboard_session::Session;
 
 use crate::args::DisasmArgs;
 use crate::launch::Loader;
 use crate::terminal;
 
+/// How long the program is run, to see what is code. Many start with a self-test of some seconds.
+const FRAMES_EXPLORED: u64 = 1200;
+/// How much is listed from an address outside the program.
+const SHORT_LISTING: u16 = 0x100;
+const ERASED: u8 = 0xFF;
+
 pub fn disasm(args: &DisasmArgs) -> anyhow::Result<()> {
     let loader = Loader::new(&args.chips)?;
     let loaded = loader.load_aloud(args.roms.as_deref())?;
-    let (first, last) = match &loaded.program {
-        Program::Cpm(code) => (0x100, 0xFF + code.len()),
-        Program::Board(roms) => (
-            args.chips.origin.unwrap_or(0),
-            roms.program.iter().rposition(|&byte| byte != 0xFF).unwrap_or(0),
-        ),
-        _ => (0, 0xFFFF),
-    };
-    let session = Session::new(
-        loaded.setup(&Default::default(), &Default::default())?,
-        loader.symbols(&loaded, true)?,
-    )?;
-    let debugger = Debugger::new(session, None);
-    let address = |flag: &str, text: &Option<String>| {
-        text.as_ref()
-            .map(|text| {
-                debugger
-                    .address(&pacboard_files::printable(text))
-                    .map_err(|error| anyhow!("--{flag}: {error}"))
-            })
-            .transpose()
-    };
-    let from = address("from", &args.from)?.unwrap_or(first);
-    let to = address("to", &args.to)?.unwrap_or(if usize::from(from) <= last {
-        last as u16
-    } else {
-        from.saturating_add(0xFF)
-    });
-    if to < from {
-        bail!("--to ${to:04X} comes before --from ${from:04X}. Swap them");
-    }
+    let setup = loaded.setup(&Default::default(), &Default::default())?;
+    let mut debugger = Debugger::new(Session::new(setup, loader.symbols(&loaded, true)?)?, None);
+    let addresses = addresses(args, &debugger)?;
+    debugger.explore(FRAMES_EXPLORED);
 
-    let (machine, symbols) = (debugger.session().machine(), debugger.session().symbols());
-    let mut next = Some(from);
-    while let Some(address) = next.filter(|&address| address <= to && !terminal::is_closed()) {
-        if let Some(symbol) = symbols.at(address) {
-            let meaning = if symbol.meaning.is_empty() {
-                String::new()
-            } else {
-                format!("  ; {}", symbol.meaning)
-            };
-            terminal::println(&format!("{}:{meaning}", symbol.name));
-        }
-        let mut row = row(machine, symbols, address);
-        // A label inside an instruction shows that these bytes were data.
-        if let Some(length) = (1..row.bytes.len())
-            .find(|&offset| symbols.at(address.wrapping_add(offset as u16)).is_some())
-        {
-            row.bytes.truncate(length);
-            row.text = format!(
-                "defb {}",
-                Vec::from_iter(row.bytes.iter().map(|byte| format!("${byte:02X}"))).join(",")
-            );
-            row.cost = "data".into();
+    let listing = debugger.listing();
+    if args.source {
+        terminal::println(&listing.source(addresses).join("\n"));
+        return Ok(());
+    }
+    let symbols = debugger.session().symbols();
+    let last = *addresses.end();
+    let mut next = Some(*addresses.start());
+    while let Some(address) = next.filter(|&address| address <= last && !terminal::is_closed()) {
+        let row = listing.row_at(address);
+        if let Some(label) = &row.label {
+            match symbols.at(address).map_or("", |symbol| &symbol.meaning) {
+                "" => terminal::println(&format!("{label}:")),
+                meaning => terminal::println(&format!("{label}:  ; {meaning}")),
+            }
         }
         terminal::println(&format!("  {row}"));
         next = address.checked_add(row.bytes.len() as u16);
     }
     Ok(())
+}
+
+fn addresses(args: &DisasmArgs, debugger: &Debugger) -> anyhow::Result<RangeInclusive<u16>> {
+    let read = |flag: &str, text: &Option<String>| {
+        let address = text.as_ref().map(|text| debugger.address(&printable(text)));
+        address.transpose().map_err(|error| anyhow!("--{flag}: {error}"))
+    };
+    let session = debugger.session();
+    let (code, start) = session.setup().program.code();
+    // Source has to give every byte. A listing leaves out the empty ROM at each end.
+    let (first, length) = if args.source || session.machine().is_bare_cpu() {
+        (start, code.len())
+    } else {
+        let last_used = code.iter().rposition(|&byte| byte != ERASED).unwrap_or(0);
+        (args.chips.origin.unwrap_or(start), last_used + 1)
+    };
+    let last = start + (length - 1) as u16;
+
+    let from = read("from", &args.from)?.unwrap_or(first);
+    let default_to = if from <= last { last } else { from.saturating_add(SHORT_LISTING - 1) };
+    let to = read("to", &args.to)?.unwrap_or(default_to);
+    if to < from {
+        bail!("--to ${to:04X} comes before --from ${from:04X}. Swap them");
+    }
+    Ok(from..=to)
 }

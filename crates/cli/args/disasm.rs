@@ -16,6 +16,9 @@ pub struct DisasmArgs {
     /// The last [default: the end of the program]
     #[arg(long, value_name = "ADDR")]
     pub to: Option<String>,
+    /// Print source that pasmo assembles to the same bytes
+    #[arg(long)]
+    pub source: bool,
     #[command(flatten)]
     pub chips: ChipArgs,
 }

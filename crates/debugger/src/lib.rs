@@ -1,31 +1,59 @@
-//! The one engine behind the debugger's window, its prompt and its scripts. It draws nothing.
+//! Supported. The one engine behind the debugger's window, its prompt and its scripts. It draws
+//! nothing.
 //!
-//! [`Debugger::execute`] carries out a command. One that runs the program only sets a goal, which
-//! [`Debugger::run`] then pursues: to the end for a script, or a frame at a time for a window.
+//! [`Debugger::execute`] carries out a command. One that runs the program only sets a [`Goal`],
+//! which [`Debugger::run`] then pursues: to the end for a script, or a frame at a time for a window.
+//! A run ends with its [`StopReason`]s.
+//!
+//! A window calls [`Debugger::start`] instead, so that a long search through history is left as a
+//! job. `run` then does that in slices, and [`Debugger::progress`] says how far it has come.
 
+mod assembler;
+mod c_values;
 mod commands;
-mod expression;
+mod displays;
+mod finding;
+mod goal;
+mod jobs;
+mod kept;
+mod language;
 mod listing;
+mod notes;
+mod patches;
 mod points;
 mod profile;
-mod registers;
 mod running;
-mod travel;
+mod stop;
+mod survey;
+mod trace;
+mod turns;
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::sync::{Arc, OnceLock};
 
-use pacboard_files::AtomicFile;
+use pacboard_files::{Gate, printable};
 use pacboard_machine::Time;
-use pacboard_session::{Host, Session};
+use pacboard_session::{Host, Journal, Session, Setup};
+use pacboard_symbols::{Notes, Symbols};
 
 pub use commands::complete;
-use expression::Expression;
-pub use listing::{Row, address_name, listing_before, row};
-pub use points::Point;
-use points::Points;
-pub use profile::{Profile, Routine};
-use running::Goal;
+use displays::Display;
+pub use finding::Candidate;
+pub use goal::Goal;
+use goal::Pursuit;
+use jobs::OpenJob;
+pub use jobs::Progress;
+pub use kept::Kept;
+use language::Arguments;
+use listing::CodeMap;
+pub use listing::{How, Listing, Reference, Row, address_name, listing_before, row};
+pub use patches::Patch;
+pub use points::{Dormant, GhostFilter, Point, Trigger};
+use points::{Index, Points};
+pub use profile::{Profile, Profiler, Routine};
+use running::Position;
+pub use stop::{Accessor, Event, Hit, StopReason};
+use survey::Survey;
+use trace::Trace;
 
 const LINE_LIMIT: usize = 4096;
 
@@ -71,21 +99,41 @@ pub enum Line {
 /// A session under the user's control.
 pub struct Debugger {
     session: Session,
-    points: Points,
-    displays: Vec<(String, Expression)>,
-    /// What is being run towards, if anything is running.
-    goal: Option<Goal>,
-    /// The points on the instruction at this time and address have been dealt with already.
-    seen: Option<(Time, u16)>,
-    /// The watchdog reset in this frame has been stopped before already.
-    seen_reset: Option<u64>,
-    stops_for_watchdog: bool,
+    gate: Gate,
+    /// The inputs file, which goes on after a state is loaded.
+    inputs: Journal,
     limit: Option<Time>,
-    trace: Option<(AtomicFile, BufWriter<File>)>,
+    is_attached: bool,
+
+    // What the user has set up.
+    points: Points,
+    displays: Vec<Display>,
+    stops_for_watchdog: bool,
+    /// The notes that came with the symbols. The session's symbols have these and the user's.
+    given_notes: Notes,
+    candidates: Option<Vec<Candidate>>,
+    trace: Option<Trace>,
+    kept_revision: u64,
+
+    // What is going on.
+    pursuit: Option<Pursuit>,
+    job: Option<OpenJob>,
+    /// The points on this instruction have been dealt with, so a run may leave it.
+    resume_at: Option<Position>,
+    /// The frame whose watchdog reset has been stopped before already.
+    reported_reset: Option<u64>,
+    stop_reasons: Vec<StopReason>,
+    stop_count: u64,
     output: Vec<Line>,
     /// Goes up whenever what a panel shows may have changed.
     revision: u64,
-    finished: bool,
+    is_finished: bool,
+
+    // What has been worked out from the fields above.
+    survey: Survey,
+    /// `None` when the points have changed.
+    index: Option<Index>,
+    code_map: OnceLock<CodeMap>,
 }
 
 impl Debugger {
@@ -95,44 +143,105 @@ impl Debugger {
         // A program without the ghosts' symbols is debugged just the same.
         let _ = session.watch_ghosts();
         Self {
-            seen: Some((session.now(), session.machine().pc())),
-            session,
+            gate: Gate::default(),
+            inputs: Journal::default(),
+            limit: limit.map(Time::of_frame),
+            is_attached: true,
             points: Points::default(),
             displays: Vec::new(),
-            goal: None,
-            seen_reset: None,
             stops_for_watchdog: true,
-            limit: limit.map(Time::of_frame),
+            given_notes: session.symbols().own_notes().clone(),
+            candidates: None,
             trace: None,
+            kept_revision: 0,
+            pursuit: None,
+            job: None,
+            resume_at: Some(Position::of(&session)),
+            reported_reset: None,
+            stop_reasons: Vec::new(),
+            stop_count: 0,
             output: Vec::new(),
             revision: 0,
-            finished: false,
+            is_finished: false,
+            survey: Survey::new(),
+            index: None,
+            code_map: OnceLock::new(),
+            session,
         }
+    }
+
+    /// Sets the gate through which every file is written.
+    pub fn set_gate(&mut self, gate: Gate) {
+        self.gate = gate;
+    }
+
+    /// Sets the inputs that go on after `load`, from the state's time.
+    pub fn set_inputs(&mut self, inputs: Journal) {
+        self.inputs = inputs;
     }
 
     /// Carries out one line. If that starts a run, call [`run`](Self::run) next.
     pub fn execute(&mut self, line: &str, host: &mut dyn Host) -> Result<(), Error> {
+        self.start(line, host)?;
+        while self.job.is_some() {
+            self.work(host)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`execute`](Self::execute), but what takes long is left as a job for
+    /// [`run`](Self::run). Any earlier job is cancelled.
+    pub fn start(&mut self, line: &str, host: &mut dyn Host) -> Result<(), Error> {
         if line.len() > LINE_LIMIT {
             return Err(format!("a command may have {LINE_LIMIT} characters. Shorten it").into());
         }
-        let line = pacboard_files::printable(&line.replace(['\t', '\u{A0}'], " "));
-        let line = commands::strip_comment(&line).trim();
-        let (word, arguments) = line.split_once(' ').unwrap_or((line, ""));
         self.revision += 1;
-        match word {
-            "" => Ok(()),
-            _ => commands::find(word)?.execute(self, arguments.trim(), host),
-        }
+        self.cancel_job();
+        self.carry_out(&printable(&line.replace(['\t', '\u{A0}'], " ")))?;
+        // Most jobs need only one slice.
+        if self.job.is_some() { self.work(host) } else { Ok(()) }
     }
 
     /// The value of an expression now.
     pub fn evaluate(&self, text: &str) -> Result<i64, Error> {
-        Ok(Expression::parse(text, self.session.symbols())?.evaluate(self.session.machine())?)
+        let mut arguments = Arguments::new(text);
+        let value = arguments.value(&self.session)?;
+        arguments.end()?;
+        Ok(value)
     }
 
     /// An address as `break` reads it.
     pub fn address(&self, text: &str) -> Result<u16, Error> {
-        Ok(expression::address(text, self.session.symbols(), self.session.machine())?)
+        Ok(Arguments::new(text).last_address(&self.session)?)
+    }
+
+    /// Starts again from power-on with another build of the program. A point on a symbol or a
+    /// source line follows it, and any other stays where it is.
+    pub fn rebuilt(&mut self, setup: Setup, symbols: Arc<Symbols>) -> Result<(), Error> {
+        let own_notes = self.own_notes();
+        self.session.restart(setup, symbols.clone())?;
+        self.take_symbols(symbols, &own_notes);
+        self.survey = Survey::new();
+        self.candidates = None;
+        self.job = None;
+        self.pursuit.take_if(|pursuit| !matches!(pursuit, Pursuit::Forever | Pursuit::Time(_)));
+        self.after_seek();
+        if self.is_running() {
+            self.resume_at = None;
+        }
+        self.look_up_points_again();
+        Ok(())
+    }
+
+    fn look_up_points_again(&mut self) {
+        self.points.look_up_again(&self.session);
+        self.output.extend(self.points.dormant.iter().map(|point| Line::Note(point.describe())));
+        self.points_changed();
+    }
+
+    /// Replaces the symbols of the same program. Nothing moves, and nothing is lost.
+    pub fn set_symbols(&mut self, symbols: Arc<Symbols>) {
+        self.take_symbols(symbols, &self.own_notes());
     }
 
     /// The session.
@@ -154,51 +263,12 @@ impl Debugger {
 
     /// The breakpoints, watchpoints, log points and catches.
     pub fn points(&self) -> &[Point] {
-        &self.points.list
+        &self.points.active
     }
 
-    /// Each watched expression, and its value now.
-    pub fn displays(&self) -> impl Iterator<Item = (&str, String)> {
-        self.displays.iter().map(|(text, expression)| {
-            (
-                text.as_str(),
-                expression
-                    .evaluate(self.session.machine())
-                    .map_or_else(|error| error, expression::show),
-            )
-        })
-    }
-
-    /// The commands that would set up the points and watched expressions again.
-    pub fn setup_commands(&self) -> Vec<String> {
-        let points = self.points.list.iter().flat_map(|point| {
-            [Some(point.text.clone()), (!point.enabled).then(|| "disable last".into())]
-        });
-        let displays = self.displays.iter().map(|(text, _)| format!("display {text}"));
-        let watchdog = (!self.stops_for_watchdog).then(|| "catch watchdog off".into());
-        points.flatten().chain(displays).chain(watchdog).collect()
-    }
-
-    /// Replaces the points and watched expressions with those that `commands` set up. Labels are
-    /// looked up afresh. Returns the commands that no longer work, with the reasons.
-    pub fn set_up(&mut self, commands: &[String]) -> Vec<(String, Error)> {
-        (self.points, self.displays, self.stops_for_watchdog) =
-            (Points::default(), Vec::new(), true);
-        let (said, mut failures) = (self.output.len(), Vec::<(String, Error)>::new());
-        let mut last_failed = false;
-        for command in commands {
-            let sets_up = ["break ", "watch ", "log ", "catch ", "display ", "disable "]
-                .iter()
-                .any(|word| command.starts_with(word));
-            if sets_up && !(last_failed && command.starts_with("disable ")) {
-                let failure = self.execute(command, &mut ()).err();
-                last_failed = failure.is_some();
-                failures.extend(failure.map(|error| (command.clone(), error)));
-            }
-        }
-        self.output.truncate(said);
-        self.update_marks();
-        failures
+    /// The points that cannot be set in this build of the program.
+    pub fn dormant_points(&self) -> &[Dormant] {
+        &self.points.dormant
     }
 
     /// The output since the last call.
@@ -213,24 +283,28 @@ impl Debugger {
 
     /// Whether `quit` has been given.
     pub fn is_finished(&self) -> bool {
-        self.finished
+        self.is_finished
     }
 
     fn say(&mut self, text: String) {
         self.output.push(Line::Result(text));
     }
 
+    fn say_all(&mut self, lines: Vec<String>) {
+        self.output.extend(lines.into_iter().map(Line::Result));
+    }
+
     fn note(&mut self, text: String) {
         self.output.push(Line::Note(text));
     }
 
-    fn update_marks(&mut self) {
-        self.session.set_marks(self.points.marks(self.session.machine()));
+    fn points_changed(&mut self) {
+        self.index = None;
+        self.kept_revision += 1;
+        self.revision += 1;
     }
 
     fn close_trace(&mut self) -> Result<(), Error> {
-        let Some((file, mut writer)) = self.trace.take() else { return Ok(()) };
-        writer.flush().map_err(|error| file.error(&error))?;
-        Ok(file.commit()?)
+        self.trace.take().map_or(Ok(()), Trace::finish)
     }
 }

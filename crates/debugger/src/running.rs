@@ -1,168 +1,249 @@
 //! Running forwards, until a goal is reached or something stops the run.
 
-use std::io::Write;
+use pacboard_machine::{Stop, Time};
+use pacboard_session::{Host, Notice, Session, Step};
 
-use pacboard_machine::{Machine, Stop, Time, Use};
-use pacboard_session::{CallStack, Host, Notice, Session, Step};
-
-use crate::points::Points;
-use crate::{Debugger, Error, Line, listing};
+use crate::goal::Pursuit;
+use crate::points::Index;
+use crate::trace::Trace;
+use crate::{Debugger, Error, Hit, StopReason};
 
 /// No instruction takes this many T-states, even with wait states.
 pub(crate) const LONGEST_INSTRUCTION: u64 = 64;
-const AT_LIMIT: &str = "At the --frames limit";
 
-/// What a run is for.
-pub(crate) enum Goal {
-    /// Until something stops it.
-    Forever,
-    /// To the first instruction boundary at or after a time.
-    Time(Time),
-    /// This many more steps.
-    Steps(u64),
-    /// This many more instructions, with any calls and interrupts that they lead to.
-    Over {
-        count: u64,
-        stack: CallStack,
-        /// The instruction itself has run, and only what it led to is left.
-        has_run: bool,
-    },
-    /// Out of the present call.
-    Out(CallStack),
-    /// To an address.
-    Address(u16),
-    /// To the start of another source line, this many more times.
-    Statements(u64, Option<(String, usize)>),
+/// A moment, and the instruction that comes next. A practice trap changes that in no time.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Position {
+    time: Time,
+    pc: u16,
+}
+
+impl Position {
+    pub(crate) fn of(session: &Session) -> Self {
+        Self { time: session.now(), pc: session.machine().pc() }
+    }
 }
 
 impl Debugger {
-    /// Whether a command has left something to [`run`](Self::run).
+    /// Whether a command has left something to [`run`](Self::run): a goal, or a job.
     pub fn is_running(&self) -> bool {
-        self.goal.is_some()
+        self.pursuit.is_some() || self.job.is_some()
     }
 
     /// Runs on until something stops it, as `continue` does.
     pub fn resume(&mut self) {
-        self.goal = Some(Goal::Forever);
+        self.job = None;
+        self.pursuit = Some(Pursuit::Forever);
     }
 
-    /// Stops where it is.
+    /// Stops where it is, and cancels any job.
     pub fn pause(&mut self) {
+        self.cancel_job();
         if self.is_running() {
-            self.end_run(vec!["Paused".into()]);
+            self.end_run(vec![StopReason::Paused]);
         }
     }
 
-    /// Pursues the goal, but no further than `until`.
+    /// A debugger that is not attached only plays: it says nothing, and it stops for nothing but
+    /// the host and a [`Goal::Time`](crate::Goal::Time). A new one is attached.
+    pub fn set_attached(&mut self, is_attached: bool) {
+        if self.is_attached == is_attached {
+            return;
+        }
+        self.is_attached = is_attached;
+        self.job = None;
+        self.index = None;
+        self.resume_at = Some(Position::of(&self.session));
+        if self.pursuit.as_ref().is_some_and(|pursuit| !matches!(pursuit, Pursuit::Time(_))) {
+            self.resume();
+        }
+    }
+
+    /// Pursues the goal, but no further than `until`. If there is a job, it does one slice of that
+    /// instead.
     pub fn run(&mut self, until: Time, host: &mut dyn Host) -> Result<(), Error> {
         self.revision += 1;
-        while self.is_running() && self.session.now() < until {
-            let mut reasons = Vec::from_iter(self.reason_not_to_run(host));
-            if reasons.is_empty() {
-                reasons = self.run_a_little(until, host)?;
-            }
-            if !reasons.is_empty() {
-                self.end_run(reasons);
+        if self.job.is_some() {
+            return self.work(host);
+        }
+        self.arm_points();
+        while self.pursuit.is_some() && self.session.now() < until {
+            if host.interrupted() {
+                self.end_run(vec![StopReason::Interrupted]);
+            } else if !self.is_attached {
+                self.play(until, host);
+            } else if self.goal_time().is_some_and(|time| self.session.now() >= time) {
+                self.end_run(Vec::new());
+            } else if let Some(reason) = self.reason_not_to_run() {
+                self.end_run(vec![reason]);
+            } else {
+                self.run_a_little(until, host)?;
             }
         }
         Ok(())
     }
 
-    fn reason_not_to_run(&mut self, host: &dyn Host) -> Option<String> {
-        let is_past_limit = self.limit.is_some_and(|limit| self.session.now() >= limit);
-        match self.goal {
-            _ if host.interrupted() => Some("Interrupted".into()),
-            Some(Goal::Time(time)) if self.session.now() >= time => Some(String::new()),
-            // These are sure to end, so they may be asked to go on from the limit.
-            Some(Goal::Time(_) | Goal::Steps(_)) => self.coming_reset(),
-            _ if is_past_limit => Some(AT_LIMIT.into()),
-            _ => self.coming_reset(),
+    /// Tells the session where to stop, if the points have changed.
+    pub(crate) fn arm_points(&mut self) {
+        if self.index.is_none() {
+            let points = if self.is_attached { &self.points.active[..] } else { &[] };
+            let (index, marks) = Index::of(points, self.session.machine());
+            self.session.set_marks(marks);
+            self.index = Some(index);
         }
     }
 
-    /// Advances the session once, and returns any reasons to stop. Reaching the goal is `""`.
-    fn run_a_little(&mut self, until: Time, host: &mut dyn Host) -> Result<Vec<String>, Error> {
+    /// `deadline`, or the time of a beam catch before it.
+    pub(crate) fn deadline_for_points(&self, now: Time, deadline: Time) -> Time {
+        self.index.as_ref().map_or(deadline, |index| index.deadline(now, deadline))
+    }
+
+    /// What the last advance of `session` has hit. It began at `from`, and ended in `stop`.
+    pub(crate) fn hits(&self, session: &Session, from: Time, stop: Stop) -> Vec<Hit> {
+        let Some(index) = &self.index else { return Vec::new() };
+        index.hits(&self.points.active, session, from, stop)
+    }
+
+    fn goal_time(&self) -> Option<Time> {
+        if let Some(Pursuit::Time(time)) = self.pursuit { Some(time) } else { None }
+    }
+
+    fn play(&mut self, until: Time, host: &mut dyn Host) {
+        let goal = self.goal_time().unwrap_or(Time(u64::MAX));
+        self.session.run_until(until.min(goal), host);
+        if self.session.now() >= goal {
+            self.stop(Vec::new());
+        }
+    }
+
+    fn reason_not_to_run(&mut self) -> Option<StopReason> {
+        // A run that is sure to end may be asked to go on from the limit.
+        let is_sure_to_end = matches!(self.pursuit, Some(Pursuit::Time(_) | Pursuit::Steps { .. }));
+        if !is_sure_to_end && self.limit.is_some_and(|limit| self.session.now() >= limit) {
+            return Some(StopReason::FrameLimit);
+        }
+        if !self.resets_in_next_step() {
+            return None;
+        }
+        let machine = self.session.machine();
+        self.reported_reset = Some(machine.frame());
+        Some(StopReason::Watchdog { last_kick: machine.last_kick() })
+    }
+
+    /// Advances the session once, and ends the run if that gives a reason to.
+    fn run_a_little(&mut self, until: Time, host: &mut dyn Host) -> Result<(), Error> {
         self.session.finish_reset();
-        let (step, step_end) = (Step::next_of(self.session.machine()), self.session.step_end());
-        let is_careful = self.trace.is_some() || self.awaits_reset();
-        let end = match self.goal {
-            Some(Goal::Forever) if !is_careful => until,
-            Some(Goal::Time(time)) if !is_careful => until.min(time),
-            Some(Goal::Time(time)) => until.min(time).min(step_end),
-            _ => until.min(step_end),
-        };
-        let traced = (self.trace.is_some() && !step.is_idle)
-            .then(|| listing::trace_line(&self.session, &step));
+        let step = Step::next_of(self.session.machine());
+        let step_end = self.session.step_end();
+        let goes_by_steps = self.trace.is_some()
+            || self.awaits_reset()
+            || !matches!(self.pursuit, Some(Pursuit::Forever | Pursuit::Time(_)));
+        let mut end = until.min(self.goal_time().unwrap_or(until));
+        if goes_by_steps {
+            end = end.min(step_end);
+        }
+        let is_traced = self.trace.is_some() && !step.is_idle;
+        let trace_line = is_traced.then(|| Trace::line(&self.session, &step));
 
         let mut reasons = self.advance(end, host);
         let now = self.session.now();
-        if let Some(((file, writer), line)) = self.trace.as_mut().zip(traced)
+        if let (Some(trace), Some(line)) = (&mut self.trace, trace_line)
             && now > step.time
-            && let Err(error) = writeln!(writer, "{line}")
+            && let Err(error) = trace.write(&line)
         {
-            let error = file.error(&error);
             self.trace = None;
-            reasons.push("The trace is abandoned".into());
+            reasons.push(StopReason::TraceFailed);
             self.end_run(reasons);
-            return Err(error.into());
+            return Err(error);
         }
-        let has_arrived = match self.goal {
-            Some(Goal::Time(time)) => now >= time,
+        let has_arrived = match &mut self.pursuit {
+            Some(Pursuit::Time(time)) => now >= *time,
             // A wait that was cut short is not a step yet.
-            _ => now >= step_end && self.reaches_goal(&step),
+            Some(pursuit) if now >= step_end => pursuit.follow(&step, &self.session),
+            _ => false,
         };
-        if has_arrived {
-            reasons.push(String::new());
-        } else if self.limit.is_some_and(|limit| step.time < limit && limit <= now) {
-            reasons.push(AT_LIMIT.into());
+        if !has_arrived && self.limit.is_some_and(|limit| step.time < limit && limit <= now) {
+            reasons.push(StopReason::FrameLimit);
         }
-        Ok(reasons)
+        if has_arrived || !reasons.is_empty() {
+            self.end_run(reasons);
+        }
+        Ok(())
     }
 
-    /// Advances the session once, and returns what it has hit.
-    fn advance(&mut self, end: Time, host: &mut dyn Host) -> Vec<String> {
+    /// Advances the session once, and returns the reasons that this gives to stop.
+    fn advance(&mut self, end: Time, host: &mut dyn Host) -> Vec<StopReason> {
         let from = self.session.now();
-        let stop = self.session.advance(self.points.deadline(from, end), host);
+        let stop = self.session.advance(self.deadline_for_points(from, end), host);
         if let Stop::Watchdog(reset) = stop {
             host.notice(&Notice::Watchdog(reset), &self.session);
             self.session.finish_reset();
         }
-        let here = Some(self.here());
-        let was_seen = std::mem::replace(&mut self.seen, here.filter(|_| stop == Stop::Before));
-        if stop == Stop::Before && was_seen == here {
+        let marked_position = (stop == Stop::Before).then(|| Position::of(&self.session));
+        if marked_position.is_some() && marked_position == self.resume_at {
             return Vec::new();
         }
-        let mut reasons = count_hits(&mut self.points, &mut self.output, &self.session, from, stop);
-        let verdict = |passed| format!("The program {}", if passed { "passed" } else { "failed" });
-        reasons.extend(self.session.verdict().map(verdict));
+        self.resume_at = marked_position;
+        let mut reasons = self.count_hits(self.hits(&self.session, from, stop));
+        reasons.extend(self.session.verdict().map(|passed| StopReason::Verdict { passed }));
         reasons
     }
 
-    /// The moment, and the instruction that comes next.
-    pub(crate) fn here(&self) -> (Time, u16) {
-        (self.session.now(), self.session.machine().pc())
-    }
-
     /// Deals with any points on the next instruction now, so that the next run can leave it.
-    pub(crate) fn arrive(&mut self) -> Vec<String> {
-        let here = self.here();
-        if self.seen.replace(here) == Some(here) || self.points.list.is_empty() {
+    pub(crate) fn arrive(&mut self) -> Vec<StopReason> {
+        let here = Some(Position::of(&self.session));
+        let is_dealt_with = self.resume_at == here;
+        self.resume_at = here;
+        if is_dealt_with || self.points.active.is_empty() || !self.is_attached {
             return Vec::new();
         }
+        self.arm_points();
         // Only by trying can we tell that it is next, and not an interrupt or a wait.
+        let now = self.session.now();
         let mut trial = self.session.fork();
-        match trial.advance(here.0 + 1, &mut ()) {
-            stop @ Stop::Before => {
-                count_hits(&mut self.points, &mut self.output, &trial, here.0, stop)
-            }
+        match trial.advance(now + 1, &mut ()) {
+            Stop::Before => self.count_hits(self.hits(&trial, now, Stop::Before)),
             _ => Vec::new(),
         }
     }
 
-    fn end_run(&mut self, mut reasons: Vec<String>) {
+    /// Counts hits, and prints those of log points. Returns the ones that stop the run.
+    fn count_hits(&mut self, hits: Vec<Hit>) -> Vec<StopReason> {
+        let mut reasons = Vec::new();
+        for hit in hits {
+            let Some(point) = self.points.get_mut(hit.number) else { continue };
+            point.hits += 1;
+            if point.hits_to_ignore > 0 {
+                point.hits_to_ignore -= 1;
+            } else if point.is_log() {
+                let line = point.log_line(&self.session);
+                self.say(line);
+            } else {
+                reasons.push(StopReason::Hit(hit));
+            }
+        }
+        reasons
+    }
+
+    fn end_run(&mut self, mut reasons: Vec<StopReason>) {
         reasons.extend(self.arrive());
-        reasons.retain(|reason| !reason.is_empty());
-        self.stop(&reasons.join("; "));
+        self.stop(reasons);
+    }
+
+    /// The session has been put at another time, from which the next run simply leaves.
+    pub(crate) fn after_seek(&mut self) {
+        self.session.finish_reset();
+        self.resume_at = Some(Position::of(&self.session));
+        self.reported_reset = None;
+        self.revision += 1;
+        self.forget_code_map();
+    }
+
+    /// Goes back to `time`, or as near to it as history reaches, and stops there.
+    pub(crate) fn stop_in_past(&mut self, time: Time, reason: Option<StopReason>) {
+        self.session.go_back_to(time);
+        self.after_seek();
+        self.stop(Vec::from_iter(reason));
     }
 
     /// Whether this frame may end in a reset that has to be stopped before.
@@ -170,115 +251,22 @@ impl Debugger {
         let machine = self.session.machine();
         self.stops_for_watchdog
             && machine.watchdog_is_due()
-            && self.seen_reset != Some(machine.frame())
+            && self.reported_reset != Some(machine.frame())
     }
 
-    /// What to say if the watchdog runs out during the next step.
-    fn coming_reset(&mut self) -> Option<String> {
-        let (frame, end) = (self.session.machine().frame(), self.session.step_end());
-        if !self.awaits_reset() || end + LONGEST_INSTRUCTION < Time::of_frame(frame + 1) {
-            return None;
+    fn resets_in_next_step(&self) -> bool {
+        let end = self.session.step_end();
+        let next_frame = Time::of_frame(self.session.machine().frame() + 1);
+        if !self.awaits_reset() || end + LONGEST_INSTRUCTION < next_frame {
+            return false;
         }
         // The step may itself be the kick that saves it.
         let mut trial = self.session.fork();
-        let mut stops =
-            std::iter::from_fn(|| (trial.now() < end).then(|| trial.advance(end, &mut ())));
-        stops.find(|stop| matches!(stop, Stop::Watchdog(_)))?;
-        self.seen_reset = Some(frame);
-        let kick =
-            self.session.machine().last_kick().map_or("it was never kicked".into(), |kick| {
-                let by = self.session.symbols().describe(kick.pc);
-                format!("it was last kicked by {by} in frame {}", kick.time.frame())
-            });
-        Some(format!("The watchdog is about to reset the board: {kick}"))
-    }
-
-    /// Follows a step that has just been made.
-    fn reaches_goal(&mut self, step: &Step) -> bool {
-        let (machine, sources) = (self.session.machine(), self.session.symbols().sources());
-        let count_down = |count: &mut u64| {
-            *count = count.saturating_sub(1);
-            *count == 0
-        };
-        match &mut self.goal {
-            None | Some(Goal::Forever | Goal::Time(_)) => false,
-            Some(Goal::Steps(count)) => count_down(count),
-            Some(Goal::Out(stack)) => stack.follow(step, machine),
-            Some(Goal::Address(address)) => {
-                let first = |address| machine.first_mirror(address, Use::Execute);
-                first(machine.pc()) == first(*address) && runs_an_instruction(machine)
-            }
-            Some(Goal::Over { count, stack, has_run }) => {
-                if stack.calls().is_empty() && !step.is_interrupt {
-                    let repeats = machine.pc() == step.pc && machine.instruction(step.pc).lingers();
-                    *has_run = step.is_idle || !repeats;
-                }
-                stack.follow(step, machine);
-                let is_back = stack.calls().is_empty() && !machine.registers().halt;
-                is_back && std::mem::take(has_run) && count_down(count)
-            }
-            Some(Goal::Statements(count, line)) => {
-                let here =
-                    sources.starting_at(machine.pc()).map(|(file, line)| (file.name.clone(), line));
-                here.is_some()
-                    && runs_an_instruction(machine)
-                    && std::mem::replace(line, here.clone()) != here
-                    && count_down(count)
+        while trial.now() < end {
+            if matches!(trial.advance(end, &mut ()), Stop::Watchdog(_)) {
+                return true;
             }
         }
+        false
     }
-
-    /// Ends any run, and says why and where.
-    pub(crate) fn stop(&mut self, reason: &str) {
-        self.goal = None;
-        self.revision += 1;
-        let (machine, symbols) = (self.session.machine(), self.session.symbols());
-        let source = symbols
-            .sources()
-            .around(machine.pc())
-            .map_or(String::new(), |(file, line)| format!(", {}:{line}", file.name));
-        let place =
-            format!("at {}{source}, frame {}", symbols.describe(machine.pc()), machine.frame());
-        let next = match (machine.takes_interrupt(), machine.is_idle()) {
-            (true, _) => "  (an interrupt comes next)".into(),
-            (_, true) => "  (waiting for the next frame)".into(),
-            _ => format!("  {}", listing::row(machine, symbols, machine.pc())),
-        };
-        let displays: Vec<_> =
-            self.displays().map(|(text, value)| format!("  {text} = {value}")).collect();
-        let heading = match reason {
-            "" => format!("Stopped {place}"),
-            _ if reason.contains(':') => format!("{reason}. Stopped {place}"),
-            _ => format!("{reason}, {place}"),
-        };
-        [heading, next].into_iter().chain(displays).for_each(|line| self.note(line));
-    }
-}
-
-/// Whether the instruction at PC is what comes next.
-fn runs_an_instruction(machine: &Machine) -> bool {
-    !machine.is_idle() && !machine.takes_interrupt()
-}
-
-/// Counts and logs what the advance from `from` has hit. Returns the reasons to stop.
-fn count_hits(
-    points: &mut Points,
-    output: &mut Vec<Line>,
-    session: &Session,
-    from: Time,
-    stop: Stop,
-) -> Vec<String> {
-    let mut reasons = Vec::new();
-    for point in &mut points.list {
-        let Some(news) = point.hit(session, from, stop) else { continue };
-        point.hits += 1;
-        if point.ignored > 0 {
-            point.ignored -= 1;
-        } else if point.logged.is_empty() {
-            reasons.push(news);
-        } else {
-            output.push(Line::Result(point.log_line(session)));
-        }
-    }
-    reasons
 }

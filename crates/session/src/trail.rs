@@ -1,10 +1,19 @@
 //! Running an instruction at a time: what ran, and which calls are open.
 
+mod calls;
+mod skim;
+
 use std::collections::VecDeque;
 
 use pacboard_machine::{Machine, Time};
 
+pub use calls::{Call, CallStack};
+#[doc(hidden)]
+pub use skim::Skimmer;
+
 use crate::{Edit, Session};
+
+const STEPS_KEPT: usize = 64;
 
 /// One instruction, one interrupt being taken, or one wait for the next frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,101 +28,66 @@ pub struct Step {
     /// It is a wait.
     pub is_idle: bool,
     sp: u16,
-    opcodes: [u8; 2],
+    kind: Kind,
+}
+
+/// What an instruction can do to the calls that are open, or to when an interrupt comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    /// CALL or RST, taken or not.
+    Call,
+    /// RET, RETI or RETN, taken or not.
+    Return,
+    /// JP to a fixed address, with no condition.
+    Jump,
+    /// JP (HL), JP (IX) or JP (IY).
+    IndirectJump,
+    /// LD SP with a number or from memory.
+    NewStack,
+    /// EI or HALT, or a row of prefixes that may hide one.
+    InterruptControl,
+    Plain,
+}
+
+impl Kind {
+    fn of(opcodes: [u8; 2]) -> Self {
+        match opcodes {
+            [0xCD, _] => Self::Call,
+            [opcode, _] if matches!(opcode & 0xC7, 0xC4 | 0xC7) => Self::Call,
+            [opcode, _] if opcode == 0xC9 || opcode & 0xC7 == 0xC0 => Self::Return,
+            [0xED, opcode] if opcode & 0xC7 == 0x45 => Self::Return,
+            [0xC3, _] => Self::Jump,
+            [0xE9, _] | [0xDD | 0xFD, 0xE9] => Self::IndirectJump,
+            [0x31, _] | [0xED, 0x7B] => Self::NewStack,
+            [0xFB | 0x76, _] | [0xDD | 0xFD, 0xFB | 0x76 | 0xDD | 0xED | 0xFD] => {
+                Self::InterruptControl
+            }
+            _ => Self::Plain,
+        }
+    }
 }
 
 impl Step {
     /// The step that `machine` will make next.
     pub fn next_of(machine: &Machine) -> Self {
-        let (pc, sp) = (machine.pc(), machine.sp());
-        let (is_interrupt, is_idle) = (machine.takes_interrupt(), machine.is_idle());
         Self {
             time: machine.now(),
-            pc,
-            is_interrupt,
-            is_idle,
-            sp,
-            opcodes: machine.peek_word(pc).to_le_bytes(),
+            pc: machine.pc(),
+            is_interrupt: machine.takes_interrupt(),
+            is_idle: machine.is_idle(),
+            sp: machine.sp(),
+            kind: Kind::of(machine.peek_word(machine.pc()).to_le_bytes()),
         }
     }
 
-    /// What it did to the flow of calls, given the machine after it.
-    fn flow(&self, after: &Machine) -> Flow {
-        match (self.opcodes, after.sp().wrapping_sub(self.sp) as i16) {
-            _ if self.is_interrupt => Flow::Call,
-            // A call to the next instruction only reads PC.
-            ([0xCD, _], -2) if after.pc() != self.pc.wrapping_add(3) => Flow::Call,
-            ([opcode, _], -2) if matches!(opcode & 0xC7, 0xC4 | 0xC7) => Flow::Call,
-            ([opcode, _], 2) if opcode == 0xC9 || opcode & 0xC7 == 0xC0 => Flow::Return,
-            ([0xED, opcode], 2) if opcode & 0xC7 == 0x45 => Flow::Return,
-            ([0xC3 | 0xE9 | 0x31 | 0xF9, _] | [0xDD | 0xFD, 0xE9 | 0xF9] | [0xED, 0x7B], _) => {
-                Flow::Leap
-            }
-            _ => Flow::Other,
-        }
-    }
-}
-
-enum Flow {
-    Call,
-    Return,
-    /// JP or LD SP: the ways of leaving a routine without its return address.
-    Leap,
-    Other,
-}
-
-/// A call or interrupt that has not returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Call {
-    /// The address of the call, or of the instruction that was interrupted.
-    pub from: u16,
-    /// Where it went.
-    pub to: u16,
-    /// Where its return address is.
-    pub sp: u16,
-    /// It is an interrupt.
-    pub is_interrupt: bool,
-}
-
-/// The calls that were seen to open and not to close, outermost first.
-#[derive(Clone, Debug, Default)]
-pub struct CallStack(Vec<Call>);
-
-/// A stack that runs away is followed no deeper than this.
-const DEPTH_LIMIT: usize = 512;
-
-/// Whether the stack pointer `sp` has come back up past `mark`. A stack can wrap round 0.
-fn is_above(sp: u16, mark: u16) -> bool {
-    sp.wrapping_sub(mark) as i16 > 0
-}
-
-impl CallStack {
-    /// Follows `step`, which `machine` has just made. Returns whether it returned from a call that
-    /// was opened before this stack was.
-    ///
-    /// A routine may pop its return address to read the bytes after the call, so that alone does
-    /// not close it.
-    pub fn follow(&mut self, step: &Step, machine: &Machine) -> bool {
-        let (sp, to) = (machine.sp(), machine.pc());
-        let flow = step.flow(machine);
-        let slack = if matches!(flow, Flow::Leap) { 0 } else { 2 };
-        while self.0.pop_if(|call| is_above(sp, call.sp.wrapping_add(slack))).is_some() {}
-        match flow {
-            Flow::Call if self.0.len() < DEPTH_LIMIT => {
-                self.0.push(Call { from: step.pc, to, sp, is_interrupt: step.is_interrupt });
-            }
-            Flow::Return => {
-                return self.0.pop_if(|call| is_above(sp, call.sp)).is_none() && self.0.is_empty();
-            }
-            _ => {}
-        }
-        false
+    /// Whether it runs the instruction at [`pc`](Self::pc).
+    pub fn is_instruction(&self) -> bool {
+        !self.is_interrupt && !self.is_idle
     }
 
-    /// The open calls.
-    pub fn calls(&self) -> &[Call] {
-        &self.0
+    /// Whether it is a jump to the address in a register.
+    pub fn is_indirect_jump(&self) -> bool {
+        self.is_instruction() && self.kind == Kind::IndirectJump
     }
 }
 
@@ -123,13 +97,9 @@ impl CallStack {
 pub struct Trail {
     /// The latest steps, oldest first.
     pub steps: VecDeque<Step>,
-    /// The open calls, innermost first. Those older than a few frames are found by looking on the
-    /// stack for addresses that follow a CALL.
+    /// The open calls, innermost first.
     pub calls: Vec<Call>,
 }
-
-const STEPS_KEPT: usize = 64;
-const STACK_SEARCHED: u16 = 32;
 
 impl Session {
     /// When the next step will be over, at the earliest.
@@ -139,7 +109,7 @@ impl Session {
 
     /// Makes sure that going back by steps can end here, even in the middle of a HALT.
     pub fn make_step_boundary(&mut self) {
-        if self.machine().is_idle() && !self.playhead.at_frame_start {
+        if self.machine().is_idle() && !self.is_at_frame_start() {
             self.edit(Edit::Pause);
         }
     }
@@ -155,28 +125,19 @@ impl Session {
         }
     }
 
-    /// Replays the last few frames to see how the machine got here.
+    /// Replays the last few frames to see how the machine got here. Calls that are older than
+    /// those frames are [guessed](CallStack::guess).
     pub fn trail(&self) -> Trail {
         let mut past = self.fork_before(Time::of_frame(self.machine().frame().saturating_sub(1)));
-        let (mut steps, mut stack) = (VecDeque::new(), CallStack::default());
-        let saw_everything = past.now() == Time(0);
+        let mut stack = CallStack::guess(past.machine());
+        let mut steps = VecDeque::new();
         past.walk(self.now(), |step, machine| {
             stack.follow(step, machine);
-            steps.drain(..(steps.len() + 1).saturating_sub(STEPS_KEPT));
+            if steps.len() == STEPS_KEPT {
+                steps.pop_front();
+            }
             steps.push_back(*step);
         });
-        let machine = self.machine();
-        let mut calls: Vec<_> = stack.0.into_iter().rev().collect();
-        let above = calls.last().map_or(machine.sp(), |outermost| outermost.sp.wrapping_add(2));
-        let slots = (0..if saw_everything { 0 } else { STACK_SEARCHED })
-            .map(|slot| above.wrapping_add(2 * slot));
-        let in_ram = slots
-            .take_while(|&sp| machine.is_bare_cpu() || sp & 0x5000 == 0x4000 && sp & 0xFFF < 0xFF0);
-        calls.extend(in_ram.filter_map(|sp| {
-            let from = machine.peek_word(sp).checked_sub(3)?;
-            let is_call = machine.peek(from) == 0xCD || machine.peek(from) & 0xC7 == 0xC4;
-            is_call.then(|| Call { from, to: machine.peek_word(from + 1), sp, is_interrupt: false })
-        }));
-        Trail { steps, calls }
+        Trail { steps, calls: stack.calls().iter().rev().copied().collect() }
     }
 }

@@ -48,6 +48,54 @@ impl Instruction {
         self.word.is_some() && (self.template.contains('(') || !self.template.starts_with("ld"))
     }
 
+    /// Its 16-bit operand. For a relative jump, that is the address that it jumps to.
+    pub fn word(&self) -> Option<u16> {
+        self.word
+    }
+
+    /// Whether it stores a register at the address in its 16-bit operand.
+    pub fn writes_address(&self) -> bool {
+        self.word.is_some() && self.template.starts_with("ld (")
+    }
+
+    /// Whether it loads or stores 16 bits at the address in its operand, and not just A.
+    pub fn moves_a_pair(&self) -> bool {
+        let is_load = self.template.starts_with("ld") && self.uses_address();
+        is_load && !self.template.starts_with("ld a,") && !self.template.ends_with(",a")
+    }
+
+    /// Whether an assembler gives these bytes for its text. Many undocumented opcodes have the
+    /// same text as a documented one, or a text that assemblers do not know.
+    pub fn is_usual_encoding(&self) -> bool {
+        match self.bytes[..] {
+            [0xDD | 0xFD, 0xCB, _, opcode] => opcode & 7 == 6,
+            [0xDD | 0xFD, ..] => self.template.contains("ix") || self.template.contains("iy"),
+            [0xED, 0x63 | 0x6B | 0x70 | 0x71, ..] => false,
+            // The first of each of NEG, RETN and IM, and RETI.
+            [0xED, 0x44 | 0x45 | 0x46 | 0x4D | 0x56 | 0x5E] => true,
+            [0xED, opcode] => !matches!(fields(opcode), (1, _, 4..=6)),
+            _ => true,
+        }
+    }
+
+    /// Where it can jump or call to, if the instruction itself says.
+    pub fn branch_target(&self) -> Option<u16> {
+        if self.template.starts_with("rst") {
+            return self.bytes.last().map(|opcode| u16::from(opcode & 0x38));
+        }
+        self.word.filter(|_| !self.template.starts_with("ld"))
+    }
+
+    /// Whether the instruction after it can run next. A call is taken to return.
+    pub fn falls_through(&self) -> bool {
+        let (mnemonic, operands) = self.template.split_once(' ').unwrap_or((&self.template, ""));
+        match mnemonic {
+            "jp" | "jr" => operands.contains(','),
+            "ret" | "reti" | "retn" => !operands.is_empty(),
+            _ => true,
+        }
+    }
+
     /// Whether it is CALL or RST.
     pub fn is_call(&self) -> bool {
         self.template.starts_with("call") || self.template.starts_with("rst")
@@ -69,20 +117,23 @@ impl Instruction {
             return (4, 4);
         }
         // Between them, these take and skip every branch and every repeat.
-        let times = [(0x5500, 0x0001), (0x55FF, 0x0100)].map(|(af, bc)| {
+        let [first, second] = [(0x5500, 0x0001), (0x55FF, 0x0100)].map(|(af, bc)| {
             let mut cpu = Cpu::new(&Registers { af, bc, hl: 0x8000, ..Registers::default() });
-            cpu.run(&mut Rehearsal(&self.bytes), &[], Time(0), Time(1)).0
+            let Time(end) = cpu.run(&mut TimingBus { code: &self.bytes }, &[], Time(0), Time(1));
+            end
         });
-        (times[0].min(times[1]), times[0].max(times[1]))
+        (first.min(second), first.max(second))
     }
 }
 
 /// A bus with one instruction on it, for timing that instruction.
-struct Rehearsal<'a>(&'a [u8]);
+struct TimingBus<'a> {
+    code: &'a [u8],
+}
 
-impl Bus for Rehearsal<'_> {
+impl Bus for TimingBus<'_> {
     fn read(&mut self, address: u16, _: &Clock) -> u8 {
-        self.0.get(usize::from(address)).copied().unwrap_or(0)
+        self.code.get(usize::from(address)).copied().unwrap_or(0)
     }
     fn write(&mut self, _: u16, _: u8, _: &Clock) {}
     fn input(&mut self, _: u16, _: &Clock) -> u8 {
@@ -106,7 +157,8 @@ struct Decoder<'a> {
     word: Option<u16>,
 }
 
-/// An opcode's fields: bits 7-6, 5-3 and 2-0.
+/// An opcode's fields x, y and z: bits 7-6, 5-3 and 2-0. Mostly x chooses a group, and y and z
+/// choose the operation and its registers.
 fn fields(opcode: u8) -> (u8, usize, usize) {
     (opcode >> 6, usize::from(opcode >> 3 & 7), usize::from(opcode & 7))
 }

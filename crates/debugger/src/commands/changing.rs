@@ -1,19 +1,28 @@
-//! Commands that change the machine, or write files.
+//! Commands that change the machine.
 
-use std::io::BufWriter;
-use std::path::Path;
-
-use pacboard_files::AtomicFile;
-use pacboard_machine::Picture;
+use pacboard_machine::{Region, Register, Use, Word};
 use pacboard_session::{Edit, parse_buttons};
 
-use super::{Call, Outcome};
-use crate::Debugger;
-use crate::expression::Expression;
+use super::Outcome;
+use crate::assembler::assemble;
+use crate::language::{Arguments, Expression, Formula};
+use crate::listing::hex_bytes;
+use crate::{Debugger, Patch, StopReason, row};
 
-pub(super) fn set(debugger: &mut Debugger, call: Call) -> Outcome {
-    let (target, text) = call.arguments.split_once('=').ok_or("write `set TARGET = EXPR`")?;
-    let (target, value) = (target.trim(), debugger.evaluate(text)?);
+fn poke(debugger: &mut Debugger, address: u16, bytes: &[u8]) {
+    for (offset, &byte) in (0..).zip(bytes) {
+        debugger.session.edit(Edit::Poke(address.wrapping_add(offset), byte));
+    }
+    debugger.forget_code_map();
+}
+
+pub(super) fn set(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let Formula { text: target, expression } = arguments.formula(debugger.session.symbols())?;
+    if !arguments.take("=") {
+        return Err("write `set TARGET = EXPR`".into());
+    }
+    let value = arguments.value(&debugger.session)?;
+    arguments.end()?;
     // A negative number is taken as two's complement.
     let fitted = |most: u16| {
         let wrapped = if value < 0 && most >= 0xFF { value + i64::from(most) + 1 } else { value };
@@ -21,70 +30,100 @@ pub(super) fn set(debugger: &mut Debugger, call: Call) -> Outcome {
         fitted.ok_or_else(|| format!("{value} does not fit in {target}, which holds 0 to {most}"))
     };
     let machine = debugger.session.machine();
-    let address = |expression: &Expression| expression.evaluate(machine).map(|value| value as u16);
-    let edits = match Expression::parse(target, debugger.session.symbols())? {
-        Expression::Byte(at) => vec![Edit::Poke(address(&at)?, fitted(0xFF)? as u8)],
-        Expression::Word(at) => {
-            let (at, [low, high]) = (address(&at)?, fitted(0xFFFF)?.to_le_bytes());
-            vec![Edit::Poke(at, low), Edit::Poke(at.wrapping_add(1), high)]
+    match expression {
+        Expression::Byte(address) | Expression::Written(address) => {
+            poke(debugger, address.evaluate_address(machine)?, &[fitted(0xFF)? as u8]);
+        }
+        Expression::Word(address) => {
+            poke(debugger, address.evaluate_address(machine)?, &fitted(0xFFFF)?.to_le_bytes());
         }
         Expression::Register(register) => {
             let mut registers = machine.registers();
-            register.exchange(&mut registers, fitted(register.most())?);
+            registers.set(register, fitted(register.greatest())?);
             // Sending a halted CPU somewhere wakes it.
-            registers.halt &= !target.trim_start_matches('%').eq_ignore_ascii_case("pc");
-            vec![Edit::Registers(registers)]
+            registers.halt &= register != Register::Word(Word::Pc);
+            debugger.session.edit(Edit::Registers(registers));
+            debugger.forget_code_map();
         }
         _ => {
             let advice = format!("Name a register, or write [{target}] for the byte there");
             return Err(format!("`{target}` cannot be set. {advice}").into());
         }
+    }
+    Ok(())
+}
+
+pub(super) fn asm(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let address = arguments.address(&debugger.session)?;
+    arguments.take(",");
+    let bytes = assemble(arguments, address, debugger.session.symbols())?;
+    let machine = debugger.session.machine();
+    if matches!(machine.region(address), Region::Registers | Region::Hole) {
+        return Err(format!("${address:04X} is not ROM or RAM. Check the address").into());
+    }
+    let mut replaced = 0;
+    while replaced < bytes.len() {
+        replaced += machine.instruction(address.wrapping_add(replaced as u16)).bytes().len();
+    }
+    poke(debugger, address, &bytes);
+
+    let row = row(debugger.session.machine(), debugger.session.symbols(), address);
+    if row.bytes != bytes {
+        debugger.note(format!("{address:04X}  {}", hex_bytes(&bytes)));
+        return Ok(());
+    }
+    debugger.note(row.to_string());
+    if replaced > bytes.len() && debugger.session.machine().instruction(address).falls_through() {
+        debugger.note(format!(
+            "warning: {} of the old instruction's bytes are left at ${:04X}, and will run. \
+            Assemble over them too, for example with `nop`",
+            replaced - bytes.len(),
+            row.next()
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn patches(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
+    let line = |Patch { address, original, bytes }: Patch| {
+        let place = debugger.session.symbols().describe(address);
+        format!("{place}: {}, was {}", hex_bytes(&bytes), hex_bytes(&original))
     };
-    edits.into_iter().for_each(|edit| debugger.session.edit(edit));
+    let lines = Vec::from_iter(debugger.patches().into_iter().map(line));
+    if lines.is_empty() {
+        debugger.note("The ROM has no patches.".into());
+    }
+    debugger.say_all(lines);
     Ok(())
 }
 
-pub(super) fn hold(debugger: &mut Debugger, call: Call) -> Outcome {
-    debugger.session.hold(parse_buttons(call.arguments)?);
+pub(super) fn unpatch(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let mut patches = debugger.patches();
+    if !arguments.is_empty() {
+        let address = arguments.last_address(&debugger.session)?;
+        let first = debugger.session.machine().first_mirror(address, Use::Read);
+        patches.retain(|patch| patch.contains(first));
+        if patches.is_empty() {
+            return Err(format!("${address:04X} is not patched. `patches` lists what is").into());
+        }
+    }
+    for patch in patches {
+        poke(debugger, patch.address, &patch.original);
+    }
     Ok(())
 }
 
-pub(super) fn reset(debugger: &mut Debugger, _: Call) -> Outcome {
+pub(super) fn hold(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    debugger.session.hold(parse_buttons(arguments.take_rest())?);
+    Ok(())
+}
+
+pub(super) fn reset(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
     if debugger.session.machine().is_bare_cpu() {
         return Err("a CP/M program has no reset button. `goto 0` goes back to its start".into());
     }
     debugger.session.edit(Edit::Reset);
-    debugger.seen = None;
-    debugger.stop("Reset");
-    Ok(())
-}
-
-fn path<'a>(call: &Call<'a>) -> &'a Path {
-    Path::new(call.arguments.trim_matches('"'))
-}
-
-pub(super) fn save(debugger: &mut Debugger, call: Call) -> Outcome {
-    Ok(debugger.session.save_state(path(&call))?)
-}
-
-pub(super) fn load(debugger: &mut Debugger, call: Call) -> Outcome {
-    debugger.session.load_state(path(&call))?;
-    debugger.land();
-    debugger.stop("Loaded");
-    Ok(())
-}
-
-pub(super) fn screenshot(debugger: &mut Debugger, call: Call) -> Outcome {
-    let picture = debugger.session.machine().picture_so_far();
-    Ok(pacboard_files::write_png(path(&call), Picture::WIDTH, &picture.to_rgb())?)
-}
-
-pub(super) fn trace(debugger: &mut Debugger, call: Call) -> Outcome {
-    debugger.close_trace()?;
-    if !call.arguments.eq_ignore_ascii_case("off") {
-        let file = AtomicFile::create(path(&call))?;
-        let writer = BufWriter::new(file.handle()?);
-        debugger.trace = Some((file, writer));
-    }
+    debugger.resume_at = None;
+    debugger.stop(vec![StopReason::Reset]);
     Ok(())
 }

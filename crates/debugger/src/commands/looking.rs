@@ -1,288 +1,164 @@
-//! Commands that only look.
+//! Commands that look at the machine as it is now.
 
-use pacboard_ghosts::Tracker;
-use pacboard_machine::{LINE_TSTATES, Use};
+use pacboard_machine::{LINE_TSTATES, Register, Registers, Time};
+use pacboard_session::Session;
 
-use super::{Call, Outcome, count};
-use crate::expression::{Expression, show};
-use crate::points::describe_data;
-use crate::{Debugger, Error, Profile, listing};
+use super::Outcome;
+use crate::language::{self, Arguments, Expression, Formula};
+use crate::listing::{NO_SOURCE, hex_bytes};
+use crate::{Debugger, Error};
 
-pub(super) const NO_SOURCE: &str =
-    "no source lines are known here. Give the assembler's listing or debug file with --symbols";
+const BYTES_IN_A_LINE: usize = 16;
+/// How many lines `source` shows before the chosen one, and after it.
+const SOURCE_CONTEXT: usize = 7;
 
-fn say_all(debugger: &mut Debugger, lines: Vec<String>) -> Outcome {
-    lines.into_iter().for_each(|line| debugger.say(line));
+/// Reads `[ADDR] [COUNT]`. The address is the next instruction's, unless another is given.
+fn address_and_count(
+    arguments: &mut Arguments,
+    session: &Session,
+    default_count: u64,
+) -> Result<(u16, usize), String> {
+    let address =
+        if arguments.is_empty() { session.machine().pc() } else { arguments.address(session)? };
+    arguments.take(",");
+    let count = arguments.last_count(session, default_count)?;
+    Ok((address, count.min(0x10000) as usize))
+}
+
+pub(super) fn print(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let value = arguments.value(&debugger.session)?;
+    arguments.end()?;
+    debugger.say(language::show(value));
     Ok(())
 }
 
-/// `[ADDR] [COUNT]`: by default, the next instruction.
-fn address_and_count(debugger: &Debugger, text: &str, default: u64) -> Result<(u16, usize), Error> {
-    let ends_in_operator = |address: &str| address.trim_end().ends_with(['+', '-', '*']);
-    let split = text.rsplit_once([' ', ',']).filter(|(address, _)| !ends_in_operator(address));
-    let (address, number) = split.unwrap_or((text, ""));
-    let address = if address.is_empty() {
-        debugger.session.machine().pc()
-    } else {
-        debugger.address(address.trim_end_matches(','))?
-    };
-    Ok((address, count(debugger, number, default)?.min(0x10000) as usize))
-}
-
-pub(super) fn who(debugger: &mut Debugger, call: Call) -> Outcome {
-    let address = debugger.address(call.arguments)?;
-    let since = debugger.session.earliest().frame();
-    let place = describe_data(&debugger.session, address, Use::Write);
-    let answer = debugger.last_write(address, call.host);
-    if answer.is_none() && call.host.interrupted() {
-        return Err("interrupted".into());
-    }
-    debugger.say(answer.unwrap_or_else(|| {
-        format!("{place} has not been written by the program since frame {since}")
-    }));
+pub(super) fn show(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let text = arguments.take_rest();
+    let shown = debugger.show_c(text)?;
+    let caveat = shown.caveat.map(|caveat| format!(" ({caveat})")).unwrap_or_default();
+    debugger.say(format!("{text}{caveat} = {}", shown.value));
     Ok(())
 }
 
-pub(super) fn print(debugger: &mut Debugger, call: Call) -> Outcome {
-    debugger.say(show(debugger.evaluate(call.arguments)?));
-    Ok(())
-}
-
-pub(super) fn assert(debugger: &mut Debugger, call: Call) -> Outcome {
-    let (expression, machine) = (
-        Expression::parse(call.arguments, debugger.session.symbols())?,
-        debugger.session.machine(),
-    );
-    match (expression.evaluate(machine)?, &expression) {
-        (0, Expression::Binary(operator, sides)) if !["&&", "||"].contains(operator) => {
-            let (left, right) =
-                (show(sides[0].evaluate(machine)?), show(sides[1].evaluate(machine)?));
-            Err(Error::Assertion(format!(
-                "{} (the left side is {left}, and the right {right})",
-                call.arguments
-            )))
-        }
-        (0, _) => Err(Error::Assertion(call.arguments.into())),
-        _ => Ok(()),
-    }
-}
-
-pub(super) fn display(debugger: &mut Debugger, call: Call) -> Outcome {
-    let expression = Expression::parse(call.arguments, debugger.session.symbols())?;
-    debugger.displays.retain(|(text, _)| text != call.arguments);
-    debugger.displays.push((call.arguments.into(), expression));
-    Ok(())
-}
-
-pub(super) fn undisplay(debugger: &mut Debugger, call: Call) -> Outcome {
-    match count(debugger, call.arguments, 1)? as usize {
-        _ if call.arguments.is_empty() => debugger.displays.clear(),
-        number if number <= debugger.displays.len() => drop(debugger.displays.remove(number - 1)),
-        _ => {
-            return Err(
-                format!("only {} expressions are displayed", debugger.displays.len()).into()
-            );
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn registers(debugger: &mut Debugger, _: Call) -> Outcome {
+pub(super) fn assert(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let Formula { text, expression } = arguments.formula(debugger.session.symbols())?;
+    arguments.end()?;
     let machine = debugger.session.machine();
-    let (r, now) = (machine.registers(), machine.now());
-    let flags: String = (0..8)
-        .rev()
-        .zip("SZYHXPNC".chars())
-        .map(|(bit, flag)| if r.af >> bit & 1 == 1 { flag } else { '-' })
-        .collect();
-    let lines = vec![
+    if expression.evaluate(machine)? != 0 {
+        return Ok(());
+    }
+    Err(Error::Assertion(match expression {
+        Expression::Binary { operator, left, right } if !matches!(operator, "&&" | "||") => {
+            let (left, right) = (left.show(machine), right.show(machine));
+            format!("{text} (the left side is {left}, and the right {right})")
+        }
+        _ => text,
+    }))
+}
+
+pub(super) fn display(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let start = arguments.position();
+    // This is only for its warnings. What it cannot read may be C.
+    let _ = arguments.formula(debugger.session.symbols());
+    arguments.go_back_to(start);
+    let text = arguments.take_rest();
+    debugger.check_display(text)?;
+    debugger.add_display(text);
+    Ok(())
+}
+
+pub(super) fn undisplay(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let count = debugger.displays.len();
+    if arguments.is_empty() {
+        debugger.displays.clear();
+    } else {
+        let number = arguments.last_count(&debugger.session, 1)?;
+        if number > count as u64 {
+            return Err(format!("only {count} expressions are displayed").into());
+        }
+        debugger.displays.remove(number as usize - 1);
+    }
+    debugger.kept_revision += 1;
+    Ok(())
+}
+
+pub(super) fn registers(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
+    let machine = debugger.session.machine();
+    let registers = machine.registers();
+    let flag = |(name, flag): (&str, Register)| match registers.get(flag) {
+        0 => "-".into(),
+        _ => name[..1].to_uppercase(),
+    };
+    let flags = String::from_iter(Register::FLAGS.map(flag));
+    let Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, wz, i, r, im, .. } =
+        registers;
+    let (iff1, iff2) = (u8::from(registers.iff1), u8::from(registers.iff2));
+    let halted = if registers.halt { "  halted" } else { "" };
+    let now @ Time(tstates) = machine.now();
+    debugger.say_all(vec![
+        format!("AF  {af:04X}  BC  {bc:04X}  DE  {de:04X}  HL  {hl:04X}  flags {flags}"),
+        format!("AF' {af2:04X}  BC' {bc2:04X}  DE' {de2:04X}  HL' {hl2:04X}"),
+        format!("IX  {ix:04X}  IY  {iy:04X}  SP  {sp:04X}  PC  {pc:04X}  WZ {wz:04X}"),
+        format!("I {i:02X}  R {r:02X}  IM {im}  IFF1 {iff1}  IFF2 {iff2}{halted}"),
         format!(
-            "AF  {:04X}  BC  {:04X}  DE  {:04X}  HL  {:04X}  flags {flags}",
-            r.af, r.bc, r.de, r.hl
-        ),
-        format!("AF' {:04X}  BC' {:04X}  DE' {:04X}  HL' {:04X}", r.af2, r.bc2, r.de2, r.hl2),
-        format!(
-            "IX  {:04X}  IY  {:04X}  SP  {:04X}  PC  {:04X}  WZ {:04X}",
-            r.ix, r.iy, r.sp, r.pc, r.wz
-        ),
-        format!(
-            "I {:02X}  R {:02X}  IM {}  IFF1 {}  IFF2 {}{}",
-            r.i,
-            r.r,
-            r.im,
-            u8::from(r.iff1),
-            u8::from(r.iff2),
-            if r.halt { "  halted" } else { "" }
-        ),
-        format!(
-            "frame {}  line {} + {} T  tstates {}  watchdog {}",
+            "frame {}  line {} + {} T  tstates {tstates}  watchdog {}",
             now.frame(),
             now.line(),
-            now.0 % LINE_TSTATES,
-            now.0,
+            tstates % LINE_TSTATES,
             machine.watchdog_count()
         ),
-    ];
-    say_all(debugger, lines)
+    ]);
+    Ok(())
 }
 
-pub(super) fn memory(debugger: &mut Debugger, call: Call) -> Outcome {
-    let (start, length) = address_and_count(debugger, call.arguments, 64)?;
+pub(super) fn memory(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let (start, length) = address_and_count(arguments, &debugger.session, 64)?;
     let machine = debugger.session.machine();
-    let line = |offset: usize| {
-        let bytes: Vec<_> = (offset..length.min(offset + 16))
-            .map(|at| machine.peek(start.wrapping_add(at as u16)))
-            .collect();
-        let hex: Vec<_> = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
-        let text: String = bytes
-            .iter()
-            .map(|&byte| if (32..127).contains(&byte) { char::from(byte) } else { '.' })
-            .collect();
-        format!("{:04X}  {:47}  {text}", start.wrapping_add(offset as u16), hex.join(" "))
+    let addresses = Vec::from_iter((0..length).map(|offset| start.wrapping_add(offset as u16)));
+    let line = |addresses: &[u16]| {
+        let bytes = Vec::from_iter(addresses.iter().map(|&address| machine.peek(address)));
+        let character =
+            |&byte: &u8| if matches!(byte, b' '..=b'~') { char::from(byte) } else { '.' };
+        let text = String::from_iter(bytes.iter().map(character));
+        format!("{:04X}  {:47}  {text}", addresses[0], hex_bytes(&bytes))
     };
-    say_all(debugger, (0..length).step_by(16).map(line).collect())
+    debugger.say_all(addresses.chunks(BYTES_IN_A_LINE).map(line).collect());
+    Ok(())
 }
 
-pub(super) fn disassemble(debugger: &mut Debugger, call: Call) -> Outcome {
-    let (mut address, length) = address_and_count(debugger, call.arguments, 10)?;
-    let (machine, symbols, mut lines) =
-        (debugger.session.machine(), debugger.session.symbols(), Vec::new());
-    for _ in 0..length {
-        let row = listing::row(machine, symbols, address);
-        lines.extend(symbols.at(address).map(|symbol| format!("{}:", symbol.name)));
-        lines.push(format!("{} {row}", if address == machine.pc() { '>' } else { ' ' }));
+pub(super) fn disassemble(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let (mut address, count) = address_and_count(arguments, &debugger.session, 10)?;
+    let (listing, pc) = (debugger.listing(), debugger.session.machine().pc());
+    let mut lines = Vec::new();
+    for _ in 0..count {
+        let row = listing.row_at(address);
+        lines.extend(row.label.iter().map(|label| format!("{label}:")));
+        lines.push(format!("{} {row}", if address == pc { '>' } else { ' ' }));
         address = row.next();
     }
-    say_all(debugger, lines)
+    debugger.say_all(lines);
+    Ok(())
 }
 
-pub(super) fn source(debugger: &mut Debugger, call: Call) -> Outcome {
-    let address = if call.arguments.is_empty() {
-        debugger.session.machine().pc()
+pub(super) fn source(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let session = &debugger.session;
+    let address = if arguments.is_empty() {
+        session.machine().pc()
     } else {
-        debugger.address(call.arguments)?
+        arguments.last_address(session)?
     };
-    let (file, here) = debugger.session.symbols().sources().around(address).ok_or(NO_SOURCE)?;
+    let (file, here) = session.symbols().sources().around(address).ok_or(NO_SOURCE)?;
+    let name = &file.name;
     if file.lines.is_empty() {
-        return Err(format!(
-            "this is line {here} of {}, which is not beside the symbol file. Put it there",
-            file.name
-        )
-        .into());
+        let advice = "which is not beside the symbol file. Put it there";
+        return Err(format!("this is line {here} of {name}, {advice}").into());
     }
-    let shown = (1..).zip(&file.lines).filter(|(number, _)| here.abs_diff(*number) <= 7);
-    let lines = shown.map(|(number, text): (usize, _)| {
-        format!("{} {number:4}  {text}", if number == here { '>' } else { ' ' })
-    });
-    say_all(debugger, [format!("{}:{here}", file.name)].into_iter().chain(lines).collect())
-}
-
-pub(super) fn stack(debugger: &mut Debugger, _: Call) -> Outcome {
-    let lines =
-        debugger.call_stack(&debugger.session.trail()).into_iter().map(|(_, line)| line).collect();
-    say_all(debugger, lines)
-}
-
-pub(super) fn recent(debugger: &mut Debugger, call: Call) -> Outcome {
-    let lines =
-        debugger.recent(&debugger.session.trail(), count(debugger, call.arguments, 16)? as usize);
-    say_all(debugger, lines.into_iter().map(|(_, line)| line).collect())
-}
-
-impl Debugger {
-    /// Where the program is, and where each open call came from: an address and a line for each.
-    pub fn call_stack(&self, trail: &pacboard_session::Trail) -> Vec<(u16, String)> {
-        let (pc, symbols) = (self.session.machine().pc(), self.session.symbols());
-        let calls = trail.calls.iter().map(|call| {
-            (
-                call.from,
-                format!(
-                    "{} {}",
-                    if call.is_interrupt { "interrupting" } else { "called from" },
-                    symbols.describe(call.from)
-                ),
-            )
-        });
-        [(pc, format!("in {}", symbols.describe(pc)))].into_iter().chain(calls).collect()
+    let mut lines = vec![format!("{name}:{here}")];
+    for (number, text) in (1..).zip(&file.lines) {
+        if here.abs_diff(number) <= SOURCE_CONTEXT {
+            lines.push(format!("{} {number:4}  {text}", if number == here { '>' } else { ' ' }));
+        }
     }
-
-    /// The last `count` steps, oldest first: a time and a line for each.
-    pub fn recent(&self, trail: &pacboard_session::Trail, count: usize) -> Vec<(u64, String)> {
-        let steps = trail.steps.iter().skip(trail.steps.len().saturating_sub(count));
-        steps.map(|step| (step.time.0, listing::step_line(&self.session, step))).collect()
-    }
-}
-
-pub(super) fn why(debugger: &mut Debugger, call: Call) -> Outcome {
-    Tracker::new(debugger.session.symbols()).map_err(|error| error.to_string())?;
-    if let Some(note) = debugger.borrowed_chooser() {
-        return say_all(debugger, vec![note.into()]);
-    }
-    let lines = debugger.any_decision(call.host).map(|decision| decision.explain());
-    say_all(
-        debugger,
-        lines.unwrap_or_else(|| {
-            vec!["No ghost has decided anything yet. Try `break pick_exit` and `continue`.".into()]
-        }),
-    )
-}
-
-pub(super) fn decisions(debugger: &mut Debugger, call: Call) -> Outcome {
-    Tracker::new(debugger.session.symbols()).map_err(|error| error.to_string())?;
-    let latest = debugger.session.decisions().take(count(debugger, call.arguments, 10)? as usize);
-    let mut lines: Vec<_> =
-        latest.map(|decision| format!("{:>10}  {}", decision.time.0, decision.summary())).collect();
-    lines.reverse();
-    say_all(debugger, lines)
-}
-
-pub(super) fn profile(debugger: &mut Debugger, call: Call) -> Outcome {
-    let profile = Profile::of(&debugger.session, count(debugger, call.arguments, 60)?, call.host);
-    say_all(
-        debugger,
-        [profile.summary()]
-            .into_iter()
-            .chain(profile.table(&debugger.session).into_iter().take(31))
-            .collect(),
-    )
-}
-
-pub(super) fn coverage(debugger: &mut Debugger, call: Call) -> Outcome {
-    let (profile, symbols) =
-        (Profile::of(&debugger.session, u64::MAX, call.host), debugger.session.symbols());
-    let instructions = (0..=0xFFFF).filter(|&address| profile.executed(address)).count();
-    let mut lines = vec![format!(
-        "{instructions} instructions have run since frame {}.",
-        debugger.session.earliest().frame()
-    )];
-    for file in symbols.sources().files() {
-        let missed: Vec<usize> = file
-            .addresses
-            .iter()
-            .filter(|(_, address)| !profile.executed(**address))
-            .map(|(line, _)| *line)
-            .collect();
-        let runs = missed.chunk_by(|a, b| file.addresses.range(a + 1..*b).next().is_none());
-        let runs: Vec<_> = runs
-            .map(|run| {
-                if run.len() == 1 {
-                    run[0].to_string()
-                } else {
-                    format!("{}-{}", run[0], run[run.len() - 1])
-                }
-            })
-            .collect();
-        let (all, rest) = (
-            file.addresses.len(),
-            if runs.is_empty() { String::new() } else { format!("; not {}", runs.join(", ")) },
-        );
-        lines.push(format!("{}: {} of {all} lines{rest}", file.name, all - missed.len()));
-    }
-    if symbols.sources().files().is_empty() {
-        let labels = (0..0x4000)
-            .filter(|&address| !profile.executed(address))
-            .filter_map(|address| symbols.at(address));
-        lines.extend(labels.map(|symbol| format!("not run: {}", symbols.describe(symbol.value))));
-    }
-    say_all(debugger, lines)
+    debugger.say_all(lines);
+    Ok(())
 }

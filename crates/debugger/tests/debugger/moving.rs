@@ -116,7 +116,7 @@ fn a_run_stops_just_before_a_watchdog_reset_and_can_go_through_it() {
     for (model, edge) in [(Model::Board, 15), (Model::Mame, 16)] {
         for program in [busy, halted] {
             let mut rig = Rig::new(listed(program, model), 40);
-            rig.says("continue", "last kicked by $0000 (start) in frame 0");
+            rig.says("continue", "the last kick came from $0000 (start) in frame 0");
             assert_eq!((rig.heard.frames, rig.heard.resets), (edge - 1, 0));
             rig.run(&format!("assert pc >= spin; step; assert frame == {edge} && pc == 0"));
             rig.says("back; break start; continue", "about to reset");

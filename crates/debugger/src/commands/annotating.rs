@@ -1,0 +1,97 @@
+//! Commands for the user's labels, comments and ranges.
+
+use pacboard_files::{Kind, read_text, shown};
+use pacboard_machine::{Region, Register, Use};
+use pacboard_symbols::{Content, NotedRange, Notes, is_name};
+
+use super::Outcome;
+use crate::Debugger;
+use crate::language::Arguments;
+use crate::notes::{add_all, add_range, to_lines};
+
+const FILE_LIMIT: usize = 8 << 20;
+
+/// Reads an address, as the listing has it.
+fn read_address(debugger: &Debugger, arguments: &mut Arguments) -> Result<u16, String> {
+    let address = arguments.address_before_text(&debugger.session)?;
+    let machine = debugger.session.machine();
+    let is_memory = machine.region(address) != Region::Registers;
+    Ok(if is_memory { machine.first_mirror(address, Use::Read) } else { address })
+}
+
+pub(super) fn label(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let address = read_address(debugger, arguments)?;
+    let name = arguments.take_rest().trim_end_matches(':');
+    let symbols = debugger.session.symbols();
+    if name.is_empty() {
+        if !symbols.own_notes().labels.contains_key(&address) {
+            let advice = "Write `label ADDR NAME` to give it one";
+            return Err(format!("${address:04X} has no label of yours to remove. {advice}").into());
+        }
+        debugger.change_notes(|notes| _ = notes.labels.remove(&address));
+        return Ok(());
+    }
+    if !is_name(name) || Register::named(name).is_some() {
+        let advice =
+            "Use letters, digits and _, start with a letter, and avoid the registers' names";
+        return Err(format!("`{name}` cannot be a label. {advice}").into());
+    }
+    if let Some(other) = symbols.all().iter().find(|it| it.name == name && it.value != address) {
+        return Err(format!("`{name}` is ${:04X} already. Choose another name", other.value).into());
+    }
+    debugger.change_notes(|notes| _ = notes.labels.insert(address, name.into()));
+    Ok(())
+}
+
+pub(super) fn comment(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let address = read_address(debugger, arguments)?;
+    debugger.change_notes(|notes| match arguments.take_free_text().trim() {
+        "" => _ = notes.comments.remove(&address),
+        text => _ = notes.comments.insert(address, text.into()),
+    });
+    Ok(())
+}
+
+pub(super) fn data(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let (range, _) = arguments.range(&debugger.session)?;
+    let content = match arguments.take_rest().to_lowercase().as_str() {
+        "" | "bytes" => Content::Bytes,
+        "words" => Content::Words,
+        "text" => Content::Text,
+        other => {
+            return Err(
+                format!("`{other}` is not a kind of data. Write bytes, words or text").into()
+            );
+        }
+    };
+    let (first, last) = range.into_inner();
+    debugger.change_notes(|notes| add_range(notes, NotedRange { first, last, content }));
+    Ok(())
+}
+
+pub(super) fn code(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let (range, _) = arguments.range(&debugger.session)?;
+    arguments.end()?;
+    let (first, last) = range.into_inner();
+    let range = NotedRange { first, last, content: Content::Code };
+    debugger.change_notes(|notes| add_range(notes, range));
+    Ok(())
+}
+
+pub(super) fn notes(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let notes = debugger.session.symbols().own_notes();
+    if arguments.is_empty() {
+        debugger.say_all(to_lines(notes));
+    } else if arguments.take("save") {
+        debugger.gate.write(arguments.take_path()?, Kind::Notes, notes.to_string().as_bytes())?;
+    } else if arguments.take("load") {
+        let path = arguments.take_path()?;
+        let loaded = Notes::parse(&read_text(path, FILE_LIMIT)?);
+        let loaded = loaded.map_err(|error| format!("{}, {error}", shown(path)))?;
+        debugger.gate.add_updatable_input(path, Kind::Notes);
+        debugger.change_notes(|notes| add_all(notes, &loaded));
+    } else {
+        return Err("write `notes`, `notes save FILE` or `notes load FILE`".into());
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! Commands that read and write files. Each output goes through the gate.
+
+use std::sync::Arc;
+
+use pacboard_files::{Kind, shown};
+use pacboard_machine::Picture;
+use pacboard_session::Journal;
+
+use super::Outcome;
+use crate::language::Arguments;
+use crate::trace::Trace;
+use crate::{Debugger, StopReason};
+
+pub(super) fn save(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    Ok(debugger.gate.write(arguments.take_path()?, Kind::State, &debugger.session.state())?)
+}
+
+pub(super) fn load(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let path = arguments.take_path()?;
+    let (symbols, own_notes) = (debugger.session.symbols().clone(), debugger.own_notes());
+    debugger.session.load_state(path)?;
+    debugger.gate.add_updatable_input(path, Kind::State);
+    // A state of an earlier edition of a built-in program brings that edition's symbols.
+    if !Arc::ptr_eq(&symbols, debugger.session.symbols()) {
+        debugger.take_symbols(debugger.session.symbols().clone(), &own_notes);
+        debugger.look_up_points_again();
+    }
+    if debugger.inputs != Journal::default() {
+        debugger.session.play(&debugger.inputs);
+    }
+    debugger.after_seek();
+    debugger.stop(vec![StopReason::Loaded]);
+    Ok(())
+}
+
+pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let folder = arguments.take_path()?;
+    let exported = pacboard_roms::export_to(&*debugger.patched_roms()?, folder, &debugger.gate);
+    let exported = exported.map_err(|error| error.to_string())?;
+    let patches = match debugger.patches().len() {
+        1 => "1 patch".into(),
+        count => format!("{count} patches"),
+    };
+    let (chips, set) = (exported.chips, exported.set);
+    debugger.note(format!("Wrote {chips} chips of {set} to {}, with {patches}.", shown(folder)));
+    Ok(())
+}
+
+pub(super) fn screenshot(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let picture = debugger.session.machine().picture_so_far();
+    Ok(debugger.gate.write_png(arguments.take_path()?, Picture::WIDTH, &picture.to_rgb())?)
+}
+
+pub(super) fn trace(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let start = arguments.position();
+    if arguments.take("off") && arguments.is_empty() {
+        return debugger.close_trace();
+    }
+    arguments.go_back_to(start);
+    let path = arguments.take_path()?;
+    // If it is refused, the trace that is open goes on.
+    debugger.gate.claim(path, Kind::Trace)?;
+    debugger.close_trace()?;
+    debugger.trace = Some(Trace::new(debugger.gate.create(path, Kind::Trace)?)?);
+    Ok(())
+}

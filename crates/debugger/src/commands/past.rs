@@ -1,0 +1,79 @@
+//! Commands that ask what has happened.
+
+use pacboard_ghosts::Tracker;
+use pacboard_machine::Time;
+
+use super::Outcome;
+use crate::jobs::{LastDecision, LastWrite, Profiling, Report, Search};
+use crate::language::Arguments;
+use crate::{Debugger, Profiler};
+
+pub(super) fn who(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let session = &debugger.session;
+    let question = LastWrite::to(arguments.last_address(session)?, session.machine());
+    debugger.open_job(Search::new(question, session));
+    Ok(())
+}
+
+pub(super) fn stack(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
+    let calls = debugger.call_stack(&debugger.trail());
+    debugger.say_all(calls.into_iter().map(|(_, line)| line).collect());
+    Ok(())
+}
+
+pub(super) fn recent(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let count = arguments.last_count(&debugger.session, 16)?;
+    let steps = debugger.recent(&debugger.trail(), count as usize);
+    debugger.say_all(steps.into_iter().map(|(_, line)| line).collect());
+    Ok(())
+}
+
+fn check_for_ghosts(debugger: &Debugger) -> Outcome {
+    Tracker::new(debugger.session.symbols()).map_err(|error| error.to_string())?;
+    Ok(())
+}
+
+pub(super) fn why(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let ghost = (!arguments.is_empty()).then(|| arguments.ghost()).transpose()?;
+    arguments.end()?;
+    check_for_ghosts(debugger)?;
+    let in_progress = debugger.turn_in_progress();
+    if let (None, Some(turn)) = (ghost, &in_progress) {
+        debugger.say_all(turn.explain());
+        return Ok(());
+    }
+    let question = LastDecision { ghost };
+    let in_progress = in_progress.and_then(|turn| turn.decision);
+    let remembered = in_progress.iter().chain(debugger.session.decisions());
+    let lines = remembered.filter(|it| question.is_answered_by(it)).map(|it| it.explain()).next();
+    match lines {
+        Some(lines) => debugger.say_all(lines),
+        None => debugger.open_job(Search::new(question, &debugger.session)),
+    }
+    Ok(())
+}
+
+pub(super) fn decisions(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    check_for_ghosts(debugger)?;
+    let count = arguments.last_count(&debugger.session, 10)?;
+    let mut lines = Vec::new();
+    for decision in debugger.session.decisions().take(count as usize) {
+        let Time(tstates) = decision.time;
+        lines.push(format!("{tstates:>10}  {}", decision.summary()));
+    }
+    lines.reverse();
+    debugger.say_all(lines);
+    Ok(())
+}
+
+pub(super) fn profile(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let profiler = Profiler::new(&debugger.session, arguments.last_count(&debugger.session, 60)?);
+    debugger.open_job(Profiling { profiler, report: Report::Routines });
+    Ok(())
+}
+
+pub(super) fn coverage(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
+    let profiler = Profiler::new(&debugger.session, u64::MAX);
+    debugger.open_job(Profiling { profiler, report: Report::Coverage });
+    Ok(())
+}

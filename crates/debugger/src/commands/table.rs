@@ -1,0 +1,104 @@
+//! The table of commands, from which help, abbreviations, suggestions and completion all come.
+
+use super::{
+    Command, Outcome, annotating, changing, files, help, looking, moving, past, quit, searching,
+    stopping,
+};
+use crate::Debugger;
+use crate::language::Arguments;
+
+const fn command(
+    usage: &'static str,
+    aliases: &'static [&'static str],
+    action: fn(&mut Debugger, &mut Arguments) -> Outcome,
+    help: &'static str,
+) -> Command {
+    Command { usage, aliases, action, help, needs_survey: false }
+}
+
+impl Command {
+    const fn after_survey(self) -> Self {
+        Self { needs_survey: true, ..self }
+    }
+}
+
+#[rustfmt::skip]
+pub(super) static COMMANDS: &[Command] = &[
+    command("break ADDR [for GHOST] [at junctions] [if EXPR]", &["b", "bp"], stopping::breakpoint, "Stop before the instruction at ADDR"),
+    command("watch [r|w|rw] ADDR[..ADDR] [if EXPR]", &["w", "wp"], stopping::watch, "Stop after an access, through any mirror"),
+    command("log ADDR, EXPR[, EXPR...] [if EXPR]", &[], stopping::log, "Print values at ADDR, and run on"),
+    command("catch interrupt | beam LINE [T] | watchdog on|off", &[], stopping::catch, "Stop at an interrupt, at a beam position, or just before a reset"),
+    command("points", &["info", "i"], stopping::list, "List all of those, with their hit counts"),
+    command("delete [N]", &["d"], stopping::delete, "Remove one, or all"),
+    command("disable N", &[], stopping::disable, "Switch one off"),
+    command("enable N", &[], stopping::enable, "Switch one on"),
+    command("ignore N COUNT", &[], stopping::ignore, "Pass over its next COUNT hits"),
+    command("narrow N [for GHOST] [at junctions]", &[], stopping::narrow, "Change which ghosts it is for, and where"),
+
+    command("continue", &["c", "go", "run"], moving::resume, "Run on"),
+    command("step [N]", &["s"], moving::step, "Run N instructions"),
+    command("next [N]", &["n"], moving::next, "Run N instructions, over calls, interrupts and repeats"),
+    command("finish", &["out"], moving::finish, "Run out of this call").after_survey(),
+    command("until ADDR", &["u"], moving::until, "Run to ADDR"),
+    command("statement [N]", &[], moving::statement, "Run to the Nth next line of source"),
+    command("over [N]", &[], moving::over, "Run to the Nth next line of this function, over calls and interrupts").after_survey(),
+    command("line [N]", &[], moving::line, "Run to the Nth next scan line"),
+    command("frame [N]", &["f"], moving::frame, "Run to the Nth next frame boundary"),
+    command("back [N]", &[], moving::back, "Undo N instructions"),
+    command("reverse-continue", &["rc"], moving::reverse, "Run backwards to the latest earlier hit"),
+    command("goto TSTATES", &[], moving::goto, "Go back, or on, to a time"),
+
+    command("print EXPR", &["p"], looking::print, "Show a value, in hex and decimal"),
+    command("show EXPR", &[], looking::show, "Show a C variable by its type").after_survey(),
+    command("assert EXPR", &[], looking::assert, "Fail unless the value is true"),
+    command("display EXPR", &[], looking::display, "Show a value at every stop"),
+    command("undisplay [N]", &[], looking::undisplay, "Stop showing the Nth, or all"),
+    command("registers", &["r", "regs"], looking::registers, "Show the registers, the beam and the watchdog"),
+    command("memory ADDR [COUNT]", &["x", "m"], looking::memory, "Show bytes"),
+    command("disassemble [ADDR] [COUNT]", &["dis", "disasm"], looking::disassemble, "Show instructions and data").after_survey(),
+    command("source [ADDR]", &["list", "l"], looking::source, "Show the source around here, or there"),
+
+    command("who ADDR", &[], past::who, "Show the last write to ADDR"),
+    command("stack", &["bt", "backtrace"], past::stack, "Show the open calls and interrupts").after_survey(),
+    command("recent [N]", &[], past::recent, "Show the last N instructions"),
+    command("why [GHOST]", &[], past::why, "Explain the turn in progress or the latest, or a ghost's latest choice"),
+    command("decisions [N]", &[], past::decisions, "List the ghosts' last N decisions, with times for `goto`"),
+    command("profile [FRAMES]", &[], past::profile, "Show T-states by routine and frame, over the last FRAMES"),
+    command("coverage", &[], past::coverage, "Show which labels and source lines have not run"),
+
+    command("xref ADDR", &[], searching::xref, "List the instructions that call, jump to, read or write ADDR").after_survey(),
+    command("find BYTE... | \"TEXT\"", &[], searching::find, "List the addresses that hold these bytes, in hex; ?? is any byte"),
+    command("search start | == N | changed | same | up | down", &[], searching::search, "Narrow down RAM addresses from one stop to the next"),
+    command("label ADDR [NAME]", &[], annotating::label, "Name an address, or remove its name"),
+    command("comment ADDR [TEXT]", &[], annotating::comment, "Comment on an address, or remove its comment"),
+    command("data ADDR..ADDR [bytes|words|text]", &[], annotating::data, "Say that a range is data"),
+    command("code ADDR..ADDR", &[], annotating::code, "Say that a range is code"),
+    command("notes [save FILE | load FILE]", &[], annotating::notes, "List, write or read the labels, comments and ranges"),
+
+    command("set TARGET = EXPR", &[], changing::set, "Change a register, [ADDR] or word[ADDR]; ROM too"),
+    command("asm ADDR INSTRUCTION", &[], changing::asm, "Assemble one instruction in place"),
+    command("patches", &[], changing::patches, "List the changes to ROM"),
+    command("unpatch [ADDR]", &[], changing::unpatch, "Undo the one at ADDR, or all"),
+    command("hold BUTTON[+BUTTON...] | none", &[], changing::hold, "Hold buttons, from the next frame boundary"),
+    command("reset", &[], changing::reset, "Press the reset button"),
+
+    command("save FILE", &[], files::save, "Write a state"),
+    command("load FILE", &[], files::load, "Read a state"),
+    command("export DIR", &[], files::export, "Write the chips, with the patches"),
+    command("screenshot FILE", &[], files::screenshot, "Write the screen, as drawn so far, as a PNG"),
+    command("trace FILE | off", &[], files::trace, "Log each instruction, with T-states and registers"),
+
+    command("help [COMMAND]", &["h", "?"], help, "Show this, or one line of it"),
+    command("quit", &["q", "exit"], quit, "Leave the debugger"),
+];
+
+/// Scripts abbreviate these, so a start that fits only one of them means that one, whatever
+/// commands are added.
+#[rustfmt::skip]
+pub(super) const FIRST_RELEASE: &[&str] = &[
+    "break", "watch", "log", "catch", "points", "delete", "disable", "enable", "ignore", "continue",
+    "step", "next", "finish", "until", "statement", "line", "frame", "back", "reverse-continue",
+    "goto", "who", "print", "assert", "display", "undisplay", "registers", "memory", "disassemble",
+    "source", "stack", "recent", "why", "decisions", "profile", "coverage", "set", "hold", "reset",
+    "save", "load", "screenshot", "trace", "help", "quit",
+];

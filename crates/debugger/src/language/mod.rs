@@ -1,0 +1,13 @@
+//! Reading what the user types. One tokenizer serves every command, and an expression goes on for
+//! as long as it can, so `log pick_exit + 3, hl` needs no rule of its own.
+
+mod arguments;
+mod expression;
+mod parser;
+mod tokens;
+mod words;
+
+pub(crate) use arguments::{Arguments, Formula};
+pub(crate) use expression::{Expression, show};
+pub(crate) use tokens::Kind;
+pub(crate) use words::{closest, vocabulary};

@@ -1,0 +1,181 @@
+//! From tokens to an [`Expression`], by recursive descent.
+
+use pacboard_symbols::Symbols;
+
+use super::tokens::{Kind, Token};
+use super::words::{self, Position};
+use super::{Arguments, Expression};
+
+const DEPTH_LIMIT: usize = 64;
+const OPERAND_LIMIT: usize = 256;
+
+/// From the loosest to the tightest.
+const BINARY: [&[&str]; 10] = [
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["^"],
+    &["&"],
+    &["==", "!="],
+    &["<=", ">=", "<", ">"],
+    &["<<", ">>"],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
+
+type Parsed = Result<Expression, String>;
+
+/// Reads one expression from the front of some arguments.
+pub(super) struct Parser<'a, 'line> {
+    arguments: &'a mut Arguments<'line>,
+    symbols: &'a Symbols,
+    depth: usize,
+    operands: usize,
+    is_in_brackets: bool,
+    /// The first token of the address that is being read, if one is.
+    address_start: Option<usize>,
+}
+
+impl<'a, 'line> Parser<'a, 'line> {
+    pub(super) fn new(arguments: &'a mut Arguments<'line>, symbols: &'a Symbols) -> Self {
+        Self {
+            arguments,
+            symbols,
+            depth: 0,
+            operands: 0,
+            is_in_brackets: false,
+            address_start: None,
+        }
+    }
+
+    pub(super) fn expression(&mut self) -> Parsed {
+        let condition = self.binary(0)?;
+        if !self.arguments.take("?") {
+            return Ok(condition);
+        }
+        let if_true = self.nested(Self::expression)?;
+        self.arguments.expect(":")?;
+        let if_false = self.nested(Self::expression)?;
+        Ok(Expression::Choice { condition: Box::new(condition), if_true, if_false })
+    }
+
+    /// An expression in which a lone number is hex.
+    pub(super) fn address(&mut self) -> Parsed {
+        let start = self.arguments.position();
+        let outer_start = self.address_start.replace(start);
+        let address = self.expression()?;
+        self.address_start = outer_start;
+        if let Some(value) = address.constant() {
+            check_address(self.arguments.text_since(start), value)?;
+        }
+        Ok(address)
+    }
+
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Result<Box<Expression>, String> {
+        if self.depth == DEPTH_LIMIT {
+            return Err(format!("an expression may nest {DEPTH_LIMIT} deep. Simplify it"));
+        }
+        self.depth += 1;
+        let expression = parse(self);
+        self.depth -= 1;
+        expression.map(Box::new)
+    }
+
+    fn binary(&mut self, level: usize) -> Parsed {
+        let Some(operators) = BINARY.get(level) else { return self.operand() };
+        let mut left = self.binary(level + 1)?;
+        while let Some(operator) = operators.iter().find(|operator| self.arguments.take(operator)) {
+            let right = Box::new(self.binary(level + 1)?);
+            left = Expression::Binary { operator, left: Box::new(left), right };
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self) -> Parsed {
+        const EXPECTED: &str = "a number, symbol or register";
+        self.operands += 1;
+        if self.operands > OPERAND_LIMIT {
+            return Err(format!("an expression may have {OPERAND_LIMIT} operands. Simplify it"));
+        }
+        if let Some(value) = self.arguments.take_symbol_with_signs(self.symbols) {
+            return Ok(Expression::Number(value.into()));
+        }
+        let before = self.arguments.position();
+        let token = self.arguments.take_token(EXPECTED)?;
+        match (token.kind, token.text) {
+            (_, "-") => self.unary(i64::wrapping_neg),
+            (_, "+") => self.unary(|value| value),
+            (_, "~") => self.unary(|value| !value),
+            (_, "!") => self.unary(|value| (value == 0).into()),
+            (_, "(") => {
+                let inner = self.nested(Self::expression)?;
+                self.arguments.expect(")")?;
+                Ok(*inner)
+            }
+            (_, "[") => self.rest_of_brackets().map(Expression::Byte),
+            (_, "%") => {
+                let name = self.arguments.take_token("a register")?.text;
+                words::register_or_counter(name)
+                    .ok_or_else(|| format!("`{name}` is not a register"))
+            }
+            (Kind::Character(character), _) => Ok(Expression::Number(character.into())),
+            (Kind::Quoted, name) => words::read_symbol(name.trim_matches('"'), self.symbols),
+            (Kind::Word, _) => self.word(token, self.address_start == Some(before)),
+            _ => {
+                self.arguments.go_back_to(before);
+                Err(self.arguments.unexpected(EXPECTED))
+            }
+        }
+    }
+
+    fn unary(&mut self, operator: fn(i64) -> i64) -> Parsed {
+        Ok(Expression::Unary { operator, operand: self.nested(Self::operand)? })
+    }
+
+    fn word(&mut self, word: Token, starts_address: bool) -> Parsed {
+        if word.is("word") && self.arguments.take("[") {
+            return self.rest_of_brackets().map(Expression::Word);
+        }
+        if word.is("written") && self.arguments.take("[") {
+            return self.rest_of_brackets().map(Expression::Written);
+        }
+        if let Some(here) = self.arguments.dollar.filter(|_| word.is("$")) {
+            return Ok(Expression::Number(here.into()));
+        }
+        let is_whole_address = starts_address && !self.arguments.peek().is_some_and(is_operator);
+        if self.address_start.is_some() && !is_whole_address {
+            self.warn_if_meant_as_hex(word.text, starts_address);
+        }
+        let position = Position { is_whole_address, is_in_brackets: self.is_in_brackets };
+        words::read(word.text, position, self.symbols)
+    }
+
+    /// `2966` alone is hex, so whoever writes `2966+3` may not expect decimal. A small number
+    /// further on is an offset, and is left in peace.
+    fn warn_if_meant_as_hex(&mut self, word: &str, starts_address: bool) {
+        let is_scaled = self.arguments.peek().is_some_and(|next| next.is("*") || next.is("<<"));
+        let least = if starts_address && !is_scaled { 10 } else { 1000 };
+        if word.parse().is_ok_and(|value: u64| value >= least) {
+            self.arguments.warn(format!(
+                "`{word}` is read as decimal, because it does not stand alone. For hex, write ${word}"
+            ));
+        }
+    }
+
+    fn rest_of_brackets(&mut self) -> Result<Box<Expression>, String> {
+        let was_in_brackets = std::mem::replace(&mut self.is_in_brackets, true);
+        let address = self.nested(Self::address)?;
+        self.is_in_brackets = was_in_brackets;
+        self.arguments.expect("]")?;
+        Ok(address)
+    }
+}
+
+fn is_operator(token: Token) -> bool {
+    token.is("?") || BINARY.iter().any(|level| level.contains(&token.text))
+}
+
+pub(super) fn check_address(text: &str, value: i64) -> Result<u16, String> {
+    u16::try_from(value)
+        .map_err(|_| format!("`{text}` is {value}, and addresses run from $0000 to $FFFF"))
+}

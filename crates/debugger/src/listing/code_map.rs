@@ -1,0 +1,274 @@
+//! Which bytes are code and which are data.
+//!
+//! Each kind of evidence claims the bytes that a better kind has left:
+//!
+//! 1. what the user has said;
+//! 2. the instructions that have run;
+//! 3. the bytes that have been read as data;
+//! 4. what can be reached from the start, or from an instruction that has run;
+//! 5. a guess: the rest is taken for code wherever it fits.
+
+use std::collections::BTreeMap;
+
+use pacboard_machine::{Instruction, Machine, Region, Use};
+use pacboard_session::Session;
+use pacboard_symbols::{Content, Symbols};
+
+use super::{How, LEAST_FILL, LEAST_POINTER, Reference};
+use crate::finding::memory_addresses;
+use crate::survey::Survey;
+
+const ADDRESSES: usize = 0x10000;
+const BYTES_IN_A_ROW: usize = 4;
+const CHARACTERS_IN_A_ROW: usize = 24;
+/// Where an interrupt goes in mode 1.
+const MODE_1_HANDLER: u16 = 0x38;
+
+/// The bytes of one row.
+#[derive(Clone, Copy)]
+pub(super) struct Piece {
+    pub(super) address: u16,
+    pub(super) length: usize,
+    pub(super) content: Content,
+}
+
+pub(crate) struct CodeMap {
+    /// In order. Mirrors and hardware registers are left out.
+    pub(super) pieces: Vec<Piece>,
+    /// By the first mirror of what is referred to.
+    pub(super) references: BTreeMap<u16, Vec<Reference>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Claim {
+    /// It is a mirror, or not memory.
+    Outside,
+    Free,
+    /// An instruction of this length starts here.
+    Opcode(u8),
+    Operand,
+    Data(Content),
+}
+
+struct Mapper<'a> {
+    machine: &'a Machine,
+    symbols: &'a Symbols,
+    claims: Vec<Claim>,
+    references: BTreeMap<u16, Vec<Reference>>,
+    /// Where the instructions that have been claimed can go next.
+    leads: Vec<u16>,
+}
+
+impl CodeMap {
+    pub(super) fn new(session: &Session, survey: &Survey) -> Self {
+        let (machine, skimmer) = (session.machine(), &survey.skimmer);
+        let memory = Vec::from_iter(memory_addresses(machine));
+        let mut mapper = Mapper {
+            machine,
+            symbols: session.symbols(),
+            claims: vec![Claim::Outside; ADDRESSES],
+            references: BTreeMap::new(),
+            leads: Vec::new(),
+        };
+        for &address in &memory {
+            mapper.claims[usize::from(address)] = Claim::Free;
+        }
+
+        mapper.follow_notes();
+        mapper.claim_instruction(machine.first_mirror(machine.pc(), Use::Execute));
+        for &address in memory.iter().filter(|&&address| skimmer.has_run(address)) {
+            mapper.claim_instruction(address);
+        }
+        for &address in memory.iter().filter(|&&address| skimmer.was_read(address)) {
+            mapper.claim_data(address, Content::Bytes);
+        }
+        let (_, start) = session.setup().program.code();
+        mapper.leads.push(start);
+        mapper.leads.extend((machine.registers().im == 1).then_some(MODE_1_HANDLER));
+        while let Some(lead) = mapper.leads.pop() {
+            mapper.claim_instruction(machine.first_mirror(lead, Use::Execute));
+        }
+        for jump in &survey.indirect_jumps {
+            mapper.refer(jump.from, How::Jumps, jump.to);
+        }
+        for &address in &memory {
+            mapper.guess(address);
+        }
+        Self { pieces: mapper.pieces(), references: mapper.references }
+    }
+}
+
+impl Mapper<'_> {
+    fn claim_at(&self, address: usize) -> Claim {
+        self.claims.get(address).copied().unwrap_or(Claim::Outside)
+    }
+
+    fn follow_notes(&mut self) {
+        // The later range holds, so it has the first claim.
+        for range in self.symbols.own_notes().ranges.iter().rev() {
+            for address in range.first..=range.last {
+                if range.content != Content::Code || !self.claim_instruction(address) {
+                    let is_code = range.content == Content::Code;
+                    self.claim_data(address, if is_code { Content::Bytes } else { range.content });
+                }
+            }
+        }
+    }
+
+    fn claim_data(&mut self, address: u16, content: Content) {
+        let claim = &mut self.claims[usize::from(address)];
+        if *claim == Claim::Free {
+            *claim = Claim::Data(content);
+        }
+    }
+
+    /// Claims the instruction at `address`, if its bytes are free. Returns whether they were.
+    fn claim_instruction(&mut self, address: u16) -> bool {
+        let start = usize::from(address);
+        if self.claims[start] != Claim::Free {
+            return false;
+        }
+        let instruction = self.machine.instruction(address);
+        let length = instruction.bytes().len();
+        if (start..start + length).any(|at| self.claim_at(at) != Claim::Free) {
+            return false;
+        }
+        self.claims[start..start + length].fill(Claim::Operand);
+        self.claims[start] = Claim::Opcode(length as u8);
+        self.note_references(address, &instruction);
+        self.leads.extend(instruction.branch_target());
+        self.leads.extend(instruction.falls_through().then(|| address.wrapping_add(length as u16)));
+        true
+    }
+
+    fn note_references(&mut self, from: u16, instruction: &Instruction) {
+        if let Some(target) = instruction.branch_target() {
+            return self.refer(
+                from,
+                if instruction.is_call() { How::Calls } else { How::Jumps },
+                target,
+            );
+        }
+        let Some(word) = instruction.word() else { return };
+        if instruction.uses_address() {
+            let how = if instruction.writes_address() { How::Writes } else { How::Reads };
+            self.refer(from, how, word);
+            if instruction.moves_a_pair() {
+                self.refer(from, how, word.wrapping_add(1));
+            }
+        } else if word >= LEAST_POINTER {
+            self.refer(from, How::Points, word);
+        }
+    }
+
+    fn refer(&mut self, from: u16, how: How, target: u16) {
+        let target = match how {
+            // A constant is not likely to mean a mirror.
+            How::Points => target,
+            How::Writes => self.machine.first_mirror(target, Use::Write),
+            _ => self.machine.first_mirror(target, Use::Read),
+        };
+        let from = self.machine.first_mirror(from, Use::Execute);
+        self.references.entry(target).or_default().push(Reference { from, how });
+    }
+
+    fn guess(&mut self, address: u16) {
+        let start = usize::from(address);
+        if self.claims[start] != Claim::Free {
+            return;
+        }
+        let fill = self.fill_length(start, Claim::Free);
+        if fill >= LEAST_FILL && self.machine.region(address) == Region::Rom {
+            return self.claims[start..start + fill].fill(Claim::Data(Content::Bytes));
+        }
+        let data_end = if self.follows_data(start) { self.end_of_data(start) } else { None };
+        if let Some(end) = data_end.or_else(|| self.obstacle_in_instruction(start)) {
+            return self.claims[start..end].fill(Claim::Data(Content::Bytes));
+        }
+        self.claim_instruction(address);
+    }
+
+    fn follows_data(&self, start: usize) -> bool {
+        let is_data = |at| matches!(self.claims[at], Claim::Data(_));
+        start.checked_sub(1).is_some_and(is_data) && !self.is_entry(start)
+    }
+
+    /// What follows data is more data, if as code it would run into something else.
+    fn end_of_data(&self, start: usize) -> Option<usize> {
+        let mut at = start;
+        while self.claim_at(at) == Claim::Free && (at == start || !self.is_entry(at)) {
+            if let Some(end) = self.obstacle_in_instruction(at) {
+                return Some(end);
+            }
+            let instruction = self.machine.instruction(at as u16);
+            if !instruction.falls_through() {
+                return None;
+            }
+            at += instruction.bytes().len();
+        }
+        matches!(self.claim_at(at), Claim::Data(_)).then_some(at)
+    }
+
+    /// Where an instruction at `start` would cover a label, or a byte that is claimed.
+    fn obstacle_in_instruction(&self, start: usize) -> Option<usize> {
+        let length = self.machine.instruction(start as u16).bytes().len();
+        (start + 1..start + length)
+            .find(|&at| self.claim_at(at) != Claim::Free || self.symbols.at(at as u16).is_some())
+    }
+
+    fn is_entry(&self, address: usize) -> bool {
+        self.symbols.at(address as u16).is_some()
+    }
+
+    /// Whether a row has to start here, so that its name or comment can be shown.
+    fn starts_row(&self, address: usize) -> bool {
+        let address = address as u16;
+        self.references.contains_key(&address)
+            || self.symbols.at(address).is_some()
+            || self.symbols.comment(address).is_some()
+    }
+
+    /// How many bytes from `start` have this claim and are the same, with no name among them.
+    fn fill_length(&self, start: usize, claim: Claim) -> usize {
+        let byte = self.machine.peek(start as u16);
+        let goes_on = |&at: &usize| {
+            self.claim_at(at) == claim
+                && self.machine.peek(at as u16) == byte
+                && !self.starts_row(at)
+        };
+        1 + (start + 1..).take_while(goes_on).count()
+    }
+
+    fn pieces(&self) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        let mut start = 0;
+        while start < ADDRESSES {
+            let (length, content) = match self.claims[start] {
+                Claim::Opcode(length) => (length.into(), Content::Code),
+                Claim::Data(content) => (self.data_length(start, content), content),
+                Claim::Outside | Claim::Free | Claim::Operand => {
+                    start += 1;
+                    continue;
+                }
+            };
+            pieces.push(Piece { address: start as u16, length, content });
+            start += length;
+        }
+        pieces
+    }
+
+    fn data_length(&self, start: usize, content: Content) -> usize {
+        let claim = Claim::Data(content);
+        let most = match content {
+            // The second byte of a word is often referred to, and that does not split it.
+            Content::Words => return if self.claim_at(start + 1) == claim { 2 } else { 1 },
+            Content::Text => CHARACTERS_IN_A_ROW,
+            Content::Bytes | Content::Code => match self.fill_length(start, claim) {
+                fill @ LEAST_FILL.. => return fill,
+                _ => BYTES_IN_A_ROW,
+            },
+        };
+        let goes_on = |&at: &usize| self.claim_at(at) == claim && !self.starts_row(at);
+        1 + (start + 1..start + most).take_while(goes_on).count()
+    }
+}

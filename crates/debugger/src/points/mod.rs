@@ -1,0 +1,278 @@
+//! Breakpoints, watchpoints, log points and catches.
+
+mod index;
+mod reading;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use pacboard_ghosts::Ghost;
+use pacboard_machine::Use;
+use pacboard_session::Session;
+use pacboard_symbols::Symbols;
+
+pub(crate) use index::{Index, mark_mirrors};
+
+use crate::language::Formula;
+use crate::{Event, Hit};
+
+const POINT_LIMIT: usize = 1000;
+
+/// What a point waits for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Trigger {
+    /// The instruction at this address comes next.
+    Execute(u16),
+    /// Memory has been used.
+    Access {
+        /// Reading, writing or both.
+        kinds: Vec<Use>,
+        /// The addresses. Their mirrors count too.
+        range: RangeInclusive<u16>,
+    },
+    /// An interrupt has been taken.
+    Interrupt,
+    /// The beam is this many T-states into a frame.
+    Beam(u64),
+}
+
+/// Which calls of the ghosts' chooser a point is for. The default is no restriction at all.
+///
+/// It is displayed as a command takes it, with a space in front: ` for blinky at junctions`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct GhostFilter {
+    /// Only these ghosts' calls, unless it is empty.
+    pub ghosts: Vec<Ghost>,
+    /// Only where there are two or more exits.
+    pub at_junctions: bool,
+}
+
+impl GhostFilter {
+    fn accepts(&self, session: &Session) -> bool {
+        let is_wanted_ghost = || session.decider().is_some_and(|it| self.ghosts.contains(&it));
+        let is_at_junction =
+            || session.tracker().is_some_and(|tracker| tracker.is_at_junction(session.machine()));
+        (self.ghosts.is_empty() || is_wanted_ghost()) && (!self.at_junctions || is_at_junction())
+    }
+}
+
+impl fmt::Display for GhostFilter {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let chosen = Ghost::ALL.into_iter().filter(|ghost| self.ghosts.contains(ghost));
+        let names = Vec::from_iter(chosen.map(Ghost::name));
+        if names.len() == Ghost::ALL.len() {
+            f.write_str(" for ghosts")?;
+        } else if !names.is_empty() {
+            write!(f, " for {}", names.join(", "))?;
+        }
+        if self.at_junctions {
+            f.write_str(" at junctions")?;
+        }
+        Ok(())
+    }
+}
+
+/// Something that stops a run, or logs it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Point {
+    /// The number by which commands name it.
+    pub number: usize,
+    /// The command that sets it. A symbol is kept by name, and any other place as an address.
+    pub text: String,
+    /// Whether it is in force.
+    pub enabled: bool,
+    /// How often it has been reached with its condition true.
+    pub hits: u64,
+    /// How many more hits are to be passed over.
+    pub(crate) hits_to_ignore: u64,
+    /// It was kept from an earlier run, and has not been asked for in this one.
+    pub(crate) is_restored: bool,
+    /// The text as far as its filter and condition.
+    subject: String,
+    trigger: Trigger,
+    filter: GhostFilter,
+    condition: Option<Formula>,
+    /// A log point prints these, and does not stop.
+    logged: Vec<Formula>,
+}
+
+impl Point {
+    /// The instruction that it is on, if it is on one.
+    pub fn address(&self) -> Option<u16> {
+        if let Trigger::Execute(address) = self.trigger { Some(address) } else { None }
+    }
+
+    /// What it waits for.
+    pub fn trigger(&self) -> &Trigger {
+        &self.trigger
+    }
+
+    /// Which ghosts it is for, and where.
+    pub fn filter(&self) -> &GhostFilter {
+        &self.filter
+    }
+
+    /// What follows its `if`.
+    pub fn condition(&self) -> Option<&str> {
+        self.condition.as_ref().map(|condition| condition.text.as_str())
+    }
+
+    /// Whether it prints values and lets the run go on.
+    pub fn is_log(&self) -> bool {
+        !self.logged.is_empty()
+    }
+
+    pub(crate) fn set_filter(&mut self, filter: GhostFilter) {
+        let condition = self.condition().map(|text| format!(" if {text}")).unwrap_or_default();
+        self.text = format!("{}{filter}{condition}", self.subject);
+        self.filter = filter;
+    }
+
+    /// The hit, if its filter and condition hold now that `event` has triggered it. A condition that
+    /// cannot be worked out counts as true, so that it is not missed.
+    fn hit(&self, event: Event, session: &Session) -> Option<Hit> {
+        let verdict = match &self.condition {
+            Some(condition) => condition.expression.evaluate(session.machine()),
+            None => Ok(1),
+        };
+        let holds = verdict != Ok(0) && self.filter.accepts(session);
+        holds.then(|| Hit { number: self.number, event, condition_error: verdict.err() })
+    }
+
+    pub(crate) fn describe(&self, symbols: &Symbols) -> String {
+        let mut line = format!("{}: {}", self.number, self.text);
+        if let Some(address) = self.address() {
+            line += &format!(", at {}", symbols.describe(address));
+        }
+        if self.hits > 0 {
+            line += &format!(", hit {} times", self.hits);
+        }
+        if !self.enabled {
+            line += ", disabled";
+        }
+        line
+    }
+
+    pub(crate) fn log_line(&self, session: &Session) -> String {
+        let machine = session.machine();
+        let place = session.symbols().describe(machine.pc());
+        let value = |Formula { text, expression }: &Formula| {
+            format!("{text} = {}", expression.show(machine))
+        };
+        let values = Vec::from_iter(self.logged.iter().map(value));
+        format!("frame {} {place}: {}", machine.frame(), values.join(", "))
+    }
+}
+
+/// A point that cannot be set in this build of the program. It is tried again in the next.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Dormant {
+    /// The number by which commands name it.
+    pub number: usize,
+    /// The command that sets it.
+    pub text: String,
+    /// Whether it will be in force.
+    pub enabled: bool,
+    /// Why it cannot be set.
+    pub reason: String,
+}
+
+impl Dormant {
+    pub(crate) fn describe(&self) -> String {
+        format!("`{}` is kept, but not set: {}", self.text, self.reason)
+    }
+}
+
+/// All the points. Both lists are in the order of their numbers.
+#[derive(Default)]
+pub(crate) struct Points {
+    pub(crate) active: Vec<Point>,
+    pub(crate) dormant: Vec<Dormant>,
+    last_number: usize,
+}
+
+impl Points {
+    pub(crate) fn new_number(&mut self) -> Result<usize, String> {
+        if self.active.len() + self.dormant.len() >= POINT_LIMIT {
+            return Err(format!("there may be {POINT_LIMIT} points. Delete some"));
+        }
+        self.last_number += 1;
+        Ok(self.last_number)
+    }
+
+    /// The number of the newest point.
+    pub(crate) fn last(&self) -> Option<usize> {
+        let active = self.active.last().map(|point| point.number);
+        active.max(self.dormant.last().map(|point| point.number))
+    }
+
+    pub(crate) fn get(&self, number: usize) -> Option<&Point> {
+        self.position(number).map(|position| &self.active[position])
+    }
+
+    pub(crate) fn get_mut(&mut self, number: usize) -> Option<&mut Point> {
+        self.position(number).map(|position| &mut self.active[position])
+    }
+
+    fn position(&self, number: usize) -> Option<usize> {
+        self.active.binary_search_by_key(&number, |point| point.number).ok()
+    }
+
+    /// Adds a point, and returns its number. If the same one was kept from an earlier run, that is
+    /// used instead, so that a script does not add another at each run.
+    pub(crate) fn add(&mut self, point: Point) -> Result<usize, String> {
+        let is_same = |kept: &&mut Point| kept.is_restored && kept.text == point.text;
+        if let Some(kept) = self.active.iter_mut().find(is_same) {
+            *kept = Point { number: kept.number, ..point };
+            return Ok(kept.number);
+        }
+        let number = self.new_number()?;
+        self.active.push(Point { number, ..point });
+        Ok(number)
+    }
+
+    /// Adds the point that `text` sets. If it cannot be set, it is kept as dormant.
+    pub(crate) fn add_by_text(
+        &mut self,
+        number: usize,
+        text: &str,
+        enabled: bool,
+        session: &Session,
+    ) -> Result<(), String> {
+        let point = Point::of_command(text, session).inspect_err(|reason| {
+            let position = self.dormant.partition_point(|point| point.number < number);
+            let dormant = Dormant { number, text: text.into(), enabled, reason: reason.clone() };
+            self.dormant.insert(position, dormant);
+        })?;
+        let position = self.active.partition_point(|point| point.number < number);
+        self.active.insert(position, Point { number, enabled, ..point });
+        Ok(())
+    }
+
+    pub(crate) fn set_enabled(&mut self, number: usize, enabled: bool) {
+        if let Some(point) = self.get_mut(number) {
+            point.enabled = enabled;
+        } else if let Some(point) = self.dormant.iter_mut().find(|it| it.number == number) {
+            point.enabled = enabled;
+        }
+    }
+
+    /// Sets the dormant points that can be set now.
+    pub(crate) fn wake(&mut self, session: &Session) {
+        for Dormant { number, text, enabled, .. } in std::mem::take(&mut self.dormant) {
+            let _ = self.add_by_text(number, &text, enabled, session);
+        }
+    }
+
+    /// Sets every point again from its text, for another build of the program.
+    pub(crate) fn look_up_again(&mut self, session: &Session) {
+        let active = std::mem::take(&mut self.active);
+        self.wake(session);
+        for Point { number, text, enabled, .. } in active {
+            let _ = self.add_by_text(number, &text, enabled, session);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! From the words of `break`, `watch`, `log` and `catch` to a [`Point`].
+
+use pacboard_ghosts::{Ghost, Tracker};
+use pacboard_machine::{FRAME_LINES, LINE_TSTATES, Use};
+use pacboard_session::Session;
+
+use super::{GhostFilter, Point, Trigger};
+use crate::language::{Arguments, Formula};
+
+impl Point {
+    /// The point that a whole command sets, as its [`text`](Self::text) gives it.
+    pub(super) fn of_command(command: &str, session: &Session) -> Result<Self, String> {
+        let mut arguments = Arguments::new(command);
+        match arguments.take_until_space() {
+            "break" => Self::read_break(&mut arguments, session),
+            "watch" => Self::read_watch(&mut arguments, session),
+            "log" => Self::read_log(&mut arguments, session),
+            "catch" => Self::read_catch(&mut arguments, session),
+            _ => Err("it is not a command that sets a point".into()),
+        }
+    }
+
+    pub(crate) fn read_break(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+        let place = arguments.place(session)?;
+        let subject = format!("break {}", place.text);
+        Self::read_ending(subject, Trigger::Execute(place.address), arguments, session)
+    }
+
+    pub(crate) fn read_watch(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+        let (mode, kinds) = if arguments.take("r") {
+            ("r ", vec![Use::Read])
+        } else if arguments.take("rw") || arguments.take("wr") {
+            ("rw ", vec![Use::Read, Use::Write])
+        } else if arguments.take("w") {
+            ("w ", vec![Use::Write])
+        } else {
+            ("", vec![Use::Write])
+        };
+        let (range, text) = arguments.range(session)?;
+        let subject = format!("watch {mode}{text}");
+        Self::read_ending(subject, Trigger::Access { kinds, range }, arguments, session)
+    }
+
+    pub(crate) fn read_log(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+        let place = arguments.place(session)?;
+        arguments.take(",");
+        if is_at_ending(arguments) {
+            return Err("say what to print after a comma, as in `log 2966, hl, de`".into());
+        }
+        let start = arguments.position();
+        let mut logged = vec![arguments.formula(session.symbols())?];
+        while arguments.take(",") {
+            logged.push(arguments.formula(session.symbols())?);
+        }
+        let subject = format!("log {}, {}", place.text, arguments.text_since(start));
+        let point = Self::read_ending(subject, Trigger::Execute(place.address), arguments, session);
+        Ok(Self { logged, ..point? })
+    }
+
+    pub(crate) fn read_catch(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+        if arguments.take("interrupt") || arguments.take("irq") {
+            let subject = "catch interrupt".into();
+            return Self::read_ending(subject, Trigger::Interrupt, arguments, session);
+        }
+        if !arguments.take("beam") {
+            return Err(
+                "write `catch interrupt`, `catch beam LINE [T]`, or `catch watchdog on` or `off`"
+                    .into(),
+            );
+        }
+        let line = read_below(FRAME_LINES, arguments, session)?;
+        let mut subject = format!("catch beam {line}");
+        let mut offset = line * LINE_TSTATES;
+        if !is_at_ending(arguments) {
+            let tstate = read_below(LINE_TSTATES, arguments, session)?;
+            subject += &format!(" {tstate}");
+            offset += tstate;
+        }
+        Self::read_ending(subject, Trigger::Beam(offset), arguments, session)
+    }
+
+    /// Reads what any point may end with: `[for GHOSTS] [at junctions] [if EXPR]`.
+    fn read_ending(
+        subject: String,
+        trigger: Trigger,
+        arguments: &mut Arguments,
+        session: &Session,
+    ) -> Result<Self, String> {
+        let filter = GhostFilter::read(arguments, session)?;
+        let condition: Option<Formula> =
+            arguments.take("if").then(|| arguments.formula(session.symbols())).transpose()?;
+        arguments.end()?;
+        let mut point = Self {
+            number: 0,
+            text: String::new(),
+            enabled: true,
+            hits: 0,
+            hits_to_ignore: 0,
+            is_restored: false,
+            subject,
+            trigger,
+            filter: GhostFilter::default(),
+            condition,
+            logged: Vec::new(),
+        };
+        point.set_filter(filter);
+        Ok(point)
+    }
+}
+
+impl GhostFilter {
+    pub(crate) fn read(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+        let mut filter = Self::default();
+        loop {
+            if arguments.take("for") {
+                filter.ghosts.extend(read_ghosts(arguments)?);
+                while arguments.take(",") {
+                    filter.ghosts.extend(read_ghosts(arguments)?);
+                }
+            } else if arguments.take("at") {
+                if !arguments.take("junction") {
+                    arguments.expect("junctions")?;
+                }
+                filter.at_junctions = true;
+            } else {
+                break;
+            }
+        }
+        if filter != Self::default() {
+            Tracker::new(session.symbols()).map_err(|error| error.to_string())?;
+        }
+        Ok(filter)
+    }
+}
+
+fn read_ghosts(arguments: &mut Arguments) -> Result<Vec<Ghost>, String> {
+    if arguments.take("ghosts") {
+        return Ok(Ghost::ALL.into());
+    }
+    Ok(vec![arguments.ghost().map_err(|error| format!("{error}; or `ghosts` for any of them"))?])
+}
+
+fn is_at_ending(arguments: &Arguments) -> bool {
+    arguments.peek().is_none_or(|token| token.is("for") || token.is("at") || token.is("if"))
+}
+
+fn read_below(limit: u64, arguments: &mut Arguments, session: &Session) -> Result<u64, String> {
+    let value = arguments.value(session)?;
+    let in_range = u64::try_from(value).ok().filter(|&value| value < limit);
+    in_range.ok_or_else(|| format!("{value} is out of range. Write a number below {limit}"))
+}

@@ -1,0 +1,208 @@
+//! Why a run has stopped, and how that is said.
+
+use pacboard_machine::{Access, Kick, Use};
+use pacboard_session::{Session, describe_last_kick};
+
+use crate::Debugger;
+use crate::listing::{describe_code, describe_data};
+
+/// Something that has ended a run, other than reaching its goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// A point was hit.
+    Hit(Hit),
+    /// [`Debugger::pause`] was called.
+    Paused,
+    /// The host asked for it.
+    Interrupted,
+    /// The run has come to its limit of frames.
+    FrameLimit,
+    /// The watchdog resets the board during the next step.
+    Watchdog {
+        /// The latest kick since the program started.
+        last_kick: Option<Kick>,
+    },
+    /// The program has judged its own test.
+    Verdict {
+        /// Whether it passed.
+        passed: bool,
+    },
+    /// History goes back no further.
+    HistoryStart,
+    /// The reset button was pressed.
+    Reset,
+    /// A state was loaded.
+    Loaded,
+    /// The trace could not be written.
+    TraceFailed,
+}
+
+/// A point that has been reached with its condition true.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The point's number.
+    pub number: usize,
+    /// What happened.
+    pub event: Event,
+    /// Why its condition could not be worked out, if it could not.
+    pub condition_error: Option<String>,
+}
+
+/// What has triggered a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Its instruction comes next.
+    Breakpoint,
+    /// Its memory has been read or written.
+    Access {
+        /// The address and the byte.
+        access: Access,
+        /// What did it.
+        by: Accessor,
+    },
+    /// An interrupt has been taken.
+    Interrupt,
+    /// The beam has come to its position.
+    Beam,
+}
+
+/// What has read or written memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Accessor {
+    /// The address of the instruction, or of the one that was interrupted.
+    pub pc: u16,
+    /// It was the CPU taking an interrupt.
+    pub is_interrupt: bool,
+}
+
+impl Accessor {
+    /// What made the last advance's accesses. An interrupt is known only if those are marked.
+    pub(crate) fn of(session: &Session) -> Self {
+        let is_interrupt = session.accesses().iter().any(|access| access.kind == Use::Interrupt);
+        Self { pc: session.accessor(), is_interrupt }
+    }
+
+    pub(crate) fn describe(self, session: &Session) -> String {
+        let place = describe_code(session, self.pc);
+        if self.is_interrupt { format!("an interrupt at {place}") } else { place }
+    }
+}
+
+impl Hit {
+    fn describe(&self, session: &Session) -> String {
+        let number = self.number;
+        let news = match self.event {
+            Event::Breakpoint => format!("Breakpoint {number}"),
+            Event::Access { access: Access { kind, address, data, .. }, by } => {
+                let by = by.describe(session);
+                let place = describe_data(session, address, kind);
+                match kind {
+                    Use::Read => format!("Watchpoint {number}: {by} read ${data:02X} from {place}"),
+                    _ => format!("Watchpoint {number}: {by} wrote ${data:02X} to {place}"),
+                }
+            }
+            Event::Interrupt => format!("Catch {number}: an interrupt"),
+            Event::Beam => format!("Catch {number}: the beam"),
+        };
+        match &self.condition_error {
+            Some(error) => format!("{news}, whose condition fails with {error}"),
+            None => news,
+        }
+    }
+}
+
+impl StopReason {
+    fn describe(&self, session: &Session) -> String {
+        match self {
+            Self::Hit(hit) => hit.describe(session),
+            Self::Paused => "Paused".into(),
+            Self::Interrupted => "Interrupted".into(),
+            Self::FrameLimit => "At the --frames limit".into(),
+            Self::Watchdog { last_kick } => {
+                let kick = describe_last_kick(*last_kick, session.symbols());
+                format!("The watchdog is about to reset the board: {kick}")
+            }
+            Self::Verdict { passed: true } => "The program passed".into(),
+            Self::Verdict { passed: false } => "The program failed".into(),
+            Self::HistoryStart => "History goes back no further".into(),
+            Self::Reset => "Reset".into(),
+            Self::Loaded => "Loaded".into(),
+            Self::TraceFailed => "The trace is abandoned".into(),
+        }
+    }
+
+    /// Whether it is said in a sentence of its own.
+    fn is_long(&self) -> bool {
+        match self {
+            Self::Hit(hit) => hit.event != Event::Breakpoint,
+            other => matches!(other, Self::Watchdog { .. }),
+        }
+    }
+
+    fn is_access(&self) -> bool {
+        matches!(self, Self::Hit(Hit { event: Event::Access { .. }, .. }))
+    }
+}
+
+impl Debugger {
+    /// Why the latest run stopped. There is no reason if it only reached its goal.
+    pub fn stop_reasons(&self) -> &[StopReason] {
+        &self.stop_reasons
+    }
+
+    /// How many times it has stopped.
+    pub fn stop_count(&self) -> u64 {
+        self.stop_count
+    }
+
+    /// A line that says why the latest run stopped, and where the machine is.
+    pub fn stop_heading(&self) -> String {
+        let (session, reasons) = (&self.session, &self.stop_reasons);
+        let pc = session.machine().pc();
+        // A watchpoint names the source line that made the access. The next one would mislead.
+        let code = if reasons.iter().any(StopReason::is_access) {
+            session.symbols().describe(pc)
+        } else {
+            describe_code(session, pc)
+        };
+        let place = format!("at {code}, frame {}", session.machine().frame());
+        let why = Vec::from_iter(reasons.iter().map(|reason| reason.describe(session))).join("; ");
+        if reasons.is_empty() {
+            format!("Stopped {place}")
+        } else if reasons.iter().any(StopReason::is_long) {
+            format!("{why}. Stopped {place}")
+        } else {
+            format!("{why}, {place}")
+        }
+    }
+
+    /// Ends any run or job, and says why and where.
+    pub(crate) fn stop(&mut self, reasons: Vec<StopReason>) {
+        self.pursuit = None;
+        self.job = None;
+        self.stop_reasons = reasons;
+        self.stop_count += 1;
+        self.revision += 1;
+        self.forget_code_map();
+        if !self.is_attached {
+            return;
+        }
+        let machine = self.session.machine();
+        let next = if machine.takes_interrupt() {
+            "(an interrupt comes next)".into()
+        } else if machine.is_idle() {
+            "(waiting for the next frame)".into()
+        } else {
+            crate::row(machine, self.session.symbols(), machine.pc()).to_string()
+        };
+        let mut lines = vec![self.stop_heading(), format!("  {next}")];
+        lines.extend(self.displays().map(|(text, value)| format!("  {text} = {value}")));
+        for line in lines {
+            self.note(line);
+        }
+    }
+}
