@@ -5,60 +5,84 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use pacboard_machine::{CPU_HZ, Resampler, Time};
-use pacboard_session::{Host, Notice, Session};
+use pacboard_session::{Host, Notice, Replay, Session};
 use sha2::{Digest, Sha256};
 
-use crate::args::BenchArgs;
-use crate::dumps::WAV_HZ;
-use crate::launch::{self, Loader};
-use crate::terminal;
+use crate::args::{BenchArgs, PracticeArgs};
+use crate::outputs::WAV_HZ;
+use crate::{launch, terminal};
 
 /// Takes each frame's picture and sound, as a window would.
-struct Audience {
+struct BenchHost {
     resampler: Resampler,
     samples: Vec<i16>,
     resets: u64,
 }
 
-impl Host for Audience {
+impl Host for BenchHost {
     fn notice(&mut self, notice: &Notice, session: &Session) {
-        self.resets += u64::from(matches!(notice, Notice::Watchdog(_)));
-        if let Notice::Frame = notice {
-            self.samples.clear();
-            self.resampler.convert(session.machine().sound(), &mut self.samples);
-            black_box((&self.samples, session.machine().picture()));
+        match notice {
+            Notice::Watchdog(_) => self.resets += 1,
+            Notice::Frame => {
+                self.samples.clear();
+                self.resampler.convert(session.machine().sound(), &mut self.samples);
+                black_box((&self.samples, session.machine().picture()));
+            }
+            _ => {}
         }
     }
 }
 
 pub fn bench(args: &BenchArgs) -> anyhow::Result<()> {
-    let loaded = Loader::new(&args.chips)?.load_aloud(args.roms.as_deref())?;
-    let mut session =
-        Session::new(loaded.setup(&args.board, &Default::default())?, Arc::default())?;
-    args.board.inputs.iter().try_for_each(|path| launch::play_inputs(&mut session, path))?;
-    let mut audience =
-        Audience { resampler: Resampler::new(WAV_HZ.into()), samples: Vec::new(), resets: 0 };
+    let mut session = session(args)?;
+    let mut host =
+        BenchHost { resampler: Resampler::new(WAV_HZ.into()), samples: Vec::new(), resets: 0 };
 
-    let (frames, end, started) = (args.frames, Time::of_frame(args.frames), Instant::now());
-    session.run_until(end, &mut audience);
+    let frames = args.frames;
+    let end = Time::of_frame(frames);
+    let started = Instant::now();
+    session.run_until(end, &mut host);
     let wall_s = started.elapsed().as_secs_f64();
 
     let speed = end.0 as f64 / CPU_HZ as f64 / wall_s;
     let picture = hex::encode(Sha256::digest(session.machine().picture().to_rgb()));
-    if audience.resets > 0 {
+    if host.resets > 0 {
+        let resets = host.resets;
         terminal::note(&format!(
-            "the watchdog reset the board {} times; `pacboard run` says where",
-            audience.resets
+            "the watchdog reset the board {resets} times; `pacboard run` says where"
         ));
     }
-    terminal::println(&match args.json {
-        true => format!(
-            "{:#}",
-            serde_json::json!({"frames": frames, "wall_s": wall_s, "emulated_s_per_wall_s": speed, "picture_sha256": picture})
-        ),
-        false => format!(
-            "{frames} frames in {wall_s:.3} s: {speed:.1} times real time\nlast picture: SHA-256 {picture}"
-        ),
-    });
+    if args.json {
+        let report = serde_json::json!({
+            "frames": frames,
+            "wall_s": wall_s,
+            "emulated_s_per_wall_s": speed,
+            "picture_sha256": picture,
+        });
+        terminal::println(&format!("{report:#}"));
+    } else {
+        terminal::println(&format!("{frames} frames in {wall_s:.3} s: {speed:.1} times real time"));
+        terminal::println(&format!("last picture: SHA-256 {picture}"));
+    }
     Ok(())
+}
+
+/// A session that watches nothing, so that only the machine is measured.
+fn session(args: &BenchArgs) -> anyhow::Result<Session> {
+    let (loader, loaded) = launch::load(&args.chips, args.roms.as_deref())?;
+    let board = args.board.options(&PracticeArgs::default());
+    terminal::notes(&loaded.ignored_options(&board, false));
+    let replay = args.board.inputs.as_deref().map(Replay::read).transpose()?;
+    // Only the practice options of a replay need symbols.
+    let symbols = if replay.is_some() {
+        loader.symbols(&loaded, false)?
+    } else {
+        terminal::warn_of_ignored(&[("--symbols", !args.chips.symbols.is_empty())], "`bench`");
+        Arc::default()
+    };
+    let mut session = Session::new(loaded.setup(&board, replay.as_ref(), &symbols)?, symbols)?;
+    if let (Some(replay), Some(path)) = (&replay, &args.board.inputs) {
+        terminal::notes(&loaded.play(replay, path, &mut session));
+    }
+    Ok(session)
 }

@@ -8,8 +8,7 @@ use pacboard_files::printable;
 use pacboard_session::Session;
 
 use crate::args::DisasmArgs;
-use crate::launch::Loader;
-use crate::terminal;
+use crate::{launch, terminal};
 
 /// How long the program is run, to see what is code. Many start with a self-test of some seconds.
 const FRAMES_EXPLORED: u64 = 1200;
@@ -18,10 +17,11 @@ const SHORT_LISTING: u16 = 0x100;
 const ERASED: u8 = 0xFF;
 
 pub fn disasm(args: &DisasmArgs) -> anyhow::Result<()> {
-    let loader = Loader::new(&args.chips)?;
-    let loaded = loader.load_aloud(args.roms.as_deref())?;
-    let setup = loaded.setup(&Default::default(), &Default::default())?;
-    let mut debugger = Debugger::new(Session::new(setup, loader.symbols(&loaded, true)?)?, None);
+    let (loader, loaded) = launch::load(&args.chips, args.roms.as_deref())?;
+    let symbols = loader.symbols(&loaded, true)?;
+    terminal::notes(&symbols.notes());
+    let setup = loaded.setup(&Default::default(), None, &symbols)?;
+    let mut debugger = Debugger::new(Session::new(setup, symbols)?, None);
     let addresses = addresses(args, &debugger)?;
     debugger.explore(FRAMES_EXPLORED);
 

@@ -5,12 +5,11 @@ use pacboard_files::{self as files, shown};
 use pacboard_session::Program;
 
 use crate::args::ExportArgs;
-use crate::launch::Loader;
-use crate::terminal;
+use crate::{launch, terminal};
 
 pub fn export(args: &ExportArgs) -> anyhow::Result<()> {
-    let Program::Board(roms) = Loader::new(&args.chips)?.load_aloud(Some(&args.roms))?.program
-    else {
+    let (_, loaded) = launch::load(&args.chips, Some(&args.roms))?;
+    let Program::Board(roms) = loaded.program else {
         bail!(
             "{} is a CP/M program, which has no chips. Name a set or a program for the board",
             shown(&args.roms)

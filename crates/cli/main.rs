@@ -4,14 +4,14 @@ mod args;
 mod bench;
 mod debug;
 mod disasm;
-mod dumps;
 mod export;
 mod launch;
+mod manpages;
 mod outputs;
 mod record;
 mod reload;
 mod run;
-mod switches;
+mod signals;
 mod terminal;
 mod test;
 mod verify;
@@ -36,18 +36,32 @@ enum Outcome {
 }
 
 fn main() -> ExitCode {
-    let outcome = dispatch(Cli::parse()).and_then(|outcome| terminal::finish().map(|()| outcome));
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            if !error.use_stderr() {
+                return ExitCode::SUCCESS;
+            }
+            suggest_command();
+            return ExitCode::from(Outcome::Unusable as u8);
+        }
+    };
+    let has_command = cli.command.is_some();
+    let outcome = dispatch(cli).and_then(|outcome| terminal::finish().map(|()| outcome));
     let outcome = outcome.unwrap_or_else(|error| {
         terminal::note(&format!("{error:#}"));
+        if !has_command {
+            suggest_command();
+        }
         Outcome::Unusable
     });
     ExitCode::from(outcome as u8)
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
-    let mut text = Vec::new();
     match cli.command {
-        None if std::env::args_os().len() == 1 => return run::bare(cli.run),
+        None if std::env::args_os().len() == 1 => return run::with_no_arguments(&cli.run),
         None => return run::run(&cli.run),
         Some(Command::Run(args)) => return run::run(&args),
         Some(Command::Debug(args)) => return debug::debug(&args),
@@ -58,20 +72,41 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Bench(args)) => bench::bench(&args)?,
         Some(Command::Settings) => {
             let path = pacboard_files::shown(&pacboard_ui::Settings::path()?);
-            terminal::print(&format!(
-                "# pacboard reads this from {path}\n{}",
-                pacboard_ui::Settings::load()?.to_toml()
-            ));
+            let settings = pacboard_ui::Settings::load()?.to_toml();
+            terminal::print(&format!("# pacboard reads this from {path}\n{settings}"));
         }
         Some(Command::Completions { shell }) => {
-            clap_complete::generate(shell, &mut Cli::command(), "pacboard", &mut text)
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "pacboard", &mut script);
+            terminal::print(&String::from_utf8_lossy(&script));
         }
-        Some(Command::Manpages { folder }) => {
-            pacboard_files::create_folder(&folder)?;
-            clap_mangen::generate_to(Cli::command(), &folder)
-                .map_err(|error| pacboard_files::Error::writing(&folder, &error))?;
-        }
+        Some(Command::Manpages { folder, output }) => manpages::write(&folder, &output.gate())?,
     }
-    terminal::print(&String::from_utf8_lossy(&text));
     Ok(Outcome::Success)
+}
+
+/// Any first word can be the name of a set, so clap cannot tell that one is a mistyped command.
+fn suggest_command() {
+    /// How many letters may be wrong, missing, extra or exchanged.
+    const MISTAKES: usize = 2;
+
+    let Some(word) = std::env::args_os().nth(1) else { return };
+    let is_path = std::path::Path::new(&word).exists();
+    let word = word.to_string_lossy();
+    if is_path || !word.chars().all(|letter| letter.is_ascii_alphabetic()) {
+        return;
+    }
+    let cli = Cli::command();
+    let typed = word.to_lowercase();
+    let distance = |name: &str| {
+        let has_same_start = name.get(..4).is_some_and(|start| typed.starts_with(start));
+        if has_same_start { 1 } else { strsim::damerau_levenshtein(name, &typed) }
+    };
+    let names = cli.get_subcommands().map(|command| command.get_name());
+    if let Some(nearest) = names.min_by_key(|name| distance(name))
+        && nearest != word
+        && distance(nearest) <= MISTAKES
+    {
+        terminal::note(&format!("`{word}` is not a command. Did you mean `pacboard {nearest}`?"));
+    }
 }

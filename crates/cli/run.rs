@@ -1,43 +1,47 @@
 //! `pacboard run`.
 
+use std::time::Duration;
+
 use anyhow::{anyhow, bail};
-use pacboard_debugger::Debugger;
-use pacboard_files::shown;
-use pacboard_machine::{Picture, Time};
+use pacboard_files::{self as files, shown};
+use pacboard_machine::Time;
 use pacboard_session::Host;
-use pacboard_ui::{NoDisplay, Shell};
+use pacboard_ui::NoDisplay;
 
 use crate::args::RunArgs;
+use crate::launch::{self, Purpose};
 use crate::outputs::Outputs;
-use crate::{Outcome, launch, terminal, window};
+use crate::reload::Reloader;
+use crate::{Outcome, signals, terminal, window};
 
 const PREVIEW_FRAMES: u64 = 900;
+/// How long `--watch` sleeps when there is nothing to run.
+const IDLE_TIME: Duration = Duration::from_millis(50);
 
 pub fn run(args: &RunArgs) -> anyhow::Result<Outcome> {
     if args.headless { headless(args) } else { windowed(args).map_err(suggest_headless) }
 }
 
 /// `pacboard` alone shows something even where there is no display.
-pub fn bare(args: RunArgs) -> anyhow::Result<Outcome> {
-    match windowed(&args) {
+pub fn with_no_arguments(args: &RunArgs) -> anyhow::Result<Outcome> {
+    match windowed(args) {
         Err(error) if error.is::<NoDisplay>() => {}
         outcome => return outcome,
     }
     terminal::note(&format!(
         "there is no display, so here is a screenshot of the built-in game after {PREVIEW_FRAMES} frames. See --help for --headless"
     ));
-    let (mut session, _) = launch::session(&args, false)?;
+    let gate = args.output.gate();
+    let (_, mut session) = launch::start(args, &gate, Purpose::Running)?;
     session.run_until(Time::of_frame(PREVIEW_FRAMES), &mut ());
-    let name = tempfile::Builder::new()
-        .prefix("pacboard-")
-        .suffix(".png")
-        .disable_cleanup(true)
-        .tempfile();
-    let path = name
-        .map_err(|error| pacboard_files::Error::writing(&std::env::temp_dir(), &error))?
-        .path()
-        .to_owned();
-    pacboard_files::write_png(&path, Picture::WIDTH, &session.machine().picture().to_rgb())?;
+
+    let mut naming = tempfile::Builder::new();
+    let file = naming.prefix("pacboard-").suffix(".png").disable_cleanup(true).tempfile();
+    let file = file.map_err(|error| files::Error::writing(&std::env::temp_dir(), &error))?;
+    let path = file.into_temp_path();
+    let picture = session.machine().picture();
+    let (width, _) = picture.size();
+    gate.write_png(&path, width, &picture.to_rgb())?;
     terminal::println(&shown(&path));
     Ok(Outcome::Success)
 }
@@ -51,18 +55,20 @@ pub fn suggest_headless(error: anyhow::Error) -> anyhow::Error {
 }
 
 fn headless(args: &RunArgs) -> anyhow::Result<Outcome> {
-    let (mut session, _) = launch::session(args, false)?;
+    let gate = args.output.gate();
+    let (launch, mut session) = launch::start(args, &gate, Purpose::Running)?;
     let Some(end) = args.frames.map(Time::of_frame) else {
         bail!("--headless would never stop. Add --frames N; there are about 60 frames to a second");
     };
-    terminal::catch_interrupts();
-    let mut outputs = Outputs::open(args, &session)?;
+    signals::catch();
+    let mut outputs = Outputs::open(args, &gate, &session)?;
     session.run_until(end, &mut outputs);
     if args.watch {
-        let mut debugger = Debugger::new(session, None);
+        let mut debugger = launch.debugger(session, None);
+        let mut reloader = Reloader::new(launch);
         while !outputs.interrupted() {
-            std::thread::sleep(std::time::Duration::from_millis(50));
-            if outputs.reload(&mut debugger) {
+            std::thread::sleep(IDLE_TIME);
+            if reloader.poll(&mut debugger, &mut outputs) {
                 debugger.session_mut().run_until(end, &mut outputs);
             }
         }
@@ -73,6 +79,8 @@ fn headless(args: &RunArgs) -> anyhow::Result<Outcome> {
 }
 
 fn windowed(args: &RunArgs) -> anyhow::Result<Outcome> {
-    let (session, loaded) = launch::session(args, true)?;
-    window::play(args, &loaded, Debugger::new(session, None), None)
+    let gate = args.output.gate();
+    let (launch, session) = launch::start(args, &gate, Purpose::Debugging)?;
+    let debugger = launch.debugger(session, None);
+    window::play(args, launch, debugger, None, &gate)
 }

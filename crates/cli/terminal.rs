@@ -1,12 +1,9 @@
-//! Standard output, standard error and Ctrl-C, none of which may cause a panic.
+//! Standard output and standard error, neither of which may cause a panic.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-static WAITING: AtomicBool = AtomicBool::new(false);
 static OUTPUT_ERROR: OnceLock<io::Error> = OnceLock::new();
 
 /// Writes a result.
@@ -39,6 +36,19 @@ pub fn note(text: &str) {
     eprintln(&format!("pacboard: {text}"));
 }
 
+/// Writes several notes.
+pub fn notes(lines: &[String]) {
+    for line in lines {
+        note(line);
+    }
+}
+
+/// Warns of each option that was given, since it does not apply to `subject`.
+pub fn warn_of_ignored(options: &[(&str, bool)], subject: &str) {
+    let given = options.iter().filter(|(_, is_given)| *is_given);
+    notes(&pacboard_launch::not_applying(given.map(|(name, _)| name.to_string()), subject));
+}
+
 /// Whether results can no longer be written.
 pub fn is_closed() -> bool {
     OUTPUT_ERROR.get().is_some()
@@ -53,31 +63,6 @@ pub fn finish() -> anyhow::Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// From now on, Ctrl-C asks for an orderly stop. A second one does not wait.
-pub fn catch_interrupts() {
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Relaxed) || WAITING.load(Relaxed) {
-            std::process::exit(crate::Outcome::Interrupted as i32);
-        }
-    });
-}
-
-pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
-}
-
-pub fn forget_interrupt() {
-    INTERRUPTED.store(false, Relaxed);
-}
-
-/// Waits for input. Nothing would notice a request to stop meanwhile, so one ends the process.
-pub fn wait_for<T>(input: impl FnOnce() -> T) -> T {
-    WAITING.store(true, Relaxed);
-    let result = input();
-    WAITING.store(false, Relaxed);
-    result
 }
 
 /// Shows how far a long job has come: in place on a terminal, and a line a tenth elsewhere.

@@ -1,4 +1,7 @@
 //! The command line.
+//!
+//! A path that is written has the value name `OUTFILE` or `OUTDIR`, and one that is read has
+//! another. The tests of the gate find every output by that.
 
 mod disasm;
 mod export;
@@ -8,6 +11,7 @@ mod view;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use pacboard_launch::Ram;
 
 pub use disasm::*;
 pub use export::*;
@@ -35,7 +39,6 @@ pub struct OutputArgs {
     pub force: bool,
 }
 
-#[allow(dead_code)]
 impl OutputArgs {
     /// The gate through which every file of one command is written.
     pub fn gate(self) -> pacboard_files::Gate {
@@ -64,7 +67,12 @@ pub enum Command {
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Write the manual pages into a folder
-    Manpages { folder: PathBuf },
+    Manpages {
+        #[arg(value_name = "OUTDIR")]
+        folder: PathBuf,
+        #[command(flatten)]
+        output: OutputArgs,
+    },
 }
 
 /// Which chips to take, and what to call their addresses.
@@ -111,7 +119,7 @@ pub struct BoardArgs {
     pub dip: Vec<String>,
     /// What RAM holds at power-on: zero, or random:SEED
     #[arg(long, value_name = "FILL", value_parser = ram_fill)]
-    pub ram: Option<RamFill>,
+    pub ram: Option<Ram>,
     /// Play an inputs file
     #[arg(long, value_name = "FILE")]
     pub inputs: Option<PathBuf>,
@@ -122,10 +130,6 @@ pub enum Model {
     Board,
     Mame,
 }
-
-/// The seed of random RAM, if it is random.
-#[derive(Clone, Copy)]
-pub struct RamFill(pub Option<u64>);
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Practice")]
@@ -167,22 +171,22 @@ pub struct RunArgs {
     #[arg(long, value_name = "N", value_parser = frame())]
     pub frames: Option<u64>,
     /// Write the last frame's picture, RAM and registers, and all the sound, into a folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "OUTDIR")]
     pub out: Option<PathBuf>,
     /// Dump these frames too
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = frame(), requires = "out")]
     pub dump_frames: Vec<u64>,
     /// Write an inputs file that replays this run
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "OUTFILE")]
     pub record_inputs: Option<PathBuf>,
     /// Save a state on stopping
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "OUTFILE")]
     pub save_state: Option<PathBuf>,
     /// Start from a saved state, with its model, switches and practice options
     #[arg(long, value_name = "FILE")]
     pub load_state: Option<PathBuf>,
     /// Write a line of JSON for each ghost decision
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "OUTFILE")]
     pub ghost_log: Option<PathBuf>,
     /// Report what might not work on a real board
     #[arg(long)]
@@ -232,7 +236,7 @@ pub struct TestArgs {
     #[arg(long, value_name = "PNG")]
     pub golden: Option<PathBuf>,
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "OUTFILE")]
     pub junit: Option<PathBuf>,
     /// Report what might not work on a real board
     #[arg(long)]
@@ -266,19 +270,14 @@ fn frame() -> clap::builder::RangedU64ValueParser {
 }
 
 fn hex_address(text: &str) -> Result<u16, &'static str> {
-    let text = text.to_ascii_lowercase();
-    let digits = text
-        .strip_prefix('$')
-        .or(text.strip_prefix("0x"))
-        .or(text.strip_suffix('h'))
-        .unwrap_or(&text);
-    u16::from_str_radix(digits, 16).map_err(|_| "write an address in hex, such as 2000 or 0x2000")
+    pacboard_files::parse_hex(text).ok_or("write an address in hex, such as 2000 or 0x2000")
 }
 
-fn ram_fill(text: &str) -> Result<RamFill, &'static str> {
+fn ram_fill(text: &str) -> Result<Ram, &'static str> {
+    let text = text.to_ascii_lowercase();
     match text.strip_prefix("random:").map(str::parse) {
-        Some(Ok(seed)) => Ok(RamFill(Some(seed))),
-        _ if text == "zero" => Ok(RamFill(None)),
+        Some(Ok(seed)) => Ok(Ram::Random(seed)),
+        _ if text == "zero" => Ok(Ram::Zero),
         _ => Err("write zero, or random: and a number, as in random:1"),
     }
 }

@@ -35,7 +35,7 @@ pub struct ViewArgs {
     #[arg(long)]
     pub show_fps: bool,
     /// Record a .gif, a video such as .mp4 (needs ffmpeg), or numbered PNGs (a folder or NAME.png)
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "OUTFILE")]
     pub record: Option<PathBuf>,
     /// Leave the frames up to this one out of the recording
     #[arg(long, value_name = "FRAME", default_value_t = 0, requires = "record")]

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use pacboard_files::AtomicFile;
@@ -25,8 +24,7 @@ fn failure(file: &AtomicFile, error: EncodingError) -> pacboard_files::Error {
 }
 
 impl Animation {
-    pub fn create(path: &Path, (width, height): (usize, usize)) -> anyhow::Result<Self> {
-        let file = AtomicFile::create(path)?;
+    pub fn start(file: AtomicFile, (width, height): (usize, usize)) -> anyhow::Result<Self> {
         let encoder =
             Encoder::new(BufWriter::new(file.handle()?), width as u16, height as u16, &[]);
         let encoder =

@@ -6,10 +6,9 @@ mod video;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use pacboard_files::{self as files, shown};
-use pacboard_machine::Picture;
+use pacboard_files::{self as files, Booking, Gate, Kind, shown};
 use pacboard_session::Session;
-use pacboard_view::View;
+use pacboard_view::{Overlays, View};
 
 use crate::args::RunArgs;
 use crate::terminal::{self, Progress};
@@ -19,10 +18,42 @@ use video::Video;
 const VIDEOS: [&str; 5] = ["mp4", "mkv", "webm", "mov", "avi"];
 
 enum Sink {
-    /// The path of each file, up to its number.
-    Pictures(PathBuf),
+    Pictures(Series),
     Animation(Animation),
     Video(Box<Video>),
+}
+
+/// Numbered PNGs.
+struct Series {
+    /// The path of each file, up to its number.
+    start: PathBuf,
+    gate: Gate,
+}
+
+impl Series {
+    fn path(&self, frame: u64) -> PathBuf {
+        let mut path = self.start.clone().into_os_string();
+        path.push(format!("-{frame:06}.png"));
+        path.into()
+    }
+}
+
+/// A recording whose path has passed the gate, and that has not yet made anything.
+pub struct RecordPlan {
+    path: PathBuf,
+    format: Format,
+    overlays: Overlays,
+    size: (usize, usize),
+    skipped: u64,
+    /// Known only without a window.
+    last_frame: Option<u64>,
+}
+
+enum Format {
+    PicturesInFolder(Series),
+    Pictures(Series),
+    Animation(Booking),
+    Video { booking: Booking, ending: String },
 }
 
 pub struct Recorder {
@@ -35,42 +66,80 @@ pub struct Recorder {
     progress: Option<Progress>,
 }
 
-impl Recorder {
-    pub fn create(path: &Path, args: &RunArgs, session: &Session) -> anyhow::Result<Self> {
-        let extension = path.extension().filter(|_| !path.is_dir() && !shown(path).ends_with('/'));
-        let extension = extension.unwrap_or_default().to_string_lossy().to_lowercase();
-        let (is_video, overlays) = (VIDEOS.contains(&extension.as_str()), args.view.overlays());
-        // Overlays need room to be read, and video codecs smear single pixels.
-        let usual = if is_video || overlays.any() { 3 } else { 1 };
-        let size = args.view.size.or(args.view.scale.map(|scale| overlays.size_at(scale.into())));
-        let size = size.unwrap_or((Picture::WIDTH * usual, Picture::HEIGHT * usual));
-        let sink = match extension.as_str() {
-            "" => files::create_folder(path).map(|()| Sink::Pictures(path.join("frame")))?,
-            "png" => {
-                files::AtomicFile::create(path).map(|_| Sink::Pictures(path.with_extension("")))?
+impl RecordPlan {
+    pub fn start(self, session: &Session) -> anyhow::Result<Recorder> {
+        let sink = match self.format {
+            Format::PicturesInFolder(series) => {
+                files::create_folder(&self.path)?;
+                Sink::Pictures(series)
             }
-            "gif" => Sink::Animation(Animation::create(path, size)?),
-            _ if is_video => Sink::Video(Box::new(Video::create(path, &extension, size)?)),
+            Format::Pictures(series) => {
+                // This finds a missing folder before the run.
+                series.gate.create(&series.path(self.skipped + 1), Kind::Picture)?;
+                Sink::Pictures(series)
+            }
+            Format::Animation(booking) => {
+                Sink::Animation(Animation::start(booking.start()?, self.size)?)
+            }
+            Format::Video { booking, ending } => {
+                Sink::Video(Box::new(Video::start(&booking, &ending, self.size)?))
+            }
+        };
+        let frames = self.last_frame.map(|last| last.saturating_sub(self.skipped));
+        Ok(Recorder {
+            path: shown(&self.path),
+            sink,
+            view: View::new(self.overlays, session),
+            size: self.size,
+            skipped: self.skipped,
+            frames: 0,
+            progress: frames.map(|total| Progress::new("frames recorded", total)),
+        })
+    }
+}
+
+impl Recorder {
+    pub fn plan(
+        path: &Path,
+        args: &RunArgs,
+        gate: &Gate,
+        session: &Session,
+    ) -> anyhow::Result<RecordPlan> {
+        let is_folder = path.is_dir() || shown(path).ends_with(std::path::is_separator);
+        let ending = path.extension().filter(|_| !is_folder).unwrap_or_default();
+        let ending = ending.to_string_lossy().to_lowercase();
+        let is_video = VIDEOS.contains(&ending.as_str());
+
+        let overlays = args.view.overlays();
+        // Overlays need room to be read, and video codecs smear single pixels.
+        let usual_scale = if is_video || overlays.any() { 3 } else { 1 };
+        let (width, height) = session.machine().picture().size();
+        let size = args.view.size.or(args.view.scale.map(|scale| overlays.size_at(scale.into())));
+        let size = size.unwrap_or((width * usual_scale, height * usual_scale));
+
+        let skipped = args.view.record_from.max(session.machine().frame());
+        let series = |start: PathBuf| {
+            let series = Series { start, gate: gate.clone() };
+            // Each picture is checked as it is written. These are the ones that `--out` may share.
+            let known_frames = args.dump_frames.iter().chain(&args.frames).copied();
+            for frame in known_frames.chain([skipped + 1]).filter(|&frame| frame > skipped) {
+                gate.claim(&series.path(frame), Kind::Picture)?;
+            }
+            anyhow::Ok(series)
+        };
+        let format = match ending.as_str() {
+            "" => Format::PicturesInFolder(series(path.join("frame"))?),
+            "png" => Format::Pictures(series(path.with_extension(""))?),
+            "gif" => Format::Animation(gate.book(path, Kind::Picture)?),
+            _ if is_video => Format::Video { booking: gate.book(path, Kind::Video)?, ending },
             _ => bail!(
                 "cannot record to {}: name a folder, or a file that ends in .png, .gif or .{}",
                 shown(path),
                 VIDEOS.join(", .")
             ),
         };
-        let skipped = args.view.record_from.max(session.machine().frame());
-        let progress = args
-            .frames
-            .filter(|_| args.headless)
-            .map(|last| Progress::new("frames recorded", last.saturating_sub(skipped)));
-        Ok(Self {
-            path: shown(path),
-            sink,
-            view: View::new(overlays, session),
-            size,
-            skipped,
-            frames: 0,
-            progress,
-        })
+        let last_frame = args.frames.filter(|_| args.headless);
+        Ok(RecordPlan { path: path.into(), format, overlays, size, skipped, last_frame })
     }
 
     pub fn add_frame(&mut self, session: &Session) -> anyhow::Result<()> {
@@ -80,7 +149,9 @@ impl Recorder {
             return Ok(());
         }
         self.frames += 1;
-        self.progress.iter_mut().for_each(|progress| progress.show(self.frames));
+        if let Some(progress) = &mut self.progress {
+            progress.show(self.frames);
+        }
         if matches!(&self.sink, Sink::Animation(_)) && !Animation::takes(self.frames) {
             return Ok(());
         }
@@ -91,10 +162,9 @@ impl Recorder {
             &format!("60.6 fps, frame {}", machine.frame()),
         );
         match &mut self.sink {
-            Sink::Pictures(start) => {
-                let mut path = start.clone().into_os_string();
-                path.push(format!("-{:06}.png", self.skipped + self.frames));
-                Ok(files::write_png(path.as_ref(), canvas.width(), &canvas.to_rgb())?)
+            Sink::Pictures(series) => {
+                let path = series.path(self.skipped + self.frames);
+                Ok(series.gate.write_png(&path, canvas.width(), &canvas.to_rgb())?)
             }
             Sink::Animation(animation) => animation.add_frame(canvas.pixels()),
             Sink::Video(video) => video.add_frame(&canvas.to_rgb(), machine),
@@ -108,7 +178,13 @@ impl Recorder {
             return Ok(());
         }
         match self.sink {
-            Sink::Pictures(_) => {}
+            Sink::Pictures(series) => {
+                self.path = shown(&series.path(self.skipped + 1));
+                if self.frames > 1 {
+                    let last = series.path(self.skipped + self.frames);
+                    self.path += &format!(" ... {}", shown(&last));
+                }
+            }
             Sink::Animation(animation) => animation.finish()?,
             Sink::Video(video) => video.finish()?,
         }

@@ -3,15 +3,19 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{anyhow, bail};
-use pacboard_files::{self as files, AtomicFile, printable, shown};
+use pacboard_files::{self as files, AtomicFile, Booking, printable, shown};
 use pacboard_machine::Machine;
 use tempfile::TempDir;
 
-use crate::dumps::Wav;
+use crate::outputs::Wav;
+use crate::signals;
+
+/// ffmpeg's exit status after Ctrl-C or SIGTERM.
+const STOPPED_BY_SIGNAL: i32 = 255;
 
 pub struct Video {
     encoder: Child,
@@ -53,7 +57,10 @@ impl Scratch {
 
     fn wait(&self, child: &mut Child) -> anyhow::Result<()> {
         drop(child.stdin.take());
-        if !child.wait()?.success() {
+        let status = child.wait()?;
+        // A signal that is sent to every process reaches ffmpeg too, which then completes its file.
+        let was_stopped = status.code() == Some(STOPPED_BY_SIGNAL);
+        if !status.success() && !was_stopped {
             let log = fs::read_to_string(self.path("log")).unwrap_or_default();
             bail!(
                 "cannot record {}: ffmpeg says \"{}\". Try another format",
@@ -66,32 +73,39 @@ impl Scratch {
 }
 
 impl Video {
-    pub fn create(
-        path: &Path,
+    pub fn start(
+        booking: &Booking,
         extension: &str,
         (width, height): (usize, usize),
     ) -> anyhow::Result<Self> {
-        let file = AtomicFile::create(path)?;
+        let file = booking.start()?;
         let folder = tempfile::tempdir()
             .map_err(|error| files::Error::writing(&std::env::temp_dir(), &error))?;
         let scratch = Scratch {
             folder,
             silent: format!("silent.{extension}"),
             whole: format!("whole.{extension}"),
-            target: shown(path),
+            target: shown(booking.path()),
         };
         let input = format!(
             "-f rawvideo -pixel_format rgb24 -video_size {width}x{height} -framerate 2000/33 -i -"
         );
         let output = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 16 -q:v 2";
         let encoder = scratch.ffmpeg(&format!("{input} {output} {}", scratch.silent))?;
-        Ok(Self { encoder, wav: Wav::create(&scratch.path("sound.wav"))?, file, scratch })
+        Ok(Self {
+            encoder,
+            wav: Wav::start(AtomicFile::create(&scratch.path("sound.wav"))?)?,
+            file,
+            scratch,
+        })
     }
 
     pub fn add_frame(&mut self, rgb: &[u8], machine: &Machine) -> anyhow::Result<()> {
         if let Some(Err(error)) = self.encoder.stdin.as_mut().map(|pipe| pipe.write_all(rgb)) {
             self.scratch.wait(&mut self.encoder)?;
-            bail!(self.file.error(&error));
+            if !signals::is_interrupted() {
+                bail!(self.file.error(&error));
+            }
         }
         self.wav.add_frame(machine)
     }

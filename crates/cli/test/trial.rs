@@ -1,29 +1,31 @@
 //! Running one test program to its verdict.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use anyhow::bail;
 use pacboard_debugger::Debugger;
-use pacboard_files::{printable, shown};
+use pacboard_files::{Gate, shown};
+use pacboard_launch::{Loaded, Loader};
 use pacboard_machine::{Stop, Time};
-use pacboard_session::{Finding, Host, Notice, Replay, Session, Transcript};
+use pacboard_session::{Host, Notice, Program, Replay, Session, describe_reset};
+use pacboard_symbols::Symbols;
 
 use super::golden;
-use crate::args::TestArgs;
-use crate::launch::Loader;
-use crate::outputs::describe_reset;
-use crate::{Outcome, terminal};
+use super::output::Output;
+use crate::args::{PracticeArgs, TestArgs};
+use crate::{Outcome, signals, terminal};
 
 const USUAL_FRAMES: u64 = 3600;
-/// Of a longer output, the end is kept.
-const OUTPUT_LIMIT: usize = 256 << 10;
 const STEPS_SHOWN: usize = 8;
 
 /// What all the programs of one command share.
-pub struct Bench<'a> {
+pub struct Runner<'a> {
     pub args: &'a TestArgs,
-    pub loader: Loader<'a>,
+    pub loader: Loader,
+    pub gate: Gate,
     pub replay: Option<Replay>,
     /// There is only one, so its output is shown as it comes.
     pub is_alone: bool,
@@ -42,29 +44,46 @@ pub struct Trial {
     pub time: Duration,
 }
 
+/// One program, whose symbols are read only when they are needed: that takes longer than most
+/// tests do.
+struct Subject<'a> {
+    loader: &'a Loader,
+    gate: &'a Gate,
+    loaded: Loaded,
+    symbols: OnceCell<Arc<Symbols>>,
+}
+
+impl Subject<'_> {
+    fn symbols(&self) -> anyhow::Result<&Arc<Symbols>> {
+        if let Some(symbols) = self.symbols.get() {
+            return Ok(symbols);
+        }
+        let symbols = self.loader.symbols(&self.loaded, true)?;
+        self.loaded.protect(&symbols, self.gate);
+        Ok(self.symbols.get_or_init(|| symbols))
+    }
+
+    fn is_cpm(&self) -> bool {
+        matches!(self.loaded.program, Program::Cpm(_))
+    }
+}
+
 struct Listener<'a> {
-    is_alone: bool,
-    transcript: Transcript,
-    output: String,
-    /// Each `--expect` and then each `--reject`, and whether it has appeared.
-    sought: Vec<(&'a str, bool)>,
-    findings: Vec<Finding>,
+    shows_output: bool,
+    output: Output<'a>,
+    /// Lints and other advice.
+    advice: Vec<Notice>,
+    crash: Option<Notice>,
 }
 
 impl Host for Listener<'_> {
     fn notice(&mut self, notice: &Notice, _: &Session) {
         match notice {
-            Notice::Lint(finding) => self.findings.push(finding.clone()),
+            Notice::Lint(_) | Notice::HiddenSprite(_) => self.advice.push(notice.clone()),
+            Notice::Crash(_) => self.crash = Some(notice.clone()),
             Notice::Console(byte) => {
-                let text = self.transcript.text(*byte);
-                if self.output.len() > 2 * OUTPUT_LIMIT {
-                    self.output.replace_range(..OUTPUT_LIMIT, "[...]");
-                }
-                self.output += &text;
-                self.sought
-                    .iter_mut()
-                    .for_each(|(sought, found)| *found |= self.output.ends_with(*sought));
-                if self.is_alone {
+                let text = self.output.add(*byte);
+                if self.shows_output {
                     terminal::print_now(&text);
                 }
             }
@@ -73,162 +92,178 @@ impl Host for Listener<'_> {
     }
 }
 
-impl Bench<'_> {
+impl Runner<'_> {
     pub fn run(&self, path: &Path) -> Trial {
         let started = Instant::now();
-        let (reason, details, notes, output, time) = Default::default();
         let mut trial = Trial {
             name: shown(path),
             outcome: Outcome::Unusable,
-            reason,
-            details,
-            notes,
-            output,
-            time,
+            reason: String::new(),
+            details: Vec::new(),
+            notes: Vec::new(),
+            output: String::new(),
+            time: Duration::ZERO,
         };
         if let Err(error) = self.fill_in(&mut trial, path) {
-            (trial.outcome, trial.reason) = (Outcome::Unusable, format!("{error:#}"));
+            trial.outcome = Outcome::Unusable;
+            trial.reason = format!("{error:#}");
         }
-        Trial { time: started.elapsed(), ..trial }
+        trial.time = started.elapsed();
+        trial
     }
 
     fn fill_in(&self, trial: &mut Trial, path: &Path) -> anyhow::Result<()> {
-        let (args, loaded) = (self.args, self.loader.load(Some(path))?);
-        let setup = loaded.setup(&args.board, &Default::default())?;
-        // Looking for symbols takes longer than most tests, so that waits until they are needed.
-        let symbols = || self.loader.symbols(&loaded, true);
-        let mut session = Session::new(
-            setup,
-            if args.chips.symbols.is_empty() { Arc::default() } else { symbols()? },
-        )?;
-        trial.notes = loaded.notes.clone();
-        if let Some(replay) = &self.replay {
-            trial.notes.extend(
-                replay
-                    .differences(session.setup())
-                    .iter()
-                    .map(|difference| format!("warning: the inputs file {difference}")),
-            );
-            session.play(replay.journal());
+        let loaded = self.loader.load(Some(path))?;
+        let subject =
+            Subject { loader: &self.loader, gate: &self.gate, loaded, symbols: OnceCell::new() };
+        if subject.is_cpm() && self.args.golden.is_some() {
+            bail!("{} is a CP/M program, which has no screen. Leave --golden out", trial.name);
+        }
+        let mut session = self.start(&subject, &mut trial.notes)?;
+
+        let output = Output::new(&self.args.expect, &self.args.reject);
+        let mut listener =
+            Listener { shows_output: self.is_alone, output, advice: Vec::new(), crash: None };
+        let usual_frames = if subject.is_cpm() { u64::MAX } else { USUAL_FRAMES };
+        let end = Time::of_frame(self.args.frames.unwrap_or(usual_frames));
+        let stop = run_to_verdict(&mut session, end, &mut listener);
+        trial.output = listener.output.text().into();
+        if self.is_alone && !trial.output.is_empty() && !trial.output.ends_with('\n') {
+            terminal::print("\n");
+        }
+
+        let failure = if session.verdict() == Some(true) {
+            match listener.output.fault() {
+                Some(fault) => Some(fault),
+                None => self.compare_picture(&session, &trial.name)?,
+            }
+        } else {
+            Some(describe_failure(&session, stop, listener.crash, subject.symbols()?))
+        };
+        for advice in &listener.advice {
+            trial.notes.extend(advice.describe(subject.symbols()?));
+        }
+        if let Some(reason) = failure {
+            session.set_symbols(subject.symbols()?.clone());
+            trial.outcome = Outcome::Wrong;
+            trial.reason = reason;
+            trial.details = last_steps(session);
+        } else {
+            trial.outcome = Outcome::Success;
+            trial.reason = format!("frame {}", session.machine().frame());
+        }
+        Ok(())
+    }
+
+    fn start(&self, subject: &Subject, notes: &mut Vec<String>) -> anyhow::Result<Session> {
+        let (args, loaded) = (self.args, &subject.loaded);
+        let board = args.board.options(&PracticeArgs::default());
+        notes.extend_from_slice(&loaded.notes);
+        notes.extend(loaded.ignored_options(&board, args.lint));
+
+        // A replay's practice options need symbols, and a bad `--symbols` must be reported.
+        let needs_symbols = self.replay.is_some() || !args.chips.symbols.is_empty();
+        let symbols = if needs_symbols { subject.symbols()?.clone() } else { Arc::default() };
+        let mut session =
+            Session::new(loaded.setup(&board, self.replay.as_ref(), &symbols)?, symbols)?;
+        if let (Some(replay), Some(path)) = (&self.replay, &args.board.inputs) {
+            notes.extend(loaded.play(replay, path, &mut session));
         }
         session.watch_console();
         session.keep_history();
         if args.lint {
             session.watch_for_lint();
+        } else if args.golden.is_some() && loaded.is_homebrew() {
+            session.watch_for_hidden_sprites();
         }
+        Ok(session)
+    }
 
-        let sought =
-            args.expect.iter().chain(&args.reject).map(|text| (text.as_str(), false)).collect();
-        let mut listener = Listener {
-            is_alone: self.is_alone,
-            transcript: Transcript::default(),
-            output: String::new(),
-            sought,
-            findings: Vec::new(),
-        };
-        let frames = args.frames.unwrap_or(if session.machine().is_bare_cpu() {
-            u64::MAX
+    fn compare_picture(&self, session: &Session, name: &str) -> anyhow::Result<Option<String>> {
+        let Some(path) = &self.args.golden else { return Ok(None) };
+        golden::compare(path, session, (!self.is_alone).then_some(name), &self.gate)
+    }
+}
+
+fn run_to_verdict(session: &mut Session, end: Time, listener: &mut Listener) -> Stop {
+    let mut stop = Stop::Deadline;
+    while session.verdict().is_none()
+        && session.now() < end
+        && !matches!(stop, Stop::Watchdog(_))
+        && !signals::is_interrupted()
+    {
+        stop = session.advance(end, listener);
+    }
+    stop
+}
+
+/// Why a program that has not said that it passed has stopped.
+fn describe_failure(
+    session: &Session,
+    stop: Stop,
+    crash: Option<Notice>,
+    symbols: &Symbols,
+) -> String {
+    let machine = session.machine();
+    let frame = machine.frame();
+    if let Some(crash) = crash.and_then(|crash| crash.describe(symbols)) {
+        crash
+    } else if session.verdict().is_some() {
+        let place = symbols.describe(machine.last_instruction());
+        format!("it reported failure from {place} in frame {frame}")
+    } else if let Stop::Watchdog(reset) = stop {
+        describe_reset(&reset, symbols)
+    } else if signals::is_interrupted() {
+        format!("interrupted in frame {frame}")
+    } else {
+        let advice = if machine.is_bare_cpu() {
+            "To pass, return or jump to $0000".into()
         } else {
-            USUAL_FRAMES
-        });
-        let mut stop = Stop::Deadline;
-        while session.verdict().is_none()
-            && session.now() < Time::of_frame(frames)
-            && !matches!(stop, Stop::Watchdog(_))
-            && !terminal::is_interrupted()
-        {
-            stop = session.advance(Time::of_frame(frames), &mut listener);
-        }
-        if self.is_alone && !listener.output.is_empty() && !listener.output.ends_with('\n') {
-            terminal::print("\n");
-        }
-
-        let (expected, rejected) = listener.sought.split_at(args.expect.len());
-        let (absent, present) =
-            (expected.iter().find(|text| !text.1), rejected.iter().find(|text| text.1));
-        let (machine, frame) = (session.machine(), session.machine().frame());
-        let failure = match (session.verdict(), stop, absent, present) {
-            (None, Stop::Watchdog(reset), ..) => Some(describe_reset(&reset, &*symbols()?)),
-            (None, ..) if terminal::is_interrupted() => {
-                Some(format!("interrupted in frame {frame}"))
-            }
-            (None, ..) => Some(format!(
-                "no verdict by frame {frame}, with PC at {}. To pass, write 'P' to $50A1",
-                symbols()?.describe(machine.pc())
-            )),
-            (Some(false), ..) => Some(format!(
-                "it reported failure from {} in frame {frame}",
-                symbols()?.describe(machine.last_instruction())
-            )),
-            (_, _, Some((text, _)), _) => Some(format!("its output lacks \"{}\"", printable(text))),
-            (_, _, _, Some((text, _))) => Some(format!("its output has \"{}\"", printable(text))),
-            _ => args
-                .golden
-                .as_ref()
-                .map(|path| {
-                    golden::compare(path, &session, (!self.is_alone).then_some(&trial.name))
-                })
-                .transpose()?
-                .flatten(),
+            format!("To pass, write 'P' to ${:04X}", machine.console_address() + 1)
         };
-        trial.output = listener.output;
-        (trial.outcome, trial.reason) = match failure {
-            Some(reason) => (Outcome::Wrong, reason),
-            None => (Outcome::Success, format!("frame {frame}")),
-        };
-        if trial.outcome == Outcome::Wrong || !listener.findings.is_empty() {
-            session.set_symbols(symbols()?);
-            trial.notes.extend(
-                listener.findings.iter().map(|finding| finding.describe(session.symbols())),
-            );
-        }
-        if trial.outcome == Outcome::Wrong {
-            trial.details = last_steps(session);
-        }
-        Ok(())
+        let place = symbols.describe(machine.pc());
+        format!("no verdict by frame {frame}, with PC at {place}. {advice}")
     }
 }
 
 fn last_steps(session: Session) -> Vec<String> {
-    let (trail, symbols) = (session.trail(), session.symbols().clone());
-    let steps = Debugger::new(session, None).recent(&trail, STEPS_SHOWN);
-    let place = |pc| {
-        symbols
-            .sources()
-            .starting_at(pc)
-            .map(|(file, line)| format!("{}:{line}", file.name))
-            .or_else(|| symbols.label(pc))
-    };
-    let places = trail
-        .steps
-        .iter()
-        .skip(trail.steps.len() - steps.len())
-        .map(|step| place(step.pc).unwrap_or_default());
-    let lines = steps
-        .iter()
-        .zip(places)
-        .map(|((_, line), place)| format!("{line:68} {place}").trim_end().to_owned());
-    ["what ran last, by T-state:".to_owned()].into_iter().chain(lines).collect()
+    let trail = session.trail();
+    let symbols = session.symbols().clone();
+    let rows = Debugger::new(session, None).recent(&trail, STEPS_SHOWN);
+    let steps = trail.steps.iter().skip(trail.steps.len() - rows.len());
+
+    let mut lines = vec!["what ran last, by T-state:".to_owned()];
+    for ((_, row), step) in rows.iter().zip(steps) {
+        let source = symbols.sources().starting_at(step.pc);
+        let source = source.map(|(file, line)| format!("{}:{line}", file.name));
+        let place = source.or_else(|| symbols.label(step.pc)).unwrap_or_default();
+        lines.push(format!("{row:68} {place}").trim_end().into());
+    }
+    lines
 }
 
 impl Trial {
     pub fn print(&self, output_was_shown: bool) {
-        self.notes.iter().for_each(|note| terminal::note(&format!("{}: {note}", self.name)));
+        let Self { name, reason, .. } = self;
+        for note in &self.notes {
+            terminal::note(&format!("{name}: {note}"));
+        }
         match self.outcome {
-            Outcome::Success => {
-                terminal::println(&format!("PASS  {} ({})", self.name, self.reason))
-            }
+            Outcome::Success => terminal::println(&format!("PASS  {name} ({reason})")),
             Outcome::Wrong => {
-                terminal::println(&format!("FAIL  {}: {}", self.name, self.reason));
-                self.output
-                    .lines()
-                    .filter(|_| !output_was_shown)
-                    .for_each(|line| terminal::println(&format!("    | {line}")));
-                self.details.iter().for_each(|line| terminal::println(&format!("    {line}")));
+                terminal::println(&format!("FAIL  {name}: {reason}"));
+                if !output_was_shown {
+                    for line in self.output.lines() {
+                        terminal::println(&format!("    | {line}"));
+                    }
+                }
+                for line in &self.details {
+                    terminal::println(&format!("    {line}"));
+                }
             }
-            _ => {
-                terminal::println(&format!("ERROR {}", self.name));
-                terminal::note(&self.reason);
+            Outcome::Unusable | Outcome::Interrupted => {
+                terminal::println(&format!("ERROR {name}"));
+                terminal::note(reason);
             }
         }
     }

@@ -75,8 +75,13 @@ impl Gate {
     /// Like [`create`](Self::create), for a file that is completed when the run ends. Nothing else
     /// may claim it.
     pub fn reserve(&self, path: &Path, kind: Kind) -> Result<AtomicFile, Error> {
+        self.book(path, kind)?.start()
+    }
+
+    /// Checks that `path` may be written, and keeps it for the holder of the booking alone.
+    pub fn book(&self, path: &Path, kind: Kind) -> Result<Booking, Error> {
         self.ledger().add_output(path, Output { kind, is_reserved: true })?;
-        AtomicFile::create_unnamed(path)
+        Ok(Booking { path: path.into() })
     }
 
     /// Claims `path` and writes the whole file.
@@ -94,6 +99,36 @@ impl Gate {
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// A path that has passed the [`Gate`]. Nothing has been made there yet.
+#[derive(Debug)]
+pub struct Booking {
+    path: PathBuf,
+}
+
+impl Booking {
+    /// The path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Starts the file.
+    pub fn start(&self) -> Result<AtomicFile, Error> {
+        AtomicFile::create_unnamed(&self.path)
+    }
+
+    /// Writes the whole file.
+    pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
+        crate::write(&self.path, bytes)
+    }
+}
+
+/// Whether two paths lead to one file or folder that exists.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    // Pipes are not compared, because opening one would wait for its writer.
+    let is_plain = |path: &Path| path.is_file() || path.is_dir();
+    is_plain(one) && is_plain(other) && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
 impl Ledger {
@@ -146,11 +181,7 @@ impl Ledger {
         if self.inputs.contains_key(place) || !may_have_hard_links(metadata) {
             return self.inputs.get(place);
         }
-        // Only files are compared, because opening a pipe would wait for its writer.
-        let is_same = |input: &Path| {
-            input.is_file() && same_file::is_same_file(input, place).unwrap_or(false)
-        };
-        self.inputs.iter().find_map(|(path, input)| is_same(path).then_some(input))
+        self.inputs.iter().find_map(|(path, input)| is_same_file(path, place).then_some(input))
     }
 }
 

@@ -13,7 +13,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub use atomic::{AtomicFile, create_folder, encode_png, write, write_png};
-pub use gate::Gate;
+pub use gate::{Booking, Gate, is_same_file};
 pub use kind::Kind;
 pub use target::is_standard_output;
 pub use text::{decode_text, parse_hex, printable, shown, strip_hex_mark};

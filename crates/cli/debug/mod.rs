@@ -1,0 +1,90 @@
+//! `pacboard debug`: in a window, from a script, or at a prompt.
+
+mod prompt;
+mod script;
+
+use std::io::{self, IsTerminal};
+
+use anyhow::anyhow;
+use pacboard_debugger::{Debugger, Error, Line};
+use pacboard_files::{self as files, shown};
+use pacboard_machine::Time;
+
+use crate::args::DebugArgs;
+use crate::outputs::Outputs;
+use crate::reload::Reloader;
+use crate::{Outcome, launch, run, signals, terminal, window};
+
+pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
+    let gate = args.run.output.gate();
+    let mut script_text = None;
+    if let Some(path) = &args.script {
+        gate.add_input(path);
+        script_text = Some(files::read_text(path, script::SIZE_LIMIT)?);
+    }
+    let (launch, session) = launch::start(&args.run, &gate, launch::Purpose::Debugging)?;
+    let mut debugger = launch.debugger(session, args.run.frames);
+    let breaks = Vec::from_iter(args.breaks.iter().map(|place| format!("break {place}")));
+    for command in &breaks {
+        let outcome = debugger.execute(command, &mut ());
+        outcome.map_err(|error| anyhow!("--{}: {error}", files::printable(command)))?;
+    }
+
+    if !args.run.headless {
+        let mut commands = breaks;
+        match &script_text {
+            Some(text) => commands.extend(text.lines().map(String::from)),
+            None if commands.is_empty() => {}
+            None => commands.push("continue".into()),
+        }
+        // The window sets the breakpoints again, after those that were kept from earlier runs.
+        debugger.set_up(&[]);
+        return window::play(&args.run, launch, debugger, Some(commands), &gate)
+            .map_err(run::suggest_headless);
+    }
+
+    signals::catch();
+    let outputs = Outputs::open(&args.run, &gate, debugger.session())?;
+    let mut console = Console { debugger, outputs, reloader: Reloader::new(launch) };
+    let outcome = match args.script.as_ref().zip(script_text) {
+        Some((path, text)) => script::run_text(&mut console, &shown(path), &text),
+        None if io::stdin().is_terminal() => prompt::run(&mut console),
+        None => script::run_standard_input(&mut console),
+    };
+    let finished = console.outputs.finish(console.debugger.session());
+    console.debugger.into_session()?;
+    finished.and(outcome)
+}
+
+/// The debugger, with its results going to the terminal.
+struct Console {
+    debugger: Debugger,
+    outputs: Outputs,
+    reloader: Reloader,
+}
+
+impl Console {
+    /// Carries out a command, and any run that it starts.
+    fn execute(&mut self, line: &str) -> Result<(), Error> {
+        self.reloader.poll(&mut self.debugger, &mut self.outputs);
+        let mut outcome = self.debugger.execute(line, &mut self.outputs);
+        loop {
+            self.print_output();
+            if outcome.is_err() || !self.debugger.is_running() || terminal::is_closed() {
+                return outcome;
+            }
+            let next_frame = Time::of_frame(self.debugger.session().machine().frame() + 1);
+            outcome = self.debugger.run(next_frame, &mut self.outputs);
+        }
+    }
+
+    fn print_output(&mut self) {
+        for line in self.debugger.take_output() {
+            self.outputs.end_line();
+            match line {
+                Line::Result(text) => terminal::println(&text),
+                Line::Note(text) => terminal::eprintln(&text),
+            }
+        }
+    }
+}

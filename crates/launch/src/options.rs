@@ -1,0 +1,104 @@
+//! What to run, and how. Each option is the command-line option of the same name.
+
+use std::path::PathBuf;
+
+use pacboard_ghosts::Practice;
+use pacboard_machine::Model;
+
+use crate::Files;
+
+/// Everything that decides how a run starts. The default is the built-in game.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// A folder, archive or program; `builtin:NAME`; or the name of a set on the ROM path.
+    pub roms: Option<PathBuf>,
+    /// Which chips to take from there, and what to call their addresses.
+    pub chips: ChipOptions,
+    /// How the board is set up.
+    pub board: BoardOptions,
+    /// An inputs file to play. It brings its own settings, where `board` gives none.
+    pub inputs: Option<PathBuf>,
+    /// A state to start from. Its settings win over `board`.
+    pub load_state: Option<PathBuf>,
+    /// Report what might not work on a real board.
+    pub lint: bool,
+    /// Let [`Launch::poll`](crate::Launch::poll) load the program again when it is rebuilt.
+    pub watch: bool,
+    /// Leave out a built-in program's source lines, which only a debugger needs, to start sooner.
+    pub without_source: bool,
+}
+
+/// Where chips and symbols come from.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ChipOptions {
+    /// Where every path in the options is looked up.
+    pub files: Files,
+    /// The folders in which a set is looked for by its name.
+    pub rom_path: Vec<PathBuf>,
+    /// Which set to take, where there are several.
+    pub set: Option<String>,
+    /// More known sets.
+    pub manifests: Vec<PathBuf>,
+    /// Symbol files, `builtin:pacman` or `builtin:maze`.
+    pub symbols: Vec<PathBuf>,
+    /// Where a raw binary goes.
+    pub origin: Option<u16>,
+    /// Files that take the place of graphics and sound chips.
+    pub art: Vec<(Art, PathBuf)>,
+}
+
+/// A chip that is not program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is named for what it holds")]
+pub enum Art {
+    Tiles,
+    Sprites,
+    Palette,
+    Lookup,
+    Waveforms,
+}
+
+impl Art {
+    pub(crate) fn socket(self) -> &'static str {
+        match self {
+            Self::Tiles => "5e",
+            Self::Sprites => "5f",
+            Self::Palette => "7f",
+            Self::Lookup => "4a",
+            Self::Waveforms => "1m",
+        }
+    }
+
+    pub(crate) fn option(self) -> String {
+        format!("--{self:?}").to_lowercase()
+    }
+}
+
+/// How the board is set up. What is left out is as an inputs file says, or else as usual.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BoardOptions {
+    /// Whose behaviour to follow.
+    pub model: Option<Model>,
+    /// Switches, each as `NAME=VALUE`. A later one wins.
+    pub dip: Vec<String>,
+    /// What RAM holds at power-on.
+    pub ram: Option<Ram>,
+    /// The practice options to turn on.
+    pub practice: Practice,
+    /// Touch by sharing a tile, even if an inputs file was recorded with boxes.
+    pub tile_collision: bool,
+}
+
+/// What RAM holds at power-on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ram {
+    /// Zeros, as in MAME.
+    Zero,
+    /// The noise of this seed.
+    Random(u64),
+}
