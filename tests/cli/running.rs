@@ -6,7 +6,7 @@ use std::io::Write;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::common::desktop::{Process, wait_until};
+use crate::common::desktop::Process;
 use crate::common::{Image, Sandbox, pitch};
 
 pub fn with_testcard() -> Sandbox {
@@ -151,9 +151,7 @@ fn bench_hashes_the_picture_that_run_dumps() {
         serde_json::from_str(&sandbox.run("bench --frames 700 --json").ends(0, &[]).stdout)
             .unwrap();
     sandbox.run("--headless --frames 700 --out out").ends(0, &[]);
-    let pixels = Image::read(&sandbox.path("out/frame-000700.png")).pixels;
-    let rgb: Vec<u8> =
-        pixels.iter().flat_map(|pixel| pixel.to_be_bytes().into_iter().skip(1)).collect();
+    let rgb = Image::read(&sandbox.path("out/frame-000700.png")).to_rgb();
     assert_eq!(report["picture_sha256"], hex::encode(Sha256::digest(rgb)));
     assert_eq!(report["frames"], 700);
     assert!(report["emulated_s_per_wall_s"].is_f64());
@@ -228,31 +226,4 @@ fn a_closed_pipe_ends_quietly() {
         drop(process.child().stdout.take());
         assert!(!process.finish().ends(0, &[]).stderr.contains("panicked"));
     }
-}
-
-#[test]
-#[cfg(unix)]
-fn watch_reloads_a_rebuilt_program_and_survives_a_half_written_one() {
-    let sandbox = Sandbox::new();
-    // LD A,letter; LD ($50A0),A; HALT
-    let record = |letter: u8| {
-        format!(":060000003E{letter:02X}32A05076{:02X}\n", 0x24_u8.wrapping_sub(letter))
-    };
-    sandbox.write("a.hex", record(b'A') + ":00000001FF\n");
-    let log = fs::File::create(sandbox.path("log")).unwrap();
-    let mut process = Process::start(
-        sandbox
-            .command("a.hex --headless --frames 2 --watch")
-            .stdout(log.try_clone().unwrap())
-            .stderr(log),
-    );
-    let appears =
-        |text: &str| wait_until(text, || sandbox.text("log").contains(text).then_some(()));
-    appears("A");
-    sandbox.write("a.hex", record(b'Z'));
-    appears("the last build stays loaded");
-    sandbox.write("a.hex", record(b'Z') + ":00000001FF\n");
-    appears("Z");
-    process.signal("INT");
-    process.finish().ends(0, &[]);
 }

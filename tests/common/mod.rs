@@ -15,6 +15,12 @@ pub fn repository(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// A program that prints `text`, writes `verdict`, and then kicks the watchdog for ever.
+pub fn test_program(text: &[u8], verdict: u8) -> Vec<u8> {
+    let prints = text.iter().flat_map(|&byte| [0x3E, byte, 0x32, 0xA0, 0x50]);
+    prints.chain([0x3E, verdict, 0x32, 0xA1, 0x50, 0x32, 0xC0, 0x50, 0x18, 0xFB]).collect()
+}
+
 pub struct Sandbox(TempDir);
 
 /// How a command ended.
@@ -92,7 +98,7 @@ impl Sandbox {
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        for name in ["DISPLAY", "WAYLAND_DISPLAY", "PULSE_SERVER"] {
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "PULSE_SERVER", "PACBOARD_ROMPATH"] {
             command.env_remove(name);
         }
         command.envs(["HOME", "TMPDIR", "XDG_RUNTIME_DIR"].map(|name| (name, self.0.path())));
@@ -141,6 +147,10 @@ impl Image {
 
     pub fn size(&self) -> (usize, usize) {
         (self.width, self.pixels.len() / self.width)
+    }
+
+    pub fn to_rgb(&self) -> Vec<u8> {
+        self.pixels.iter().flat_map(|pixel| pixel.to_be_bytes().into_iter().skip(1)).collect()
     }
 
     pub fn at(&self, x: usize, y: usize) -> u32 {
