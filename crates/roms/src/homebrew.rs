@@ -92,6 +92,9 @@ fn pieces(path: &Path) -> Result<Vec<PathBuf>, Error> {
         _ => return Ok(vec![path.into()]),
     };
     let mut pieces = Vec::from_iter(letters.map(|it| path.with_extension(format!("0{it}"))));
+    if !pieces[0].exists() {
+        return Ok(vec![path.into()]);
+    }
     pieces.truncate(pieces.iter().rposition(|piece| piece.exists()).map_or(0, |last| last + 1));
     match pieces.iter().find(|piece| !piece.exists()) {
         Some(missing) => {
