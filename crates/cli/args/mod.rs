@@ -91,19 +91,19 @@ pub struct ChipArgs {
     /// Where a raw binary goes, in hex
     #[arg(long, value_name = "ADDR", value_parser = hex_address)]
     pub origin: Option<u16>,
-    /// Your own tiles, in place of chip 5E
+    /// Your own tiles (chip 5E): a PNG, a raw chip, or builtin:arcade for the arcade's order
     #[arg(long, value_name = "FILE")]
     pub tiles: Option<PathBuf>,
-    /// Your own sprites, in place of chip 5F
+    /// Your own sprites (chip 5F): a PNG or a raw chip
     #[arg(long, value_name = "FILE")]
     pub sprites: Option<PathBuf>,
-    /// Your own palette, in place of chip 7F
+    /// Your own palette (chip 7F): text or a raw chip
     #[arg(long, value_name = "FILE")]
     pub palette: Option<PathBuf>,
-    /// Your own colours, in place of chip 4A
+    /// Your own colours (chip 4A): text or a raw chip
     #[arg(long, value_name = "FILE")]
     pub lookup: Option<PathBuf>,
-    /// Your own waveforms, in place of chip 1M
+    /// Your own waveforms (chip 1M): text or a raw chip
     #[arg(long, value_name = "FILE")]
     pub waveforms: Option<PathBuf>,
 }

@@ -90,8 +90,12 @@ impl Loader {
         loaded.files.extend_from_slice(&self.options.manifests);
         if let Program::Board(roms) = &mut loaded.program {
             for (art, path) in &self.options.art {
-                self.replace_art(roms, *art, path)?;
-                loaded.files.push(path.clone());
+                if let Some(name) = shown(path).strip_prefix(BUILTIN) {
+                    roms.video.tiles = builtin_tiles(*art, name)?;
+                } else {
+                    self.replace_art(roms, *art, path)?;
+                    loaded.files.push(path.clone());
+                }
             }
         }
         Ok(loaded)
@@ -224,6 +228,16 @@ impl Loader {
         }
         symbols.add_text(self.edition.symbols(builtin), &|_| None);
     }
+}
+
+fn builtin_tiles(art: Art, name: &str) -> Result<[u8; 0x1000], Error> {
+    if art == Art::Tiles && name.eq_ignore_ascii_case("arcade") {
+        return Ok(pacboard_builtin::arcade_font());
+    }
+    Err(Error::Option(format!(
+        "there is no builtin:{name} for {}. Name a file, or write --tiles builtin:arcade",
+        art.option()
+    )))
 }
 
 fn is_com_file(path: &Path) -> bool {
