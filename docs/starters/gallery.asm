@@ -5,11 +5,6 @@
 
         include "board.asm"
 
-SOUND_ENABLE    equ $5001
-VOICE_WAVE      equ $5045
-VOICE_PITCH     equ $5050       ; five nibbles, low first
-VOICE_VOLUME    equ $5055
-
 WHITE           equ $01
 SEA             equ $0A
 page            equ FREE_RAM
@@ -22,11 +17,9 @@ at      macro column, row
 main:
         call show_tiles
         call show_colours
-        ld a, 1
-        ld (SOUND_ENABLE), a
         ld a, 8                 ; $00800 is 187.5 Hz
-        ld (VOICE_PITCH + 2), a
-        ld (VOICE_VOLUME), a
+        ld (VOICE1_PITCH + 2), a
+        ld (VOICE1_VOLUME), a
 each_page:
         call show_page
         ld b, 60
@@ -97,7 +90,7 @@ next_colour:
 ; Sprites 1-6 show six codes, each over its number.
 show_page:
         ld a, (page)
-        ld (VOICE_WAVE), a
+        ld (VOICE1_WAVE), a
         and 7
         at 0, 33
         call put_digit

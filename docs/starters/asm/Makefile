@@ -1,6 +1,9 @@
 # Needs pasmo and pacboard.
 PACBOARD ?= pacboard
 
+# The font and the palette are built in. --tiles and --palette would replace them too.
+ART = --sprites art/sprites.png --lookup art/lookup.txt --waveforms art/waveforms.txt
+
 .PHONY: build test run debug chips clean
 .DELETE_ON_ERROR:
 
@@ -10,15 +13,18 @@ build: main.bin test.bin
 %.bin: %.asm $(wildcard *.asm)
 	pasmo -d $< $@ $*.sym > $*.debug.txt
 
-test: test.bin
-	$(PACBOARD) test $< --lint --ram random:1
+test: build
+	$(PACBOARD) test test.bin --lint --ram random:1
+	$(PACBOARD) debug main.bin $(ART) --headless --frames 300 --script sound.script
+	@echo "PASS sound.script"
 
-# With --watch, `make` in another terminal restarts the program in the open window.
+# With --watch, `make` in another terminal restarts the program in the open window. So does
+# saving a file in art/.
 run debug: main.bin
-	$(PACBOARD) $@ $< --lint --watch
+	$(PACBOARD) $@ $< $(ART) --lint --watch
 
 chips: main.bin
-	$(PACBOARD) export $< chips
+	$(PACBOARD) export $< chips $(ART)
 
 clean:
 	rm -rf *.bin *.sym *.debug.txt chips

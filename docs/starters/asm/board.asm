@@ -11,6 +11,18 @@ IN0             equ $5000       ; read: the stick and the coins. A closed contac
 IRQ_ENABLE      equ $5000       ; write: 0 withdraws the interrupt; nothing else does
 WATCHDOG        equ $50C0       ; write here, or the board resets after 15 frames
 
+; The three voices. Each register holds 4 bits, and none can be read.
+SOUND_ENABLE    equ $5001       ; write 1, or all is silent
+VOICE1_WAVE     equ $5045       ; 0-7
+VOICE1_PITCH    equ $5050       ; five registers, the lowest first. Each step is 0.09155 Hz
+VOICE1_VOLUME   equ $5055       ; 0-15
+VOICE2_WAVE     equ $504A
+VOICE2_PITCH    equ $5056       ; four registers: voices 2 and 3 lack the lowest
+VOICE2_VOLUME   equ $505A
+VOICE3_WAVE     equ $504F
+VOICE3_PITCH    equ $505B
+VOICE3_VOLUME   equ $505F
+
 LEFT_BIT        equ 1           ; of IN0
 RIGHT_BIT       equ 2
 
@@ -61,6 +73,7 @@ quieten:
 
         ld (WATCHDOG), a
         inc a
+        ld (SOUND_ENABLE), a
         ld (IRQ_ENABLE), a
         ei
         jp main

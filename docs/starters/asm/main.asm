@@ -1,4 +1,4 @@
-; The program. Steer with the left and right arrows.
+; The game. Steer with the left and right arrows, and catch the fruit.
 
         include "board.asm"
         include "turtle.asm"
@@ -8,6 +8,5 @@ main:
 each_frame:
         call wait_frame         ; the beam is now off the screen, so nothing tears
         ld a, (IN0)
-        call steer
-        call draw_turtle
+        call play_frame
         jr each_frame

@@ -27,11 +27,16 @@ hold    macro stick, count
 
 main:
         call set_up
-        expect GREETING_CELL + NEXT_COLUMN, 'e', "the greeting runs rightwards"
+        expect GREETING_CELL + NEXT_COLUMN, 'a', "the greeting runs rightwards"
 
         hold CENTRED, 20
         expect frames, 20, "there is one interrupt a frame"
         expect turtle_x, START_X, "the turtle waits"
+
+        hold CENTRED, TURTLE_Y - FRUIT_TOP - 20
+        expect score, 1, "it catches the fruit above it"
+        hold CENTRED, TURTLE_Y - FRUIT_TOP
+        expect score, 1, "it misses the next"
 
         hold HELD_RIGHT, 10
         expect SPRITE_LOOKS + 2, TURTLE_RIGHT, "it faces right"
@@ -52,9 +57,10 @@ rest:
 
 play:
         call wait_frame
+        push bc
         ld a, c
-        call steer
-        call draw_turtle
+        call play_frame
+        pop bc
         djnz play
         ret
 

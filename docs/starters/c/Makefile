@@ -1,6 +1,9 @@
 # Needs SDCC and pacboard.
 PACBOARD ?= pacboard
 
+# The font and the palette are built in. --tiles and --palette would replace them too.
+ART = --sprites art/sprites.png --lookup art/lookup.txt --waveforms art/waveforms.txt
+
 # --debug writes the .cdb in which pacboard finds source lines.
 CFLAGS = -mz80 --debug
 # Code goes after crt0's vectors, and variables in work RAM.
@@ -24,15 +27,18 @@ build/%.rel: %.s
 	@mkdir -p build
 	sdasz80 -o $@ $<
 
-test: build/test.ihx
-	$(PACBOARD) test $< --lint --ram random:1
+test: build
+	$(PACBOARD) test build/test.ihx --lint --ram random:1
+	$(PACBOARD) debug build/main.ihx $(ART) --headless --frames 300 --script sound.script
+	@echo "PASS sound.script"
 
-# With --watch, `make` in another terminal restarts the program in the open window.
+# With --watch, `make` in another terminal restarts the program in the open window. So does
+# saving a file in art/.
 run debug: build/main.ihx
-	$(PACBOARD) $@ $< --lint --watch
+	$(PACBOARD) $@ $< $(ART) --lint --watch
 
 chips: build/main.ihx
-	$(PACBOARD) export $< chips
+	$(PACBOARD) export $< chips $(ART)
 
 clean:
 	rm -rf build chips

@@ -23,6 +23,13 @@
 #define SPRITE_LEFTWARDS(n) REGISTER(0x5060 + 2 * (n))
 #define SPRITE_UPWARDS(n) REGISTER(0x5061 + 2 * (n))
 
+// The three voices. Each register holds 4 bits, and none can be read.
+#define SOUND_ENABLE REGISTER(0x5001)              // write 1, or all is silent
+#define VOICE_WAVE(n) REGISTER(0x5040 + 5 * (n))   // 0-7
+#define VOICE_VOLUME(n) REGISTER(0x5050 + 5 * (n)) // 0-15
+// Nibbles 0-4, the lowest first. Each step is 0.09155 Hz. Only voice 1 has nibble 0.
+#define VOICE_PITCH(n, nibble) REGISTER(0x504B + 5 * (n) + (nibble))
+
 // Goes up by 1 at each interrupt.
 extern volatile uint8_t frames;
 

@@ -1,13 +1,12 @@
-// The program. Steer with the left and right arrows.
+// The game. Steer with the left and right arrows, and catch the fruit.
 #include "board.h"
 #include "turtle.h"
 
 void main(void)
 {
-    print(7, 12, "Hello, board!");
+    set_up();
     for (;;) {
         wait_frame(); // the beam is now off the screen, so nothing tears
-        steer(IN0);
-        draw_turtle();
+        play_frame(IN0);
     }
 }

@@ -29,23 +29,27 @@ static void expect(bool is_so, const char *claim)
 }
 
 // Plays for that many frames with those contacts closed.
-static void hold(uint8_t contacts, uint8_t count)
+static void hold(uint8_t contacts, int count)
 {
     while (count--) {
         wait_frame();
-        steer(~contacts);
-        draw_turtle();
+        play_frame(~contacts);
     }
 }
 
 void main(void)
 {
-    print(7, 12, "Hi");
-    expect(TILE(8, 12) == 'i', "text runs rightwards");
+    set_up();
+    expect(TILE(4, 3) == 'a', "the greeting runs rightwards");
 
     hold(0, 20);
     expect(frames == 20, "there is one interrupt a frame");
     expect(turtle_x == START_X, "the turtle waits");
+
+    hold(0, TURTLE_Y - FRUIT_TOP - 20);
+    expect(score == 1, "it catches the fruit above it");
+    hold(0, TURTLE_Y - FRUIT_TOP);
+    expect(score == 1, "it misses the next");
 
     hold(STICK_RIGHT, 10);
     expect(turtle_x == START_X + 10, "it swims a pixel a frame");

@@ -1,4 +1,4 @@
-// A greeting, and a turtle that the stick steers. main.c plays it and test.c checks it.
+// A turtle that catches falling fruit. main.c plays it and test.c checks it.
 #ifndef TURTLE_H
 #define TURTLE_H
 
@@ -6,16 +6,17 @@
 
 #define START_X 104
 #define LAST_X (224 - 16)
+#define TURTLE_Y 224
+#define FRUIT_TOP 48
 
 // Its left edge, in pixels.
 extern uint8_t turtle_x;
+extern uint8_t score;
 
-// Writes text rightwards from a cell in rows 2-33.
-void print(uint8_t column, uint8_t row, const char *text);
+// Writes the greeting, and turns the sound on.
+void set_up(void);
 
-// Moves the turtle a pixel, but not off the screen. The stick is as IN0 gives it.
-void steer(uint8_t stick);
-
-void draw_turtle(void);
+// One frame of the game. The stick is as IN0 gives it.
+void play_frame(uint8_t stick);
 
 #endif
