@@ -9,6 +9,9 @@ use crate::{Needs, Unfit};
 const IN_GAME: u8 = 3;
 /// The hard difficulty list starts here, and is five levels shorter.
 const HARD_LIST: u16 = 0x007D;
+/// The last entry of each difficulty list, which serves for all later levels.
+const LAST_NORMAL_ENTRY: u16 = 20;
+const LAST_HARD_ENTRY: u16 = 15;
 const PLAYER_START: u16 = 0x80C4;
 const UP: u16 = 0x00FF;
 const UP_WITHOUT_OVERFLOW: u16 = 0xFFFF;
@@ -159,7 +162,7 @@ impl Traps {
         self.always(needs, "opening_level_ready", move |machine| machine.poke(level, index as u8))?;
         self.in_game(needs, "new_game_counters_ready", move |machine| {
             let list = machine.peek_word(start);
-            let last_entry = if list == HARD_LIST { 15 } else { 20 };
+            let last_entry = if list == HARD_LIST { LAST_HARD_ENTRY } else { LAST_NORMAL_ENTRY };
             let [low, high] = list.wrapping_add(index.min(last_entry)).to_le_bytes();
             machine.poke(level, index as u8);
             machine.poke(cursor, low);
@@ -167,7 +170,6 @@ impl Traps {
         })
     }
 
-    /// At `touch_verdict`, B is the ghost that was touched, from 1, or else 0.
     fn box_collision(&mut self, needs: Needs) -> Result<(), Unfit> {
         let ghosts = needs.address("ghost_pixel")?;
         let player = needs.address("pac_pixel")?;
@@ -179,8 +181,8 @@ impl Traps {
                     .all(|axis| byte(ghosts, 2 * ghost + axis).abs_diff(byte(player, axis)) <= BOX)
             };
             let touched = (0..4).find(|&ghost| byte(life, ghost) == 0 && overlaps(ghost));
-            if let Some(ghost) = touched.filter(|_| machine.registers().bc >> 8 == 0) {
-                edit(machine, |registers| registers.bc |= (ghost + 1) << 8);
+            if let Some(ghost) = touched.filter(|_| touched_ghost(machine).is_none()) {
+                set_touched_ghost(machine, Some(ghost));
             }
         })
     }
@@ -188,9 +190,9 @@ impl Traps {
     fn invincible(&mut self, needs: Needs) -> Result<(), Unfit> {
         let frightened = needs.address("ghost_frightened")?;
         self.in_game(needs, "touch_verdict", move |machine| {
-            let touched = machine.registers().bc >> 8;
-            if touched != 0 && machine.peek(frightened.wrapping_add(touched - 1)) == 0 {
-                edit(machine, |registers| registers.bc &= 0x00FF);
+            let is_dangerous = |ghost| machine.peek(frightened.wrapping_add(ghost)) == 0;
+            if touched_ghost(machine).is_some_and(is_dangerous) {
+                set_touched_ghost(machine, None);
             }
         })
     }
@@ -209,7 +211,7 @@ impl Traps {
         }
         let player = needs.address("pac_pixel")?;
         self.in_game(needs, "level_rules_done", move |machine| {
-            // An intermission starts him somewhere else, and needs its ghosts.
+            // An intermission starts the player somewhere else, and needs its ghosts.
             if machine.peek_word(player) == PLAYER_START {
                 cleared.iter().for_each(|&address| machine.poke(address, 0));
             }
@@ -230,14 +232,28 @@ impl Traps {
             self.always(needs, "fruit_row_count", |machine| {
                 edit(machine, |registers| {
                     // A is the level, which has wrapped to 0 at 256.
-                    if registers.af >> 8 == 0 {
-                        registers.af |= 0xFF00;
+                    if let [0, flags] = registers.af.to_be_bytes() {
+                        registers.af = u16::from_be_bytes([u8::MAX, flags]);
                     }
                 });
             })?;
         }
         Ok(())
     }
+}
+
+/// At `touch_verdict`, B is the ghost that was touched, counted from 1, or else 0.
+fn touched_ghost(machine: &Machine) -> Option<u16> {
+    let [b, _] = machine.registers().bc.to_be_bytes();
+    u16::from(b).checked_sub(1)
+}
+
+fn set_touched_ghost(machine: &mut Machine, ghost: Option<u16>) {
+    let b = ghost.map_or(0, |ghost| ghost as u8 + 1);
+    edit(machine, |registers| {
+        let [_, c] = registers.bc.to_be_bytes();
+        registers.bc = u16::from_be_bytes([b, c]);
+    });
 }
 
 fn edit(machine: &mut Machine, change: impl FnOnce(&mut Registers)) {

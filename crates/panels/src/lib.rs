@@ -11,7 +11,8 @@
 //! | `event`, `input` | The host's events, and the same as egui's |
 //! | `workbench` | When to redraw, and carrying out what the panels ask for |
 //! | `toolbar`, `dock`, `panels` | What is drawn |
-//! | `view` | What each panel is given |
+//! | `widgets`, `scroll_bar`, `question`, `theme` | The parts of which that is made |
+//! | `view`, `place` | What each panel is given |
 //! | `canvas` | egui's shapes, and the game's exact pixels, into a buffer |
 //! | `layout` | The arrangement of the panels, and its stored form |
 
@@ -23,6 +24,9 @@ mod event;
 mod input;
 mod layout;
 mod panels;
+mod place;
+mod question;
+mod scroll_bar;
 mod theme;
 mod toolbar;
 mod view;

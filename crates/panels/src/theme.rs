@@ -1,6 +1,7 @@
 //! Colours and type.
 
 use egui::{Color32, Context, FontId, Stroke, Style, TextStyle, Theme, Visuals, vec2};
+use pacboard_ghosts::Ghost;
 
 const fn rgb(value: u32) -> Color32 {
     let [_, red, green, blue] = value.to_be_bytes();
@@ -23,8 +24,17 @@ pub(crate) const GREEN: Color32 = rgb(0x8CCB86);
 pub(crate) const BLUE: Color32 = rgb(0x7DB8FF);
 pub(crate) const NUMBER: Color32 = rgb(0xF0B183);
 pub(crate) const NAME: Color32 = rgb(0x6FDCD0);
-/// In the order of `Ghost::ALL`.
-pub(crate) const GHOSTS: [Color32; 4] = [RED, rgb(0xFFB8FF), rgb(0x5CF0FF), rgb(0xFFB851)];
+/// Rows of the disassembly that are not code.
+pub(crate) const DATA: Color32 = rgb(0xC3A6F0);
+
+pub(crate) fn of_ghost(ghost: Ghost) -> Color32 {
+    match ghost {
+        Ghost::Blinky => RED,
+        Ghost::Pinky => rgb(0xFFB8FF),
+        Ghost::Inky => rgb(0x5CF0FF),
+        Ghost::Clyde => rgb(0xFFB851),
+    }
+}
 
 pub(crate) const MONO: FontId = FontId::monospace(12.0);
 /// The height of a line of a listing.

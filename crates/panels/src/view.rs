@@ -8,15 +8,29 @@ use pacboard_machine::{Machine, Registers, Time};
 use pacboard_session::Trail;
 use pacboard_symbols::Symbols;
 
+use crate::panels::Panel;
+use crate::place::Place;
+use crate::question::Question;
+
 /// Something that the user has asked for.
 pub(crate) enum Request {
     Command(String),
     Pause,
     /// Something was typed that makes no sense, for this reason.
     Complain(String),
+    Ask(Question),
+    Show(Panel),
     ShowCode(u16),
+    /// Go back to the code that was shown before.
+    ShowEarlierCode,
     ShowMemory(u16),
     ResetLayout,
+}
+
+impl Request {
+    pub(crate) fn is_command(&self) -> bool {
+        matches!(self, Self::Command(_))
+    }
 }
 
 /// The machine at one stop, against which changes are marked.
@@ -43,29 +57,6 @@ pub(crate) struct Findings {
     pub(crate) profile: Option<Profile>,
 }
 
-/// Where the disassembly and the source are looking.
-#[derive(Default)]
-pub(crate) struct Place {
-    /// The instruction that was clicked on.
-    pub(crate) cursor: Option<u16>,
-    /// The address that was last asked for.
-    pub(crate) wanted: u16,
-    /// How often one has been asked for. Each panel scrolls once for each time.
-    reveals: u64,
-}
-
-impl Place {
-    pub(crate) fn reveal(&mut self, address: u16) {
-        self.wanted = address;
-        self.reveals += 1;
-    }
-
-    /// The address to bring into view, if it is new to the panel that keeps `reveals_seen`.
-    pub(crate) fn newly_wanted(&self, reveals_seen: &mut u64) -> Option<u16> {
-        (std::mem::replace(reveals_seen, self.reveals) != self.reveals).then_some(self.wanted)
-    }
-}
-
 /// Whose targets the Screen panel draws.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum OnMaze {
@@ -77,10 +68,17 @@ pub(crate) enum OnMaze {
     Nobody,
 }
 
+/// While the debugger only searches history, the program stays where it stopped.
+pub(crate) fn is_program_running(debugger: &Debugger) -> bool {
+    debugger.is_running() && debugger.progress().is_none()
+}
+
 pub(crate) struct View<'a> {
     pub(crate) debugger: &'a Debugger,
     /// The stop before this one.
     pub(crate) before: Option<&'a Snapshot>,
+    /// The code map and the call stack are still being brought up to date.
+    pub(crate) is_surveying: bool,
     pub(crate) findings: &'a mut Findings,
     pub(crate) place: &'a mut Place,
     pub(crate) on_maze: &'a mut OnMaze,
@@ -98,7 +96,7 @@ impl<'a> View<'a> {
 
     /// The next instruction, unless the program is running.
     pub(crate) fn stopped_at(&self) -> Option<u16> {
-        (!self.debugger.is_running()).then(|| self.machine().pc())
+        (!is_program_running(self.debugger)).then(|| self.machine().pc())
     }
 
     /// The turn in progress as it will come out, if the program has stopped in the chooser.
@@ -115,6 +113,12 @@ impl<'a> View<'a> {
 
     pub(crate) fn command(&mut self, line: impl Into<String>) {
         self.ask(Request::Command(line.into()));
+    }
+
+    /// Gives a command whose answer is in the console, and brings that forward.
+    pub(crate) fn query(&mut self, line: String) {
+        self.ask(Request::Show(Panel::Console));
+        self.command(line);
     }
 
     pub(crate) fn go_to_time(&mut self, Time(tstates): Time) {

@@ -1,17 +1,20 @@
 //! The parts from which panels are made.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::text_edit::TextEditState;
 use egui::{
-    Color32, Event, Id, Key, Modifiers, Pos2, Rect, Response, RichText, ScrollArea, Sense,
-    TextEdit, TextFormat, Ui, Vec2, vec2,
+    Color32, Context, Event, Galley, Id, Key, Modifiers, Pos2, Rect, Response, RichText,
+    ScrollArea, Sense, TextEdit, TextFormat, Ui, Vec2, vec2,
 };
 
 use crate::canvas::Bitmap;
 use crate::theme::{self, MONO, ROW};
 use crate::view::{Request, View};
+
+const TOOLTIP_WIDTH: f32 = 520.0;
 
 /// A line of fixed-width text in several colours.
 #[derive(Default)]
@@ -35,6 +38,12 @@ impl Text {
         self.then(" ".repeat(spaces), theme::TEXT)
     }
 
+    /// Lays it out in as many lines as it needs.
+    pub(crate) fn wrap(mut self, ui: &Ui, width: f32) -> Arc<Galley> {
+        self.job.wrap.max_width = width;
+        ui.painter().layout_job(self.job)
+    }
+
     /// Paints it from the middle of its left edge, and returns where it ends.
     pub(crate) fn paint(self, ui: &Ui, left_centre: Pos2) -> f32 {
         let galley = ui.painter().layout_job(self.job);
@@ -50,6 +59,11 @@ impl Text {
         let is_cut = end > strip.rect.right().min(ui.clip_rect().right());
         if is_cut { strip.on_hover_text_at_pointer(whole) } else { strip }
     }
+}
+
+/// `3E 01 C9`.
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02X}"))).join(" ")
 }
 
 /// The width of a character of [`Text`].
@@ -122,11 +136,11 @@ pub(crate) fn take_key(ui: &Ui, key: Key) -> bool {
 }
 
 /// Selects these characters of a text box.
-pub(crate) fn select(ui: &Ui, id: Id, range: Range<usize>) {
-    let mut state = TextEditState::load(ui.ctx(), id).unwrap_or_default();
+pub(crate) fn select(context: &Context, id: Id, range: Range<usize>) {
+    let mut state = TextEditState::load(context, id).unwrap_or_default();
     let range = CCursorRange::two(CCursor::new(range.start), CCursor::new(range.end));
     state.cursor.set_char_range(Some(range));
-    state.store(ui.ctx(), id);
+    state.store(context, id);
 }
 
 /// A box in which to type an address.
@@ -194,5 +208,5 @@ pub(crate) fn tell(response: &Response, text: String) {
         egui::PopupAnchor::Pointer,
     )
     .gap(16.0)
-    .show(|ui| ui.add(egui::Label::new(RichText::new(text).monospace()).extend()));
+    .show(|ui| ui.label(Text::of(text, theme::TEXT).wrap(ui, TOOLTIP_WIDTH)));
 }

@@ -49,7 +49,7 @@ fn draw_zone(stage: &mut Stage, machine: &Machine, zone: &Zone) {
     for row in STATUS_ROWS..map::ROWS - STATUS_ROWS {
         let is_marked = |&column: &usize| {
             let address = map::tile_address(column, row);
-            let colour = address - map::TILE_CODES.start + map::TILE_COLOURS.start;
+            let colour = map::colour_address(address);
             machine.peek(colour) == zone.code && machine.peek(address) < FIRST_WALL
         };
         let marked: Vec<usize> = (0..map::COLUMNS).filter(is_marked).collect();

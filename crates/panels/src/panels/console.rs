@@ -97,7 +97,7 @@ impl Console {
             None => return,
         }
         let end = self.typed.chars().count();
-        select(ui, id, end..end);
+        select(ui.ctx(), id, end..end);
         ui.request_repaint();
     }
 

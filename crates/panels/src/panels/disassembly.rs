@@ -1,110 +1,154 @@
-//! Instructions, with their labels and costs.
+//! The program as code and data, with its labels, comments and costs.
 
-use egui::Ui;
-use pacboard_debugger::{Row, listing_before, row};
+use egui::{Ui, UiBuilder};
+use pacboard_debugger::{Listing, Patch, Row};
+use pacboard_symbols::Content;
 
 use super::code;
+use crate::scroll_bar::{self, ScrollBar};
 use crate::theme::{self, ROW};
 use crate::view::{Request, View};
 use crate::widgets::{GoTo, Text, aside};
 
+// The columns at which the parts of a line start.
+const TEXT_COLUMN: usize = 19;
+const COST_COLUMN: usize = 49;
+const COMMENT_COLUMN: usize = 55;
+/// The bytes that fit before the text. A longer row is data, whose text says the same.
+const BYTES_SHOWN: usize = 4;
+
 #[derive(Default)]
 pub(crate) struct Disassembly {
-    /// The first instruction shown. Instructions vary in length, so there is no scroll bar.
+    /// The first row shown. It is kept as an address, as the rows change when code is discovered.
     top: u16,
+    /// How far the wheel has moved from there towards the next row.
+    top_fraction: f32,
     reveals_seen: u64,
-    /// Movement of the wheel that has not yet made a whole line.
-    wheel: f32,
     go_to: GoTo,
 }
 
 impl Disassembly {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        ui.horizontal_wrapped(|ui| {
-            if let Some(address) = self.go_to.show(ui, view) {
-                view.ask(Request::ShowCode(address));
-            }
-            if ui.button("PC").on_hover_text("Show the next instruction").clicked() {
-                view.place.reveal(view.machine().pc());
-            }
-            aside(ui, "Click in the margin to set a breakpoint");
-        });
+        ui.horizontal_wrapped(|ui| self.tools(ui, view));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let (code_at, cost_at) = (19, 49);
-        let heading = Text::of("Addr  Bytes", theme::DIM).tab(code_at);
-        let heading = heading.then("Instruction", theme::DIM).tab(cost_at);
-        code::line(ui, view, None, false, heading.then("T-states", theme::DIM));
+        let heading = Text::of("Addr  Bytes", theme::DIM).tab(TEXT_COLUMN);
+        let heading = heading.then("Instruction", theme::DIM).tab(COST_COLUMN);
+        code::plain_line(ui, heading.then("T-states", theme::DIM));
 
-        let height = (ui.available_height() / ROW).max(1.0) as usize;
-        self.scroll(ui, view);
-        self.follow(view, height);
-        for row in self.rows(view, height) {
-            if let Some(symbol) = view.symbols().at(row.address) {
-                let mut label = Text::of(format!("{}:", symbol.name), theme::ACCENT);
-                if !symbol.meaning.is_empty() {
-                    label = label.tab(code_at).then(format!("; {}", symbol.meaning), theme::GREEN);
-                }
-                code::explain_names(code::line(ui, view, None, false, label), view, &symbol.name);
-            }
-            let bytes: String = row.bytes.iter().map(|byte| format!("{byte:02X} ")).collect();
-            let text = Text::of(format!("{:04X}  ", row.address), theme::TEXT);
-            let text = code::assembly(text.then(bytes, theme::DIM).tab(code_at), &row.text, false);
-            let text = text.tab(cost_at).then(&row.cost, theme::DIM);
-            let text = text.tab(cost_at + 6).then(comment(view, row.address), theme::GREEN);
-            let is_next = view.stopped_at() == Some(row.address);
-            let response = code::line(ui, view, Some(row.address), is_next, text);
+        let area = ui.available_rect_before_wrap();
+        let height = (area.height() / ROW).max(1.0) as usize;
+        let listing = view.debugger.listing();
+        self.follow(view, &listing, height);
+        self.scroll(ui, view, &listing, ScrollBar::new(area, height / 2, listing.row_count()));
+
+        let area = area.with_max_x(area.right() - scroll_bar::WIDTH);
+        let mut ui = ui.new_child(UiBuilder::new().max_rect(area));
+        ui.shrink_clip_rect(area);
+        let rows = self.rows(&listing, height);
+        let next = view.stopped_at().map(|pc| listing.row(listing.index_of(pc)).address);
+        let patches = view.debugger.patches();
+        for row in &rows {
+            show_label(&mut ui, view, row);
+            let line = code::Line {
+                text: describe(view, row, &patches),
+                addresses: Some(code::addresses_of(row)),
+                is_next: next == Some(row.address),
+            };
+            let response = code::line(&mut ui, view, line);
             code::explain_names(response, view, &row.text);
         }
     }
 
-    /// The instructions that, with their labels, fill `height` lines.
-    fn rows(&self, view: &View, height: usize) -> Vec<Row> {
-        let (machine, symbols) = (view.machine(), view.symbols());
-        let (mut rows, mut address, mut lines) = (Vec::new(), self.top, 0);
-        while lines < height {
-            let row = row(machine, symbols, address);
-            lines += 1 + usize::from(symbols.at(address).is_some());
-            // Data decodes out of step, so start afresh wherever code is known to start.
-            let is_start = |&at: &u16| {
-                at == machine.pc()
-                    || at == view.place.wanted
-                    || symbols.sources().starting_at(at).is_some()
-            };
-            let mut inside = (1..row.bytes.len() as u16).map(|at| address.wrapping_add(at));
-            address = inside.find(is_start).unwrap_or(row.next());
+    fn tools(&mut self, ui: &mut Ui, view: &mut View) {
+        if let Some(address) = self.go_to.show(ui, view) {
+            view.ask(Request::ShowCode(address));
+        }
+        code::ways_back(ui, view);
+        let help = match view.is_surveying {
+            true => "Going through history, to tell code from data",
+            false => "Double-click to follow. Right-click for more",
+        };
+        aside(ui, help);
+    }
+
+    /// The rows that, with their labels, fill `height` lines.
+    fn rows(&self, listing: &Listing, height: usize) -> Vec<Row> {
+        let mut rows = Vec::new();
+        let mut lines = 0;
+        for index in listing.index_of(self.top)..listing.row_count() {
+            if lines >= height {
+                break;
+            }
+            let row = listing.row(index);
+            lines += 1 + usize::from(row.label.is_some());
             rows.push(row);
         }
         rows
     }
 
-    fn scroll(&mut self, ui: &Ui, view: &View) {
-        if ui.rect_contains_pointer(ui.max_rect()) {
-            self.wheel += ui.input(|input| input.smooth_scroll_delta.y) / ROW;
+    fn scroll(&mut self, ui: &Ui, view: &View, listing: &Listing, bar: ScrollBar) {
+        let before = listing.index_of(self.top);
+        let top = bar.show(ui, before as f32 + self.top_fraction);
+        self.top_fraction = top.fract();
+        if top as usize != before {
+            self.top = listing.row(top as usize).address;
         }
-        let (machine, lines) = (view.machine(), self.wheel as i32);
-        self.wheel = self.wheel.fract();
-        for _ in 0..lines.abs() {
-            self.top = match (lines > 0, listing_before(machine, self.top, 1)) {
-                (true, before) => before.min(self.top.saturating_sub(1)),
-                (false, _) => row(machine, view.symbols(), self.top).next().max(self.top),
-            };
+        for address in view.debugger.points().iter().filter_map(|point| point.address()) {
+            bar.mark(ui, listing.index_of(address), theme::RED);
+        }
+        if let Some(pc) = view.stopped_at() {
+            bar.mark(ui, listing.index_of(pc), theme::ACCENT);
         }
     }
 
     /// Scrolls only if it must, so that stepping does not make the listing jump about.
-    fn follow(&mut self, view: &View, height: usize) {
+    fn follow(&mut self, view: &View, listing: &Listing, height: usize) {
         let Some(address) = view.place.newly_wanted(&mut self.reveals_seen) else { return };
-        let is_in_view = |this: &Self| {
-            this.rows(view, height.saturating_sub(3)).iter().any(|row| row.address == address)
-        };
-        if !is_in_view(self) {
-            self.top = listing_before(view.machine(), address, height / 4);
+        let index = listing.index_of(address);
+        let first = listing.index_of(self.top);
+        let rows_well_in_view = self.rows(listing, height.saturating_sub(3)).len();
+        if !(first..first + rows_well_in_view).contains(&index) {
+            self.top = listing.row(index.saturating_sub(height / 4)).address;
+            self.top_fraction = 0.0;
         }
     }
 }
 
+fn show_label(ui: &mut Ui, view: &mut View, row: &Row) {
+    let Some(label) = &row.label else { return };
+    let mut text = Text::of(format!("{label}:"), theme::ACCENT);
+    if let Some(symbol) = view.symbols().at(row.address).filter(|it| !it.meaning.is_empty()) {
+        text = text.tab(TEXT_COLUMN).then(format!("; {}", symbol.meaning), theme::GREEN);
+    }
+    let response = code::plain_line(ui, text);
+    response.context_menu(|ui| code::menu(ui, view, row.address));
+    code::explain_names(response, view, label);
+}
+
+fn describe(view: &View, row: &Row, patches: &[Patch]) -> Text {
+    let mut text = Text::of(format!("{:04X}  ", row.address), theme::TEXT);
+    for (address, byte) in code::addresses_of(row).zip(&row.bytes).take(BYTES_SHOWN) {
+        let is_patched = patches
+            .iter()
+            .any(|patch| usize::from(address.wrapping_sub(patch.address)) < patch.bytes.len());
+        text = text.then(format!("{byte:02X} "), if is_patched { theme::RED } else { theme::DIM });
+    }
+    text = text.tab(TEXT_COLUMN);
+    text = match row.content {
+        Content::Code => {
+            code::assembly(text, &row.text, false).tab(COST_COLUMN).then(&row.cost, theme::DIM)
+        }
+        _ => text.then(&row.text, theme::DATA),
+    };
+    text = text.tab(COMMENT_COLUMN);
+    match &row.comment {
+        Some(comment) => text.then(format!("; {comment}"), theme::GREEN),
+        None => text.then(source_comment(view, row.address), theme::GREEN),
+    }
+}
+
 /// The comment that an instruction has in its assembly source.
-fn comment<'a>(view: &View<'a>, address: u16) -> &'a str {
+fn source_comment<'a>(view: &View<'a>, address: u16) -> &'a str {
     let place = view.symbols().sources().starting_at(address);
     let place = place.filter(|(file, _)| !code::is_c(file));
     let line = place.and_then(|(file, number)| file.lines.get(number.checked_sub(1)?));

@@ -1,8 +1,9 @@
 //! One turn in plain words, and the ghosts' decisions before it.
 
-use egui::{Color32, ComboBox, Label, RichText, ScrollArea, Ui, UiBuilder};
+use egui::{ComboBox, Label, RichText, ScrollArea, Ui, UiBuilder};
 use pacboard_ghosts::{Decision, Exit, Ghost, Topic, Tracker, Turn};
 
+use super::ghost_stops;
 use crate::theme;
 use crate::view::{OnMaze, View};
 use crate::widgets::{Text, hint, line, list};
@@ -16,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
     {
         return hint(ui, error.to_string());
     }
-    ui.horizontal_wrapped(|ui| breakpoints(ui, view));
+    ui.horizontal_wrapped(|ui| ghost_stops::show(ui, view));
     let only = if let OnMaze::Only(ghost) = *view.on_maze { Some(ghost) } else { None };
     let is_listed = |decision: &&Decision| only.is_none_or(|ghost| decision.ghost == ghost);
     let earlier: Vec<_> = session.decisions().filter(is_listed).collect();
@@ -68,23 +69,6 @@ pub(super) fn choose_who_is_on_the_maze(ui: &mut Ui, view: &mut View) {
     }
 }
 
-fn colour(ghost: Ghost) -> Color32 {
-    theme::GHOSTS[ghost as usize]
-}
-
-/// A switch for each ghost's own breakpoint in the chooser.
-fn breakpoints(ui: &mut Ui, view: &mut View) {
-    hint(ui, "Stop at decisions by");
-    for ghost in Ghost::ALL {
-        let command = format!("break pick_exit for {}", ghost.name());
-        let point = view.debugger.points().iter().find(|point| point.text == command);
-        let label = RichText::new(ghost.title()).color(colour(ghost));
-        if ui.checkbox(&mut point.is_some(), label).clicked() {
-            view.command(point.map_or(command, |point| format!("delete {}", point.number)));
-        }
-    }
-}
-
 fn explain(ui: &mut Ui, heading: &str, turn: &Turn) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -96,7 +80,7 @@ fn explain(ui: &mut Ui, heading: &str, turn: &Turn) {
                 Topic::Exit(_, Exit::Open(_)) => text.monospace(),
                 Topic::Exit(..) => text.monospace().color(theme::DIM),
                 Topic::Target => text,
-                _ => text.color(turn.ghost().map_or(theme::GREEN, colour)),
+                _ => text.color(turn.ghost().map_or(theme::GREEN, theme::of_ghost)),
             };
             ui.add(Label::new(text).wrap().selectable(true));
         }
@@ -110,7 +94,7 @@ fn decisions(ui: &mut Ui, view: &mut View, earlier: &[&Decision], shown: Option<
         // A corridor is no choice, so it is dim.
         let ink = if decision.is_real_choice() { theme::TEXT } else { theme::DIM };
         let text = Text::of(format!("{} ", time.frame()), theme::DIM)
-            .then(format!("{:7}", ghost.title()), colour(ghost))
+            .then(format!("{:7}", ghost.title()), theme::of_ghost(ghost))
             .then(format!("{:6}", choice.name()), ink)
             .then(mode.name(), theme::DIM);
         let fill = (Some(decision) == shown.as_ref()).then_some(theme::SELECTED);

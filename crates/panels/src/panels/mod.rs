@@ -1,11 +1,15 @@
-//! The panels, one or two to a file.
+//! The panels. To add one, give it a [`Panel`], and a place in `standard_layout.json`.
 
+mod c_hover;
 mod code;
 mod console;
 mod disassembly;
+mod ghost_stops;
 mod ghosts;
 mod graphics;
 mod memory;
+mod menus;
+mod patches;
 mod points;
 mod profiler;
 mod registers;
@@ -39,15 +43,16 @@ pub(crate) enum Panel {
     Recent,
     Breakpoints,
     Watches,
+    Patches,
 }
 
 impl Panel {
     #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 17] = [
+    pub(crate) const ALL: [Self; 18] = [
         Self::Disassembly, Self::Source, Self::Console, Self::Registers, Self::Screen,
         Self::TileMap, Self::Tiles, Self::Sprites, Self::Palette, Self::Memory, Self::Ghosts,
         Self::Profiler, Self::Voices, Self::CallStack, Self::Recent, Self::Breakpoints,
-        Self::Watches,
+        Self::Watches, Self::Patches,
     ];
 
     /// What stored layouts call it. This may never change.
@@ -80,6 +85,7 @@ impl Panel {
             Self::Recent => ("recent", "Recent"),
             Self::Breakpoints => ("breakpoints", "Breakpoints"),
             Self::Watches => ("watches", "Watches"),
+            Self::Patches => ("patches", "Patches"),
         }
     }
 }
@@ -95,11 +101,19 @@ pub(crate) struct Panels {
     tiles: graphics::Tiles,
     breakpoints: points::Breakpoints,
     watches: points::Watches,
+    /// Of the source and the disassembly, the one that was clicked on last.
+    pub(crate) code_in_use: Option<Panel>,
 }
 
 impl Panels {
     pub(crate) fn show(&mut self, panel: Panel, ui: &mut Ui, view: &mut View) {
         use Panel::*;
+        if matches!(panel, Source | Disassembly)
+            && ui.input(|input| input.pointer.any_pressed())
+            && ui.rect_contains_pointer(ui.max_rect())
+        {
+            self.code_in_use = Some(panel);
+        }
         match panel {
             Screen | TileMap | Tiles | Sprites | Palette | Voices
                 if view.machine().is_bare_cpu() =>
@@ -123,6 +137,7 @@ impl Panels {
             Recent => trail::recent(ui, view),
             Breakpoints => self.breakpoints.show(ui, view),
             Watches => self.watches.show(ui, view),
+            Patches => patches::show(ui, view),
         }
     }
 }

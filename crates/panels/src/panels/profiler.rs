@@ -11,7 +11,7 @@ use crate::widgets::{Text, hint, line, list, tell};
 const FRAMES: u64 = 60;
 
 pub(super) fn show(ui: &mut Ui, view: &mut View) {
-    if view.debugger.is_running() {
+    if view.stopped_at().is_none() {
         return hint(ui, "Shown when the program stops.");
     }
     let session = view.debugger.session();

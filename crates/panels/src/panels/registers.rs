@@ -101,7 +101,7 @@ impl Registers {
             ui.label("Click, type hex or an expression, and press Enter");
         });
         if response.clicked() {
-            select(ui, id, 0..digits);
+            select(ui.ctx(), id, 0..digits);
             ui.memory_mut(|memory| memory.request_focus(id));
             self.editing = Some(Editing { register, typed: text });
             ui.request_repaint();

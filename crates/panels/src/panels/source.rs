@@ -3,13 +3,15 @@
 use egui::{ComboBox, ScrollArea, Ui};
 use pacboard_symbols::SourceFile;
 
-use super::code;
+use super::{c_hover, code};
 use crate::theme::{self, ROW};
 use crate::view::View;
-use crate::widgets::{Text, aside, character_width, hint};
+use crate::widgets::{Text, aside, character_width, hint, tell};
 
 /// No more of a line than this is shown.
 const COLUMN_LIMIT: usize = 300;
+/// The columns that a line's number takes.
+const NUMBER_COLUMNS: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Source {
@@ -30,7 +32,7 @@ impl Source {
             );
         }
         self.file = self.file.min(files.len() - 1);
-        let mut wanted = None;
+        let mut wanted = self.follow(view);
         ui.horizontal_wrapped(|ui| {
             let before = self.file;
             ComboBox::from_id_salt("file").width(184.0).height(400.0).show_index(
@@ -39,11 +41,13 @@ impl Source {
                 files.len(),
                 |index| &files[index].name,
             );
-            wanted = (self.file != before).then_some(1);
-            if ui.button("PC").on_hover_text("Show the next instruction").clicked() {
-                view.place.reveal(view.machine().pc());
+            if self.file != before {
+                wanted = Some(1);
+                ui.request_repaint();
             }
-            if ui.button("Next line").on_hover_text("Run to the next line of source").clicked() {
+            code::ways_back(ui, view);
+            let help = "Run to the next line of source, into calls too. F10 goes over them";
+            if ui.button("Next line").on_hover_text(help).clicked() {
                 view.command("statement");
             }
             match view.stopped_at().filter(|&pc| sources.around(pc).is_none()) {
@@ -51,7 +55,6 @@ impl Source {
                 None => aside(ui, "Click in the margin to set a breakpoint"),
             }
         });
-        let wanted = self.follow(view).or(wanted);
         let file = &files[self.file];
         if file.lines.is_empty() {
             return hint(ui, format!("{} is not beside the symbol file. Put it there.", file.name));
@@ -63,7 +66,7 @@ impl Source {
             area = area.vertical_scroll_offset((offset / ROW).floor().max(0.0) * ROW);
         }
         let columns = file.lines.iter().map(String::len).max().unwrap_or(0).min(COLUMN_LIMIT);
-        let width = code::GUTTER + (columns + 5) as f32 * character_width(ui);
+        let width = code::GUTTER + (NUMBER_COLUMNS + columns) as f32 * character_width(ui);
         ui.spacing_mut().item_spacing.y = 0.0;
         area.show_rows(ui, ROW, file.lines.len(), |ui, lines| {
             ui.set_width(width.max(ui.available_width()));
@@ -89,15 +92,26 @@ fn show_line(ui: &mut Ui, view: &mut View, file: &SourceFile, number: usize) {
     // A label shares its address with the instruction below, which is the one to mark.
     let address = file.addresses.get(&number).copied();
     let address = address.filter(|&address| sources.starting_at(address).is_some_and(is_here));
+    let addresses = address.map(|address| address..=address);
 
     let line: String = file.lines[number - 1].chars().take(COLUMN_LIMIT).collect();
     let text = Text::of(format!("{number:4} "), theme::DIM);
-    let text = if code::is_c(file) {
-        let comment = [line.find("//"), line.find("/*")].into_iter().flatten().min();
-        let (code, comment) = line.split_at(comment.unwrap_or(line.len()));
-        text.then(code, theme::TEXT).then(comment, theme::GREEN)
-    } else {
-        code::assembly(text, &line, true)
-    };
-    code::explain_names(code::line(ui, view, address, is_next, text), view, &line);
+    if !code::is_c(file) {
+        let text = code::assembly(text, &line, true);
+        let response = code::line(ui, view, code::Line { text, addresses, is_next });
+        return code::explain_names(response, view, &line);
+    }
+    let comment = [line.find("//"), line.find("/*")].into_iter().flatten().min();
+    let (code, comment) = line.split_at(comment.unwrap_or(line.len()));
+    let text = text.then(code, theme::TEXT).then(comment, theme::GREEN);
+    let response = code::line(ui, view, code::Line { text, addresses, is_next });
+    let value = response.hover_pos().and_then(|pointer| {
+        let column = (pointer.x - response.rect.left() - code::GUTTER) / character_width(ui);
+        let (at, _) = code.char_indices().nth((column as usize).checked_sub(NUMBER_COLUMNS)?)?;
+        c_hover::describe(view, file, number, at)
+    });
+    match value {
+        Some(value) => tell(&response, value),
+        None => code::explain_names(response, view, code),
+    }
 }

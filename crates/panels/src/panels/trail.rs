@@ -10,11 +10,11 @@ use crate::view::{Request, View};
 use crate::widgets::{Text, hint, line, list};
 
 fn trail(ui: &mut Ui, view: &mut View) -> Option<Trail> {
-    if view.debugger.is_running() {
+    if view.stopped_at().is_none() {
         hint(ui, "Shown when the program stops.");
         return None;
     }
-    Some(view.findings.trail.get_or_insert_with(|| view.debugger.session().trail()).clone())
+    Some(view.findings.trail.get_or_insert_with(|| view.debugger.trail()).clone())
 }
 
 pub(super) fn call_stack(ui: &mut Ui, view: &mut View) {

@@ -20,7 +20,9 @@ fn reopened(text: &str) -> String {
 
 #[test]
 fn the_first_stored_layout_opens_as_it_was() {
-    assert_eq!(reopened(LAYOUT_1), LAYOUT_1.trim());
+    // Panels that have been added since then join the console's tabs.
+    let expected = LAYOUT_1.trim().replace(r#""watches"]"#, r#""watches","patches"]"#);
+    assert_eq!(reopened(LAYOUT_1), expected);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod drawing;
 mod layouts;
+mod reading;
+mod stopping;
 mod typing;
 
 /// By now the built-in game is playing its demonstration.

@@ -1,7 +1,9 @@
 //! The toolbar and the docked panels: events in, pixels out.
 
+mod requests;
 #[cfg(test)]
 pub(crate) mod rig;
+mod stops;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -16,15 +18,17 @@ use crate::dock::Dock;
 use crate::event::{Cursor, Event, Key, Update};
 use crate::input::{Input, cursor_for};
 use crate::panels::{Panel, Panels};
-use crate::view::{Findings, OnMaze, Place, Request, Snapshot, View};
+use crate::place::Place;
+use crate::question::Question;
+use crate::view::{Findings, OnMaze, Request, Snapshot, View, is_program_running};
 use crate::{layout, theme, toolbar};
 
 /// Sizes are in points, which are pixels at a scale of 1.
 const USUAL_SIZE: [u16; 2] = [1280, 800];
 /// A smaller window shows a corner of one of this size.
 const SMALLEST: Vec2 = Vec2::new(320.0, 240.0);
-/// A running program is drawn no more often than this, to leave it the time to run.
-const RUNNING_REDRAW: Duration = Duration::from_millis(66);
+/// While the debugger has work to do, the panels are drawn no more often than this.
+const BUSY_REDRAW: Duration = Duration::from_millis(66);
 const CLOSING_KEY: Key = Key::Function(12);
 
 /// All of the debugger's window but the window itself.
@@ -46,6 +50,12 @@ pub struct Workbench {
     findings: Findings,
     latest_stop: Option<Snapshot>,
     stop_before: Option<Snapshot>,
+    /// The debugger's count of its stops, when one was last looked at.
+    stops_seen: u64,
+    /// The Ghosts and Screen panels have been brought forward for a turn already.
+    has_shown_turn: bool,
+    is_surveying: bool,
+    question: Option<Question>,
     requests: VecDeque<Request>,
 
     drawn: Option<Drawn>,
@@ -88,6 +98,10 @@ impl Workbench {
             findings: Findings::default(),
             latest_stop: None,
             stop_before: None,
+            stops_seen: 0,
+            has_shown_turn: false,
+            is_surveying: false,
+            question: None,
             requests: VecDeque::new(),
             drawn: None,
             has_news: true,
@@ -140,7 +154,8 @@ impl Workbench {
     /// Moves the debugger's output to the console, redraws if need be, and carries out the user's
     /// commands. `now` is the time since any fixed moment.
     ///
-    /// It never runs the program: call it once a frame, and then [`Debugger::run`].
+    /// It never runs the program, and a command that searches history is only begun. Call it once a
+    /// frame, and then [`Debugger::run`] if the debugger is running.
     pub fn update(
         &mut self,
         debugger: &mut Debugger,
@@ -148,6 +163,7 @@ impl Workbench {
         now: Duration,
     ) -> Update {
         self.drain_output(debugger);
+        self.survey(debugger);
         let redrawn = self.is_stale(debugger, now);
         let copied = if redrawn { self.redraw(debugger, now) } else { None };
         // This comes last, so that a step is over before it is drawn.
@@ -159,11 +175,6 @@ impl Workbench {
     fn say(&mut self, line: &str, colour: Color32) {
         self.panels.console.add(line, colour);
         self.has_news = true;
-    }
-
-    fn complain(&mut self, error: &str) {
-        self.say(&format!("error: {error}"), theme::RED);
-        self.bring_forward(Panel::Console);
     }
 
     fn drain_output(&mut self, debugger: &mut Debugger) {
@@ -180,46 +191,6 @@ impl Workbench {
         self.has_news = true;
     }
 
-    /// Does what has been asked. Whatever follows the start of a run waits for the next call.
-    fn apply_requests(&mut self, debugger: &mut Debugger, host: &mut dyn Host) {
-        let was_running = debugger.is_running();
-        while debugger.is_running() == was_running
-            && let Some(request) = self.requests.pop_front()
-        {
-            self.has_news = true;
-            match request {
-                Request::Command(line) => self.execute(&line, debugger, host),
-                Request::Complain(error) => self.complain(&error),
-                Request::Pause => debugger.pause(),
-                Request::ShowCode(address) => {
-                    self.place.cursor = Some(address);
-                    self.place.reveal(address);
-                    if debugger.session().symbols().sources().around(address).is_none() {
-                        self.bring_forward(Panel::Disassembly);
-                    }
-                }
-                Request::ShowMemory(address) => {
-                    self.panels.memory.reveal(address);
-                    self.bring_forward(Panel::Memory);
-                }
-                Request::ResetLayout => {
-                    self.tree = layout::standard();
-                    self.is_fresh = true;
-                }
-            }
-        }
-    }
-
-    fn execute(&mut self, line: &str, debugger: &mut Debugger, host: &mut dyn Host) {
-        self.say(&format!("> {line}"), theme::BLUE);
-        self.panels.console.scroll_to_end();
-        let outcome = debugger.execute(line, host);
-        self.drain_output(debugger);
-        if let Err(error) = outcome {
-            self.complain(&error.to_string());
-        }
-    }
-
     fn is_stale(&self, debugger: &Debugger, now: Duration) -> bool {
         let Some(drawn) = &self.drawn else { return true };
         let age = now.saturating_sub(drawn.time);
@@ -227,7 +198,8 @@ impl Workbench {
             || drawn.was_running != debugger.is_running()
             || self.has_news
             || age >= drawn.lasts;
-        let may_draw = !debugger.is_running() || age >= RUNNING_REDRAW;
+        let is_busy = debugger.is_running() || self.is_surveying;
+        let may_draw = !is_busy || age >= BUSY_REDRAW;
         self.has_events() || has_changed && may_draw
     }
 
@@ -261,10 +233,13 @@ impl Workbench {
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(self.scale);
 
-        let before = if debugger.is_running() { &self.latest_stop } else { &self.stop_before };
+        let is_in_source = self.is_in_source();
+        let before =
+            if is_program_running(debugger) { &self.latest_stop } else { &self.stop_before };
         let view = View {
             debugger,
             before: before.as_ref(),
+            is_surveying: self.is_surveying,
             findings: &mut self.findings,
             place: &mut self.place,
             on_maze: &mut self.on_maze,
@@ -275,10 +250,15 @@ impl Workbench {
             let bar = Frame::new().fill(theme::CHROME).inner_margin(6);
             egui::Panel::top("toolbar")
                 .frame(bar)
-                .show_inside(ui, |ui| toolbar::show(ui, &mut dock.view));
+                .show_inside(ui, |ui| toolbar::show(ui, &mut dock.view, is_in_source));
             CentralPanel::no_frame()
                 .frame(Frame::new().fill(theme::PANEL))
                 .show_inside(ui, |ui| self.tree.ui(&mut dock, ui));
+            if let Some(question) = &mut self.question
+                && !question.show(ui, &mut dock.view)
+            {
+                self.question = None;
+            }
         })
     }
 
@@ -296,21 +276,12 @@ impl Workbench {
         }
     }
 
-    /// Notices that the machine has stopped somewhere new, or has been changed.
-    fn notice_stop(&mut self, debugger: &Debugger) {
-        if debugger.is_running() && self.latest_stop.is_some() {
-            return;
-        }
-        let now = Snapshot::of(debugger.session().machine());
-        let pc = now.registers.pc;
-        let latest = self.latest_stop.as_ref();
-        if latest.is_none_or(|latest| latest.time != now.time || latest.registers.pc != pc) {
-            self.place.cursor = None;
-            self.place.reveal(pc);
-        }
-        if latest != Some(&now) {
-            self.stop_before = self.latest_stop.replace(now);
-            self.findings = Findings::default();
-        }
+    /// Whether the user is reading the source, and not the disassembly.
+    fn is_in_source(&self) -> bool {
+        let shown = self.tree.active_tiles();
+        let is_shown =
+            |panel| self.tree.tiles.find_pane(&panel).is_some_and(|id| shown.contains(&id));
+        let prefers_disassembly = self.panels.code_in_use == Some(Panel::Disassembly);
+        is_shown(Panel::Source) && !(is_shown(Panel::Disassembly) && prefers_disassembly)
     }
 }

@@ -81,6 +81,13 @@ impl User {
         self.tick();
     }
 
+    pub(crate) fn wait_for_stop(&mut self) {
+        while self.debugger.is_running() {
+            assert!(self.machine().frame() < LAST_FRAME);
+            self.tick();
+        }
+    }
+
     pub(crate) fn open(&mut self, panel: Panel) {
         self.workbench.bring_forward(panel);
         self.wait();
@@ -114,6 +121,20 @@ impl User {
     pub(crate) fn click_at(&mut self, button: Button, place: Pos2) {
         self.wait();
         self.drag(button, place, place);
+    }
+
+    #[track_caller]
+    pub(crate) fn click(&mut self, text: &str) {
+        let place = self.find(text).center();
+        self.click_at(Button::Left, place);
+    }
+
+    /// Right-clicks `text`, and then clicks an item of its menu.
+    #[track_caller]
+    pub(crate) fn choose(&mut self, text: &str, item: &str) {
+        let place = self.find(text).center();
+        self.click_at(Button::Right, place);
+        self.click(item);
     }
 
     /// Each piece of text that can be seen, with its place, in the order of painting.

@@ -1,17 +1,24 @@
-//! The address space in hex, to read, edit and copy.
+//! The address space in hex, to read, search, edit and copy.
+
+mod search;
 
 use std::ops::RangeInclusive;
 
-use egui::{Event, EventFilter, Id, Key, Pos2, Rect, Response, Sense, Ui, vec2};
+use egui::{Event, EventFilter, Id, Key, Pos2, Rect, Response, Sense, Ui, UiBuilder, vec2};
 use pacboard_debugger::address_name;
 use pacboard_machine::{Use, map};
 
+use super::{Panel, menus};
+use crate::scroll_bar::{self, ScrollBar};
 use crate::theme::{self, ROW};
-use crate::view::View;
-use crate::widgets::{GoTo, Text, aside, character_width, tell};
+use crate::view::{Request, View};
+use crate::widgets::{GoTo, Text, aside, character_width, hex, tell};
+use search::Search;
 
+const ADDRESSES: usize = u16::MAX as usize + 1;
 /// The column at which the bytes start.
 const MARGIN: usize = 6;
+const RESULTS_WIDTH: f32 = 220.0;
 const PLACES: [(&str, u16); 4] = [
     ("ROM", map::ROM.start),
     ("Tiles", map::TILE_CODES.start),
@@ -22,21 +29,45 @@ const PLACES: [(&str, u16); 4] = [
 pub(crate) struct Memory {
     /// The address at the top, with a fraction of a line for the wheel's sake.
     top: f32,
-    /// Where the selection began, and where it has got to.
-    selection: Option<(u16, u16)>,
+    /// The addresses that were in view.
+    seen: std::ops::Range<usize>,
+    selection: Option<Selection>,
     /// The first digit of a byte that is being typed.
     digit: Option<u32>,
     go_to: GoTo,
+    is_searching: bool,
+    search: Search,
 }
 
 impl Default for Memory {
     fn default() -> Self {
         Self {
             top: map::WORK_RAM.start.into(),
+            seen: 0..0,
             selection: None,
             digit: None,
             go_to: GoTo::default(),
+            is_searching: false,
+            search: Search::default(),
         }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Selection {
+    /// Where it began.
+    anchor: u16,
+    /// Where it has got to. Typing changes this byte.
+    cursor: u16,
+}
+
+impl Selection {
+    fn of(address: u16) -> Self {
+        Self { anchor: address, cursor: address }
+    }
+
+    fn addresses(self) -> RangeInclusive<u16> {
+        self.anchor.min(self.cursor)..=self.anchor.max(self.cursor)
     }
 }
 
@@ -57,7 +88,7 @@ impl Grid {
     }
 
     fn addresses(&self) -> std::ops::Range<usize> {
-        self.first..(self.first + self.columns * self.rows).min(0x10000)
+        self.first..(self.first + self.columns * self.rows).min(ADDRESSES)
     }
 
     fn address_at(&self, pointer: Pos2) -> Option<u16> {
@@ -66,68 +97,96 @@ impl Grid {
 }
 
 impl Memory {
+    /// Selects a byte, and scrolls to it if it is out of view.
     pub(crate) fn reveal(&mut self, address: u16) {
-        self.top = f32::from(address & !0xF);
-        (self.selection, self.digit) = (Some((address, address)), None);
+        if !self.seen.contains(&address.into()) {
+            self.top = address.into();
+        }
+        self.select(address, false);
+    }
+
+    /// Selects `address` alone, or if `stretches` as far as that.
+    fn select(&mut self, address: u16, stretches: bool) {
+        self.selection = Some(match self.selection {
+            Some(selection) if stretches => Selection { cursor: address, ..selection },
+            _ => Selection::of(address),
+        });
+        self.digit = None;
+    }
+
+    fn is_selected(&self, address: u16) -> bool {
+        self.selection.is_some_and(|selection| selection.addresses().contains(&address))
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
-        let id = Id::new("bytes");
         ui.horizontal_wrapped(|ui| self.tools(ui, view));
-        let (rect, character) = (ui.available_rect_before_wrap(), character_width(ui));
+        if !self.is_searching {
+            return self.bytes(ui, view, ui.available_rect_before_wrap());
+        }
+        ui.horizontal_wrapped(|ui| self.search.tools(ui, view));
+        let whole = ui.available_rect_before_wrap();
+        let width = RESULTS_WIDTH.min(0.45 * whole.width());
+        let (bytes, results) = whole.split_left_right_at_x(whole.right() - width);
+        self.bytes(ui, view, bytes.with_max_x(bytes.right() - 8.0));
+        let mut ui = ui.new_child(UiBuilder::new().id_salt("results").max_rect(results));
+        self.search.results(&mut ui, view, self.selection.map(|selection| selection.cursor));
+    }
+
+    fn bytes(&mut self, ui: &mut Ui, view: &mut View, area: Rect) {
+        let rect = area.with_max_x(area.right() - scroll_bar::WIDTH);
+        let character = character_width(ui);
         let fits = |&columns: &usize| (MARGIN + 4 * columns + 1) as f32 * character <= rect.width();
         let columns = [16, 8].into_iter().find(fits).unwrap_or(4);
         let rows = (rect.height() / ROW).max(1.0) as usize;
 
+        let id = Id::new("bytes");
         let response = ui.interact(rect, id, Sense::click_and_drag());
-        if response.hovered() {
-            self.top -= ui.input(|input| input.smooth_scroll_delta.y) / ROW * columns as f32;
-        }
         if response.has_focus() {
             self.keys(ui, view, id, [columns, rows]);
         }
-        self.top = self.top.clamp(0.0, 0x10000_usize.saturating_sub(columns * rows) as f32);
-        let first = self.top as usize / columns * columns;
+        let bar = ScrollBar::new(area, rows, ADDRESSES / columns);
+        let top_row = bar.show(ui, self.top / columns as f32);
+        self.top = top_row * columns as f32;
+        let first = top_row as usize * columns;
         let grid = Grid { corner: rect.min, character, first, columns, rows };
+        self.seen = grid.addresses();
         self.point(ui, view, &grid, &response);
         self.paint(ui, view, &grid, response.has_focus());
+        if let Some(selection) = self.selection {
+            response.context_menu(|ui| menu(ui, view, selection.addresses()));
+        }
     }
 
     fn tools(&mut self, ui: &mut Ui, view: &mut View) {
         if let Some(address) = self.go_to.show(ui, view) {
-            self.reveal(address);
+            self.top = address.into();
+            self.select(address, false);
         }
         for (name, address) in PLACES.into_iter().filter(|_| !view.machine().is_bare_cpu()) {
             if ui.button(name).clicked() {
                 self.top = address.into();
             }
         }
-        let copy = ui.add_enabled(self.selection.is_some(), egui::Button::new("Copy"));
-        if copy.on_hover_text("Copy the selected bytes (Ctrl+C)").clicked() {
-            self.copy(ui, view);
+        let search = egui::Button::new("Search").selected(self.is_searching);
+        if ui.add(search).on_hover_text("Find bytes, text or a variable").clicked() {
+            self.is_searching = !self.is_searching;
         }
         aside(ui, "Type to edit");
     }
 
-    fn selected(&self) -> Option<RangeInclusive<u16>> {
-        self.selection.map(|(from, to)| from.min(to)..=from.max(to))
-    }
-
-    fn copy(&self, ui: &Ui, view: &View) {
-        let addresses = self.selected().into_iter().flatten();
-        let bytes: Vec<_> =
-            addresses.map(|at| format!("{:02X}", view.machine().peek(at))).collect();
-        ui.copy_text(bytes.join(" "));
-    }
-
     fn point(&mut self, ui: &Ui, view: &View, grid: &Grid, response: &Response) {
         let Some(address) = response.hover_pos().and_then(|at| grid.address_at(at)) else { return };
-        if response.is_pointer_button_down_on() || response.clicked() {
-            let starts = ui.input(|input| input.pointer.any_pressed() && !input.modifiers.shift);
-            let from = self.selection.filter(|_| !starts).map_or(address, |(from, _)| from);
-            (self.selection, self.digit) = (Some((from, address)), None);
+        let (pointer, shift) = ui.input(|input| (input.pointer.clone(), input.modifiers.shift));
+        if pointer.secondary_pressed() {
+            if !self.is_selected(address) {
+                self.select(address, false);
+            }
+        } else if response.is_pointer_button_down_on() && pointer.primary_down()
+            || response.clicked()
+        {
+            self.select(address, shift || !pointer.primary_pressed());
             response.request_focus();
-        } else if !response.has_focus() || self.selection != Some((address, address)) {
+        } else if !response.has_focus() || self.selection != Some(Selection::of(address)) {
             tell(response, describe(view, address));
         }
     }
@@ -138,10 +197,10 @@ impl Memory {
         ui.memory_mut(|memory| memory.set_focus_lock_filter(id, arrows));
         let (line, page) = (columns as i32, (columns * rows) as i32);
         for event in ui.input(|input| input.events.clone()) {
-            let Some((from, at)) = self.selection else { return };
-            let (step, extends) = match event {
+            let Some(selection @ Selection { cursor: at, .. }) = self.selection else { return };
+            let (step, stretches) = match event {
                 Event::Copy => {
-                    self.copy(ui, view);
+                    copy(ui, view, selection.addresses());
                     continue;
                 }
                 Event::Text(text) => {
@@ -164,7 +223,7 @@ impl Memory {
                 _ => continue,
             };
             let to = u16::try_from(i32::from(at) + step).unwrap_or(at);
-            (self.selection, self.digit) = (Some((if extends { from } else { to }, to)), None);
+            self.select(to, stretches);
             let start = i32::from(to) / line * line;
             self.top = self.top.clamp((start + line - page) as f32, start as f32);
         }
@@ -172,14 +231,14 @@ impl Memory {
 
     fn paint(&mut self, ui: &Ui, view: &View, grid: &Grid, has_focus: bool) {
         self.digit = self.digit.filter(|_| has_focus);
-        let cursor = self.selection.filter(|_| has_focus).map(|(_, to)| to);
+        let cursor = self.selection.filter(|_| has_focus).map(|selection| selection.cursor);
         for start in grid.addresses().step_by(grid.columns) {
-            let (mut text, mut letters) =
-                (Text::of(format!("{start:04X}"), theme::BLUE).tab(MARGIN), String::from(" "));
+            let mut text = Text::of(format!("{start:04X}"), theme::BLUE).tab(MARGIN);
+            let mut letters = String::from(" ");
             for index in start..start + grid.columns {
                 let (address, cell) = (index as u16, grid.cell(index));
                 let byte = view.machine().peek(address);
-                if self.selected().is_some_and(|selected| selected.contains(&address)) {
+                if self.is_selected(address) {
                     ui.painter().rect_filled(cell, 0.0, theme::SELECTED);
                 }
                 if cursor == Some(address) {
@@ -199,12 +258,50 @@ impl Memory {
                     Some(digit) => text.then(format!("{digit:X}_ "), theme::ACCENT),
                     None => text.then(format!("{byte:02X} "), colour),
                 };
-                letters.push(if (32..127).contains(&byte) { byte.into() } else { '.' });
+                letters.push(if (b' '..=b'~').contains(&byte) { byte.into() } else { '.' });
             }
             let left = egui::pos2(grid.corner.x, grid.cell(start).center().y);
             text.then(letters, theme::DIM).paint(ui, left);
         }
     }
+}
+
+/// The right-click menu of some bytes.
+fn menu(ui: &mut Ui, view: &mut View, addresses: RangeInclusive<u16>) {
+    let first = *addresses.start();
+    let place = match addresses.end() {
+        &last if last == first => view.spell(first),
+        last => format!("${first:04X}..${last:04X}"),
+    };
+    if ui.button(format!("Who wrote ${first:04X} last?")).clicked() {
+        view.query(format!("who {}", view.spell(first)));
+    }
+    if ui.button("Stop when written").clicked() {
+        view.command(format!("watch {place}"));
+    }
+    if ui.button("Stop when read").clicked() {
+        view.command(format!("watch r {place}"));
+    }
+    if ui.button("Add to Watches").clicked() {
+        let size = if addresses.len() == 2 { "word" } else { "" };
+        view.command(format!("display {size}[${first:04X}]"));
+        view.ask(Request::Show(Panel::Watches));
+    }
+    ui.separator();
+    menus::references(ui, view, first);
+    if ui.button("Show in Disassembly").clicked() {
+        view.ask(Request::ShowCode(first));
+        view.ask(Request::Show(Panel::Disassembly));
+    }
+    if ui.button("Copy (Ctrl+C)").clicked() {
+        copy(ui, view, addresses.clone());
+    }
+    ui.separator();
+    menus::notes(ui, view, addresses);
+}
+
+fn copy(ui: &Ui, view: &View, addresses: RangeInclusive<u16>) {
+    ui.copy_text(hex(&Vec::from_iter(addresses.map(|address| view.machine().peek(address)))));
 }
 
 fn describe(view: &View, address: u16) -> String {
@@ -220,6 +317,9 @@ fn describe(view: &View, address: u16) -> String {
     }
     if let Some(symbol) = symbol.filter(|symbol| !symbol.meaning.is_empty()) {
         text += &format!("\n{}", symbol.meaning);
+    }
+    if let Some(comment) = symbols.comment(address) {
+        text += &format!("\n; {comment}");
     }
     text
 }

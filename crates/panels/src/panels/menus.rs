@@ -1,0 +1,60 @@
+//! The items that the right-click menus of code and of memory share.
+
+use std::ops::RangeInclusive;
+
+use egui::{Button, RichText, ScrollArea, Ui};
+
+use crate::question::Question;
+use crate::view::{Request, View};
+use crate::widgets::hint;
+
+/// A longer list of references ends with a count. `xref` gives them all.
+const REFERENCES_SHOWN: usize = 100;
+
+/// Naming the start of `range`, commenting on it, and saying what the range holds.
+pub(super) fn notes(ui: &mut Ui, view: &mut View, range: RangeInclusive<u16>) {
+    let (first, last) = range.into_inner();
+    let notes = view.symbols().own_notes();
+    for (title, command, texts) in
+        [("Label", "label", &notes.labels), ("Comment", "comment", &notes.comments)]
+    {
+        if ui.button(format!("{title}…")).clicked() {
+            let title = format!("{title} for ${first:04X}");
+            let question = Question::new(ui, title, format!("{command} ${first:04X}"));
+            view.ask(Request::Ask(question.replacing(texts.get(&first).map(String::as_str))));
+        }
+    }
+    let range = format!("${first:04X}..${last:04X}");
+    ui.menu_button(format!("Mark {range} as"), |ui| {
+        if ui.button("Code").clicked() {
+            view.command(format!("code {range}"));
+        }
+        for content in ["Bytes", "Words", "Text"] {
+            if ui.button(content).clicked() {
+                view.command(format!("data {range} {}", content.to_lowercase()));
+            }
+        }
+    });
+}
+
+/// A submenu of the instructions that call, jump to, read or write `address`.
+pub(super) fn references(ui: &mut Ui, view: &mut View, address: u16) {
+    ui.menu_button(format!("References to {}", view.spell(address)), |ui| {
+        let listing = view.debugger.listing();
+        let references = listing.references(address);
+        if references.is_empty() {
+            return hint(ui, "No known instruction names this address.");
+        }
+        ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
+            for reference in references.iter().take(REFERENCES_SHOWN) {
+                let text = RichText::new(listing.describe_reference(reference)).monospace();
+                if ui.add(Button::new(text).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                    view.ask(Request::ShowCode(reference.from));
+                }
+            }
+            if references.len() > REFERENCES_SHOWN {
+                hint(ui, format!("`xref ${address:04X}` lists all {}.", references.len()));
+            }
+        });
+    });
+}

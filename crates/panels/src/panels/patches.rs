@@ -1,0 +1,41 @@
+//! The changes that have been made to the program's ROM.
+
+use egui::{Button, ScrollArea, Ui};
+use pacboard_debugger::Patch;
+
+use super::points::is_deleted;
+use crate::question::Question;
+use crate::theme;
+use crate::view::{Request, View};
+use crate::widgets::{Text, aside, hex, hint, list, strip};
+
+pub(super) fn show(ui: &mut Ui, view: &mut View) {
+    let patches = view.debugger.patches();
+    if patches.is_empty() {
+        return hint(ui, "There are no patches. Right-click an instruction, and choose Assemble.");
+    }
+    ui.horizontal(|ui| {
+        let can_export = !view.machine().is_bare_cpu();
+        if ui.add_enabled(can_export, Button::new("Export…")).clicked() {
+            view.ask(Request::Ask(Question::new(ui, "Folder for the patched chips", "export")));
+        }
+        aside(ui, "Patches last only until you quit");
+    });
+    list(ui, ScrollArea::vertical(), patches.len(), |ui, index| {
+        let Patch { address, original, bytes, .. } = &patches[index];
+        let text = Text::of(format!("{address:04X} "), theme::TEXT)
+            .then(hex(bytes), theme::RED)
+            .then(format!(" was {}", hex(original)), theme::DIM);
+        let row = strip(ui, None);
+        if is_deleted(ui, &row, row.rect, text, "") {
+            view.command(format!("unpatch ${address:04X}"));
+        }
+        let row = row.on_hover_ui(|ui| {
+            let instruction = view.debugger.listing().row_at(*address).text;
+            ui.monospace(format!("{}: {instruction}", view.symbols().describe(*address)));
+        });
+        if row.clicked() {
+            view.ask(Request::ShowCode(*address));
+        }
+    });
+}
