@@ -117,11 +117,8 @@ fn damaged_files_give_only_printable_names() {
 }
 
 #[test]
-#[ignore = "needs real toolchains' output: set TOOLCHAIN_SAMPLES to its folder"]
 fn real_output_is_read() {
-    let folder = PathBuf::from(
-        std::env::var("TOOLCHAIN_SAMPLES").expect("TOOLCHAIN_SAMPLES names a folder"),
-    );
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/toolchains");
     let read = |name: &str| {
         let mut symbols = Symbols::default();
         symbols.add_file(&folder.join(name)).unwrap();
