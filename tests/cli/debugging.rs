@@ -61,7 +61,7 @@ fn the_built_in_game_shows_its_source_at_the_chooser() {
         "break 2966\ncontinue\nwhy\ndelete\nbreak 2966 for blinky\ncontinue\nsource\nwhy\n";
     Sandbox::new()
         .run_with_input("debug --headless", script)
-        .ends(0, &["maze/chooser.asm", "; The turn chooser", "is not a ghost's", "Blinky"]);
+        .ends(0, &["maze/chooser.asm", "; The turn chooser", "the demo player", "Blinky"]);
 }
 
 #[test]

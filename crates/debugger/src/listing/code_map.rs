@@ -6,7 +6,7 @@
 //! 2. the instructions that have run;
 //! 3. the bytes that have been read as data;
 //! 4. what can be reached from the start, or from an instruction that has run;
-//! 5. a guess: the rest is taken for code wherever it fits.
+//! 5. a guess: the rest is taken for code, unless it is beside data and makes no sense as code.
 
 use std::collections::BTreeMap;
 
@@ -21,6 +21,8 @@ use crate::survey::Survey;
 const ADDRESSES: usize = 0x10000;
 const BYTES_IN_A_ROW: usize = 4;
 const CHARACTERS_IN_A_ROW: usize = 24;
+/// A routine has a return, or a jump that is always taken, within this many bytes.
+const LONGEST_STRAIGHT_RUN: usize = 512;
 /// Where an interrupt goes in mode 1.
 const MODE_1_HANDLER: u16 = 0x38;
 
@@ -181,32 +183,54 @@ impl Mapper<'_> {
         if fill >= LEAST_FILL && self.machine.region(address) == Region::Rom {
             return self.claims[start..start + fill].fill(Claim::Data(Content::Bytes));
         }
-        let data_end = if self.follows_data(start) { self.end_of_data(start) } else { None };
+        let data_end = if self.may_be_data(start) { self.end_of_data(start) } else { None };
         if let Some(end) = data_end.or_else(|| self.obstacle_in_instruction(start)) {
             return self.claims[start..end].fill(Claim::Data(Content::Bytes));
         }
         self.claim_instruction(address);
     }
 
-    fn follows_data(&self, start: usize) -> bool {
-        let is_data = |at| matches!(self.claims[at], Claim::Data(_));
-        start.checked_sub(1).is_some_and(is_data) && !self.is_entry(start)
+    /// Whether data is likely here: it follows some, or it is read or pointed at.
+    fn may_be_data(&self, start: usize) -> bool {
+        let follows_data = start > 0 && matches!(self.claims[start - 1], Claim::Data(_));
+        let references = self.references.get(&(start as u16));
+        follows_data
+            || references
+                .is_some_and(|all| all.iter().all(|it| matches!(it.how, How::Reads | How::Points)))
     }
 
-    /// What follows data is more data, if as code it would run into something else.
+    /// If the bytes from `start` make no sense as a routine, how far they are taken for data.
     fn end_of_data(&self, start: usize) -> Option<usize> {
         let mut at = start;
-        while self.claim_at(at) == Claim::Free && (at == start || !self.is_entry(at)) {
-            if let Some(end) = self.obstacle_in_instruction(at) {
-                return Some(end);
+        let end = loop {
+            match self.claim_at(at) {
+                Claim::Free if at - start < LONGEST_STRAIGHT_RUN => {}
+                Claim::Opcode(_) | Claim::Outside => return None,
+                _ => break at,
+            }
+            if let Some(obstacle) = self.obstacle_in_instruction(at) {
+                break obstacle;
             }
             let instruction = self.machine.instruction(at as u16);
-            if !instruction.falls_through() {
+            at += instruction.bytes().len();
+            if !self.is_plausible(&instruction) {
+                break at;
+            } else if !instruction.falls_through() {
                 return None;
             }
-            at += instruction.bytes().len();
-        }
-        matches!(self.claim_at(at), Claim::Data(_)).then_some(at)
+        };
+        let label = (start + 1..end).find(|&at| self.symbols.at(at as u16).is_some());
+        Some(label.unwrap_or(end))
+    }
+
+    /// Whether a programmer might have written it.
+    fn is_plausible(&self, instruction: &Instruction) -> bool {
+        let can_run = |target: u16| match self.claim_at(target.into()) {
+            Claim::Opcode(_) => true,
+            Claim::Free => self.machine.is_bare_cpu() || self.machine.region(target) == Region::Rom,
+            Claim::Outside | Claim::Operand | Claim::Data(_) => false,
+        };
+        instruction.is_usual_encoding() && instruction.branch_target().is_none_or(can_run)
     }
 
     /// Where an instruction at `start` would cover a label, or a byte that is claimed.
@@ -214,10 +238,6 @@ impl Mapper<'_> {
         let length = self.machine.instruction(start as u16).bytes().len();
         (start + 1..start + length)
             .find(|&at| self.claim_at(at) != Claim::Free || self.symbols.at(at as u16).is_some())
-    }
-
-    fn is_entry(&self, address: usize) -> bool {
-        self.symbols.at(address as u16).is_some()
     }
 
     /// Whether a row has to start here, so that its name or comment can be shown.

@@ -150,7 +150,9 @@ impl Listing<'_> {
         let piece = self.map.pieces[self.index_of(address)];
         let is_rom = self.session.machine().region(address) == Region::Rom;
         let is_useful = match how {
-            How::Calls | How::Jumps => true,
+            How::Calls | How::Jumps => {
+                is_rom || self.session.machine().is_bare_cpu() || self.has_run(address)
+            }
             How::Reads | How::Points => is_rom && piece.content != Content::Code,
             How::Writes => false,
         };

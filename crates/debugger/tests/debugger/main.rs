@@ -1,8 +1,14 @@
 //! The debugger, driven by its commands as a script would drive it.
 
+mod assembling;
+mod calls;
+mod commands;
 mod expressions;
+mod hosting;
+mod listing;
 mod looking;
 mod moving;
 mod points;
 mod rig;
+mod searching;
 mod travel;
