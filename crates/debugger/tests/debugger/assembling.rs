@@ -36,7 +36,7 @@ fn every_disassembled_instruction_assembles_to_one_that_disassembles_the_same() 
 fn asm_takes_what_people_type() {
     let mut rig = Rig::clockwork();
     let cases: [(&str, &[u8]); 17] = [
-        ("LD A, 3 ; lives", &[0x3E, 3]),
+        ("LD A, 3 ;lives", &[0x3E, 3]),
         ("ld a,';'", &[0x3E, b';']),
         ("ld a,-1", &[0x3E, 0xFF]),
         ("ld a,(3+4)*2", &[0x3E, 14]),

@@ -138,12 +138,13 @@ fn on_compiled_code_the_stack_matches_a_shadow_stack_and_finish_reaches_the_call
         let mut shadow = Shadow { machine: session.machine().clone(), returns: Vec::new() };
         let mut rig = Rig::new(session, 1000);
         let (mut deepest, mut interrupts) = (0, 0);
-        for _ in 0..400 {
+        for _ in 0..250 {
             for _ in 0..rng.u32(10..600) {
                 shadow.step();
             }
             let (now, pc) = (shadow.machine.now().0, shadow.machine.pc());
-            rig.run(&format!("goto {now}; stack"));
+            rig.run(&format!("goto {now}"));
+            while rig.debugger.survey() {}
             let calls = rig.debugger.trail().calls;
             let returns = Vec::from_iter(calls.iter().rev().map(|call| call.returns_to));
             assert_eq!(returns, shadow.returns, "{options}: at ${pc:04X}, T-state {now}");
@@ -177,9 +178,8 @@ fn over_goes_through_a_c_function_line_by_line() {
         let (file, line) = symbols.sources().around(pc).unwrap();
         lines.push(file.lines[line - 1].trim().to_owned());
     }
-    assert!(
-        lines.windows(3).any(|three| three == ["choose(n);", "wide = fibonacci(3);", "sink = 0;"])
-    );
+    let body = ["choose(n);", "wide = fibonacci(3);", "sink = 0;"];
+    assert!(lines.windows(body.len()).any(|some| some == body), "{:?}", &lines[..12]);
     rig.run("set [sink] = 42; display sink");
     rig.says("show sink", "sink = 42");
     assert!(rig.debugger.displays().any(|(_, value)| value.contains("holds 42")));

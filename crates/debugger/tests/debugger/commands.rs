@@ -71,7 +71,8 @@ fn an_address_is_a_whole_expression() {
     rig.says("set hl = $4D12; memory hl & $ff00", "4D00  ");
     assert_eq!(rig.run("memory hl & $ff00 2 * 16").lines().count(), 2);
     rig.says("watch lives + 1 .. lives + 2 if a", "watch lives + 1..lives + 2 if a");
-    rig.says("comment pick_exit + 3 - from: here; notes", "comment $2969 - from: here");
+    rig.says("comment pick_exit + 3 from: here; notes", "comment $2969 from: here");
+    rig.says("comment pick_exit - the start; notes", "comment $2966 - the start");
     rig.refuses("set [$10000] = 1", "addresses run from");
 }
 

@@ -1,5 +1,6 @@
 //! The code and data map, and the user's notes.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use pacboard_builtin::Program::Maze;
@@ -52,26 +53,22 @@ fn the_map_of_a_game_without_symbols_agrees_with_its_source() {
     rig.run("frame 1500; disassemble");
     let listing = rig.debugger.listing();
     let symbols = maze_symbols();
-    let (mut code, mut code_found, mut data, mut data_found) = (0, 0, 0, 0);
-    for file in symbols.sources().files() {
-        for (line, &address) in file.addresses.iter().filter(|(_, at)| map::ROM.contains(at)) {
-            let text = file.lines[line - 1].split(';').next().unwrap();
-            let statement = text.split_once(':').map_or(text, |(_, rest)| rest);
-            let mnemonic = statement.split_whitespace().next().unwrap_or_default();
-            let row = listing.row(listing.index_of(address));
-            if mnemonic.starts_with("def") || matches!(mnemonic, "db" | "dw") {
-                data += 1;
-                data_found += usize::from(row.content != Content::Code);
-            } else if matches!(mnemonic, "ld" | "call" | "jr" | "jp" | "ret" | "inc" | "cp") {
-                code += 1;
-                code_found += usize::from(row.content == Content::Code && row.address == address);
-            }
-        }
-    }
-    let figures = format!("{code_found} of {code} instructions, {data_found} of {data} data lines");
+    // Only instructions have source lines, so any other label in ROM is on data.
+    let files = symbols.sources().files().iter();
+    let instructions = BTreeSet::from_iter(files.flat_map(|file| file.addresses.values().copied()));
+    let tables = map::ROM.filter(|at| symbols.at(*at).is_some() && !instructions.contains(at));
+    let tables = Vec::from_iter(tables);
+    let is_instruction = |address: &&u16| {
+        let row = listing.row(listing.index_of(**address));
+        row.content == Content::Code && row.address == **address
+    };
+    let (code, code_found) =
+        (instructions.len(), instructions.iter().filter(is_instruction).count());
+    let (data, data_found) = (tables.len(), tables.iter().filter(|it| !is_instruction(it)).count());
+    let figures = format!("{code_found} of {code} instructions, {data_found} of {data} tables");
     println!("{figures}");
     assert!(code > 1000 && 100 * code_found >= 99 * code, "{figures}");
-    assert!(data > 50 && 100 * data_found >= 80 * data, "{figures}");
+    assert!(data > 30 && 100 * data_found >= 80 * data, "{figures}");
 }
 
 #[test]
