@@ -1,7 +1,7 @@
 //! `debug --headless` and `disasm`.
 
-use crate::common::Sandbox;
 use crate::common::desktop::{Process, wait_until};
+use crate::common::{Ran, Sandbox};
 
 #[test]
 fn results_go_to_standard_output_and_nothing_else_does() {
@@ -84,4 +84,28 @@ fn disasm_labels_code_and_names_the_hardware() {
     assert!(listing.starts_with("pick_exit:\n  2966  22 3E 4D     ld (pick_from),hl"), "{listing}");
     assert_eq!(listing.lines().count(), 3);
     sandbox.run("disasm builtin:testcard").ends(0, &["ld (WATCHDOG),a", "ld a,(DSW1)"]);
+}
+
+#[test]
+fn the_first_stop_for_ghosts_at_junctions_is_a_real_choice() {
+    let sandbox = Sandbox::new();
+    sandbox.write("script", "continue\nwhy\n");
+    let mut command = sandbox.command("debug --headless --script script --break");
+    let ran = Ran::from(command.arg("2966 for ghosts at junctions").output().unwrap());
+    let why = ran.ends(0, &["column"]).stdout;
+    let is_open_exit = |line: &&str| line.starts_with("  ") && !line.contains("barred");
+    assert!(!why.contains("demo") && why.lines().filter(is_open_exit).count() >= 2, "{why}");
+}
+
+#[test]
+fn a_command_does_not_write_over_the_program_or_the_script() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.bin", [0x76]);
+    for command in ["save", "screenshot", "trace", "notes save"] {
+        for input in ["p.bin", "script"] {
+            sandbox.write("script", format!("{command} {input}\n"));
+            sandbox.run("debug p.bin --headless --force --script script").ends(2, &["destroy"]);
+        }
+    }
+    assert_eq!(sandbox.read("p.bin"), [0x76]);
 }

@@ -155,3 +155,12 @@ fn source_of_random_roms_assembles_to_the_same_bytes() {
         source_gives_the_same_bytes(&sandbox, "random.com", &rom[..3000]);
     }
 }
+
+#[test]
+fn the_manuals_way_to_endless_lives_is_true() {
+    let manual = std::fs::read_to_string(repository("docs/debugger.md")).unwrap().replace('\r', "");
+    let script = manual.split("```pacboard-script\n").nth(1).unwrap().split("```").next().unwrap();
+    let script = format!("{script}patches\nframe 3000\nassert [lives] == 2\n");
+    let said = ["$4E14 (lives) is 2", "2 addresses are left", "(take_life): 00, was 35"];
+    Sandbox::new().run_with_input("debug --headless", &script).ends(0, &said);
+}

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use pacboard_machine::{FRAME_TSTATES, Time};
-use pacboard_session::{CallStack, Host, Session, Skimmer};
+use pacboard_session::{Call, CallStack, Host, Session, Skimmer};
 
-/// A routine's total counts only the outermost this many calls, in case the stack runs away.
-const DEPTH_COUNTED: usize = 32;
+/// The position of the account for the code outside every call, after those for the addresses.
+const OUTSIDE: usize = 0x10000;
 
 /// One routine's share of a [`Profile`].
 #[derive(Clone, Debug, Default)]
@@ -110,7 +110,7 @@ impl Profiler {
         Self {
             start: past.now(),
             end: session.now(),
-            accounts: Accounts::new(past.now()),
+            accounts: Accounts::new(past.now(), &stack),
             past,
             skimmer: Skimmer::default(),
             stack,
@@ -120,6 +120,11 @@ impl Profiler {
 
     pub(crate) fn reached(&self) -> Time {
         self.past.now()
+    }
+
+    /// For all of history, when only [`Profile::executed`] is wanted. That is quicker.
+    pub(crate) fn for_coverage(session: &Session) -> Self {
+        Self { skimmer: Skimmer::without_calls(), ..Self::new(session, u64::MAX) }
     }
 
     /// Whether every frame has been replayed.
@@ -132,80 +137,140 @@ impl Profiler {
         let Self { past, skimmer, stack, accounts, .. } = self;
         let frame = past.machine().frame();
         past.skim(self.end.min(Time::of_frame(frame + 1)), skimmer, |step, machine| {
-            if step.is_instruction() {
-                // A CALL is its caller's cost, and a RET its own routine's.
-                accounts.charge_until(machine.now(), stack);
-            } else {
-                accounts.charge_until(step.time, stack);
-            }
-            let depth = stack.calls().len();
+            let now = machine.now();
+            // A CALL is its caller's cost, and a RET its own routine's.
+            accounts.charge_until(if step.is_instruction() { now } else { step.time });
             stack.follow(step, machine);
-            if let Some(call) = stack.calls().get(depth) {
-                accounts.of(Some(call.to)).calls += 1;
-            }
+            accounts.follow(stack);
             if step.is_interrupt {
                 // Taking an interrupt is its handler's cost.
-                accounts.charge_until(machine.now(), stack);
+                accounts.charge_until(now);
             }
-            accounts.charged_until = machine.now();
+            // A wait is nobody's.
+            accounts.charged_until = now;
         });
-        accounts.charge_until(past.now(), stack);
+        accounts.charge_until(past.now());
         self.frames.push((frame, std::mem::take(&mut accounts.busy)));
     }
 
     /// The account so far.
     pub fn profile(&self) -> Profile {
-        let all = self.accounts.called.iter().chain([&self.accounts.outside]);
-        let used = all.filter(|routine| routine.calls > 0 || routine.total > 0 || routine.own > 0);
-        let mut routines = Vec::from_iter(used.cloned());
+        let mut routines = self.accounts.clone().into_routines();
         routines.sort_by_key(|routine| (Reverse(routine.own), routine.address));
         let executed = (0..=u16::MAX).map(|address| self.skimmer.has_run(address)).collect();
         Profile { routines, frames: self.frames.clone(), executed }
     }
 }
 
+/// Each routine's time. It is kept in a constant time for each call, however deep the stack is.
+#[derive(Clone)]
 struct Accounts {
-    /// By address.
-    called: Vec<Routine>,
-    outside: Routine,
+    /// By address, and then one for the code outside every call.
+    routines: Vec<Account>,
+    /// What is running.
+    innermost: Visit,
+    /// What is waiting for that to return, outermost first.
+    callers: Vec<Visit>,
     charged_until: Time,
     /// The T-states that have been charged in this frame.
     busy: u64,
 }
 
+#[derive(Clone, Default)]
+struct Account {
+    calls: u64,
+    own: u64,
+    total: u64,
+    /// The level of its innermost open call, if it has one.
+    open_at_level: Option<usize>,
+}
+
+/// An open call, or the code outside every call.
+#[derive(Clone, Copy)]
+struct Visit {
+    /// A position in `routines`.
+    routine: usize,
+    /// How many interrupts it is inside.
+    level: usize,
+    /// The routine's `open_at_level` before this call.
+    was_open_at_level: Option<usize>,
+    /// Its T-states so far, with those of the calls that have returned to it.
+    tstates: u64,
+}
+
 impl Accounts {
-    fn new(start: Time) -> Self {
-        let routine = |address| Routine { address: Some(address), ..Routine::default() };
-        let called = (0..=u16::MAX).map(routine).collect();
-        Self { called, outside: Routine::default(), charged_until: start, busy: 0 }
-    }
-
-    fn of(&mut self, address: Option<u16>) -> &mut Routine {
-        match address {
-            Some(address) => &mut self.called[usize::from(address)],
-            None => &mut self.outside,
+    fn new(start: Time, stack: &CallStack) -> Self {
+        let mut accounts = Self {
+            routines: vec![Account::default(); OUTSIDE + 1],
+            innermost: Visit { routine: OUTSIDE, level: 0, was_open_at_level: None, tstates: 0 },
+            callers: Vec::new(),
+            charged_until: start,
+            busy: 0,
+        };
+        for call in stack.calls() {
+            accounts.open(call);
         }
+        accounts
     }
 
-    /// Charges the time up to `time` to the open calls.
-    fn charge_until(&mut self, time: Time, stack: &CallStack) {
+    /// Charges the time up to `time` to what is running.
+    fn charge_until(&mut self, time: Time) {
         let (Time(from), Time(to)) = (self.charged_until, time);
         let tstates = to - from;
         self.charged_until = time;
         self.busy += tstates;
+        self.innermost.tstates += tstates;
+        self.routines[self.innermost.routine].own += tstates;
+    }
 
-        let calls = stack.calls();
-        self.of(calls.last().map(|call| call.to)).own += tstates;
-        let interrupt = calls.iter().rposition(|call| call.is_interrupt);
-        if interrupt.is_none() {
-            self.outside.total += tstates;
+    /// Catches up with `stack`, which has followed one step.
+    fn follow(&mut self, stack: &CallStack) {
+        let (calls, has_opened) = (stack.calls(), stack.has_just_opened());
+        while self.callers.len() + usize::from(has_opened) > calls.len() {
+            self.close();
         }
-        let open = &calls[interrupt.unwrap_or(0)..];
-        for (depth, call) in open.iter().enumerate().take(DEPTH_COUNTED) {
-            // A routine that has called itself is charged once.
-            if !open[..depth].iter().any(|outer| outer.to == call.to) {
-                self.of(Some(call.to)).total += tstates;
-            }
+        if has_opened && let [.., call] = calls {
+            self.open(call).calls += 1;
         }
+    }
+
+    fn open(&mut self, call: &Call) -> &mut Account {
+        let routine = call.to.into();
+        let level = self.innermost.level + usize::from(call.is_interrupt);
+        let account = &mut self.routines[routine];
+        self.callers.push(self.innermost);
+        self.innermost =
+            Visit { routine, level, was_open_at_level: account.open_at_level, tstates: 0 };
+        account.open_at_level = Some(level);
+        account
+    }
+
+    fn close(&mut self) {
+        let Some(caller) = self.callers.pop() else { return };
+        let Visit { routine, level, was_open_at_level, tstates } = self.innermost;
+        let account = &mut self.routines[routine];
+        account.open_at_level = was_open_at_level;
+        // A routine that has called itself is charged once.
+        if was_open_at_level != Some(level) {
+            account.total += tstates;
+        }
+        self.innermost = caller;
+        // An interrupt's time is not a part of what it interrupts.
+        if caller.level == level {
+            self.innermost.tstates += tstates;
+        }
+    }
+
+    /// The routines that have run, as if every call ended now.
+    fn into_routines(mut self) -> Vec<Routine> {
+        while !self.callers.is_empty() {
+            self.close();
+        }
+        self.routines[OUTSIDE].total = self.innermost.tstates;
+        let routine = |(position, Account { calls, own, total, .. }): (usize, Account)| {
+            let address = u16::try_from(position).ok();
+            (calls > 0 || total > 0 || own > 0).then_some(Routine { address, calls, own, total })
+        };
+        self.routines.into_iter().enumerate().filter_map(routine).collect()
     }
 }

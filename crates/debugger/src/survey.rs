@@ -11,6 +11,8 @@ use crate::trace::describe_step;
 
 const FRAMES_BETWEEN_CHECKPOINTS: u64 = 20;
 const CHECKPOINTS_IN_A_SLICE: usize = 4;
+/// Code in RAM is followed a step at a time, which is slow. Exploring ends after this many.
+const STEPS_EXPLORED: usize = 500_000;
 
 pub(crate) struct Survey {
     pub(crate) skimmer: Skimmer,
@@ -79,13 +81,17 @@ impl Survey {
         }
     }
 
-    fn learn(&mut self, fork: &mut Session, end: Time, stack: &mut CallStack) {
+    /// Runs `fork` to `end`. Returns how many steps had to be made one at a time.
+    fn learn(&mut self, fork: &mut Session, end: Time, stack: &mut CallStack) -> usize {
+        let mut steps = 0;
         fork.skim(end, &mut self.skimmer, |step, machine| {
+            steps += 1;
             stack.follow(step, machine);
             if step.is_indirect_jump() {
                 self.indirect_jumps.insert(Jump { from: step.pc, to: machine.pc() });
             }
         });
+        steps
     }
 
     /// A fork at the latest checkpoint that is still in the session's past, and its open calls.
@@ -127,8 +133,15 @@ impl Debugger {
     /// Runs a copy of the machine on for some frames, so that the [`listing`](Self::listing) knows
     /// more of what is code and what is data.
     pub fn explore(&mut self, frames: u64) {
-        let end = Time::of_frame(self.session.machine().frame() + frames);
-        self.survey.learn(&mut self.session.fork(), end, &mut CallStack::default());
+        let mut future = self.session.fork();
+        let mut steps = 0;
+        for _ in 0..frames {
+            let end = Time::of_frame(future.machine().frame() + 1);
+            steps += self.survey.learn(&mut future, end, &mut CallStack::default());
+            if steps > STEPS_EXPLORED {
+                break;
+            }
+        }
         self.forget_code_map();
     }
 

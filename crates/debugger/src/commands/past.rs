@@ -73,7 +73,7 @@ pub(super) fn profile(debugger: &mut Debugger, arguments: &mut Arguments) -> Out
 }
 
 pub(super) fn coverage(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
-    let profiler = Profiler::new(&debugger.session, u64::MAX);
+    let profiler = Profiler::for_coverage(&debugger.session);
     debugger.open_job(Profiling { profiler, report: Report::Coverage });
     Ok(())
 }

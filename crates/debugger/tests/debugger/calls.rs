@@ -1,11 +1,13 @@
 //! `stack`, `finish`, `next` and `over` on code that treats the stack as compilers do.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use pacboard_machine::{Machine, Model, Roms};
-use pacboard_session::{Program, Session};
+use pacboard_debugger::{Profile, Routine};
+use pacboard_machine::{Machine, Model, Roms, Use};
+use pacboard_session::{CallStack, Program, Session};
 use pacboard_symbols::Symbols;
 
 use crate::rig::{Rig, listed, maze, session};
@@ -178,9 +180,51 @@ fn over_goes_through_a_c_function_line_by_line() {
         let (file, line) = symbols.sources().around(pc).unwrap();
         lines.push(file.lines[line - 1].trim().to_owned());
     }
-    let body = ["choose(n);", "wide = fibonacci(3);", "sink = 0;"];
+    let body = ["choose(n);", "sink = 0;"];
     assert!(lines.windows(body.len()).any(|some| some == body), "{:?}", &lines[..12]);
     rig.run("set [sink] = 42; display sink");
     rig.says("show sink", "sink = 42");
     assert!(rig.debugger.displays().any(|(_, value)| value.contains("holds 42")));
+}
+
+/// The profiler skims the past. This goes through it a step at a time, and adds the time up.
+#[test]
+fn the_profile_agrees_with_a_count_of_every_step() {
+    for (session, frames) in [(maze(Model::Board), 520), (crate::rig::chaos(2, Model::Board), 20)] {
+        let mut walker = session.fork();
+        let mut rig = Rig::new(session, 1000);
+        rig.run(&format!("catch watchdog off; frame {frames}"));
+
+        let mut stack = CallStack::default();
+        let mut ran = BTreeSet::new();
+        let (mut own, mut total) = (BTreeMap::new(), BTreeMap::new());
+        walker.walk(rig.machine().now(), |step, machine| {
+            let before = stack.clone();
+            stack.follow(step, machine);
+            if step.is_idle {
+                return;
+            }
+            if step.is_instruction() {
+                ran.extend([step.pc, machine.first_mirror(step.pc, Use::Execute)]);
+            }
+            let calls = if step.is_interrupt { stack.calls() } else { before.calls() };
+            let tstates = machine.now().0 - step.time.0;
+            *own.entry(calls.last().map(|call| call.to)).or_insert(0) += tstates;
+            let interrupt = calls.iter().rposition(|call| call.is_interrupt);
+            let open = calls[interrupt.unwrap_or(0)..].iter().map(|call| Some(call.to));
+            for address in BTreeSet::from_iter(open.chain(interrupt.is_none().then_some(None))) {
+                *total.entry(address).or_insert(0) += tstates;
+            }
+        });
+
+        let profile = Profile::of(rig.debugger.session(), frames, &());
+        let column = |value: fn(&Routine) -> u64| {
+            let used = profile.routines.iter().filter(|routine| value(routine) > 0);
+            BTreeMap::from_iter(used.map(|routine| (routine.address, value(routine))))
+        };
+        assert_eq!(column(|routine| routine.own), own);
+        assert_eq!(column(|routine| routine.total), total);
+        assert_eq!(BTreeSet::from_iter((0..=u16::MAX).filter(|&at| profile.executed(at))), ran);
+        rig.says("coverage", &format!("{} instructions have run", ran.len()));
+    }
 }

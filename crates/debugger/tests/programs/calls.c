@@ -80,7 +80,6 @@ void main(void)
 {
     for (uint8_t n = 0;; n++) {
         choose(n);
-        wide = fibonacci(3);
         sink = 0;
     }
 }

@@ -50,6 +50,7 @@ impl Call {
 #[derive(Clone, Debug, Default)]
 pub struct CallStack {
     calls: Vec<Call>,
+    has_just_opened: bool,
 }
 
 impl CallStack {
@@ -70,12 +71,13 @@ impl CallStack {
             calls.extend(call);
         }
         calls.reverse();
-        Self { calls }
+        Self { calls, has_just_opened: false }
     }
 
     /// Follows `step`, which `machine` has just made. Returns whether it returned from a call that
     /// was opened before this stack was.
     pub fn follow(&mut self, step: &Step, machine: &Machine) -> bool {
+        self.has_just_opened = false;
         let sp = machine.sp();
         let pushed = step.sp.wrapping_sub(sp) as i16;
         match step.kind {
@@ -114,13 +116,23 @@ impl CallStack {
         &self.calls
     }
 
+    /// Whether the step that was last followed opened the innermost call.
+    pub fn has_just_opened(&self) -> bool {
+        self.has_just_opened
+    }
+
     fn open(&mut self, step: &Step, machine: &Machine) {
         // A call that comes round again, with its earlier self popped, has abandoned that one.
-        let popped = self.calls.iter().rev().take_while(|call| call.is_popped_at(step.sp));
-        if let Some(depth) = popped.map(|call| call.from).position(|from| from == step.pc) {
-            self.calls.truncate(self.calls.len() - 1 - depth);
+        let mut depth = self.calls.len();
+        while depth > 0 && self.calls[depth - 1].is_popped_at(step.sp) {
+            depth -= 1;
+            if self.calls[depth].from == step.pc {
+                self.calls.truncate(depth);
+                break;
+            }
         }
         if self.calls.len() < DEPTH_LIMIT {
+            self.has_just_opened = true;
             self.calls.push(Call {
                 from: step.pc,
                 to: machine.pc(),

@@ -19,6 +19,7 @@ const LONGEST_INSTRUCTION: u16 = 4;
 pub struct Skimmer {
     ran: Vec<bool>,
     notes_reads: bool,
+    follows_calls: bool,
     /// For each byte of the program that has been read as data, the first instruction to do so.
     readers: BTreeMap<u16, u16>,
     /// Instructions that read code as data, as a checksum does. What they read proves nothing.
@@ -36,6 +37,7 @@ impl Default for Skimmer {
         Self {
             ran: vec![false; ADDRESSES],
             notes_reads: false,
+            follows_calls: true,
             readers: BTreeMap::new(),
             scanners: BTreeSet::new(),
             revision: 0,
@@ -50,6 +52,11 @@ impl Skimmer {
     /// One that also notes which bytes of the program are read as data. That is slower.
     pub fn with_reads() -> Self {
         Self { notes_reads: true, ..Self::default() }
+    }
+
+    /// One that shows each instruction once, calls too. That is faster.
+    pub fn without_calls() -> Self {
+        Self { follows_calls: false, ..Self::default() }
     }
 
     /// Whether an instruction at `address` has run.
@@ -87,11 +94,10 @@ impl Skimmer {
             self.ran[usize::from(machine.first_mirror(step.pc, Use::Execute))] = true;
             self.revision += 1;
         }
-        if step.kind == Kind::Plain
-            && !has_banks
-            && machine.region(step.pc) == Region::Rom
-            && !self.traps.has(step.pc, Use::Execute)
-        {
+        let is_always_plain = || {
+            matches!(step.kind, Kind::Plain) && !has_banks && machine.region(step.pc) == Region::Rom
+        };
+        if (!self.follows_calls || is_always_plain()) && !self.traps.has(step.pc, Use::Execute) {
             self.marks.clear(step.pc, Use::Execute);
         }
     }
