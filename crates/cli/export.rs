@@ -1,47 +1,45 @@
 //! `pacboard export`.
 
 use anyhow::bail;
-use pacboard_files::{self as files, shown};
+use pacboard_files::{Gate, shown};
+use pacboard_machine::Roms;
+use pacboard_roms::{Contents, Report, Source, Status};
 use pacboard_session::Program;
 
 use crate::args::ExportArgs;
-use crate::{launch, terminal};
+use crate::{Outcome, launch, terminal};
 
-pub fn export(args: &ExportArgs) -> anyhow::Result<()> {
+pub fn export(args: &ExportArgs) -> anyhow::Result<Outcome> {
+    let gate = args.output.gate();
+    terminal::warn_of_ignored(&[("--symbols", !args.chips.symbols.is_empty())], "export");
+    if args.repair {
+        return repair(args, &gate);
+    }
     let (_, loaded) = launch::load(&args.chips, Some(&args.roms))?;
+    for path in &loaded.files {
+        gate.add_input(path);
+    }
     let Program::Board(roms) = loaded.program else {
         bail!(
             "{} is a CP/M program, which has no chips. Name a set or a program for the board",
             shown(&args.roms)
         );
     };
-    let (set, chips) = pacboard_roms::export(&roms);
-    // The folder might be someone's only dump of a board, so only an earlier export is replaced.
-    let record = args.dir.join(".pacboard-export");
-    let written = files::read_text(&record, 1 << 16).unwrap_or_default();
-    let line = |bytes: &[u8]| hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes)) + "\n";
-    for (name, bytes) in &chips {
-        let path = args.dir.join(name);
-        if path.exists()
-            && !files::read(&path, 1 << 20)
-                .is_ok_and(|old| old == *bytes || written.contains(&line(&old)))
-        {
-            bail!(
-                "{} is there already, and was not written by `pacboard export`. Remove it, or choose another folder",
-                shown(&path)
-            );
-        }
+    if args.art {
+        write_art(&roms, args, &gate)?;
+    } else {
+        write_chips(&roms, args, &gate)?;
     }
-    files::create_folder(&args.dir)?;
-    chips.iter().try_for_each(|(name, bytes)| files::write(&args.dir.join(name), bytes))?;
-    files::write(
-        &record,
-        String::from_iter(chips.iter().map(|(_, bytes)| line(bytes))).as_bytes(),
-    )?;
+    Ok(Outcome::Success)
+}
+
+fn write_chips(roms: &Roms, args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> {
+    let exported = pacboard_roms::export_to(roms, &args.dir, gate)?;
     terminal::note(&format!(
-        "wrote {} chips to {}, under the names of MAME's {set} set",
-        chips.len(),
-        shown(&args.dir)
+        "wrote {} chips to {}, under the names of MAME's {} set",
+        exported.chips,
+        shown(&args.dir),
+        exported.set
     ));
     if roms.timing.is_none() {
         terminal::note(
@@ -49,4 +47,82 @@ pub fn export(args: &ExportArgs) -> anyhow::Result<()> {
         );
     }
     Ok(())
+}
+
+fn write_art(roms: &Roms, args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> {
+    let art = pacboard_art::export(roms);
+    let files = Vec::from_iter(art.iter().map(|(name, bytes)| (*name, bytes.as_slice())));
+    pacboard_roms::export_files(&files, Contents::Art, &args.dir, gate)?;
+    let names = Vec::from_iter(files.iter().map(|&(name, _)| name));
+    terminal::note(&format!("wrote {} to {}", names.join(", "), shown(&args.dir)));
+    Ok(())
+}
+
+/// Writes only chips that have their known checksums, as each may be burnt.
+fn repair(args: &ExportArgs, gate: &Gate) -> anyhow::Result<Outcome> {
+    let report = report_to_repair(args)?;
+    for path in report.files.iter().chain(&args.chips.manifest) {
+        gate.add_input(path);
+    }
+    let chips =
+        report.chips.iter().filter_map(|chip| Some((&*chip.name, chip.good_image.as_deref()?)));
+    let chips = Vec::from_iter(chips);
+    if !chips.is_empty() {
+        pacboard_roms::export_files(&chips, Contents::Chips, &args.dir, gate)?;
+    }
+
+    let mut outcome = Outcome::Success;
+    let mut repaired = 0;
+    for chip in &report.chips {
+        let name = &chip.name;
+        match (chip.status, &chip.diagnosis) {
+            (Status::Good, _) => {}
+            (_, Some(diagnosis)) if diagnosis.repaired.is_some() => {
+                repaired += 1;
+                terminal::note(&format!("repaired {name}. {}", diagnosis.text));
+            }
+            (_, Some(diagnosis)) => {
+                outcome = Outcome::Wrong;
+                terminal::note(&format!(
+                    "left out {name}, as its fault is not proved. {}",
+                    diagnosis.text
+                ));
+            }
+            (_, None) => {
+                terminal::note(&format!("left out {name}, which is missing"));
+                if !chip.optional {
+                    outcome = Outcome::Wrong;
+                }
+            }
+        }
+    }
+    let folder = shown(&args.dir);
+    terminal::note(&match chips.len() {
+        0 => "wrote nothing".into(),
+        1 => format!("wrote 1 good chip to {folder}; repaired: {repaired}"),
+        count => format!("wrote {count} good chips to {folder}; repaired: {repaired}"),
+    });
+    Ok(outcome)
+}
+
+fn report_to_repair(args: &ExportArgs) -> anyhow::Result<Report> {
+    let path = shown(&args.roms);
+    if path.starts_with("builtin:") {
+        bail!("{path} is built in, and has nothing to repair. Leave out --repair");
+    }
+    let catalog = launch::catalog(&args.chips.manifest)?;
+    let mut reports = Vec::new();
+    for source in Source::list(&[&args.roms])? {
+        let found = pacboard_roms::verify(&source, &catalog, args.chips.set.as_deref())?;
+        reports.extend(found.into_iter().filter(|report| report.set.is_some()));
+    }
+    match reports.len() {
+        0 => bail!(
+            "{path} is no known set, and a repair is proved by a good chip's checksums. Give them with --manifest"
+        ),
+        1 => Ok(reports.remove(0)),
+        count => {
+            bail!("{path} holds {count} sets or boards. Name the folder of one, or add --set NAME")
+        }
+    }
 }

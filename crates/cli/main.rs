@@ -67,7 +67,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Debug(args)) => return debug::debug(&args),
         Some(Command::Verify(args)) => return verify::verify(&args),
         Some(Command::Test(args)) => return test::test(&args),
-        Some(Command::Export(args)) => export::export(&args)?,
+        Some(Command::Export(args)) => return export::export(&args),
         Some(Command::Disasm(args)) => disasm::disasm(&args)?,
         Some(Command::Bench(args)) => bench::bench(&args)?,
         Some(Command::Settings) => {

@@ -1,4 +1,4 @@
-//! `verify`.
+//! `verify` and `export`.
 
 use serde_json::{Value, json};
 
@@ -82,4 +82,113 @@ fn a_folder_of_archives_shows_progress_and_names_a_broken_one() {
     sandbox.run("verify many").ends(1, &["checked: 15 of 30", "30 unrelated"]);
     sandbox.write("many/broken.zip", "PK");
     sandbox.run("verify many").ends(2, &["broken.zip", "30 unrelated"]);
+}
+
+/// The test card in `set`, and its manifest in `mine.tsv`.
+fn with_recorded_set() -> Sandbox {
+    let sandbox = with_testcard();
+    sandbox.run("verify set --set mine --write-manifest mine.tsv").ends(0, &[]);
+    sandbox
+}
+
+fn change(sandbox: &Sandbox, name: &str, change: impl Fn(&mut Vec<u8>)) {
+    let mut bytes = sandbox.read(name);
+    change(&mut bytes);
+    sandbox.write(name, bytes);
+}
+
+#[test]
+fn a_manifest_never_replaces_a_chip() {
+    let sandbox = with_testcard();
+    sandbox.write("other.zip", "PK\x03\x04");
+    let chip = sandbox.read("set/pacman.6e");
+    sandbox
+        .run("verify set --write-manifest set/pacman.6e --force")
+        .ends(2, &["this command reads"]);
+    sandbox.run("verify --write-manifest set/pacman.6e set/pacman.6f").ends(2, &["--force"]);
+    sandbox.run("verify set --write-manifest other.zip").ends(2, &["an archive"]);
+    assert_eq!(sandbox.read("set/pacman.6e"), chip);
+}
+
+#[test]
+fn a_manifest_may_go_to_standard_output_alone() {
+    let sandbox = with_recorded_set();
+    for name in ["-", "/dev/stdout"] {
+        let ran =
+            sandbox.run(&format!("verify set --set mine --write-manifest {name}")).ends(0, &[]);
+        assert_eq!(ran.stdout, sandbox.text("mine.tsv"));
+    }
+    sandbox.run("verify set --json --write-manifest -").ends(2, &["standard output"]);
+}
+
+#[test]
+fn a_manifest_that_is_updated_keeps_its_other_sets() {
+    let sandbox = with_recorded_set();
+    sandbox.run("export builtin:maze maze").ends(0, &[]);
+    sandbox.run("verify maze --manifest mine.tsv --write-manifest mine.tsv").ends(0, &[]);
+    let ran = sandbox.run("verify --brief set maze --manifest mine.tsv").ends(0, &[]);
+    assert_eq!(
+        ran.stdout,
+        "set: mine, good\nmaze: maze, good\n2 good, 0 faulty or unknown, 0 unrelated\n"
+    );
+}
+
+#[test]
+fn a_bad_board_beside_a_good_one_fails_in_lines_of_80_columns() {
+    let sandbox = with_recorded_set();
+    for board in ["a", "b"] {
+        sandbox.run(&format!("export builtin:testcard boards/{board}")).ends(0, &[]);
+    }
+    change(&sandbox, "boards/b/pacman.5e", |chip| chip.iter_mut().for_each(|byte| *byte |= 0xC0));
+    let words = ["boards/a: mine", "boards/b: mine", "D6 (pin 16) is 1", "Expected CRC32"];
+    let ran = sandbox.run("verify boards --manifest mine.tsv").ends(1, &words);
+    assert!(ran.stdout.lines().all(|line| line.chars().count() <= 80), "{}", ran.stdout);
+    sandbox.run("verify --brief boards --manifest mine.tsv").ends(1, &["boards/b: mine, BAD 5E\n"]);
+
+    let reports = report(&sandbox, "boards --manifest mine.tsv", 1);
+    let [good, bad] = [0, 1].map(|board| &reports[board]["chips"][4]);
+    assert_eq!((&bad["expected"]["sha1"], &bad["misplaced"]), (&good["sha1"], &json!(false)));
+    let diagnosis = &bad["diagnosis"];
+    assert_eq!(json!([diagnosis["kind"], diagnosis["bits"]]), json!(["stuck-data-bits", [6, 7]]));
+}
+
+#[test]
+fn nothing_is_called_all_good_while_a_file_is_in_doubt() {
+    let sandbox = with_recorded_set();
+    sandbox.write("set/again.5e", [0xFF; 4096]);
+    let ran = sandbox.run("verify set --manifest mine.tsv").ends(0, &["another read is bad"]);
+    assert!(!ran.stdout.contains("all 10"));
+    sandbox.write("set/6f.hex", ":0100000011EF");
+    sandbox.run("verify set --manifest mine.tsv").ends(2, &["6f.hex, line 1"]);
+}
+
+#[test]
+fn a_repair_writes_only_good_chips() {
+    let sandbox = with_recorded_set();
+    change(&sandbox, "set/pacman.5e", |chip| chip.rotate_left(2048));
+    sandbox.run("export set set --repair --manifest mine.tsv").ends(2, &["this command reads"]);
+    sandbox.run("export set out --repair --manifest mine.tsv").ends(0, &["repaired pacman.5e"]);
+    sandbox.run("verify out --manifest mine.tsv").ends(0, &["all 10 chips are good"]);
+
+    change(&sandbox, "set/pacman.5f", |chip| chip[..9].fill(0x5A));
+    sandbox.run("export set out --repair --manifest mine.tsv").ends(1, &["left out pacman.5f"]);
+    assert!(!sandbox.path("out/pacman.5f").exists());
+    sandbox.run("export set out --repair").ends(2, &["--manifest"]);
+}
+
+#[test]
+fn a_boot_test_passes_our_programs_and_fails_a_starved_watchdog() {
+    let sandbox = with_recorded_set();
+    sandbox.run("verify --boot builtin:maze").ends(0, &["choices in play", "It comes up"]);
+    sandbox.run("verify --boot set --manifest mine.tsv").ends(0, &["all 10", "It comes up"]);
+
+    // jr $
+    change(&sandbox, "set/pacman.6e", |chip| chip[..2].copy_from_slice(&[0x18, 0xFE]));
+    sandbox.run("verify --boot set").ends(1, &["FAILED   It runs with no watchdog", "bug report"]);
+    let boot = &report(&sandbox, "--boot set", 1)[0]["boot"];
+    let first = &boot["checks"][0];
+    assert_eq!(
+        json!([boot["passed"], first["name"], first["verdict"]]),
+        json!([false, "watchdog", "failed"])
+    );
 }

@@ -264,7 +264,7 @@ fn standard_output_pipes_and_links_are_written_through() {
         assert!(command.stdout(log).status().unwrap().success());
         let log = sandbox.text("log");
         assert!(log.starts_with("earlier\n") && log.ends_with("</testsuites>\n"), "{log}");
-        sandbox.run(&format!("verify set --write-manifest {name}")).ends(1, &["pacman.6e"]);
+        sandbox.run(&format!("verify set --write-manifest {name}")).ends(0, &["pacman.6e"]);
     }
 
     fs::create_dir(sandbox.path("synced")).unwrap();

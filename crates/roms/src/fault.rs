@@ -40,6 +40,31 @@ pub enum Fault {
     UnstableReads,
 }
 
+impl Fault {
+    /// Its `kind` in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Blank => "blank",
+            Self::StuckDataBit(_) => "stuck-data-bit",
+            Self::StuckAddressLine(_) => "stuck-address-line",
+            Self::SwappedDataLines(..) => "swapped-data-lines",
+            Self::ChangedByte(_) => "changed-byte",
+            Self::Truncated => "truncated",
+            Self::OtherSet => "other-set",
+            Self::Unknown => "unknown",
+            Self::StuckDataBits(_) => "stuck-data-bits",
+            Self::StuckAddressLines(_) => "stuck-address-lines",
+            Self::BridgedDataLines(..) => "bridged-data-lines",
+            Self::HalfBlank(_) => "half-blank",
+            Self::SwappedAddressLines(..) => "swapped-address-lines",
+            Self::Reordered => "reordered",
+            Self::Inverted => "inverted",
+            Self::ChangedBits(..) => "changed-bits",
+            Self::UnstableReads => "unstable-reads",
+        }
+    }
+}
+
 /// A fault, with the evidence for it and what to try next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

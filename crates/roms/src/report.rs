@@ -37,6 +37,8 @@ pub struct ChipReport {
     pub diagnosis: Option<Diagnosis>,
     /// The checksums that the chip should have.
     pub expected: Option<Checksums>,
+    /// A set is complete without it, as it is without the timing PROM.
+    pub optional: bool,
     /// Its file is named for another socket.
     pub misplaced: bool,
     /// The chip as it should be, if it is good or its fault is proved.
@@ -82,6 +84,8 @@ pub struct Report {
     pub unrelated: bool,
     /// How many files that may hold chips could not be read. The notes say why.
     pub unchecked: usize,
+    /// How many files are for no socket. The notes name them.
+    pub unused: usize,
     /// The board with these very chips in it, if there are enough to run it.
     pub roms: Option<Box<Roms>>,
     /// The files on disk that were read for it, apart from manifests.

@@ -15,6 +15,8 @@ struct Folder<'a> {
     dumps: Vec<usize>,
     /// The region and offset of each socket that the files are for.
     sockets: BTreeSet<(&'a str, usize)>,
+    /// The CRCs of the known chips that are whole files in the folder itself.
+    chips: BTreeSet<u32>,
 }
 
 impl Folder<'_> {
@@ -34,13 +36,7 @@ pub(crate) fn find(
         return Vec::new();
     }
     let mut folders = folders(dumps, images, catalog);
-    let top = folders.keys().next().copied().unwrap_or_default();
-    let set_of = |path: &str| catalog.sets().find(|set| set.is_called(names::file_name(path)));
-    // In a merged or split collection, a clone's folder has only what its parent lacks.
-    let has_clones = folders.iter().any(|(path, folder)| {
-        set_of(path)
-            .is_some_and(|set| !set.parent.is_empty() && folder.dumps.len() < set.chips.len())
-    });
+    let family = family_folders(&folders, catalog);
 
     let mut boards = Vec::new();
     // A folder's path sorts after its parent's.
@@ -56,8 +52,29 @@ pub(crate) fn find(
     if boards.len() < 2 {
         return Vec::new();
     }
-    boards.retain(|&(path, _)| !has_clones || path != top && set_of(path).is_none());
+    boards.retain(|(path, _)| !family.contains(path));
     boards.into_iter().rev().map(|(path, dumps)| (path.into(), dumps)).collect()
+}
+
+/// The folders of a merged or split collection, which share their chips. A clone's folder has the
+/// clone's name, and none of the chips that are in its parent's.
+fn family_folders<'a>(folders: &BTreeMap<&'a str, Folder>, catalog: &Catalog) -> BTreeSet<&'a str> {
+    let mut family = BTreeSet::new();
+    for (&path, folder) in folders {
+        let Some(set) = catalog.sets().find(|set| set.is_called(names::file_name(path))) else {
+            continue;
+        };
+        let outer = without_last_part(path);
+        let beside = format!("{}{}", &path[..path.len() - set.name.len()], set.parent);
+        let parent = folders.get_key_value(&*beside).or_else(|| folders.get_key_value(outer));
+        if let Some((&parent_path, parent)) = parent
+            && !set.parent.is_empty()
+            && parent.chips.is_disjoint(&folder.chips)
+        {
+            family.extend([path, parent_path]);
+        }
+    }
+    family
 }
 
 fn folders<'a>(
@@ -73,6 +90,7 @@ fn folders<'a>(
     }
     for image in images.iter().filter(|image| !is_uniform(&image.bytes)) {
         let folder = folders.entry(without_last_part(&image.first_dump(dumps).path)).or_default();
+        folder.chips.extend(image.is_plain(dumps).then_some(image.hashes.crc32));
         let owner = catalog.owners(image.hashes).next();
         folder.sockets.extend(owner.map(|(_, chip)| (chip.region.as_str(), chip.offset)));
     }

@@ -31,26 +31,16 @@ const STRETCHES_SHOWN: usize = 10;
 ///
 /// There is a report for each set, and for each board that has a folder of its own.
 pub fn verify(source: &Source, catalog: &Catalog, set: Option<&str>) -> Result<Vec<Report>, Error> {
-    let unrelated = |notes| {
-        vec![Report { path: shown(&source.path), unrelated: true, notes, ..Report::default() }]
-    };
-    if source.company == Company::Many {
-        match collection::looks_related(source, catalog) {
-            Ok(true) => {}
-            Ok(false) => return Ok(unrelated(Vec::new())),
-            // It is not named for a set, and among so many a bad download is to be expected.
-            Err(error @ (Error::Archive { .. } | Error::Empty { .. })) => {
-                let notes = vec![format!("Left out: {error}.")];
-                return Ok(vec![Report { unchecked: 1, ..unrelated(notes).remove(0) }]);
-            }
-            Err(error) => return Err(error),
-        }
+    let unrelated =
+        || vec![Report { path: shown(&source.path), unrelated: true, ..Report::default() }];
+    if source.company == Company::Many && !collection::looks_related(source, catalog)? {
+        return Ok(unrelated());
     }
     match verify_in_full(source, catalog, set) {
         Err(Error::TooLarge { .. } | Error::NoChips { .. } | Error::Archive { .. })
             if source.company != Company::None && collection::is_foreign(source, catalog) =>
         {
-            Ok(unrelated(Vec::new()))
+            Ok(unrelated())
         }
         reports => reports,
     }
@@ -95,7 +85,7 @@ fn verify_in_full(
     match reports.last_mut() {
         Some(last) if fittings.is_empty() => {
             let used = BTreeSet::new();
-            last.notes.extend(rest.spare(&used).map(|dump| spare_note(dump, &rest.catalog)));
+            add_spare_files(last, &rest, &used);
         }
         _ => reports.extend(Reporter::new(&rest, &copies).reports(fittings)),
     }
@@ -142,7 +132,7 @@ impl<'a> Reporter<'a> {
         let mut used = BTreeSet::from_iter(fittings.iter().flat_map(Fitting::used));
         used.extend(self.other_reads.iter().map(|piece| piece.dump));
         let last = reports.last_mut().expect("there is a fitting");
-        last.notes.extend(survey.spare(&used).map(|dump| spare_note(dump, &survey.catalog)));
+        add_spare_files(last, survey, &used);
         reports
     }
 
@@ -187,6 +177,7 @@ impl<'a> Reporter<'a> {
             notes,
             unrelated: false,
             unchecked: 0,
+            unused: 0,
             roms: roms.and_then(Result::ok).map(Box::new),
             files: survey.files(),
         }
@@ -210,6 +201,7 @@ impl<'a> Reporter<'a> {
             diagnosis: None,
             expected: Some(chip.checksums),
             misplaced: false,
+            optional: chip.is_optional(),
             good_image: None,
             other_reads: Vec::new(),
         };
@@ -262,10 +254,15 @@ impl<'a> Reporter<'a> {
                 && copy.pieces.iter().all(|piece| !self.seated.contains(&piece.dump))
                 && is_read(copy.dump_index(), &copy.bytes)
         });
-        let leftovers = fitting.leftovers.iter().filter_map(|piece| {
+        let is_beside_image =
+            |piece: &Piece| piece.dump == image.dump_index() && !fitting.is_seated(piece);
+        // A file may be a copy of another of the set's chips, and yet be named for this one.
+        let misnamed = fitting.explained.iter().filter(|&&dump| dumps[dump].is_meant_for(chip));
+        let misnamed = Vec::from_iter(misnamed.map(|&dump| Piece::whole(dumps, dump)));
+        let leftovers = fitting.leftovers.iter().chain(&misnamed).filter_map(|piece| {
             let is_own_file = !self.seated.contains(&piece.dump);
             let read = match piece.trimmed(dumps, chip.size) {
-                Some(trimmed) if is_own_file || piece.dump == image.dump_index() => trimmed,
+                Some(trimmed) if is_own_file || is_beside_image(piece) => trimmed,
                 None if is_own_file && dumps[piece.dump].is_meant_for(chip) => piece.clone(),
                 _ => return None,
             };
@@ -355,9 +352,17 @@ fn unknown_file(dump: &Dump) -> ChipReport {
         hashes: Some(Hashes::of(bytes)),
         diagnosis: Some(symptom(bytes).filter(is_telling).unwrap_or_else(unknown)),
         expected: None,
+        optional: false,
         misplaced: false,
         good_image: None,
         other_reads: Vec::new(),
+    }
+}
+
+fn add_spare_files(report: &mut Report, survey: &Survey, used: &BTreeSet<usize>) {
+    for dump in survey.spare(used) {
+        report.notes.push(spare_note(dump, &survey.catalog));
+        report.unused += 1;
     }
 }
 

@@ -40,6 +40,12 @@ pub fn seeds() -> Vec<Vec<u8>> {
     seeds
 }
 
+/// Zips whose entries are packed with bzip2, LZMA and Zstandard.
+pub fn compression_seeds() -> Vec<Vec<u8>> {
+    let path = |name| rig::in_project(&format!("crates/roms/tests/roms/archives/{name}.zip"));
+    ["bzip2", "lzma", "zstd"].map(|name| fs::read(path(name)).unwrap()).into()
+}
+
 pub fn run(input: &[u8]) {
     let mut archive = input.to_vec();
     match input {

@@ -8,7 +8,9 @@
 #![no_main]
 
 mod archives;
+mod dats;
 mod debugger;
+mod dumps;
 mod hex;
 mod inputs;
 mod machine;
@@ -28,6 +30,12 @@ struct Target {
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| match env::var("FUZZ_TARGET").as_deref() {
     Ok("archives") => Target { seeds: archives::seeds, run: archives::run },
+    Ok("compression") => Target { seeds: archives::compression_seeds, run: archives::run },
+    Ok("dats") => Target { seeds: dats::clrmamepro_seeds, run: manifests::run },
+    Ok("dumps") => Target { seeds: dumps::seeds, run: dumps::run },
+    Ok("lists") => Target { seeds: dats::list_seeds, run: manifests::run },
+    Ok("srecords") => Target { seeds: dumps::s_record_seeds, run: dumps::run_s_records },
+    Ok("xml") => Target { seeds: dats::xml_seeds, run: manifests::run },
     Ok("debugger") => Target { seeds: debugger::seeds, run: debugger::run },
     Ok("hex") => Target { seeds: hex::seeds, run: hex::run },
     Ok("inputs") => Target { seeds: inputs::seeds, run: inputs::run },

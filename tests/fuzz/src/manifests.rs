@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pacboard_roms::{Catalog, Source};
+use pacboard_roms::{Catalog, Record, Source};
 use sha2::{Digest, Sha256};
 
 use crate::rig::{self, MANIFEST, Scratch};
@@ -44,5 +44,8 @@ pub fn run(input: &[u8]) {
     }
     rig::verify_and_load(&scratch.0, &catalog);
     let source = &Source::list(&[&scratch.0]).unwrap()[0];
-    rig::accepted(pacboard_roms::manifest_text(source, &catalog, None));
+    if let Some(record) = rig::accepted(Record::new(source, &catalog, None)) {
+        rig::accepted(record.text());
+        rig::accepted(record.added_to(&scratch.0.join("list.txt")));
+    }
 }

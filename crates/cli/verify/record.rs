@@ -1,0 +1,64 @@
+//! `verify --write-manifest`.
+
+use std::path::Path;
+
+use anyhow::bail;
+use pacboard_files::{Kind, is_standard_output, shown};
+use pacboard_roms::{Catalog, Record, Source};
+
+use crate::args::VerifyArgs;
+use crate::terminal;
+
+/// What the chips are then checked against.
+pub struct Recorded {
+    pub catalog: Catalog,
+    pub set: String,
+}
+
+/// Writes the manifest. If it takes standard output, there is no room for a report.
+pub fn write(
+    args: &VerifyArgs,
+    path: &Path,
+    sources: &[Source],
+    catalog: &Catalog,
+) -> anyhow::Result<Option<Recorded>> {
+    let [source] = sources else {
+        bail!("--write-manifest records one set. Name one folder or archive")
+    };
+    let is_shown = is_standard_output(path);
+    if is_shown && (args.json || args.brief || args.boot) {
+        bail!(
+            "the manifest and the report would both go to standard output. Give the manifest a file"
+        );
+    }
+    let record = Record::new(source, catalog, args.set.as_deref())?;
+    let gate = args.output.gate();
+    for input in record.files.iter().chain(&args.paths).chain(&args.symbols) {
+        gate.add_input(input);
+    }
+    let manifests = || args.manifest.iter().chain(&record.manifests);
+    for manifest in manifests() {
+        gate.add_updatable_input(manifest, Kind::Manifest);
+    }
+    gate.claim(path, Kind::Manifest)?;
+
+    let is_update = manifests().any(|manifest| is_same_file(manifest, path));
+    let text = if is_update { record.added_to(path)? } else { record.text()? };
+    gate.write(path, Kind::Manifest, text.as_bytes())?;
+    if let Some(set) = &record.faulty_dump_of {
+        terminal::note(&format!(
+            "warning: these chips differ from those of {set}, and are recorded as they are"
+        ));
+    }
+    if is_shown {
+        return Ok(None);
+    }
+    terminal::note(&format!("wrote {}", shown(path)));
+    let mut catalog = Catalog::default();
+    catalog.add_manifest_bytes(&shown(path), record.text()?.as_bytes())?;
+    Ok(Some(Recorded { catalog, set: record.name().into() }))
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
