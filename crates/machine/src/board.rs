@@ -1,13 +1,12 @@
-//! The wiring: everything on the board but the CPU, as the CPU's bus sees it.
+//! The wiring: everything on the plain board but the CPU.
 
-use pacboard_bus::{Bus, Clock, FRAME_TSTATES, Time};
-use pacboard_memmap::{Inputs, Latch, Memory, Output, Select, UNDRIVEN, wait_states, write_lands};
+use pacboard_bus::{Clock, FRAME_TSTATES, Time};
+use pacboard_memmap::{Latch, Memory, Output, Select, wait_states, write_lands};
 use pacboard_video::Video;
 use pacboard_watchdog::Watchdog;
 use pacboard_wsg::Wsg;
 
-use crate::model::{Model, Settings};
-use crate::roms::Roms;
+use crate::model::Settings;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Board {
@@ -17,8 +16,10 @@ pub(crate) struct Board {
     pub(crate) video: Video,
     pub(crate) wsg: Wsg,
     pub(crate) watchdog: Watchdog,
-    /// The flip-flop that drives /INT.
+    /// The flip-flop that drives /INT, as the CPU sees it.
     pub(crate) irq: bool,
+    /// The flip-flop has just been set, and the CPU will see that at this time.
+    pub(crate) irq_due: Option<Time>,
     /// The latch in the sync bus controller that answers every acknowledge cycle.
     pub(crate) vector: u8,
     pub(crate) next_vblank: Time,
@@ -30,16 +31,22 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    pub(crate) fn new(roms: &Roms, model: Model, inputs: Inputs) -> Self {
-        let settings = model.settings();
+    pub(crate) fn new(
+        settings: Settings,
+        memory: Memory,
+        video: Video,
+        waveforms: &[u8; 256],
+        watchdog: Watchdog,
+    ) -> Self {
         Self {
             settings,
-            memory: Memory::new(roms.rom_board(), inputs),
+            memory,
             latch: Latch::default(),
-            video: Video::new(&roms.video, settings.video),
-            wsg: Wsg::new(&roms.waveforms, settings.sound),
-            watchdog: Watchdog::new(settings.watchdog_holds_reset),
+            video,
+            wsg: Wsg::new(waveforms, settings.sound),
+            watchdog,
             irq: false,
+            irq_due: None,
             vector: 0,
             next_vblank: Time::of_frame(1),
             sound: Vec::new(),
@@ -56,10 +63,31 @@ impl Board {
         self.video.end_frame(self.memory.ram());
         self.wsg.catch_up(edge);
         self.wsg.take_samples(&mut self.sound);
-        self.irq |= self.latch.get(Output::InterruptEnable);
+        self.memory.end_frame();
+        if self.latch.get(Output::InterruptEnable) {
+            self.irq_due = Some(edge + self.settings.interrupt_delay());
+        }
         if self.watchdog.vblank() {
             self.watchdog_expired = true;
             self.clear_latch(edge);
+        }
+    }
+
+    /// The next moment at which something happens without the CPU's doing.
+    pub(crate) fn next_event(&self) -> Time {
+        let next = self.irq_due.unwrap_or(self.next_vblank);
+        self.watchdog.deadline().map_or(next, |deadline| deadline.min(next))
+    }
+
+    /// Makes those things happen that are due by `now`.
+    pub(crate) fn pass_time(&mut self, now: Time) {
+        if now >= self.next_vblank {
+            self.vblank();
+        }
+        self.irq |= self.irq_due.take_if(|due| *due <= now).is_some();
+        if self.watchdog.times_out(now) {
+            self.watchdog_expired = true;
+            self.clear_latch(now);
         }
     }
 
@@ -70,7 +98,10 @@ impl Board {
     }
 
     fn follow_latch(&mut self, at: Time) {
-        self.irq &= self.latch.get(Output::InterruptEnable);
+        if !self.latch.get(Output::InterruptEnable) {
+            self.irq = false;
+            self.irq_due = None;
+        }
         self.wsg.set_enabled(self.latch.get(Output::SoundEnable), at);
         self.video.set_flip(self.latch.get(Output::FlipScreen), self.memory.ram(), at);
     }
@@ -78,7 +109,13 @@ impl Board {
     /// A write whose data moves at `at`.
     #[inline(always)]
     pub(crate) fn store(&mut self, address: u16, data: u8, at: Time) {
-        match Select::of_write(address) {
+        self.store_in(Select::of_write(address), address, data, at);
+    }
+
+    /// The same, once the address has been decoded.
+    #[inline(always)]
+    pub(crate) fn store_in(&mut self, chip: Select, address: u16, data: u8, at: Time) {
+        match chip {
             Select::Ram(offset) if self.memory.ram()[offset] == data => {}
             Select::Ram(offset) => {
                 self.video.before_ram_write(offset, self.memory.ram(), at);
@@ -101,59 +138,39 @@ impl Board {
         }
     }
 
-    /// A write by an instruction that began before VBLANK rose, and lands after.
-    #[cold]
-    fn store_late(&mut self, address: u16, data: u8, at: Time) {
-        if !self.settings.video.follows_beam {
-            // MAME finishes the instruction first.
-            return self.store(address, data, self.next_vblank);
-        }
-        self.vblank();
-        if !self.watchdog_expired {
-            self.store(address, data, at);
-        }
-    }
-}
-
-impl Bus for Board {
+    /// Holds up a read that needs the shared bus.
     #[inline(always)]
-    fn read(&mut self, address: u16, clock: &Clock) -> u8 {
+    pub(crate) fn wait(&self, address: u16, clock: &Clock) {
         if self.settings.wait_states {
             clock.spend(wait_states(address, clock.now()));
         }
-        self.memory.read(address)
     }
 
-    #[inline(never)]
-    fn write(&mut self, address: u16, data: u8, clock: &Clock) {
+    /// When the data of a write that starts now moves, unless a reset comes first.
+    #[inline(always)]
+    pub(crate) fn write_time(&mut self, clock: &Clock) -> Option<Time> {
         let at = write_lands(clock.now());
         if at >= self.next_vblank {
-            self.store_late(address, data, at);
-        } else if !self.watchdog_expired {
-            self.store(address, data, at);
+            return self.late_write_time(at);
         }
-        if self.kicked.is_some() {
-            // Only the CPU knows which instruction this is.
-            clock.stop();
-        }
+        (!self.watchdog_expired).then_some(at)
     }
 
-    fn input(&mut self, _port: u16, _: &Clock) -> u8 {
-        UNDRIVEN
+    /// The same for an instruction that began before VBLANK rose, and writes after.
+    #[cold]
+    fn late_write_time(&mut self, at: Time) -> Option<Time> {
+        if !self.settings.video.follows_beam {
+            // MAME finishes the instruction first.
+            return Some(self.next_vblank);
+        }
+        self.vblank();
+        (!self.watchdog_expired).then_some(at)
     }
 
-    fn output(&mut self, port: u16, data: u8, _: &Clock) {
+    /// An `OUT`.
+    pub(crate) fn load_vector(&mut self, port: u16, data: u8) {
         if self.settings.any_port_loads_vector || port as u8 == 0 {
             self.vector = data;
         }
-    }
-
-    #[inline(always)]
-    fn interrupt(&self) -> bool {
-        self.irq
-    }
-
-    fn acknowledge(&mut self, _: &Clock) -> u8 {
-        self.vector
     }
 }

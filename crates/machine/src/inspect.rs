@@ -1,19 +1,29 @@
 //! Looking inside a machine, for a debugger. Nothing here has a side effect.
 
-use pacboard_memmap::Select;
 use pacboard_wsg::Voice;
 
-use crate::{Instruction, Kick, Machine, Model, Picture, Use};
+use crate::kits::Kit;
+use crate::{Banks, BeamLine, Instruction, Kick, Machine, Model, Picture, Time, Timing, Use};
 
 impl Machine {
     /// Whose behaviour it follows.
     pub fn model(&self) -> Model {
-        self.board.settings.model
+        self.board().settings.model
+    }
+
+    /// Which edition of the board's timing it follows.
+    pub fn timing(&self) -> Timing {
+        self.board().settings.timing
     }
 
     /// The instruction at `address`.
     pub fn instruction(&self, address: u16) -> Instruction {
-        Instruction::decode(address, |address| self.peek(address))
+        let has_prefix = matches!(self.peek_opcode(address), 0xCB | 0xDD | 0xED | 0xFD);
+        Instruction::decode(address, |at| match at.wrapping_sub(address) {
+            0 => self.peek_opcode(at),
+            1 if has_prefix => self.peek_opcode(at),
+            _ => self.peek(at),
+        })
     }
 
     /// The address of the instruction that ended the latest run.
@@ -23,23 +33,42 @@ impl Machine {
 
     /// Whether the next step takes an interrupt.
     pub fn takes_interrupt(&self) -> bool {
-        self.board.irq && self.cpu.accepts_interrupt() && !self.reset_due
+        self.board().irq && self.cpu.accepts_interrupt() && !self.reset_due
     }
 
-    /// Whether nothing will happen before the next frame: the CPU is halted, or held in reset.
+    /// Whether the CPU is halted or held in reset, so that nothing will happen before the
+    /// [`next_event`](Self::next_event).
     pub fn is_idle(&self) -> bool {
-        self.board.watchdog.holds_reset()
+        self.board().watchdog.holds_reset()
             || self.cpu.is_halted() && !self.reset_due && !self.takes_interrupt()
+    }
+
+    /// When the board next acts by itself. That is the next frame, unless the CPU has yet to see
+    /// this frame's interrupt, or a watchdog timer runs out sooner.
+    pub fn next_event(&self) -> Time {
+        self.board().next_event()
+    }
+
+    /// Whether the byte that the CPU reads at an address in ROM can change as it runs.
+    pub fn has_rom_banks(&self) -> bool {
+        matches!(self.hardware.kit, Kit::Epos(_))
+            || self.board().memory.rom().plain_bytes().is_empty()
     }
 
     /// Frames since the watchdog was kicked.
     pub fn watchdog_count(&self) -> u8 {
-        self.board.watchdog.count()
+        self.board().watchdog.count()
     }
 
-    /// Whether the watchdog runs out at the end of this frame, unless it is kicked first.
+    /// The frames without a kick after which the program starts again.
+    pub fn watchdog_limit(&self) -> u8 {
+        self.board().watchdog.limit()
+    }
+
+    /// Whether the watchdog runs out by the end of this frame, unless it is kicked first.
     pub fn watchdog_is_due(&self) -> bool {
-        !self.is_bare_cpu() && self.board.watchdog.clone().vblank()
+        let mut watchdog = self.board().watchdog.clone();
+        !self.is_bare_cpu() && (watchdog.vblank() || watchdog.times_out(self.board().next_vblank))
     }
 
     /// The latest kick since the program started.
@@ -49,14 +78,9 @@ impl Machine {
 
     /// The lowest address that reaches the same thing as `address`, when used in this way.
     pub fn first_mirror(&self, address: u16, kind: Use) -> u16 {
-        match (address & 0x5000, kind, Select::of_write(address)) {
-            _ if self.is_bare_cpu() => address,
-            (0x0000 | 0x1000, ..) => self.board.memory.first_rom_mirror(address),
-            (0x4000, ..) => address & 0x4FFF,
-            (_, Use::Write, Select::Latch(_)) => address & 0x5007,
-            (_, Use::Write, Select::Watchdog) => 0x50C0,
-            (_, Use::Write, _) => address & 0x50FF,
-            _ => address & 0x50C0,
+        match self.flat {
+            Some(_) => address,
+            None => self.hardware.kit.get().first_mirror(self.board(), address, kind),
         }
     }
 
@@ -67,43 +91,54 @@ impl Machine {
 
     /// The screen as far as the beam has drawn it, with the last frame beyond that.
     pub fn picture_so_far(&self) -> Picture {
-        let mut video = self.board.video.clone();
+        let mut video = self.board().video.clone();
         video.catch_up(self.ram(), self.now);
         video.picture().clone()
     }
 
-    /// `5060-506F`, which the CPU cannot read.
+    /// The line of the picture that the beam is drawing, unless it is in vertical blank.
+    pub fn beam_line(&self) -> Option<BeamLine> {
+        self.board().video.beam_line(self.now)
+    }
+
+    /// The video banks and the scroll, which only Pengo and Jr. Pac-Man have. The tiles, sprites
+    /// and pens below are those of the banks in use.
+    pub fn banks(&self) -> Banks {
+        self.board().video.banks()
+    }
+
+    /// The sprite position registers, which the CPU cannot read.
     pub fn sprite_positions(&self) -> [u8; 16] {
-        self.board.video.sprite_positions()
+        self.board().video.sprite_positions()
     }
 
-    /// Whether sprite `n` is ever drawn. The board leaves out 0 and 7.
+    /// Whether sprite `n` is ever drawn. Every board but Ponpoko's leaves out 0 and 7.
     pub fn shows_sprite(&self, n: usize) -> bool {
-        self.board.video.shows_sprite(n)
+        self.board().video.shows_sprite(n)
     }
 
-    /// The top left corner of sprite `n` in the upright picture. It can be off the left or right.
+    /// The top left corner of sprite `n` in the upright picture. It can be off the edge.
     pub fn sprite_corner(&self, n: usize) -> (i32, i32) {
-        self.board.video.sprite_corner(n)
+        self.board().video.sprite_corner(n)
     }
 
     /// A pixel of a tile, upright, as `0x00RRGGBB`.
     pub fn tile_pixel(&self, code: u8, colour: u8, x: usize, y: usize) -> u32 {
-        self.board.video.tile_pixel(code, colour, x, y)
+        self.board().video.tile_pixel(code, colour, x, y)
     }
 
     /// A pixel of a sprite, upright, unless it is clear. `attributes` is the byte at `4FF0 + 2n`.
     pub fn sprite_pixel(&self, attributes: u8, colour: u8, x: usize, y: usize) -> Option<u32> {
-        self.board.video.sprite_pixel(attributes, colour, x, y)
+        self.board().video.sprite_pixel(attributes, colour, x, y)
     }
 
     /// The palette index of one of a colour's four pens, and what that looks like.
     pub fn pen(&self, colour: u8, pen: usize) -> (u8, u32) {
-        self.board.video.pen(colour, pen)
+        self.board().video.pen(colour, pen)
     }
 
     /// The sound chip's settings.
     pub fn voices(&self) -> [Voice; 3] {
-        self.board.wsg.voices()
+        self.board().wsg.voices()
     }
 }

@@ -1,4 +1,5 @@
 //! Supported. The Pac-Man board: a Z80, the memory map, video, sound and the watchdog.
+//! Its relatives, from Pac-Man Plus to Pengo, are each a [`Variant`].
 //!
 //! A [`Machine`] is a plain value with no files, clocks or threads inside. The same ROMs, model
 //! and inputs give the same bytes on every host, and a clone is a complete snapshot.
@@ -14,29 +15,35 @@
 //! ```
 
 mod board;
+mod cipher;
 mod flat;
+mod hardware;
 mod inspect;
+mod kits;
 pub mod map;
 mod model;
 mod roms;
 mod state;
+mod variant;
 mod watch;
 
 use pacboard_bus::Bus;
 pub use pacboard_bus::{CPU_HZ, FRAME_LINES, FRAME_TSTATES, LINE_TSTATES, Time, VBLANK_LINES};
 use pacboard_memmap::Select;
-pub use pacboard_memmap::{Button, Buttons, Inputs, Output};
-pub use pacboard_video::{Picture, VideoRoms};
+pub use pacboard_memmap::{Button, Buttons, Controls, ExtraButton, Inputs, Output, Port, Switch};
+pub use pacboard_video::{Banks, BeamLine, GraphicsBank, Picture, Turn, VideoRoms};
 pub use pacboard_wsg::{FRAME_SAMPLES, Resampler, SAMPLE_HZ, Voice};
 use pacboard_z80::Cpu;
 pub use pacboard_z80::{Instruction, Register, Registers, Word};
 
 use board::Board;
 use flat::Flat;
-pub use map::Region;
-pub use model::Model;
-pub use roms::{AddOn, Roms};
+use hardware::Hardware;
+pub use map::{Map, Region, TileAddresses};
+pub use model::{Model, Timing};
+pub use roms::{AddOn, RomRegion, Roms};
 pub use state::Snapshot;
+pub use variant::Variant;
 pub use watch::{Access, Marks, Use};
 use watch::{Watch, Watched};
 
@@ -79,7 +86,7 @@ pub struct Kick {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Machine {
     cpu: Cpu,
-    board: Board,
+    hardware: Hardware,
     now: Time,
     last_kick: Option<Kick>,
     /// MAME resets just after the frame is sampled, so its reset waits for the next run.
@@ -92,15 +99,21 @@ impl Machine {
     /// A board at power-on. RAM is zeroed and the registers are as in MAME.
     pub fn new(roms: &Roms, model: Model, inputs: Inputs) -> Self {
         let registers = Registers { af: 0x0040, ix: 0xFFFF, iy: 0xFFFF, ..Registers::default() };
-        let board = Board::new(roms, model, inputs);
         Self {
             cpu: Cpu::new(&registers),
-            board,
+            hardware: Hardware::new(roms, model, inputs),
             now: Time(0),
             last_kick: None,
             reset_due: false,
             flat: None,
         }
+    }
+
+    /// Follows another edition of the board's timing from now on.
+    pub fn set_timing(&mut self, timing: Timing) {
+        let board = &mut self.hardware.board;
+        board.settings.timing = timing;
+        board.video.set_flips_half_tiles(timing != Timing::First);
     }
 
     /// A CPU with this RAM and nothing else, for instruction exercisers.
@@ -129,29 +142,31 @@ impl Machine {
     }
 
     fn run(&mut self, deadline: Time, mut watch: Option<&mut Watch>) -> Stop {
-        let rom = self.board.memory.rom().clone();
+        let rom = self.board().memory.rom().clone();
         let is_rom_watched = watch.as_ref().is_some_and(|watch| watch.marks.watches_rom());
-        let rom = if is_rom_watched { &[] } else { rom.plain_bytes() };
+        let has_short_cut = !is_rom_watched && self.hardware.kit.get().keeps_rom();
+        let rom = if has_short_cut { rom.plain_bytes() } else { &[] };
         while self.now < deadline {
             if self.reset_due {
                 self.reset_cpu();
             }
-            let (cpu, now, until) = (&mut self.cpu, self.now, deadline.min(self.board.next_vblank));
+            let (now, until) = (self.now, deadline.min(self.board().next_event()));
+            let Self { cpu, hardware, .. } = self;
             self.now = match &mut self.flat {
                 Some(ram) => run_cpu(cpu, &mut Flat(ram), &[], watch.as_deref_mut(), now, until),
-                None if self.board.watchdog.holds_reset() => until,
-                None => run_cpu(cpu, &mut self.board, rom, watch.as_deref_mut(), now, until),
+                None if hardware.board.watchdog.holds_reset() => until,
+                None => run_cpu(cpu, hardware, rom, watch.as_deref_mut(), now, until),
             };
-            if let Some(time) = self.board.kicked.take() {
+            let board = &mut self.hardware.board;
+            if let Some(time) = board.kicked.take() {
                 self.last_kick = Some(Kick { pc: self.cpu.last_instruction(), time });
+                board.watchdog.start_timer(self.now);
             }
-            if self.now >= self.board.next_vblank {
-                match self.flat {
-                    Some(_) => self.board.next_vblank = Time::of_frame(self.frame() + 1),
-                    None => self.board.vblank(),
-                }
+            match self.flat {
+                Some(_) => board.next_vblank = Time::of_frame(self.now.frame() + 1),
+                None => board.pass_time(self.now),
             }
-            if std::mem::take(&mut self.board.watchdog_expired) {
+            if std::mem::take(&mut board.watchdog_expired) {
                 return Stop::Watchdog(self.watchdog_reset());
             }
             match &watch {
@@ -163,21 +178,22 @@ impl Machine {
         Stop::Deadline
     }
 
-    /// Runs to the next frame boundary, and stops before its interrupt is taken.
+    /// Runs to the next frame boundary, and stops before its interrupt is taken. On the board, one
+    /// more instruction can come before that.
     pub fn run_frame(&mut self) -> Stop {
-        self.run_until(self.board.next_vblank)
+        self.run_until(self.board().next_vblank)
     }
 
     /// Runs one instruction. Taking an interrupt counts as one, and so do 4 T-states of HALT.
     pub fn step(&mut self) -> Stop {
-        let held = self.board.watchdog.holds_reset();
-        self.run_until(if held { self.board.next_vblank } else { self.now + 1 })
+        let held = self.board().watchdog.holds_reset();
+        self.run_until(if held { self.board().next_vblank } else { self.now + 1 })
     }
 
     /// Presses the reset button. RAM, the sprite positions and the sound registers are kept.
     pub fn press_reset(&mut self) {
-        self.board.watchdog.press_reset();
-        self.board.clear_latch(self.now);
+        self.hardware.board.watchdog.press_reset();
+        self.hardware.board.clear_latch(self.now);
         self.reset_cpu();
     }
 
@@ -185,7 +201,7 @@ impl Machine {
         let (frame, registers) = (self.frame(), self.registers());
         let reset = WatchdogReset { frame, registers, last_kick: self.last_kick };
         self.reset_due = true;
-        if self.board.watchdog.holds_reset() {
+        if self.board().watchdog.holds_reset() {
             self.reset_cpu();
         }
         reset
@@ -194,20 +210,27 @@ impl Machine {
     fn reset_cpu(&mut self) {
         let im = self.registers().im;
         self.cpu.reset();
-        if !self.board.settings.reset_clears_interrupt_mode {
+        if !self.board().settings.reset_clears_interrupt_mode {
             self.cpu = Cpu::new(&Registers { im, ..self.registers() });
         }
-        (self.last_kick, self.reset_due) = (None, false);
+        let Hardware { board, kit } = &mut self.hardware;
+        kit.get_mut().reset(board, self.now);
+        self.last_kick = None;
+        self.reset_due = false;
+    }
+
+    fn board(&self) -> &Board {
+        &self.hardware.board
     }
 
     /// Sets which buttons are held from now on.
     pub fn hold(&mut self, buttons: Buttons) {
-        self.board.memory.inputs.held = buttons;
+        self.hardware.board.memory.inputs.held = buttons;
     }
 
     /// The controls and switches.
     pub fn inputs(&self) -> Inputs {
-        self.board.memory.inputs
+        self.board().memory.inputs
     }
 
     /// The time since power-on.
@@ -240,11 +263,20 @@ impl Machine {
         self.cpu.sp()
     }
 
-    /// What the CPU would read at `address`. Nothing notices.
+    /// What the CPU would read at `address`, other than as an opcode. Nothing notices.
     pub fn peek(&self, address: u16) -> u8 {
-        self.flat
-            .as_ref()
-            .map_or_else(|| self.board.memory.peek(address), |ram| ram[usize::from(address)])
+        match &self.flat {
+            Some(ram) => ram[usize::from(address)],
+            None => self.hardware.kit.get().peek(self.board(), address),
+        }
+    }
+
+    /// What the CPU would fetch at `address` as an opcode. Only Pengo's cipher makes that differ.
+    pub fn peek_opcode(&self, address: u16) -> u8 {
+        match &self.flat {
+            Some(ram) => ram[usize::from(address)],
+            None => self.hardware.kit.get().peek_opcode(self.board(), address),
+        }
     }
 
     /// The little-endian word at `address`.
@@ -254,32 +286,35 @@ impl Machine {
 
     /// Writes as the CPU would, hardware registers included, but in no time. ROM is patched.
     pub fn poke(&mut self, address: u16, data: u8) {
-        match (&mut self.flat, Select::of_write(address)) {
+        let Hardware { board, kit } = &mut self.hardware;
+        match (&mut self.flat, kit.get().select(address)) {
             (Some(ram), _) => ram[usize::from(address)] = data,
-            (_, Select::Rom) => self.board.memory.patch_rom(address, data),
-            _ => self.board.store(address, data, self.now),
+            (_, Select::Rom) => kit.get_mut().patch_rom(board, address, data),
+            _ => kit.get_mut().store(board, address, data, self.now),
         }
-        self.board.kicked = None;
+        if board.kicked.take().is_some() {
+            board.watchdog.start_timer(self.now);
+        }
     }
 
-    /// `4000-4FFF` as the CPU reads it.
+    /// [`Map::ram`] as the CPU reads it: `4000-4FFF` on all boards but Pengo's.
     pub fn ram(&self) -> &[u8; 0x1000] {
-        self.board.memory.ram()
+        self.board().memory.ram()
     }
 
     /// The level of one of the output latch's bits.
     pub fn output(&self, output: Output) -> bool {
-        self.board.latch.get(output)
+        self.board().latch.get(output)
     }
 
     /// The screen. At a frame boundary, it is the frame that has just been completed.
     pub fn picture(&self) -> &Picture {
-        self.board.video.picture()
+        self.board().video.picture()
     }
 
     /// The sound of the last completed frame, at [`SAMPLE_HZ`]. Play it through a [`Resampler`].
     pub fn sound(&self) -> &[i16] {
-        &self.board.sound
+        &self.board().sound
     }
 }
 

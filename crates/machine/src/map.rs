@@ -1,6 +1,7 @@
 //! The memory map by name, so that no crate above this one spells out an address.
 //!
-//! These are the plain board's first mirrors. [`Machine::region`] answers for any address.
+//! The constants are the plain board's first mirrors. [`Machine::map`] gives the same for any
+//! variant, and [`Machine::region`] answers for any address.
 
 use std::ops::Range;
 
@@ -37,6 +38,53 @@ pub const CONSOLE: u16 = 0x50A0;
 /// The same on a bare CPU.
 pub const BARE_CPU_CONSOLE: u16 = 0xFFF0;
 
+/// Where things are on one variant of the board. Each field is like the constant of its name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Map {
+    pub ram: Range<u16>,
+    pub tile_codes: Range<u16>,
+    pub tile_colours: Range<u16>,
+    /// One colour for each row of Jr. Pac-Man's playfield. Other boards have none.
+    pub row_colours: Range<u16>,
+    /// This is empty on boards that have RAM there.
+    pub hole: Range<u16>,
+    pub work_ram: Range<u16>,
+    pub sprites: Range<u16>,
+    pub registers: Range<u16>,
+    pub latch: Range<u16>,
+    pub sound: Range<u16>,
+    pub sprite_positions: Range<u16>,
+    pub watchdog: u16,
+    pub console: u16,
+}
+
+/// The plain board's map.
+pub const PAC_MAN: Map = Map {
+    ram: RAM,
+    tile_codes: TILE_CODES,
+    tile_colours: TILE_COLOURS,
+    row_colours: 0..0,
+    hole: HOLE,
+    work_ram: WORK_RAM,
+    sprites: SPRITES,
+    registers: REGISTERS,
+    latch: LATCH,
+    sound: SOUND,
+    sprite_positions: SPRITE_POSITIONS,
+    watchdog: WATCHDOG,
+    console: CONSOLE,
+};
+
+/// Where one tile of the screen is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct TileAddresses {
+    pub code: u16,
+    pub colour: u16,
+}
+
 /// The sprites that have registers.
 pub const SPRITE_COUNT: usize = 8;
 /// The tiles across the upright screen.
@@ -71,7 +119,7 @@ pub enum Region {
     TileCodes,
     /// See [`TILE_COLOURS`].
     TileColours,
-    /// See [`HOLE`].
+    /// No chip, as in the [`HOLE`].
     Hole,
     /// See [`WORK_RAM`]. All of a bare CPU's memory is this.
     WorkRam,
@@ -89,34 +137,54 @@ impl Region {
 }
 
 impl Machine {
+    /// Where things are on this board.
+    pub fn map(&self) -> &'static Map {
+        self.hardware.kit.get().map()
+    }
+
+    /// Where the tile at this place of the upright, unflipped screen is kept. The screen has a
+    /// column for every 8 pixels of its width, and a row for every 8 of its height.
+    pub fn tile_at(&self, column: usize, row: usize) -> TileAddresses {
+        let (code, colour) = self.board().video.tile_offsets(column, row);
+        let address = |offset: usize| self.map().ram.start + offset as u16;
+        TileAddresses { code: address(code), colour: address(colour) }
+    }
+
+    /// The chip that a write to `address` selects.
+    fn select(&self, address: u16) -> Select {
+        self.hardware.kit.get().select(address)
+    }
+
     /// What is at `address`, or at the address that it mirrors.
     pub fn region(&self, address: u16) -> Region {
         if self.is_bare_cpu() {
             return Region::WorkRam;
         }
-        if Select::of_write(address) == Select::Rom {
+        if self.select(address) == Select::Rom {
             return Region::Rom;
         }
         let first = self.first_mirror(address, Use::Read);
+        let map = self.map();
         let regions = [
-            (TILE_CODES, Region::TileCodes),
-            (TILE_COLOURS, Region::TileColours),
-            (HOLE, Region::Hole),
-            (WORK_RAM, Region::WorkRam),
-            (SPRITES, Region::Sprites),
+            (&map.work_ram, Region::WorkRam),
+            (&map.tile_codes, Region::TileCodes),
+            (&map.tile_colours, Region::TileColours),
+            (&map.row_colours, Region::TileColours),
+            (&map.sprites, Region::Sprites),
+            (&map.registers, Region::Registers),
         ];
         let found = regions.into_iter().find(|(range, _)| range.contains(&first));
-        found.map_or(Region::Registers, |(_, region)| region)
+        found.map_or(Region::Hole, |(_, region)| region)
     }
 
     /// The address at which a test program prints. Its verdict goes to the next.
     pub fn console_address(&self) -> u16 {
-        if self.is_bare_cpu() { BARE_CPU_CONSOLE } else { CONSOLE }
+        if self.is_bare_cpu() { BARE_CPU_CONSOLE } else { self.map().console }
     }
 
     /// The bit of the output latch that a write to `address` sets, if there is one.
     pub fn output_at(&self, address: u16) -> Option<Output> {
-        match Select::of_write(address) {
+        match self.select(address) {
             Select::Latch(output) if !self.is_bare_cpu() => Some(output),
             _ => None,
         }
@@ -125,12 +193,13 @@ impl Machine {
     /// What the latch, sound or sprite position register at `address` holds, which the CPU can
     /// write but not read. The latch keeps one bit of a byte, and the sound chip four.
     pub fn last_written(&self, address: u16) -> Option<u8> {
-        match Select::of_write(address) {
+        match self.select(address) {
             _ if self.is_bare_cpu() => None,
             Select::Latch(output) => Some(self.output(output).into()),
-            Select::Sound(register) => Some(self.board.wsg.peek(register, self.now)),
+            Select::Sound(register) => Some(self.board().wsg.peek(register, self.now)),
             Select::SpritePosition(register) => Some(self.sprite_positions()[register]),
-            Select::Rom | Select::Ram(_) | Select::Watchdog | Select::Nothing => None,
+            Select::Rom | Select::Ram(_) | Select::Watchdog => None,
+            Select::Nothing => self.hardware.kit.get().last_written(self.board(), address),
         }
     }
 }

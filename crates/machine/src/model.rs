@@ -11,9 +11,22 @@ pub enum Model {
     Mame,
 }
 
+/// Which edition of [`Model::Board`]'s timing to follow. A stored run keeps the one it was made with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Timing {
+    /// That of pacboard 0.1.0: the interrupt can be taken as soon as VBLANK rises, and a change of
+    /// flip shows from the next whole tile.
+    First,
+    /// The best that is known.
+    #[default]
+    Corrected,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Settings {
     pub(crate) model: Model,
+    pub(crate) timing: Timing,
     pub(crate) wait_states: bool,
     /// The sync bus controller has no address pins. MAME listens to port 0 only.
     pub(crate) any_port_loads_vector: bool,
@@ -24,11 +37,23 @@ pub(crate) struct Settings {
     pub(crate) sound: pacboard_wsg::Settings,
 }
 
+impl Settings {
+    /// The T-states from the rise of VBLANK to the earliest acknowledge. /INT falls just after
+    /// T-state 0 opens, and the Z80 looks at it as an instruction's last T-state opens.
+    pub(crate) fn interrupt_delay(&self) -> u64 {
+        match (self.model, self.timing) {
+            (Model::Board, Timing::Corrected) => 2,
+            (Model::Board, Timing::First) | (Model::Mame, _) => 0,
+        }
+    }
+}
+
 impl Model {
     pub(crate) fn settings(self) -> Settings {
         let board = self == Self::Board;
         Settings {
             model: self,
+            timing: Timing::default(),
             wait_states: board,
             any_port_loads_vector: board,
             watchdog_holds_reset: board,

@@ -2,7 +2,8 @@
 
 use pacboard_bus::{Exchange, Time};
 
-use crate::{Kick, Machine};
+use crate::hardware::Hardware;
+use crate::{Kick, Machine, Timing};
 
 /// Saved bytes start with a 64-bit number. This many of its bits are the time, which is enough for
 /// thousands of years. The rest are the version of the layout, less one.
@@ -21,14 +22,14 @@ impl Snapshot {
     /// The machine. Its picture is wrong until it has drawn a whole frame.
     pub fn restore(&self) -> Machine {
         let mut machine = self.0.clone();
-        machine.board.video.keep_picture(true);
+        machine.hardware.board.video.keep_picture(true);
         machine
     }
 }
 
 impl Machine {
     /// The version of the layout that [`save`](Self::save) writes. Earlier ones are still read.
-    pub const SAVE_VERSION: u8 = 1;
+    pub const SAVE_VERSION: u8 = 2;
 
     /// The version of the layout of bytes that [`save`](Self::save) gave.
     pub fn saved_version(bytes: &[u8]) -> Option<u8> {
@@ -38,7 +39,7 @@ impl Machine {
     /// A small copy, for going back in time.
     pub fn snapshot(&self) -> Snapshot {
         let mut machine = self.clone();
-        machine.board.video.keep_picture(false);
+        machine.hardware.board.video.keep_picture(false);
         Snapshot(machine)
     }
 
@@ -49,12 +50,14 @@ impl Machine {
         }
     }
 
-    /// Everything that can change as the machine runs. That leaves out the ROMs and the model.
+    /// Everything that can change as the machine runs. That leaves out the ROMs, the model and the
+    /// wiring of the controls.
     pub fn save(&self) -> Vec<u8> {
         let mut machine = self.clone();
-        machine.board.video.catch_up(machine.board.memory.ram(), machine.now);
+        let board = &mut machine.hardware.board;
+        board.video.catch_up(board.memory.ram(), machine.now);
         if machine.flat.is_none() {
-            machine.board.wsg.catch_up(machine.now);
+            board.wsg.catch_up(machine.now);
         }
         let mut exchange = Exchange::saving();
         machine.exchange(&mut exchange, Self::SAVE_VERSION);
@@ -86,7 +89,7 @@ impl Machine {
         kick.time = kick.time.min(self.now);
         self.last_kick = has_kick.then_some(kick);
 
-        let board = &mut self.board;
+        let Hardware { board, kit } = &mut self.hardware;
         board.next_vblank = Time::of_frame(self.now.frame() + 1);
         state.flag(&mut board.irq);
         state.byte(&mut board.vector);
@@ -99,5 +102,18 @@ impl Machine {
         if let Some(ram) = &mut self.flat {
             state.bytes(&mut **ram);
         }
+
+        let mut has_first_timing = version == 1 || board.settings.timing == Timing::First;
+        let mut is_irq_due = version > 1 && board.irq_due.is_some();
+        if version > 1 {
+            state.flag(&mut has_first_timing);
+            state.flag(&mut is_irq_due);
+            board.memory.exchange_extra_controls(state);
+            kit.get_mut().exchange(board, state);
+        }
+        self.set_timing(if has_first_timing { Timing::First } else { Timing::Corrected });
+        let board = &mut self.hardware.board;
+        let due = Time::of_frame(self.now.frame()) + board.settings.interrupt_delay();
+        board.irq_due = (is_irq_due && self.now < due).then_some(due);
     }
 }

@@ -112,6 +112,9 @@ fn any_port_loads_the_boards_vector() {
     for (model, restart) in [(Model::Board, 0x18), (Model::Mame, 0x10)] {
         let mut machine = machine(model, &program);
         machine.run_frame();
+        while !machine.takes_interrupt() {
+            machine.step();
+        }
         machine.step();
         assert_eq!(machine.pc(), restart);
     }

@@ -2,66 +2,28 @@
 
 use pacboard_bus::Exchange;
 
-use crate::UNDRIVEN;
+use crate::controls::{COCKTAIL, COIN1, COIN2, Contact, RACK_TEST, TEST};
+use crate::{Buttons, Controls};
 
-/// A contact on the cabinet. Its number is its bit in IN1 and IN0, taken as one word.
+/// An input port, in the order of Pac-Man's addresses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "most are named as on the control panel")]
-pub enum Button {
-    Up = 0,
-    Left = 1,
-    Right = 2,
-    Down = 3,
-    Coin1 = 5,
-    Coin2 = 6,
-    /// The service credit button.
-    Service = 7,
-    /// The second stick, which only cocktail tables have.
-    Up2 = 8,
-    Left2 = 9,
-    Right2 = 10,
-    Down2 = 11,
-    /// The service/test switch.
-    Test = 12,
-    Start1 = 13,
-    Start2 = 14,
+pub enum Port {
+    /// Mostly player 1's stick and the coins.
+    In0,
+    /// Mostly player 2's stick and the start buttons.
+    In1,
+    /// The DIP switches.
+    Dsw1,
+    /// A second bank of them, which only Ponpoko and Pengo have.
+    Dsw2,
 }
 
-/// A set of closed contacts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Buttons(u16);
-
-impl Buttons {
-    /// Nothing is pressed.
-    pub const NONE: Self = Self(0);
-
-    /// This set, and `button` too.
-    #[must_use]
-    pub const fn with(self, button: Button) -> Self {
-        Self(self.0 | 1 << button as u16)
-    }
-
-    /// Whether `button` is in the set.
-    pub const fn contains(self, button: Button) -> bool {
-        self.0 >> button as u16 & 1 == 1
-    }
+impl Port {
+    /// Every port.
+    pub const ALL: [Self; 4] = [Self::In0, Self::In1, Self::Dsw1, Self::Dsw2];
 }
 
-impl FromIterator<Button> for Buttons {
-    fn from_iter<I: IntoIterator<Item = Button>>(buttons: I) -> Self {
-        buttons.into_iter().fold(Self::NONE, Self::with)
-    }
-}
-
-impl std::ops::BitOr for Buttons {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-/// What the three input ports show.
+/// What the input ports show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Inputs {
@@ -75,41 +37,76 @@ pub struct Inputs {
     pub cocktail: bool,
     /// The coin slots are wired the other way round, as on one bootleg.
     pub coins_swapped: bool,
+    /// The second bank of DIP switches.
+    pub dsw2: u8,
+    /// The test switch is left on.
+    pub service_mode: bool,
+    /// Which bit of which port each contact is wired to.
+    pub controls: Controls,
 }
 
 impl Default for Inputs {
-    /// An upright cabinet: one coin a play, three lives, and a bonus life at 10,000.
+    /// Pac-Man's upright cabinet: one coin a play, three lives, and a bonus life at 10,000.
     fn default() -> Self {
-        Self {
-            held: Buttons::NONE,
-            dsw1: 0xC9,
-            rack_test: false,
-            cocktail: false,
-            coins_swapped: false,
-        }
+        Controls::default().factory_inputs()
     }
 }
 
 impl Inputs {
+    /// Whether the program sees a cocktail table, through whichever switch tells it so.
+    pub fn is_cocktail(&self) -> bool {
+        self.is_on(COCKTAIL)
+    }
+
+    /// Whether the port that `contact` is wired to shows it closed.
+    pub(crate) fn is_on(&self, contact: Contact) -> bool {
+        Port::ALL.into_iter().any(|port| {
+            let wiring = self.controls.wiring(port);
+            (self.read(port) ^ wiring.default) & wiring.bits(contact) != 0
+        })
+    }
+
+    /// The bits of `port` that closed contacts move from their default.
+    pub(crate) fn closed(&self, port: Port) -> u8 {
+        let mut contacts = self.held.contacts();
+        if self.coins_swapped && (contacts & COIN1 == 0) != (contacts & COIN2 == 0) {
+            contacts ^= COIN1 | COIN2;
+        }
+        for (is_on, contact) in
+            [(self.rack_test, RACK_TEST), (self.cocktail, COCKTAIL), (self.service_mode, TEST)]
+        {
+            contacts |= if is_on { contact } else { 0 };
+        }
+        self.controls.wiring(port).bits(contacts) | self.held.bits_of(port)
+    }
+
+    /// The level of `port`, with these bits moved from their default.
+    pub(crate) fn level(&self, port: Port, closed: u8) -> u8 {
+        let default = self.controls.wiring(port).default;
+        let at_rest = match port {
+            Port::In0 | Port::In1 => default,
+            Port::Dsw1 => self.dsw1,
+            Port::Dsw2 => self.dsw2,
+        };
+        at_rest & !closed | !default & closed
+    }
+
+    /// The level of `port`, but for the coin pulses and trackball that a few cabinets have.
+    pub fn read(&self, port: Port) -> u8 {
+        self.level(port, self.closed(port))
+    }
+
     pub(crate) fn exchange(&mut self, state: &mut Exchange) {
-        state.word(&mut self.held.0);
+        self.held.exchange(state);
         state.byte(&mut self.dsw1);
         state.flag(&mut self.rack_test);
         state.flag(&mut self.cocktail);
         state.flag(&mut self.coins_swapped);
     }
 
-    /// The port at this low address byte. A closed contact reads as 0.
-    pub(crate) fn read(&self, address: u8) -> u8 {
-        let [mut in0, in1] = self.held.0.to_le_bytes();
-        if self.coins_swapped {
-            in0 = in0 & !0x60 | (in0 & 0x20) << 1 | (in0 & 0x40) >> 1;
-        }
-        match address >> 6 {
-            0 => !(in0 | u8::from(self.rack_test) << 4),
-            1 => !(in1 | u8::from(self.cocktail) << 7),
-            2 => self.dsw1,
-            _ => UNDRIVEN,
-        }
+    pub(crate) fn exchange_extras(&mut self, state: &mut Exchange) {
+        self.held.exchange_extras(state);
+        state.byte(&mut self.dsw2);
+        state.flag(&mut self.service_mode);
     }
 }

@@ -24,7 +24,8 @@ pub enum Output {
 }
 
 impl Output {
-    pub(crate) const ALL: [Self; 8] = [
+    /// Every output, in address order.
+    pub const ALL: [Self; 8] = [
         Self::InterruptEnable,
         Self::SoundEnable,
         Self::Spare,

@@ -14,20 +14,26 @@
 //! | `5060-506F` | likewise | IN1 | Sprite positions |
 //! | `5070-507F` | likewise | IN1 | |
 //! | `5080-50BF` | likewise | DSW1 | |
-//! | `50C0-50FF` | likewise | Undriven: `00` | Watchdog |
+//! | `50C0-50FF` | likewise | DSW2 if there is one, or `00` | Watchdog |
 //!
 //! RAM and the registers share a bus with the video circuit, which has it on odd T-states. That
 //! costs some reads a [wait state](wait_states), and [delays writes](write_lands) by one or two.
 
+mod buttons;
+mod controls;
 mod inputs;
 mod latch;
+mod mechanisms;
 mod rom_board;
 
 use pacboard_bus::{Exchange, Time};
 
-pub use inputs::{Button, Buttons, Inputs};
+pub use buttons::{Button, Buttons, ExtraButton};
+pub use controls::{Controls, Switch};
+pub use inputs::{Inputs, Port};
 pub use latch::{Latch, Output};
-pub use rom_board::RomBoard;
+use mechanisms::Mechanisms;
+pub use rom_board::{RomBoard, rewire};
 
 const A14: u16 = 0x4000;
 const A12: u16 = 0x1000;
@@ -96,6 +102,7 @@ pub struct Memory {
     ram: [u8; 0x1000],
     /// The controls and switches.
     pub inputs: Inputs,
+    mechanisms: Mechanisms,
 }
 
 impl Memory {
@@ -103,7 +110,7 @@ impl Memory {
     pub fn new(rom: RomBoard, inputs: Inputs) -> Self {
         let mut ram = [0; 0x1000];
         ram[HOLE].fill(0xBF);
-        Self { rom, ram, inputs }
+        Self { rom, ram, inputs, mechanisms: Mechanisms::default() }
     }
 
     /// A read by the CPU.
@@ -127,8 +134,19 @@ impl Memory {
         if address & A12 == 0 {
             self.ram[usize::from(address & 0x0FFF)]
         } else {
-            self.inputs.read(address as u8)
+            self.port(Port::ALL[usize::from(address as u8 >> 6)])
         }
+    }
+
+    /// What the CPU reads from an input port.
+    #[inline(never)]
+    pub fn port(&self, port: Port) -> u8 {
+        self.mechanisms.read(&self.inputs, port)
+    }
+
+    /// Lets a frame pass for the controls that move by themselves.
+    pub fn end_frame(&mut self) {
+        self.mechanisms.end_frame(&self.inputs);
     }
 
     /// A write that selected [`Select::Rom`], which an add-on board may notice.
@@ -152,6 +170,17 @@ impl Memory {
         state.bytes(&mut self.ram[..HOLE.start]);
         state.bytes(&mut self.ram[HOLE.end..]);
         self.inputs.exchange(state);
+    }
+
+    /// Saves or restores the controls that Pac-Man lacks, which [`exchange`](Self::exchange) omits.
+    pub fn exchange_extra_controls(&mut self, state: &mut Exchange) {
+        self.inputs.exchange_extras(state);
+        self.mechanisms.exchange(state);
+    }
+
+    /// `4800-4BFF`, for a board that has RAM there.
+    pub fn hole_mut(&mut self) -> &mut [u8] {
+        &mut self.ram[HOLE]
     }
 
     /// A write that selected [`Select::Ram`].

@@ -140,6 +140,6 @@ impl RomBoard {
 }
 
 /// Builds a value from these bits of `value`, highest first.
-fn rewire(value: usize, lines: &[usize]) -> usize {
+pub fn rewire(value: usize, lines: &[usize]) -> usize {
     lines.iter().fold(0, |result, line| result << 1 | value >> line & 1)
 }

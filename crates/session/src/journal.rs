@@ -38,6 +38,8 @@ pub struct Journal {
     pub(crate) holds: BTreeMap<u64, Buttons>,
     /// In order. Each is made at the first instruction boundary at or after its time.
     pub(crate) edits: Vec<(Time, Edit)>,
+    /// It was recorded with [`Timing::First`](pacboard_machine::Timing::First), and needs that again.
+    pub(crate) needs_first_timing: bool,
 }
 
 impl Journal {

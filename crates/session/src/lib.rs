@@ -4,6 +4,7 @@
 //! whole of a run. That is what a replay file holds. Going back in time restores a snapshot and
 //! plays the journal forward again.
 
+mod button_names;
 mod cpm;
 mod history;
 mod journal;
@@ -21,16 +22,17 @@ mod watchers;
 use std::sync::Arc;
 
 use pacboard_ghosts::{Decision, Ghost, Tracker, Traps, Unfit};
-use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time};
+use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time, Timing};
 use pacboard_symbols::Symbols;
 
+pub use button_names::parse_buttons;
 pub use history::HISTORY_MINUTES;
 use history::History;
 pub use journal::{Edit, Journal};
 pub use lookahead::Lookahead;
 pub use notice::{Host, Notice};
 use playhead::Playhead;
-pub use replay_file::{Replay, parse_buttons};
+pub use replay_file::Replay;
 pub use reset::{describe_last_kick, describe_reset};
 pub use setup::{Program, Settings, Setup};
 pub use state_file::Editions;
@@ -252,8 +254,15 @@ impl Session {
         self.playhead.at_frame_start
     }
 
-    /// Takes the future from `journal`.
+    /// Takes the future from `journal`. At power-on, it also takes the timing that an old one needs.
     pub fn play(&mut self, journal: &Journal) {
+        if journal.needs_first_timing && self.now() == Time(0) {
+            Arc::make_mut(&mut self.setup).settings.timing = Timing::First;
+            self.playhead.machine.set_timing(Timing::First);
+            if self.history.take().is_some() {
+                self.keep_history();
+            }
+        }
         self.playhead.splice(journal);
     }
 

@@ -143,6 +143,7 @@ impl Playhead {
             .holds
             .range(..=self.machine.frame())
             .map(|(&frame, &buttons)| (frame, buttons));
-        Journal { holds: holds.collect(), edits: self.journal.edits[..self.edits_made].into() }
+        let edits = self.journal.edits[..self.edits_made].into();
+        Journal { holds: holds.collect(), edits, ..Journal::default() }
     }
 }

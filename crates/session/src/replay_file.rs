@@ -1,35 +1,20 @@
 //! The inputs file. Plain lines are `FRAME BUTTON[+BUTTON...]` or `FRAME none`; what they cannot
 //! say goes in `#!` lines, which other tools take for comments.
+//!
+//! Formats 1 and 2 are written alike. Format 1 is played with [`Timing::First`], as it was recorded.
+//! A file with no `#! format` line is a person's script, and gets the present timing.
 
 use std::fmt;
 use std::path::Path;
 
-use pacboard_files::{self as files, printable};
-use pacboard_machine::{Button, Buttons, Register, Registers, Time};
+use pacboard_files as files;
+use pacboard_machine::{Buttons, Register, Registers, Time, Timing};
 
+use crate::button_names::{self, excerpt, missing_buttons, parse_buttons};
 use crate::{Edit, Error, Journal, Settings, Setup};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const HEADING: &str = "# A pacboard replay: each line holds its buttons from that frame on.";
-
-/// The first ten are those of plain lines.
-const BUTTONS: [(&str, Button); 14] = [
-    ("up", Button::Up),
-    ("down", Button::Down),
-    ("left", Button::Left),
-    ("right", Button::Right),
-    ("coin1", Button::Coin1),
-    ("coin2", Button::Coin2),
-    ("start1", Button::Start1),
-    ("start2", Button::Start2),
-    ("service", Button::Service),
-    ("test", Button::Test),
-    ("up2", Button::Up2),
-    ("down2", Button::Down2),
-    ("left2", Button::Left2),
-    ("right2", Button::Right2),
-];
-const PLAIN_BUTTONS: usize = 10;
 
 /// A journal, and what it was recorded with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,46 +24,13 @@ pub struct Replay {
     pub(crate) journal: Journal,
 }
 
-/// Reads `left+start1` or `none`.
-pub fn parse_buttons(text: &str) -> Result<Buttons, String> {
-    let words = text
-        .split(|c: char| c.is_whitespace() || "+,;".contains(c))
-        .map(|word| word.trim_matches('"'))
-        .filter(|word| !word.is_empty());
-    let words: Vec<_> = words.collect();
-    let button = |word: &&str| {
-        let names = || BUTTONS.map(|(name, _)| name).join(" ");
-        let found = BUTTONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        found.map(|&(_, button)| button).ok_or_else(|| {
-            format!("`{}` is not a button. Write none, or some of: {}", excerpt(word), names())
-        })
-    };
-    match words[..] {
-        [] => Err("a button is missing. Write one such as left, or none".into()),
-        [word] if word.eq_ignore_ascii_case("none") => Ok(Buttons::NONE),
-        _ => words.iter().map(button).collect(),
-    }
-}
-
-fn excerpt(text: &str) -> String {
-    printable(&text.chars().take(40).collect::<String>())
-}
-
-fn button_names(buttons: Buttons, among: &[(&str, Button)]) -> String {
-    let names: Vec<_> = among
-        .iter()
-        .filter(|(_, button)| buttons.contains(*button))
-        .map(|(name, _)| *name)
-        .collect();
-    if names.is_empty() { "none".into() } else { names.join("+") }
-}
-
 impl Replay {
     /// The size of the largest inputs file that is read.
     pub const FILE_LIMIT: usize = 64 << 20;
 
     pub(crate) fn of(setup: &Setup, mut journal: Journal) -> Self {
         journal.edits.retain(|(_, edit)| *edit != Edit::Pause);
+        journal.needs_first_timing = setup.settings.timing == Timing::First;
         Self {
             roms: Some(hex::encode(setup.program.sha256())),
             settings: Some(setup.settings),
@@ -100,6 +52,11 @@ impl Replay {
                 None => replay.plain_line(text.split('#').next().unwrap_or_default()),
             };
             outcome.map_err(|cause| Error::Syntax { path: path.into(), line, cause })?;
+        }
+        if let Some(settings) = &mut replay.settings
+            && replay.journal.needs_first_timing
+        {
+            settings.timing = Timing::First;
         }
         Ok(replay)
     }
@@ -130,6 +87,10 @@ impl Replay {
         let understood = match word {
             "format" if rest.trim().parse().is_ok_and(|format: u32| format > FORMAT) => {
                 return Err("a newer pacboard recorded this. Upgrade to play it".into());
+            }
+            "format" => {
+                self.journal.needs_first_timing = rest.trim() == "1";
+                true
             }
             "roms" => self.roms.replace(rest.trim().to_lowercase()).is_none(),
             "settings" => {
@@ -188,15 +149,21 @@ impl Replay {
         comments.fold(text, |text, (_, comment)| text + comment + "\n")
     }
 
-    /// How `setup` differs from what was recorded with, a line each.
+    /// How `setup` differs from what was recorded with or is needed, a line each.
     pub fn differences(&self, setup: &Setup) -> Vec<String> {
         let roms = self.roms.as_ref().filter(|roms| **roms != hex::encode(setup.program.sha256()));
         let roms = roms.map(|_| "was recorded with different ROMs".to_owned());
-        let settings = self.settings.filter(|settings| *settings != setup.settings);
+        // Playing it brings its own timing.
+        let timing = setup.settings.timing;
+        let settings = self.settings.filter(|&own| Settings { timing, ..own } != setup.settings);
         let settings = settings.map(|settings| {
             format!("was recorded with different settings ({settings}, not {})", setup.settings)
         });
-        roms.into_iter().chain(settings).collect()
+        let pressed = self.journal.holds.values().fold(Buttons::NONE, |all, &held| all | held);
+        let missing = missing_buttons(pressed, setup.settings.inputs.controls);
+        let buttons = (!missing.is_empty())
+            .then(|| format!("presses {}, which this cabinet does not have", missing.join(", ")));
+        roms.into_iter().chain(settings).chain(buttons).collect()
     }
 }
 
@@ -260,14 +227,20 @@ fn parse_edit(text: &str) -> Option<(Time, Edit)> {
 /// The text of the file.
 impl fmt::Display for Replay {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{HEADING}\n#! format {FORMAT}")?;
+        let format = if self.journal.needs_first_timing { 1 } else { FORMAT };
+        writeln!(f, "{HEADING}\n#! format {format}")?;
         self.roms.iter().try_for_each(|roms| writeln!(f, "#! roms {roms}"))?;
         self.settings.iter().try_for_each(|settings| writeln!(f, "#! settings {settings}"))?;
         for (frame, &buttons) in &self.journal.holds {
-            let (plain, second) = BUTTONS.split_at(PLAIN_BUTTONS);
-            writeln!(f, "{frame} {}", button_names(buttons, plain))?;
-            if second.iter().any(|(_, button)| buttons.contains(*button)) {
-                writeln!(f, "#! also {}", button_names(buttons, second))?;
+            let (second, plain): (Vec<_>, Vec<_>) =
+                button_names::words(buttons).partition(|word| button_names::is_of_player_2(word));
+            writeln!(
+                f,
+                "{frame} {}",
+                if plain.is_empty() { "none".into() } else { plain.join("+") }
+            )?;
+            if !second.is_empty() {
+                writeln!(f, "#! also {}", second.join("+"))?;
             }
         }
         for (Time(time), edit) in &self.journal.edits {

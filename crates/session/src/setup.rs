@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use pacboard_ghosts::Practice;
-use pacboard_machine::{Inputs, Machine, Model, Roms, map};
+use pacboard_machine::{Controls, Inputs, Machine, Model, Roms, Timing, map};
 use sha2::{Digest, Sha256};
 
 use crate::{Error, cpm};
@@ -67,19 +67,33 @@ pub struct Settings {
     pub practice: Practice,
     /// RAM powers up as the noise of this seed, and not as zeros.
     pub ram_seed: Option<u64>,
+    /// The edition of the board's timing. A replay gives it by its format, and not as a word.
+    pub timing: Timing,
 }
 
 /// As words, which states and replays store.
 impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Inputs { dsw1, rack_test, cocktail, coins_swapped, .. } = self.inputs;
+        let Inputs {
+            dsw1, dsw2, rack_test, cocktail, coins_swapped, service_mode, controls, ..
+        } = self.inputs;
         write!(
             f,
             "model={} dsw1={dsw1:02X}",
             if self.model == Model::Mame { "mame" } else { "board" }
         )?;
-        let flags =
-            [(rack_test, "rack-test"), (cocktail, "cocktail"), (coins_swapped, "coins-swapped")];
+        if dsw2 != 0 {
+            write!(f, " dsw2={dsw2:02X}")?;
+        }
+        if controls != Controls::default() {
+            write!(f, " controls={}", controls.name())?;
+        }
+        let flags = [
+            (rack_test, "rack-test"),
+            (cocktail, "cocktail"),
+            (coins_swapped, "coins-swapped"),
+            (service_mode, "service-mode"),
+        ];
         let flags = flags.into_iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name.to_owned());
         let ram = self.ram_seed.map(|seed| format!("ram=random:{seed}"));
         flags.chain(ram).chain(self.practice.names()).try_for_each(|word| write!(f, " {word}"))
@@ -94,6 +108,9 @@ impl Settings {
                 ("model", "board") => settings.model = Model::Board,
                 ("model", "mame") => settings.model = Model::Mame,
                 ("dsw1", byte) => settings.inputs.dsw1 = pacboard_files::parse_hex(byte)?,
+                ("dsw2", byte) => settings.inputs.dsw2 = pacboard_files::parse_hex(byte)?,
+                ("controls", name) => settings.inputs.controls = Controls::named(name)?,
+                ("service-mode", "") => settings.inputs.service_mode = true,
                 ("rack-test", "") => settings.inputs.rack_test = true,
                 ("cocktail", "") => settings.inputs.cocktail = true,
                 ("coins-swapped", "") => settings.inputs.coins_swapped = true,
@@ -122,12 +139,13 @@ impl Setup {
             Program::Cpm(code) => return cpm::power_on(code),
         };
         let mut machine = Machine::new(roms, self.settings.model, self.settings.inputs);
+        machine.set_timing(self.settings.timing);
         if let Some(seed) = self.settings.ram_seed {
             // A hash, because replays depend on this noise never changing.
             let noise = (0_u8..128).flat_map(|block| {
                 Sha256::new().chain_update(seed.to_le_bytes()).chain_update([block]).finalize()
             });
-            for (address, byte) in map::RAM.zip(noise) {
+            for (address, byte) in machine.map().ram.clone().zip(noise) {
                 machine.poke(address, byte);
             }
         }

@@ -23,7 +23,8 @@ use crate::watchers::Jump;
 use crate::{Edit, Error, Program, Replay, Session, Setup};
 
 const MAGIC: &[u8; 16] = b"pacboard state\n\0";
-const VERSION: u32 = 1;
+/// Version 1 is laid out alike, and holds version 1 of the replay and of the machine.
+const VERSION: u32 = 2;
 const NEWER: &str = "a newer pacboard saved it. Upgrade to load it";
 const DAMAGED: &str = "it is damaged or cut short. Use another copy";
 
@@ -137,7 +138,7 @@ impl<'a> Parts<'a> {
         }
         let rest = body.strip_prefix(MAGIC).ok_or(DAMAGED)?;
         let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
-        if u32::from_le_bytes(*version) != VERSION {
+        if !(1..=VERSION).contains(&u32::from_le_bytes(*version)) {
             return Err(NEWER);
         }
         let (&at_frame_start, rest) = rest.split_first().ok_or(DAMAGED)?;

@@ -76,7 +76,7 @@ impl Step {
             is_interrupt: machine.takes_interrupt(),
             is_idle: machine.is_idle(),
             sp: machine.sp(),
-            kind: Kind::of(machine.peek_word(machine.pc()).to_le_bytes()),
+            kind: Kind::of([0, 1].map(|n| machine.peek_opcode(machine.pc().wrapping_add(n)))),
         }
     }
 
@@ -104,7 +104,10 @@ pub struct Trail {
 impl Session {
     /// When the next step will be over, at the earliest.
     pub fn step_end(&self) -> Time {
-        if self.machine().is_idle() { self.playhead.next_event() } else { self.now() + 1 }
+        match self.machine().is_idle() {
+            true => self.playhead.next_event().min(self.machine().next_event()),
+            false => self.now() + 1,
+        }
     }
 
     /// Makes sure that going back by steps can end here, even in the middle of a HALT.

@@ -7,9 +7,9 @@ pub struct VideoRoms {
     pub tiles: [u8; 0x1000],
     /// 5F: 64 sprites of 16 x 16.
     pub sprites: [u8; 0x1000],
-    /// 7F: palette index to red, green and blue. Only the first 16 entries are reachable.
+    /// 7F: palette index to red, green and blue. Pac-Man's board reaches only the first 16.
     pub palette: [u8; 32],
-    /// 4A: colour and pen to palette index. Only the first 128 entries are reachable.
+    /// 4A: colour and pen to palette index. Pac-Man's board reaches only the first 128.
     pub lookup: [u8; 256],
 }
 
@@ -22,8 +22,6 @@ pub(crate) struct Graphics {
     sprites: [u8; 0x1000],
     /// For each colour and ROM byte, the palette indices of that byte's four pixels.
     quads: [[u32; 256]; 32],
-    /// `0x00RRGGBB` for each palette index.
-    pub(crate) rgb: [u32; 16],
 }
 
 impl Graphics {
@@ -38,7 +36,6 @@ impl Graphics {
             tiles: roms.tiles,
             sprites: roms.sprites,
             quads: std::array::from_fn(|colour| std::array::from_fn(|byte| quad(colour, byte))),
-            rgb: std::array::from_fn(|index| resistor_networks(roms.palette[index])),
         }
     }
 
@@ -47,6 +44,14 @@ impl Graphics {
     pub(crate) fn tile(&self, code: u8, colour: u8, v: usize) -> Strip {
         let at = 16 * usize::from(code) + v % 8;
         self.strip(colour, self.tiles[at + 8], self.tiles[at])
+    }
+
+    /// `FF` for each pixel of line `v` of a tile whose pen is not 0.
+    pub(crate) fn solid_tile_pixels(&self, code: u8, v: usize) -> Strip {
+        let at = 16 * usize::from(code) + v % 8;
+        let bytes = [self.tiles[at + 8], self.tiles[at]];
+        let is_solid = |u: usize| bytes[u / 4] & 0x88 >> (u % 4) != 0;
+        Strip::from_le_bytes(std::array::from_fn(|u| if is_solid(u) { 0xFF } else { 0 }))
     }
 
     /// The first or second `half` of line `v` of a sprite, mirrored as its `attributes` say.

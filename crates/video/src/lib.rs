@@ -16,12 +16,16 @@
 //! each of the 36 tiles. A write shows from the first fetch that follows it.
 //!
 //! [`Video`] lags behind the CPU, and catches up just before a write that could change the picture.
+//! It can also be the [`Circuit`] of one of the board's relatives.
 
 mod graphics;
+mod inspect;
 mod picture;
 mod raster;
+mod relatives;
 mod schedule;
 mod stale;
+mod turn;
 
 use std::sync::Arc;
 
@@ -29,10 +33,14 @@ use pacboard_bus::{Exchange, Time};
 
 use graphics::Graphics;
 pub use graphics::VideoRoms;
+pub use inspect::BeamLine;
 pub use picture::Picture;
 use raster::{Raster, Scene};
-use schedule::{COLOUR_RAM, SPRITE_RAM};
+use relatives::Relative;
+pub use relatives::{Banks, Circuit, GraphicsBank};
+use schedule::{COLOUR_RAM, LINE_FETCHES, SPRITE_RAM};
 use stale::Stale;
+pub use turn::Turn;
 
 /// `4000-4FFF`, which the video circuit shares with the CPU.
 pub type Ram = [u8; 0x1000];
@@ -50,7 +58,12 @@ pub struct Settings {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Video {
     settings: Settings,
+    /// The flip is read for each half of a tile, and not just as the tile is fetched.
+    flips_half_tiles: bool,
     graphics: Arc<Graphics>,
+    /// What draws in place of [`Raster`], if the circuit is not Pac-Man's.
+    relative: Option<Arc<Relative>>,
+    banks: Banks,
     positions: [u8; 16],
     flip: bool,
     raster: Raster,
@@ -62,16 +75,39 @@ pub struct Video {
 impl Video {
     /// The circuit at power-on, with a black picture.
     pub fn new(roms: &VideoRoms, settings: Settings) -> Self {
-        let graphics = Arc::new(Graphics::new(roms));
         Self {
             settings,
-            raster: Raster::new(graphics.rgb),
-            graphics,
+            flips_half_tiles: true,
+            graphics: Arc::new(Graphics::new(roms)),
+            relative: None,
+            banks: Banks::default(),
             positions: [0; 16],
             flip: false,
+            raster: Raster::new(Picture::new(&roms.palette[..16])),
             fetched: 0,
             frame_start: Time(0),
         }
+    }
+
+    /// The same, for a relative's circuit.
+    pub fn of_relative(roms: &VideoRoms, mut settings: Settings, circuit: Circuit) -> Self {
+        let relative = Relative::new(roms, circuit);
+        settings.eight_sprites |= relative.eight_sprites;
+        Self {
+            relative: Some(Arc::new(relative)),
+            raster: Raster::new(Picture::new(&roms.palette)),
+            ..Self::new(roms, settings)
+        }
+    }
+
+    /// Says how the monitor is mounted.
+    pub fn set_turn(&mut self, turn: Turn) {
+        self.raster.picture.turn = turn;
+    }
+
+    /// Without this, a change of flip shows only from the next tile, as in pacboard 0.1.0.
+    pub fn set_flips_half_tiles(&mut self, flips_half_tiles: bool) {
+        self.flips_half_tiles = flips_half_tiles;
     }
 
     /// Call this just before the byte at `offset` in RAM changes.
@@ -104,7 +140,24 @@ impl Video {
     pub fn set_flip(&mut self, flip: bool, ram: &Ram, at: Time) {
         if flip != self.flip {
             self.catch_up(ram, at);
-            (self.flip, self.raster.stale) = (flip, Stale::ALL);
+            if self.flips_half_tiles
+                && self.settings.follows_beam
+                && self.relative.is_none()
+                && let Some((column, y)) = schedule::tile_just_fetched(at.0 - self.frame_start.0)
+            {
+                let (scene, raster) = self.scene(ram);
+                raster.flip_second_half(&scene, column, y);
+            }
+            self.flip = flip;
+            self.raster.stale = Stale::ALL;
+        }
+    }
+
+    /// Sets the inputs that only a relative's circuit has.
+    pub fn set_banks(&mut self, banks: Banks, ram: &Ram, at: Time) {
+        if banks != self.banks && self.relative.is_some() {
+            self.catch_up(ram, at);
+            self.banks = banks;
         }
     }
 
@@ -130,66 +183,51 @@ impl Video {
     /// Frees the picture's memory, or gives it a blank picture back. It cannot draw in between.
     pub fn keep_picture(&mut self, keep: bool) {
         self.raster.stale = Stale::ALL;
-        self.raster.picture.lines =
-            if keep { Picture::new(self.graphics.rgb).lines } else { Box::default() };
+        self.raster.picture.lines = if keep { Picture::blank_lines() } else { Box::default() };
     }
 
     /// Saves or restores a circuit that has caught up to `now`.
     pub fn exchange(&mut self, state: &mut Exchange, now: Time) {
         state.bytes(&mut self.positions);
         state.flag(&mut self.flip);
-        self.raster.exchange(state);
+        if self.relative.is_some() {
+            self.banks.exchange(state);
+            state.bytes(self.raster.picture.lines.as_flattened_mut().as_flattened_mut());
+        } else {
+            self.raster.exchange(state);
+        }
         self.frame_start = Time::of_frame(now.frame());
         let fetched = schedule::fetches_before(now.0 - self.frame_start.0);
         self.fetched = if self.settings.follows_beam { fetched } else { 0 };
     }
 
-    /// The 16 sprite position registers.
-    pub fn sprite_positions(&self) -> [u8; 16] {
-        self.positions
+    fn shifts_first_sprites(&self) -> bool {
+        self.relative.as_ref().is_none_or(|relative| relative.shifts_first_sprites)
     }
 
-    /// Whether sprite `n` is ever drawn.
-    pub fn shows_sprite(&self, n: usize) -> bool {
-        raster::drawn_sprites(self.settings.eight_sprites).contains(&n)
-    }
-
-    /// The top left corner of sprite `n` in the upright picture. It can be off the left or right.
-    pub fn sprite_corner(&self, n: usize) -> (i32, i32) {
-        // Counted so that a sprite which has wrapped round is just past the right edge.
-        let last_line = raster::sprite_top(&self.positions, n).wrapping_add(15);
-        let cell = raster::first_cell(self.positions[2 * n + 1], 0);
-        (Picture::WIDTH as i32 - 1 - i32::from(last_line), 16 + i32::from(cell))
-    }
-
-    /// A pixel of a tile, upright, as `0x00RRGGBB`.
-    pub fn tile_pixel(&self, code: u8, colour: u8, x: usize, y: usize) -> u32 {
-        let index = self.graphics.tile(code, colour, 7 - x % 8).to_le_bytes()[y % 8];
-        self.graphics.rgb[usize::from(index)]
-    }
-
-    /// A pixel of a sprite, upright, unless it is clear.
-    pub fn sprite_pixel(&self, attributes: u8, colour: u8, x: usize, y: usize) -> Option<u32> {
-        let index =
-            self.graphics.sprite(attributes, colour, 15 - x % 16, y / 8 % 2).to_le_bytes()[y % 8];
-        (index != 0).then(|| self.graphics.rgb[usize::from(index)])
-    }
-
-    /// The palette index of one of a colour's four pens, and what that looks like.
-    pub fn pen(&self, colour: u8, pen: usize) -> (u8, u32) {
-        let index = self.graphics.pen(colour, pen);
-        (index, self.graphics.rgb[usize::from(index)])
-    }
-
-    fn draw(&mut self, ram: &Ram, until: usize) {
+    /// What there is to draw, and the renderer.
+    fn scene<'a>(&'a mut self, ram: &'a Ram) -> (Scene<'a>, &'a mut Raster) {
         let scene = Scene {
             graphics: &self.graphics,
             ram,
             positions: &self.positions,
             flip: self.flip,
             eight_sprites: self.settings.eight_sprites,
+            shifts_first_sprites: self.shifts_first_sprites(),
         };
-        self.raster.draw(&scene, self.fetched..until);
+        (scene, &mut self.raster)
+    }
+
+    fn draw(&mut self, ram: &Ram, until: usize) {
+        let (fetches, banks, relative) = (self.fetched..until, self.banks, self.relative.clone());
+        let (scene, raster) = self.scene(ram);
+        match relative {
+            None => raster.draw(&scene, fetches),
+            Some(relative) => {
+                let lines = fetches.start.div_ceil(LINE_FETCHES)..until.div_ceil(LINE_FETCHES);
+                relative.draw(&scene, banks, lines, &mut raster.picture);
+            }
+        }
         self.fetched = self.fetched.max(until);
     }
 }

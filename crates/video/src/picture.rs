@@ -1,26 +1,47 @@
 //! What is on the screen.
 
+use crate::Turn;
+use crate::schedule::{COLUMNS, LINES};
+
+/// The raster's width and height in pixels.
+pub(crate) const RASTER: (usize, usize) = (8 * COLUMNS, LINES);
+
+/// A scan line's palette indices, in strips of eight.
+pub(crate) type Line = [[u8; 8]; COLUMNS];
+
 /// A frame. It is stored as the beam draws it, and read as the player sees it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
-    /// Palette indices by scan line, in strips of eight.
-    pub(crate) lines: Box<[[[u8; 8]; Self::HEIGHT / 8]]>,
-    rgb: [u32; 16],
+    pub(crate) lines: Box<[Line]>,
+    /// `0x00RRGGBB` for each palette index.
+    pub(crate) rgb: [u32; 32],
+    pub(crate) turn: Turn,
 }
 
 impl Picture {
-    /// Upright width in pixels.
+    /// Upright width in pixels, on a monitor that lies on its side. See [`size`](Self::size).
     pub const WIDTH: usize = 224;
-    /// Upright height in pixels.
+    /// Upright height in pixels, on a monitor that lies on its side.
     pub const HEIGHT: usize = 288;
 
-    pub(crate) fn new(rgb: [u32; 16]) -> Self {
-        Self { lines: vec![[[0; 8]; Self::HEIGHT / 8]; Self::WIDTH].into(), rgb }
+    /// A blank picture, whose first inks are these entries of the palette PROM.
+    pub(crate) fn new(palette: &[u8]) -> Self {
+        let ink = |index| palette.get(index).copied().map_or(0, crate::VideoRoms::rgb);
+        Self { lines: Self::blank_lines(), rgb: std::array::from_fn(ink), turn: Turn::default() }
+    }
+
+    pub(crate) fn blank_lines() -> Box<[Line]> {
+        vec![[[0; 8]; COLUMNS]; LINES].into()
     }
 
     /// The upright width and height in pixels.
     pub fn size(&self) -> (usize, usize) {
-        (Self::WIDTH, Self::HEIGHT)
+        self.turn.size(RASTER)
+    }
+
+    /// How the monitor is mounted.
+    pub fn turn(&self) -> Turn {
+        self.turn
     }
 
     /// The pixel at `x` from the left and `y` from the top, as `0x00RRGGBB`.
@@ -29,20 +50,31 @@ impl Picture {
     /// If it is outside the picture.
     #[inline]
     pub fn pixel(&self, x: usize, y: usize) -> u32 {
-        self.rgb[usize::from(self.lines[Self::WIDTH - 1 - x].as_flattened()[y] & 0x0F)]
+        let (x, y) = self.turn.to_raster((x, y), RASTER);
+        self.ink(self.lines[y].as_flattened()[x])
+    }
+
+    #[inline]
+    pub(crate) fn ink(&self, index: u8) -> u32 {
+        self.rgb[usize::from(index & 0x1F)]
     }
 
     /// The `x` of each column that may differ from `other`'s. This is much quicker than comparing pixels.
     pub fn changed_columns(&self, other: &Self) -> impl Iterator<Item = usize> {
-        let same_colours = self.rgb == other.rgb;
-        let columns = self.lines.iter().zip(&other.lines).rev().enumerate();
-        columns
-            .filter_map(move |(x, (ours, theirs))| (!same_colours || ours != theirs).then_some(x))
+        let is_comparable = self.rgb == other.rgb && self.turn == other.turn;
+        let differs = move |x: usize| match self.turn {
+            Turn::Clockwise => self.lines[LINES - 1 - x] != other.lines[LINES - 1 - x],
+            Turn::Anticlockwise => self.lines[x] != other.lines[x],
+            Turn::Level => (0..LINES).any(|y| self.lines[y][x / 8] != other.lines[y][x / 8]),
+        };
+        let (width, _) = self.size();
+        (0..width).filter(move |&x| !is_comparable || differs(x))
     }
 
     /// Every pixel as `0x00RRGGBB`, row by row from the top left.
     pub fn pixels(&self) -> impl Iterator<Item = u32> {
-        (0..Self::HEIGHT).flat_map(move |y| (0..Self::WIDTH).map(move |x| self.pixel(x, y)))
+        let (width, height) = self.size();
+        (0..height).flat_map(move |y| (0..width).map(move |x| self.pixel(x, y)))
     }
 
     /// Every pixel as three bytes, red first, row by row from the top left.

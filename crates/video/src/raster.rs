@@ -21,6 +21,7 @@ pub(crate) struct Scene<'a> {
     pub(crate) positions: &'a [u8; 16],
     pub(crate) flip: bool,
     pub(crate) eight_sprites: bool,
+    pub(crate) shifts_first_sprites: bool,
 }
 
 impl Scene<'_> {
@@ -42,9 +43,17 @@ impl Scene<'_> {
         }
     }
 
+    pub(crate) fn sprites(&self) -> Range<usize> {
+        drawn_sprites(self.eight_sprites)
+    }
+
+    fn sprite_top(&self, n: usize) -> u8 {
+        sprite_top(self.positions, n, self.shifts_first_sprites)
+    }
+
     /// Which of sprite `n`'s 16 lines falls on scan line `y`, if any.
-    fn sprite_line(&self, n: usize, y: usize) -> Option<u8> {
-        Some((y as u8).wrapping_sub(sprite_top(self.positions, n))).filter(|&v| v < 16)
+    pub(crate) fn sprite_line(&self, n: usize, y: usize) -> Option<u8> {
+        Some((y as u8).wrapping_sub(self.sprite_top(n))).filter(|&v| v < 16)
     }
 
     /// The first or second `half` of sprite `n`'s line `v`.
@@ -67,8 +76,7 @@ pub(crate) struct Raster {
 }
 
 impl Raster {
-    pub(crate) fn new(rgb: [u32; 16]) -> Self {
-        let picture = Picture::new(rgb);
+    pub(crate) fn new(picture: Picture) -> Self {
         Self {
             picture,
             stale: Stale::ALL,
@@ -144,6 +152,15 @@ impl Raster {
         }
     }
 
+    /// The flip is about to change, between the two halves of the tile that has just been fetched.
+    /// Its code and colour are latched already, but the ROM is read again for the second half.
+    pub(crate) fn flip_second_half(&mut self, scene: &Scene, column: usize, y: usize) {
+        let offset = scene.tile_at(column, y / 8);
+        let flipped = Scene { flip: !scene.flip, ..*scene };
+        let strip = flipped.tile_strip(scene.ram[offset], offset, y);
+        self.picture.lines[y][column][4..].copy_from_slice(&strip[4..]);
+    }
+
     /// Empties the line buffer over the tiles.
     fn end_line(&mut self, y: usize) {
         while let Some((cell, strip)) = self.sprites.pop() {
@@ -166,10 +183,11 @@ impl Raster {
 
     /// The same as the sprite fetches of these lines, and their ends.
     fn draw_sprites(&mut self, scene: &Scene, lines: Range<usize>) {
-        for n in drawn_sprites(scene.eight_sprites).rev() {
+        for n in scene.sprites().rev() {
             let (attributes, x) = (scene.ram[SPRITE_RAM + 2 * n], scene.positions[2 * n + 1]);
+            let top = scene.sprite_top(n);
             for v in 0..16 {
-                let y = usize::from(sprite_top(scene.positions, n).wrapping_add(v));
+                let y = usize::from(top.wrapping_add(v));
                 if lines.contains(&y) {
                     for half in [0, 1] {
                         self.overlay(
@@ -206,9 +224,9 @@ pub(crate) fn drawn_sprites(eight_sprites: bool) -> Range<usize> {
 }
 
 /// The scan line of sprite `n`'s first line. The 8-bit count wraps round.
-pub(crate) fn sprite_top(positions: &[u8; 16], n: usize) -> u8 {
+pub(crate) fn sprite_top(positions: &[u8; 16], n: usize, shifts_first: bool) -> u8 {
     // The first sprites are compared with the line counter before it steps.
-    positions[2 * n].wrapping_sub(if n < 3 { 30 } else { 31 })
+    positions[2 * n].wrapping_sub(if shifts_first && n < 3 { 30 } else { 31 })
 }
 
 /// Where in the line buffer the first or second `half` of a sprite starts.

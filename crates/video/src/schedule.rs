@@ -25,6 +25,13 @@ pub(crate) fn fetches_before(t: u64) -> usize {
     (t.saturating_sub(FIRST_SLOT) / 2).min(FRAME_FETCHES as u64) as usize
 }
 
+/// The column and line of the tile whose colour is the last fetch before T-state `t`, if one is.
+pub(crate) fn tile_just_fetched(t: u64) -> Option<(usize, usize)> {
+    let fetch = (t.checked_sub(FIRST_SLOT)? as usize / 2).checked_sub(1)?;
+    let tile_fetch = (fetch % LINE_FETCHES).checked_sub(SPRITE_FETCHES)?;
+    (fetch < FRAME_FETCHES && tile_fetch % 2 == 1).then_some((tile_fetch / 2, fetch / LINE_FETCHES))
+}
+
 /// The fetches of one row of tiles.
 #[inline]
 pub(crate) fn row_fetches(row: usize) -> Range<usize> {

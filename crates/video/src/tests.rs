@@ -37,7 +37,9 @@ impl History {
         };
         let t = (40 + y) * 192 + 33 + 4 * (x / 8);
         let code = self.at(place(t).0, t);
-        let (offset, u, v) = place(t + 2);
+        let (offset, ..) = place(t + 2);
+        // The ROM is read for each half of the tile, with the flip as it is then.
+        let (_, u, v) = place(if x % 8 < 4 { t + 2 } else { t + 4 });
         let byte = roms.tiles[16 * code + [8, 0][u / 4] + v];
         Self::index(roms, byte, u, self.at(0x400 + offset, t + 2))
     }
@@ -87,13 +89,15 @@ fn every_write_shows_from_the_next_fetch() {
             let setting_up = if frame == 0 { 2000 } else { 0 };
             let mut t = 0;
             while t < FRAME_TSTATES as usize {
-                let (at, data) = (Time::of_frame(frame) + t as u64, rng.u8(..));
                 let input = match rng.u8(..if t < setting_up { 4 } else { kinds }) {
                     0 => rng.usize(..0x800),
                     1 => rng.usize(0xFF0..0x1000),
                     2 if rng.u8(..8) == 0 => FLIP,
                     _ => rng.usize(POSITIONS..FLIP),
                 };
+                // No instruction writes the flip straight after anything that the video reads.
+                t = (t + if input == FLIP { 2 } else { 0 }).min(FRAME_TSTATES as usize);
+                let (at, data) = (Time::of_frame(frame) + t as u64, rng.u8(..));
                 match input {
                     FLIP => video.set_flip(data & 1 == 1, &ram, at),
                     POSITIONS.. => video.set_sprite_position(input - POSITIONS, data, &ram, at),

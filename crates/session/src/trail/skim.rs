@@ -6,10 +6,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pacboard_machine::{Access, AddOn, Machine, Marks, Region, Stop, Time, Use};
+use pacboard_machine::{Access, Machine, Marks, Region, Stop, Time, Use};
 
 use super::{Kind, Step};
-use crate::{Program, Session};
+use crate::Session;
 
 const ADDRESSES: usize = 0x10000;
 const LONGEST_INSTRUCTION: u16 = 4;
@@ -139,9 +139,8 @@ impl Session {
         skimmer: &mut Skimmer,
         mut visit: impl FnMut(&Step, &Machine),
     ) {
-        // The auxiliary board can show other code at an address that has been seen.
-        let has_banks = matches!(&self.setup().program,
-            Program::Board(roms) if matches!(roms.add_on, Some(AddOn::Auxiliary { .. })));
+        // Some boards can show other code at an address that has been seen.
+        let has_banks = self.machine().has_rom_banks();
         let mut accesses = Vec::new();
         self.finish_reset();
         while self.now() < end {
@@ -156,14 +155,14 @@ impl Session {
             }
             visit(&step, machine);
 
-            // An interrupt can only come when a frame begins, or one instruction after EI. A run
-            // stops at both, so no interrupt is passed over.
+            // An interrupt can only come at one of the board's events, or one instruction after EI.
+            // A run stops at both, so no interrupt is passed over.
             let next_is_marked = skimmer.marks.has(machine.pc(), Use::Execute);
             let may_run_on = step.kind != Kind::InterruptControl
                 && !machine.is_idle()
                 && !machine.takes_interrupt();
             if may_run_on && !next_is_marked {
-                self.run_to_mark(end, skimmer, &mut accesses);
+                self.run_to_mark(end.min(machine.next_event()), skimmer, &mut accesses);
             }
         }
     }

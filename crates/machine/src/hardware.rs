@@ -1,0 +1,125 @@
+//! The CPU's bus: the plain [`Board`], with a [`Kit`] in front of it if the variant has one.
+
+use pacboard_bus::{Bus, Clock, Time};
+use pacboard_memmap::{Inputs, Memory};
+use pacboard_video::{self as video, Video};
+use pacboard_watchdog::Watchdog;
+
+use crate::board::Board;
+use crate::kits::Kit;
+use crate::variant::Circuit;
+use crate::{AddOn, Model, Roms};
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Hardware {
+    pub(crate) board: Board,
+    pub(crate) kit: Kit,
+}
+
+impl Hardware {
+    pub(crate) fn new(roms: &Roms, model: Model, inputs: Inputs) -> Self {
+        let mut settings = model.settings();
+        let mut watchdog = Watchdog::new(settings.watchdog_holds_reset);
+        let other_video = match &roms.add_on {
+            Some(AddOn::Pengo { graphics, .. }) => {
+                watchdog = Watchdog::slow();
+                Some(video::Circuit::Pengo(graphics))
+            }
+            Some(AddOn::JrPacMan { graphics, .. }) => {
+                watchdog = Watchdog::slow();
+                Some(video::Circuit::JrPacMan(graphics))
+            }
+            None | Some(AddOn::Auxiliary { .. } | AddOn::HighRom(_)) => {
+                (roms.variant().circuit == Circuit::Ponpoko).then_some(video::Circuit::Ponpoko)
+            }
+        };
+        // It is Pac-Man's video circuit that makes the CPU wait. What the others do is not known.
+        settings.wait_states &= other_video.is_none();
+        let mut video = match other_video {
+            None => Video::new(&roms.descrambled_video(), settings.video),
+            Some(circuit) => Video::of_relative(&roms.descrambled_video(), settings.video, circuit),
+        };
+        video.set_turn(roms.turn);
+
+        let memory = Memory::new(roms.rom_board(), inputs);
+        let mut board = Board::new(settings, memory, video, &roms.waveforms, watchdog);
+        let kit = Kit::new(roms, &mut board);
+        Self { board, kit }
+    }
+
+    /// A write whose data moves at `at`.
+    #[inline(always)]
+    pub(crate) fn store(&mut self, address: u16, data: u8, at: Time) {
+        match self.kit {
+            Kit::None(_) => self.board.store(address, data, at),
+            _ => self.store_through_kit(address, data, at),
+        }
+    }
+
+    // These are out of line, so that they cost the plain board nothing but the test for a kit.
+
+    #[inline(never)]
+    fn store_through_kit(&mut self, address: u16, data: u8, at: Time) {
+        self.kit.get_mut().store(&mut self.board, address, data, at);
+    }
+
+    #[inline(never)]
+    fn read_through_kit(&self, address: u16) -> u8 {
+        self.kit.get().peek(&self.board, address)
+    }
+
+    #[inline(never)]
+    fn fetch_through_kit(&self, address: u16) -> u8 {
+        self.kit.get().peek_opcode(&self.board, address)
+    }
+}
+
+impl Bus for Hardware {
+    #[inline(always)]
+    fn fetch(&mut self, address: u16, clock: &Clock) -> u8 {
+        self.board.wait(address, clock);
+        match self.kit {
+            Kit::None(_) => self.board.memory.read(address),
+            _ => self.fetch_through_kit(address),
+        }
+    }
+
+    #[inline(always)]
+    fn read(&mut self, address: u16, clock: &Clock) -> u8 {
+        self.board.wait(address, clock);
+        match self.kit {
+            Kit::None(_) => self.board.memory.read(address),
+            _ => self.read_through_kit(address),
+        }
+    }
+
+    #[inline(never)]
+    fn write(&mut self, address: u16, data: u8, clock: &Clock) {
+        if let Some(at) = self.board.write_time(clock) {
+            self.store(address, data, at);
+        }
+        if self.board.kicked.is_some() {
+            // Only the CPU knows which instruction this is.
+            clock.stop();
+        }
+    }
+
+    #[inline(never)]
+    fn input(&mut self, port: u16, _: &Clock) -> u8 {
+        self.kit.get_mut().input(port)
+    }
+
+    #[inline(never)]
+    fn output(&mut self, port: u16, data: u8, _: &Clock) {
+        self.kit.get().output(&mut self.board, port, data);
+    }
+
+    #[inline(always)]
+    fn interrupt(&self) -> bool {
+        self.board.irq
+    }
+
+    fn acknowledge(&mut self, _: &Clock) -> u8 {
+        self.board.vector
+    }
+}

@@ -1,0 +1,76 @@
+//! Epos's add-on, for The Glob and its kin. Each `IN` steps a 4-bit counter, and counts 8 to B each
+//! pick a key for the whole program.
+
+use std::sync::Arc;
+
+use pacboard_bus::{Exchange, Time};
+use pacboard_memmap::{Select, UNDRIVEN};
+
+use super::Rewiring;
+use crate::Roms;
+use crate::board::Board;
+use crate::cipher::EposKeys;
+
+const KEYS: u8 = 4;
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Epos {
+    /// The program, under each key.
+    programs: Arc<[[u8; 0x4000]; KEYS as usize]>,
+    count_at_reset: u8,
+    count: u8,
+    key: u8,
+}
+
+impl Epos {
+    pub(super) fn new(roms: &Roms, keys: &EposKeys) -> Self {
+        let programs = Arc::new(std::array::from_fn(|key| roms.deciphered(&roms.program, 0, key)));
+        let mut epos = Self { programs, count_at_reset: keys.count_at_reset, count: 0, key: 0 };
+        epos.set_count(keys.count_at_reset);
+        epos
+    }
+
+    /// At other counts the real add-on turns its ROMs off. MAME keeps the last key, and so do we.
+    fn set_count(&mut self, count: u8) {
+        self.count = count & 0x0F;
+        let key = self.count.wrapping_sub(EposKeys::FIRST_COUNT);
+        if key < KEYS {
+            self.key = key;
+        }
+    }
+}
+
+impl Rewiring for Epos {
+    fn peek(&self, board: &Board, address: u16) -> u8 {
+        match Select::of_write(address) {
+            Select::Rom => self.programs[usize::from(self.key)][usize::from(address & 0x3FFF)],
+            _ => board.memory.peek(address),
+        }
+    }
+
+    fn keeps_rom(&self) -> bool {
+        false
+    }
+
+    fn input(&mut self, port: u16) -> u8 {
+        let step = if port.is_multiple_of(2) { 1 } else { -1 };
+        self.set_count(self.count.wrapping_add_signed(step));
+        UNDRIVEN
+    }
+
+    fn reset(&mut self, _: &mut Board, _: Time) {
+        self.set_count(self.count_at_reset);
+    }
+
+    fn exchange(&mut self, _: &mut Board, state: &mut Exchange) {
+        state.byte(&mut self.count);
+        state.byte(&mut self.key);
+        self.key %= KEYS;
+    }
+
+    fn patch_rom(&mut self, _: &mut Board, address: u16, data: u8) {
+        for program in Arc::make_mut(&mut self.programs) {
+            program[usize::from(address & 0x3FFF)] = data;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The board's family, as a table: how each variant differs from the plain board.
+
+use std::fmt;
+
+use crate::cipher::{self, Cipher, GraphicsOrder};
+
+/// A kind of board. Several ROM sets can share one.
+#[derive(PartialEq, Eq)]
+pub struct Variant {
+    name: &'static str,
+    pub(crate) sockets: Sockets,
+    pub(crate) cipher: Cipher,
+    pub(crate) graphics: GraphicsOrder,
+    pub(crate) circuit: Circuit,
+}
+
+/// The chips that it has, which also settle its memory map. Each but the first is an
+/// [`AddOn`](crate::AddOn).
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sockets {
+    Plain,
+    Auxiliary,
+    HighRom,
+    Pengo,
+    JrPacMan,
+}
+
+/// What else is different about a board that has Pac-Man's memory map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Circuit {
+    Usual,
+    /// The vector latch stores each first byte as the second.
+    AlteredVectors(&'static [(u8, u8)]),
+    MsPacManIi,
+    CrushRoller,
+    MagicBrush,
+    /// Its video circuit draws eight sprites, so its timing cannot be Pac-Man's.
+    Ponpoko,
+}
+
+pub(crate) const PLAIN: Variant = Variant {
+    name: "plain",
+    sockets: Sockets::Plain,
+    cipher: Cipher::None,
+    graphics: GraphicsOrder::Usual,
+    circuit: Circuit::Usual,
+};
+pub(crate) const AUXILIARY: Variant = Variant { name: "aux", sockets: Sockets::Auxiliary, ..PLAIN };
+pub(crate) const HIGH_ROM: Variant =
+    Variant { name: "high-rom", sockets: Sockets::HighRom, ..PLAIN };
+pub(crate) const JR_PAC_MAN: Variant =
+    Variant { name: "jrpacman", sockets: Sockets::JrPacMan, cipher: Cipher::JrPacMan, ..PLAIN };
+pub(crate) const PENGO: Variant = Variant { name: "pengo", sockets: Sockets::Pengo, ..PLAIN };
+const EYES: Variant = Variant {
+    name: "eyes",
+    cipher: Cipher::DataLines([7, 6, 3, 4, 5, 2, 1, 0]),
+    graphics: GraphicsOrder::Eyes,
+    ..PLAIN
+};
+
+static ALL: &[Variant] = &[
+    PLAIN,
+    AUXILIARY,
+    HIGH_ROM,
+    Variant { name: "pacplus", cipher: Cipher::Midway(&cipher::PAC_MAN_PLUS), ..PLAIN },
+    Variant { name: "jumpshot", cipher: Cipher::Midway(&cipher::JUMP_SHOT), ..PLAIN },
+    EYES,
+    Variant {
+        name: "piranha",
+        sockets: Sockets::HighRom,
+        circuit: Circuit::AlteredVectors(&[(0xFA, 0x78)]),
+        ..EYES
+    },
+    Variant {
+        name: "nmouse",
+        circuit: Circuit::AlteredVectors(&[(0xBF, 0x3C), (0xC6, 0x40)]),
+        ..EYES
+    },
+    Variant { name: "woodpeck", graphics: GraphicsOrder::Eyes, ..HIGH_ROM },
+    Variant {
+        name: "ponpoko",
+        graphics: GraphicsOrder::Ponpoko,
+        circuit: Circuit::Ponpoko,
+        ..HIGH_ROM
+    },
+    Variant { name: "mspacii", circuit: Circuit::MsPacManIi, ..HIGH_ROM },
+    Variant { name: "mspackpls", cipher: Cipher::DataLines([7, 6, 5, 3, 4, 2, 1, 0]), ..HIGH_ROM },
+    Variant { name: "mspacmbe", cipher: Cipher::ExchangedA0A1, ..HIGH_ROM },
+    Variant { name: "mspacmbn", cipher: Cipher::InvertedA7ToA0, ..HIGH_ROM },
+    Variant { name: "theglobp", cipher: Cipher::Epos(&cipher::THE_GLOB), ..PLAIN },
+    Variant { name: "acitya", cipher: Cipher::Epos(&cipher::ATLANTIC_CITY), ..PLAIN },
+    Variant { name: "eeekkp", cipher: Cipher::Epos(&cipher::EEEKK), ..PLAIN },
+    Variant { name: "crush", circuit: Circuit::CrushRoller, ..PLAIN },
+    Variant { name: "mbrush", circuit: Circuit::MagicBrush, ..PLAIN },
+    PENGO,
+    Variant { name: "pengo-5010", cipher: Cipher::Sega(&cipher::SEGA_315_5010), ..PENGO },
+    Variant { name: "pengo-5007", cipher: Cipher::Sega(&cipher::SEGA_315_5007), ..PENGO },
+    JR_PAC_MAN,
+];
+
+impl Variant {
+    /// Every variant that is emulated.
+    pub fn all() -> &'static [Self] {
+        ALL
+    }
+
+    /// The variant with this [`name`](Self::name).
+    pub fn named(name: &str) -> Option<&'static Self> {
+        ALL.iter().find(|variant| variant.name == name)
+    }
+
+    /// Its name in the `board` column of a manifest.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Whether the CPU reads other bytes than the program chips hold. The auxiliary board's own
+    /// three chips do not count.
+    pub fn has_cipher(&self) -> bool {
+        self.cipher != Cipher::None
+    }
+}
+
+impl fmt::Debug for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
