@@ -27,6 +27,9 @@ pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(L
     let mut options = Options::default();
     options.roms = args.roms.clone();
     options.chips = args.chips.options();
+    if !args.headless {
+        options.chips.rom_path.extend(pacboard_ui::rom_path());
+    }
     options.board = args.board.options(&args.practice);
     options.inputs = args.board.inputs.clone();
     options.load_state = args.load_state.clone();
@@ -70,6 +73,11 @@ fn warn_of_window_options(args: &RunArgs) {
     let view = &args.view;
     let for_a_window = [
         ("--mute", view.mute),
+        ("--fullscreen", view.fullscreen),
+        ("--windowed", view.windowed),
+        ("--speed", view.speed.is_some()),
+        ("--latency", view.latency.is_some()),
+        ("--pause-unfocused", view.pause_unfocused),
         ("--stick", view.stick.is_some()),
         ("--ui-scale", view.ui_scale.is_some()),
     ];
@@ -78,6 +86,9 @@ fn warn_of_window_options(args: &RunArgs) {
         let for_a_picture = [
             ("--scale", view.scale.is_some()),
             ("--size", view.size.is_some()),
+            ("--rotate", view.rotate.is_some()),
+            ("--fit", view.fit.is_some()),
+            ("--scan-lines", view.scan_lines),
             ("--show-targets", view.show_targets),
             ("--hide-path", view.hide_path),
             ("--show-tiles", view.show_tiles),

@@ -47,6 +47,9 @@ fn main() -> ExitCode {
             return ExitCode::from(Outcome::Unusable as u8);
         }
     };
+    if opens_window(&cli) {
+        pacboard_ui::prepare_process();
+    }
     let has_command = cli.command.is_some();
     let outcome = dispatch(cli).and_then(|outcome| terminal::finish().map(|()| outcome));
     let outcome = outcome.unwrap_or_else(|error| {
@@ -57,6 +60,15 @@ fn main() -> ExitCode {
         Outcome::Unusable
     });
     ExitCode::from(outcome as u8)
+}
+
+fn opens_window(cli: &Cli) -> bool {
+    match &cli.command {
+        None => !cli.run.headless,
+        Some(Command::Run(args)) => !args.headless,
+        Some(Command::Debug(args)) => !args.run.headless,
+        Some(_) => false,
+    }
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {

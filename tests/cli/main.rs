@@ -14,6 +14,7 @@ mod release;
 mod reversing;
 mod running;
 mod signals;
+mod sound;
 mod testing;
 mod watching;
 mod window;

@@ -1,7 +1,7 @@
-//! The real window under Xvfb, and the real sound path into a private PulseAudio server.
+//! The real window under Xvfb.
 
-use crate::common::desktop::{Desktop, Process, wait_until};
-use crate::common::{Image, pitch};
+use crate::common::desktop::{Desktop, Game, wait_until};
+use crate::common::{Image, Ran};
 
 const YELLOW: u32 = 0xFFFF00;
 
@@ -17,7 +17,7 @@ fn lit(picture: &Image) -> Vec<&'static str> {
     STICK
         .into_iter()
         .filter(|&(_, column, length)| is_lit(column, length))
-        .map(|word| word.0)
+        .map(|(name, ..)| name)
         .collect()
 }
 
@@ -26,7 +26,7 @@ fn lit(picture: &Image) -> Vec<&'static str> {
 fn keys_work_the_stick_and_the_picture_is_sharp_at_any_size() {
     let desktop = Desktop::new();
     let process = desktop.start("builtin:testcard --scale 2 --record-inputs keys.txt");
-    let window = desktop.focus("pacboard");
+    let window = desktop.focus_game();
     for (keys, expected) in [
         ("keydown Left", &["left"][..]),
         ("keydown w", &["up"]),
@@ -38,9 +38,12 @@ fn keys_work_the_stick_and_the_picture_is_sharp_at_any_size() {
     }
 
     desktop.xdotool("key --delay 0 5");
-    desktop.xdotool("sleep 0.3 key p F9");
+    // The coin's pulse lasts four frames.
+    let coin_in = Game::new(&desktop, "builtin:testcard").value("frame");
+    Game::new(&desktop, "builtin:testcard").wait_for(&format!("frame > {coin_in} + 5"));
+    desktop.xdotool("key p F9");
     wait_until("the screenshot", || {
-        desktop.sandbox.path("pacboard-0001.png").exists().then_some(())
+        desktop.sandbox.path("pacboard-0001.png").metadata().ok().filter(|file| file.len() > 0)
     });
     let own = Image::read(&desktop.sandbox.path("pacboard-0001.png"));
     // 700 x 900 holds the picture three times over, with 14 and 18 pixels to spare on each side.
@@ -80,9 +83,13 @@ fn a_game_with_rewinds_and_states_replays_without_a_window() {
     desktop.sandbox.write("config/pacboard/settings.toml", "[keys]\ncoin1 = \"Space\"\n");
     let process =
         desktop.start("--scale 1 --show-targets --record-inputs game.txt --save-state played");
-    desktop.focus("pacboard");
-    desktop.xdotool("sleep 0.5 key space sleep 0.3 key 1 keydown Tab sleep 1.5 keyup Tab keydown Up sleep 0.3 key F6 keyup Up");
-    desktop.xdotool("key F3 sleep 0.3 key F7 keydown Right sleep 0.5 keydown BackSpace sleep 0.2 keyup BackSpace sleep 0.3 keyup Right key Escape");
+    desktop.focus_game();
+    let game = Game::new(&desktop, "builtin:maze");
+    game.start("space", "1");
+    desktop.xdotool("keydown Tab keydown Up");
+    game.wait_for("frame > 500");
+    desktop.xdotool("keyup Tab keyup Up key F3 sleep 0.1 key F7 keydown Right sleep 0.3");
+    desktop.xdotool("keydown BackSpace sleep 0.1 keyup BackSpace sleep 0.1 keyup Right key Escape");
     process.finish().ends(0, &[]);
     assert_eq!(desktop.sandbox.list("data/pacboard/states"), ["maze-1.state"]);
 
@@ -104,85 +111,110 @@ fn a_game_with_rewinds_and_states_replays_without_a_window() {
 }
 
 #[test]
-#[ignore = "needs Xvfb, PulseAudio and ALSA's plugins"]
-fn the_tone_comes_out_at_its_pitch_and_play_outlives_the_device() {
-    let desktop = Desktop::new();
-    let (sandbox, socket) = (&desktop.sandbox, desktop.sandbox.path("pulse.socket"));
-    let modules = [
-        format!("module-native-protocol-unix auth-anonymous=1 socket={}", socket.display()),
-        "module-null-sink rate=44100".into(),
-    ];
-    let mut pulseaudio = sandbox.program("pulseaudio");
-    pulseaudio.args([
-        "-n",
-        "--exit-idle-time=-1",
-        "--disable-shm",
-        "--use-pid-file=no",
-        "-L",
-        &modules[0],
-        "-L",
-        &modules[1],
-    ]);
-    let server = Process::start(&mut pulseaudio);
-    wait_until("the sound server", || socket.exists().then_some(()));
-    let address = format!("unix:{}", socket.display());
-    sandbox.write("alsa.conf", format!("pcm.default {{ type pulse server \"{address}\" }}\n"));
-    let arguments = [
-        "-s",
-        &address,
-        "-d",
-        "null.monitor",
-        "--format=s16le",
-        "--rate=44100",
-        "--channels=1",
-        "--latency-msec=20",
-    ];
-    let _recorder = Process::start(
+#[ignore = "needs Xvfb and xdotool"]
+fn a_lost_display_or_window_still_completes_the_files() {
+    for is_whole_display in [true, false] {
+        let mut desktop = Desktop::new();
+        let process =
+            desktop.start("--scale 1 --record-inputs moves --save-state end --record run.gif");
+        let window = desktop.focus_game();
+        let game = Game::new(&desktop, "builtin:maze");
+        desktop.xdotool("key F8");
+        game.start("5", "1");
+        if is_whole_display {
+            desktop.server.signal("TERM");
+        } else {
+            desktop.xdotool(&format!("windowclose {window}"));
+        }
+        process.finish().ends(2, &["the display was lost"]);
+
+        let sandbox = &desktop.sandbox;
+        assert!(sandbox.text("moves").contains("start1"));
         sandbox
-            .program("parec")
-            .args(arguments)
-            .stdout(std::fs::File::create(sandbox.path("heard")).unwrap()),
-    );
-
-    // Sound on; voice 1 at the frequency $02000, which is 750 Hz, and full volume; kick for ever.
-    let writes = [(0x01, 1), (0x53, 2), (0x55, 15), (0xC0, 0)]
-        .map(|(register, value)| [0x3E, value, 0x32, register, 0x50]);
-    sandbox.write("tone.bin", [writes.as_flattened(), &[0x18, 0xFB]].concat());
-    // PulseAudio often gives its later clients a passing error as they start.
-    for _ in 0..4 {
-        let output = desktop.command("--scale 1 --frames 20 --mute").output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+            .run_with_input("debug --headless --load-state end", "assert [machine_mode] == 3")
+            .ends(0, &[]);
+        for name in ["run.gif", "pacboard-0001.gif"] {
+            assert!(sandbox.read(name).ends_with(b"\0;"), "{name} has no trailer");
+        }
+        let mut names = sandbox.list(".");
+        names.retain(|name| !["config", "data"].contains(&name.as_str()));
+        assert_eq!(names, ["end", "moves", "pacboard-0001.gif", "run.gif"]);
     }
-    let errors = std::fs::File::create(sandbox.path("errors")).unwrap();
-    let process = Process::start(desktop.command("tone.bin --scale 1").stderr(errors));
-    // A busy machine makes gaps, so take the middle one of many short readings.
-    let mut pitches = wait_until("four seconds of tone", || {
-        let samples: Vec<i16> = sandbox
-            .read("heard")
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&bytes| i16::from_le_bytes(bytes))
-            .collect();
-        let is_loud = |stretch: &&[i16]| {
-            stretch.chunks(60).all(|cycle| cycle.iter().any(|&sample| sample > 2000))
-        };
-        let pitches: Vec<f64> = samples
-            .chunks_exact(4200)
-            .filter(is_loud)
-            .map(|stretch| pitch(stretch, 44_100))
-            .collect();
-        (pitches.len() > 40).then_some(pitches)
-    });
-    pitches.sort_by(f64::total_cmp);
-    assert!((pitches[pitches.len() / 2] / 750.0 - 1.0).abs() < 0.006, "{pitches:?}");
+}
 
-    drop(server);
-    wait_until("the warning", || {
-        sandbox.text("errors").contains("playing on without sound").then_some(())
-    });
-    desktop.focus("pacboard");
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn the_debugger_opens_beside_the_game_and_f12_closes_it() {
+    let desktop = Desktop::of_size(2400, 1200).with_window_manager();
+    let process = desktop.start("--mute");
+    let game = desktop.focus_game();
+    for window_for_f12 in ["pacboard debugger", "pacboard - .*"] {
+        desktop.focus_game();
+        desktop.xdotool("key F12");
+        let debugger = desktop.focus("pacboard debugger");
+        wait_until("the windows to stand side by side", || {
+            let (game_left, (game_width, _)) = desktop.geometry(&game);
+            let (left, (width, _)) = desktop.geometry(&debugger);
+            let gap = left - game_left - game_width as i32;
+            ((0..40).contains(&gap) && game_left >= 0 && left + width as i32 <= 2410).then_some(())
+        });
+        desktop.focus(window_for_f12);
+        desktop.xdotool("key F12");
+        wait_until("the debugger to close", || {
+            desktop.try_xdotool(&["search", "--name", "pacboard debugger"]).is_none().then_some(())
+        });
+    }
+    desktop.focus_game();
+    Game::new(&desktop, "builtin:maze").wait_for("frame > 60");
     desktop.xdotool("key Escape");
     process.finish().ends(0, &[]);
-    assert_eq!(sandbox.text("errors").lines().count(), 1, "{}", sandbox.text("errors"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ffmpeg"]
+fn a_video_clip_has_sound_and_says_its_colour_space() {
+    let desktop = Desktop::new();
+    desktop.sandbox.write("config/pacboard/settings.toml", "clip-format = \"mp4\"\n");
+    let process = desktop.start("builtin:testcard --scale 2");
+    let window = desktop.focus_game();
+    let game = Game::new(&desktop, "builtin:testcard");
+    game.wait_for("frame > 240");
+    desktop.xdotool("key F8");
+    game.wait_for(&format!("frame > {} + 10", game.value("frame")));
+    desktop.xdotool("key F8");
+    let shown = desktop.screenshot(&window);
+    desktop.xdotool("key Escape");
+    process.finish().ends(0, &["pacboard-0001.mp4"]);
+
+    let run = |program: &str, arguments: &str| {
+        let output = desktop.program(program).args(arguments.split(' ')).output().unwrap();
+        Ran::from(output).ends(0, &[])
+    };
+    let tags = [
+        "color_space=bt709",
+        "color_primaries=bt709",
+        "color_range=tv",
+        "codec_type=audio",
+        "width=448",
+    ];
+    run("ffprobe", "-show_streams pacboard-0001.mp4").ends(0, &tags);
+    // A decoder that believes the tags must get the window's colours back.
+    run(
+        "ffmpeg",
+        "-i pacboard-0001.mp4 -sws_flags accurate_rnd+full_chroma_int -frames:v 1 first.png",
+    );
+    let decoded = Image::read(&desktop.sandbox.path("first.png"));
+    let is_flat = |&(x, y): &(usize, usize)| {
+        (0..144).all(|at| shown.at(x + at % 12 - 6, y + at / 12 - 6) == shown.at(x, y))
+    };
+    let spots = (1..55).flat_map(|x| (8..71).map(move |y| (8 * x, 8 * y))).filter(is_flat);
+    let coloured = Vec::from_iter(spots.filter(|&(x, y)| shown.at(x, y) != 0));
+    assert!(coloured.len() > 10);
+    for (x, y) in coloured {
+        let [ours, theirs] = [&shown, &decoded].map(|image| image.at(x, y).to_be_bytes());
+        assert!(
+            ours.iter().zip(theirs).all(|(a, b)| a.abs_diff(b) <= 8),
+            "{ours:?}, {theirs:?} at {x}, {y}"
+        );
+    }
 }

@@ -7,15 +7,17 @@ use std::time::{Duration, Instant};
 use super::{Image, Ran, Sandbox};
 
 /// A process that does not outlive a failed test.
-pub struct Process(Option<Child>);
+pub struct Process {
+    child: Option<Child>,
+}
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
-        Self(Some(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"))))
+        Self { child: Some(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"))) }
     }
 
     pub fn child(&mut self) -> &mut Child {
-        self.0.as_mut().unwrap()
+        self.child.as_mut().unwrap()
     }
 
     /// Sends a signal, such as `INT`.
@@ -33,13 +35,13 @@ impl Process {
     /// Waits for it to end by itself.
     pub fn finish(mut self) -> Ran {
         wait_until("the process to end", || self.child().try_wait().unwrap());
-        self.0.take().unwrap().wait_with_output().unwrap().into()
+        self.child.take().unwrap().wait_with_output().unwrap().into()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if let Some(child) = &mut self.0 {
+        if let Some(child) = &mut self.child {
             let _ = (child.kill(), child.wait());
         }
     }
@@ -61,19 +63,39 @@ pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 pub struct Desktop {
     pub sandbox: Sandbox,
     display: String,
-    _server: Process,
+    pub server: Process,
+    _window_manager: Option<Process>,
 }
 
 impl Desktop {
     pub fn new() -> Self {
+        Self::of_size(2000, 1200)
+    }
+
+    pub fn of_size(width: usize, height: usize) -> Self {
+        let screen = format!("{width}x{height}x24");
         let arguments =
-            ["-displayfd", "1", "-screen", "0", "2000x1200x24", "-nolisten", "tcp", "-noreset"];
+            ["-displayfd", "1", "-screen", "0", &screen, "-nolisten", "tcp", "-noreset"];
         let mut server = Process::start(
             Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()),
         );
         let mut number = String::new();
         BufReader::new(server.child().stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        Self { sandbox: Sandbox::new(), display: format!(":{}", number.trim()), _server: server }
+        let display = format!(":{}", number.trim());
+        Self { sandbox: Sandbox::new(), display, server, _window_manager: None }
+    }
+
+    pub fn with_window_manager(self) -> Self {
+        let openbox = Process::start(self.program("openbox").args(["--startup", "touch managed"]));
+        wait_until("openbox", || self.sandbox.path("managed").exists().then_some(()));
+        Self { _window_manager: Some(openbox), ..self }
+    }
+
+    /// Any program, on this display.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = self.sandbox.program(program);
+        command.env("DISPLAY", &self.display);
+        command
     }
 
     /// pacboard, on this display.
@@ -89,13 +111,8 @@ impl Desktop {
 
     /// Runs xdotool with these arguments, and returns what it prints if it succeeds.
     pub fn try_xdotool(&self, arguments: &[&str]) -> Option<String> {
-        let output = self
-            .sandbox
-            .program("xdotool")
-            .env("DISPLAY", &self.display)
-            .args(arguments)
-            .output()
-            .expect("xdotool is installed");
+        let output =
+            self.program("xdotool").args(arguments).output().expect("xdotool is installed");
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 
@@ -105,7 +122,23 @@ impl Desktop {
             .unwrap_or_else(|| panic!("xdotool {arguments} failed"))
     }
 
-    /// Waits for the window with exactly this title, gives it the keyboard, and returns its id.
+    /// Waits for the game's window, gives it the keyboard, and returns its id.
+    pub fn focus_game(&self) -> String {
+        self.focus("pacboard - .*")
+    }
+
+    /// A window's left edge and its size.
+    pub fn geometry(&self, window: &str) -> (i32, (usize, usize)) {
+        let output = self.program("xwininfo").args(["-id", window]).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        let number = |label: &str| -> i32 {
+            let line = text.lines().find_map(|line| line.trim().strip_prefix(label));
+            line.unwrap().trim().parse().unwrap()
+        };
+        (number("Absolute upper-left X:"), (number("Width:") as usize, number("Height:") as usize))
+    }
+
+    /// Waits for the window whose whole title matches, gives it the keyboard, and returns its id.
     pub fn focus(&self, title: &str) -> String {
         let window = wait_until(title, || {
             self.try_xdotool(&["search", "--onlyvisible", "--name", &format!("^{title}$")])
@@ -117,14 +150,59 @@ impl Desktop {
     pub fn screenshot(&self, window: &str) -> Image {
         let arguments = ["-silent", "-window", window, "PNG24:window.png"];
         assert!(
-            self.sandbox
-                .program("import")
-                .env("DISPLAY", &self.display)
+            self.program("import")
                 .args(arguments)
                 .status()
                 .expect("ImageMagick is installed")
                 .success()
         );
         Image::read(&self.sandbox.path("window.png"))
+    }
+}
+
+/// A game in a window that has the keyboard. It is looked into by saving a state.
+pub struct Game<'a> {
+    desktop: &'a Desktop,
+    roms: &'a str,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(desktop: &'a Desktop, roms: &'a str) -> Self {
+        Self { desktop, roms }
+    }
+
+    /// The value of a debugger's expression, after all the keys that were sent before.
+    pub fn value(&self, expression: &str) -> i64 {
+        let _ = std::fs::remove_file(self.desktop.sandbox.path(&self.slot()));
+        self.desktop.xdotool("key F6");
+        self.saved_value(expression)
+    }
+
+    /// The same, in the state that was saved last.
+    pub fn saved_value(&self, expression: &str) -> i64 {
+        let sandbox = &self.desktop.sandbox;
+        wait_until("a saved state", || sandbox.path(&self.slot()).exists().then_some(()));
+        let arguments = format!("debug {} --headless --load-state {}", self.roms, self.slot());
+        let printed =
+            sandbox.run_with_input(&arguments, &format!("print {expression}")).ends(0, &[]).stdout;
+        printed.split_whitespace().find_map(|word| word.parse().ok()).expect(&printed)
+    }
+
+    fn slot(&self) -> String {
+        format!("data/pacboard/states/{}-1.state", self.roms.trim_start_matches("builtin:"))
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, condition: &str) {
+        wait_until(condition, || (self.value(condition) != 0).then_some(()));
+    }
+
+    /// Starts a game of Tidepool, with one press of each key.
+    pub fn start(&self, coin_key: &str, start_key: &str) {
+        self.wait_for("frame > 30");
+        self.desktop.xdotool(&format!("key {coin_key}"));
+        self.wait_for("[credits] == 1 && [machine_mode] == 2");
+        self.desktop.xdotool(&format!("key {start_key}"));
+        self.wait_for("[machine_mode] == 3");
     }
 }

@@ -1,8 +1,12 @@
 //! The options for the window and for recordings.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
+use pacboard_player::Preferences;
+use pacboard_view::{Fit, Rotation};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Window and recording")]
@@ -13,6 +17,30 @@ pub struct ViewArgs {
     /// The size of the window or recording
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<(usize, usize)>,
+    /// Fill the monitor. Alt+Enter does this at any time
+    #[arg(long)]
+    pub fullscreen: bool,
+    /// Start in a window, whatever the settings say
+    #[arg(long, conflicts_with = "fullscreen")]
+    pub windowed: bool,
+    /// Turn the picture clockwise, for a monitor on its side [default: 0]
+    #[arg(long, value_name = "DEGREES", value_parser = rotation())]
+    pub rotate: Option<Rotation>,
+    /// Enlarge the picture by a whole number, or until it fills the window [default: integer]
+    #[arg(long, value_name = "HOW", value_parser = fit(), ignore_case = true)]
+    pub fit: Option<Fit>,
+    /// Darken the gaps between the monitor's scan lines
+    #[arg(long, alias = "scanlines")]
+    pub scan_lines: bool,
+    /// How fast the game runs, from 5 to 1000 [default: 100]
+    #[arg(long, value_name = "PERCENT", value_parser = speed)]
+    pub speed: Option<u32>,
+    /// How much sound is kept ready, unless the device needs more [default: 30]
+    #[arg(long, value_name = "MS", value_parser = latency)]
+    pub latency: Option<u32>,
+    /// Pause while another window has the keyboard
+    #[arg(long)]
+    pub pause_unfocused: bool,
     /// How large the debugger's text is [default: 1]
     #[arg(long, value_name = "X", value_parser = ui_scale)]
     pub ui_scale: Option<f32>,
@@ -46,6 +74,29 @@ pub struct ViewArgs {
 pub enum Stick {
     Newest,
     Oldest,
+}
+
+fn rotation() -> impl TypedValueParser<Value = Rotation> {
+    PossibleValuesParser::new(["0", "90", "180", "270"])
+        .map(|degrees| degrees.parse().ok().and_then(Rotation::from_degrees).unwrap_or_default())
+}
+
+fn fit() -> impl TypedValueParser<Value = Fit> {
+    PossibleValuesParser::new(Fit::ALL.map(Fit::name))
+        .map(|name| Fit::named(&name).unwrap_or_default())
+}
+
+fn speed(text: &str) -> Result<u32, String> {
+    number_within(text.trim_end_matches('%'), Preferences::SPEEDS, "a percentage")
+}
+
+fn latency(text: &str) -> Result<u32, String> {
+    number_within(text.trim_end_matches("ms"), Preferences::LATENCIES, "milliseconds")
+}
+
+fn number_within(text: &str, range: RangeInclusive<u32>, what: &str) -> Result<u32, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or(format!("write {what} from {} to {}", range.start(), range.end()))
 }
 
 fn size(text: &str) -> Result<(usize, usize), &'static str> {

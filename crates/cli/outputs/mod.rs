@@ -77,6 +77,11 @@ impl Outputs {
         self.commentary.end_line();
     }
 
+    /// The recording, if there is one.
+    pub fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.recorder.as_mut()
+    }
+
     /// The program has started again from power-on.
     pub fn restarted(&mut self) {
         self.commentary.end_line();

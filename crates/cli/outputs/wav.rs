@@ -5,7 +5,7 @@ use std::io::{self, BufWriter};
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 use pacboard_files::{self as files, AtomicFile};
-use pacboard_machine::{Machine, Resampler};
+use pacboard_machine::{FRAME_SAMPLES, Machine, Resampler};
 
 use crate::terminal;
 
@@ -34,12 +34,20 @@ impl Wav {
     }
 
     pub fn add_frame(&mut self, machine: &Machine) -> anyhow::Result<()> {
+        self.add_sound(Some(machine.sound()))
+    }
+
+    /// Adds a frame of sound, or of silence.
+    pub fn add_sound(&mut self, sound: Option<&[i16]>) -> anyhow::Result<()> {
         let room = SAMPLE_LIMIT - self.writer.len();
         if room == 0 {
             return Ok(());
         }
         self.samples.clear();
-        self.resampler.convert(machine.sound(), &mut self.samples);
+        match sound {
+            Some(sound) => self.resampler.convert(sound, &mut self.samples),
+            None => self.resampler.hold(FRAME_SAMPLES, &mut self.samples),
+        }
         self.samples.truncate(room as usize);
         let mut writer = self.writer.get_i16_writer(self.samples.len() as u32);
         for &sample in &self.samples {

@@ -1,6 +1,7 @@
-//! `--record`: numbered PNGs, an animated GIF, or a video.
+//! `--record`: numbered PNGs, an animated GIF, or a video. And the window's clips.
 
 mod animation;
+mod clip;
 mod video;
 
 use std::path::{Path, PathBuf};
@@ -8,11 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use pacboard_files::{self as files, Booking, Gate, Kind, shown};
 use pacboard_session::Session;
-use pacboard_view::{Overlays, View};
+use pacboard_view::{Look, Overlays, Rotation, View};
 
 use crate::args::RunArgs;
 use crate::terminal::{self, Progress};
 use animation::Animation;
+pub use clip::Clip;
 use video::Video;
 
 const VIDEOS: [&str; 5] = ["mp4", "mkv", "webm", "mov", "avi"];
@@ -43,6 +45,8 @@ pub struct RecordPlan {
     path: PathBuf,
     format: Format,
     overlays: Overlays,
+    look: Look,
+    rotation: Rotation,
     size: (usize, usize),
     skipped: u64,
     /// Known only without a window.
@@ -60,6 +64,9 @@ pub struct Recorder {
     path: String,
     sink: Sink,
     view: View,
+    rotation: Rotation,
+    /// The latest picture, after that rotation.
+    pixels: Vec<u32>,
     size: (usize, usize),
     skipped: u64,
     frames: u64,
@@ -81,15 +88,22 @@ impl RecordPlan {
             Format::Animation(booking) => {
                 Sink::Animation(Animation::start(booking.start()?, self.size)?)
             }
-            Format::Video { booking, ending } => {
-                Sink::Video(Box::new(Video::start(&booking, &ending, self.size)?))
-            }
+            Format::Video { booking, ending } => Sink::Video(Box::new(Video::start(
+                booking.start()?,
+                booking.path(),
+                &ending,
+                self.size,
+            )?)),
         };
         let frames = self.last_frame.map(|last| last.saturating_sub(self.skipped));
+        let mut view = View::new(self.overlays, session);
+        view.look = self.look;
         Ok(Recorder {
             path: shown(&self.path),
             sink,
-            view: View::new(self.overlays, session),
+            view,
+            rotation: self.rotation,
+            pixels: Vec::new(),
             size: self.size,
             skipped: self.skipped,
             frames: 0,
@@ -114,8 +128,14 @@ impl Recorder {
         // Overlays need room to be read, and video codecs smear single pixels.
         let usual_scale = if is_video || overlays.any() { 3 } else { 1 };
         let (width, height) = session.machine().picture().size();
-        let size = args.view.size.or(args.view.scale.map(|scale| overlays.size_at(scale.into())));
-        let size = size.unwrap_or((width * usual_scale, height * usual_scale));
+        let rotation = args.view.rotate.unwrap_or_default();
+        let look =
+            Look { fit: args.view.fit.unwrap_or_default(), scan_lines: args.view.scan_lines };
+        let upright_size = match args.view.scale {
+            Some(scale) => overlays.size_at(scale.into()),
+            None => (width * usual_scale, height * usual_scale),
+        };
+        let size = args.view.size.unwrap_or(rotation.turn_size(upright_size));
 
         let skipped = args.view.record_from.max(session.machine().frame());
         let series = |start: PathBuf| {
@@ -139,7 +159,28 @@ impl Recorder {
             ),
         };
         let last_frame = args.frames.filter(|_| args.headless);
-        Ok(RecordPlan { path: path.into(), format, overlays, size, skipped, last_frame })
+        Ok(RecordPlan {
+            path: path.into(),
+            format,
+            overlays,
+            look,
+            rotation,
+            size,
+            skipped,
+            last_frame,
+        })
+    }
+
+    /// Follows the window, where keys switch the overlays.
+    pub fn set_overlays(&mut self, overlays: Overlays) {
+        self.view.overlays = overlays;
+    }
+
+    /// Another program may have been loaded.
+    pub fn follow_program(&mut self, session: &Session) {
+        let look = self.view.look;
+        self.view = View::new(self.view.overlays, session);
+        self.view.look = look;
     }
 
     pub fn add_frame(&mut self, session: &Session) -> anyhow::Result<()> {
@@ -155,19 +196,18 @@ impl Recorder {
         if matches!(&self.sink, Sink::Animation(_)) && !Animation::takes(self.frames) {
             return Ok(());
         }
-        let canvas = self.view.draw(
-            session,
-            machine.picture(),
-            self.size,
-            &format!("60.6 fps, frame {}", machine.frame()),
-        );
+        let rate = format!("60.6 fps, frame {}", machine.frame());
+        let canvas =
+            self.view.draw(session, machine.picture(), self.rotation.turn_size(self.size), &rate);
+        self.rotation.turn(canvas, &mut self.pixels);
         match &mut self.sink {
             Sink::Pictures(series) => {
                 let path = series.path(self.skipped + self.frames);
-                Ok(series.gate.write_png(&path, canvas.width(), &canvas.to_rgb())?)
+                let (width, _) = self.size;
+                Ok(series.gate.write_png(&path, width, &to_rgb(&self.pixels))?)
             }
-            Sink::Animation(animation) => animation.add_frame(canvas.pixels()),
-            Sink::Video(video) => video.add_frame(&canvas.to_rgb(), machine),
+            Sink::Animation(animation) => animation.add_frame(&self.pixels),
+            Sink::Video(video) => video.add_frame(&self.pixels, Some(machine.sound())),
         }
     }
 
@@ -192,4 +232,14 @@ impl Recorder {
         terminal::note(&format!("recorded {} {noun} to {}", self.frames, self.path));
         Ok(())
     }
+}
+
+/// Three bytes for each pixel, red first.
+fn to_rgb(pixels: &[u32]) -> Vec<u8> {
+    let mut rgb = vec![0; 3 * pixels.len()];
+    for (bytes, pixel) in rgb.chunks_exact_mut(3).zip(pixels) {
+        let [_, red, green, blue] = pixel.to_be_bytes();
+        bytes.copy_from_slice(&[red, green, blue]);
+    }
+    rgb
 }

@@ -3,19 +3,25 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{anyhow, bail};
-use pacboard_files::{self as files, AtomicFile, Booking, printable, shown};
-use pacboard_machine::Machine;
+use pacboard_files::{self as files, AtomicFile, printable, shown};
 use tempfile::TempDir;
 
+use super::to_rgb;
 use crate::outputs::Wav;
 use crate::signals;
 
 /// ffmpeg's exit status after Ctrl-C or SIGTERM.
 const STOPPED_BY_SIGNAL: i32 = 255;
+
+/// Most codecs need an even size. Untagged, ffmpeg converts by BT.601 and most players by BT.709.
+const FILTERS: &str =
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p";
+const COLOUR_TAGS: &str =
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
 pub struct Video {
     encoder: Child,
@@ -74,23 +80,23 @@ impl Scratch {
 
 impl Video {
     pub fn start(
-        booking: &Booking,
+        file: AtomicFile,
+        path: &Path,
         extension: &str,
         (width, height): (usize, usize),
     ) -> anyhow::Result<Self> {
-        let file = booking.start()?;
         let folder = tempfile::tempdir()
             .map_err(|error| files::Error::writing(&std::env::temp_dir(), &error))?;
         let scratch = Scratch {
             folder,
             silent: format!("silent.{extension}"),
             whole: format!("whole.{extension}"),
-            target: shown(booking.path()),
+            target: shown(path),
         };
         let input = format!(
             "-f rawvideo -pixel_format rgb24 -video_size {width}x{height} -framerate 2000/33 -i -"
         );
-        let output = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 16 -q:v 2";
+        let output = format!("-vf {FILTERS} {COLOUR_TAGS} -crf 16 -q:v 2");
         let encoder = scratch.ffmpeg(&format!("{input} {output} {}", scratch.silent))?;
         Ok(Self {
             encoder,
@@ -100,14 +106,17 @@ impl Video {
         })
     }
 
-    pub fn add_frame(&mut self, rgb: &[u8], machine: &Machine) -> anyhow::Result<()> {
-        if let Some(Err(error)) = self.encoder.stdin.as_mut().map(|pipe| pipe.write_all(rgb)) {
+    /// Without `sound`, the frame is silent.
+    pub fn add_frame(&mut self, pixels: &[u32], sound: Option<&[i16]>) -> anyhow::Result<()> {
+        if let Some(Err(error)) =
+            self.encoder.stdin.as_mut().map(|pipe| pipe.write_all(&to_rgb(pixels)))
+        {
             self.scratch.wait(&mut self.encoder)?;
             if !signals::is_interrupted() {
                 bail!(self.file.error(&error));
             }
         }
-        self.wav.add_frame(machine)
+        self.wav.add_sound(sound)
     }
 
     pub fn finish(mut self) -> anyhow::Result<()> {

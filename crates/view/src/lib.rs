@@ -4,6 +4,7 @@
 mod canvas;
 mod font;
 mod geometry;
+mod look;
 mod speeds;
 mod stage;
 mod targets;
@@ -19,6 +20,7 @@ pub use canvas::Canvas;
 pub use font::{GLYPH_HEIGHT, GLYPH_WIDTH, text_width};
 pub use geometry::Area;
 use geometry::{Place, Rect};
+pub use look::{Fit, Look, Rotation};
 use speeds::Speeds;
 use stage::{ACTOR_COLOURS, Stage};
 
@@ -86,6 +88,8 @@ pub struct View {
     /// If the machine is in the chooser, show that turn in place of the targets. It is for a stop
     /// in the debugger.
     pub explains_turn: bool,
+    /// How the picture is drawn.
+    pub look: Look,
     canvas: Canvas,
     reader: Option<SceneReader>,
     lookahead: Lookahead,
@@ -148,7 +152,7 @@ impl View {
         let tracker = session.tracker().filter(|_| self.explains_turn);
         let turn = tracker.and_then(|tracker| tracker.turn_ahead(machine));
 
-        self.canvas.show_picture(picture, size);
+        self.canvas.show_picture(picture, size, self.look);
         let area = self.canvas.picture_area();
         let (own_width, _) = picture_size(picture);
         let mut stage = Stage {

@@ -1,22 +1,25 @@
 //! The default output device, through cpal.
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
 
+use super::monitor::{Health, Monitor};
 use super::queue::{self, Feeder};
-
-/// The device holds two periods, so this is half of its own latency.
-const PERIODS_PER_SECOND: u32 = 200;
 
 pub(super) struct Device {
     _stream: cpal::Stream,
+    health: Arc<Health>,
+    pub(super) feeder: Feeder,
 }
 
 impl Device {
-    pub(super) fn open(volume: f32) -> anyhow::Result<(Self, Feeder)> {
+    /// The device holds two of `period`, and the queue before it keeps `reserve`.
+    pub(super) fn open(period: Duration, reserve: Duration) -> anyhow::Result<Self> {
         // Without this, ALSA prints many lines of its own when there is no sound card.
         #[cfg(target_os = "linux")]
         let _quiet = alsa::Output::local_error_handler();
@@ -39,36 +42,61 @@ impl Device {
             format => bail!("the audio device takes only {format}"),
         };
         let usual: StreamConfig = supported.into();
-        let prompt = StreamConfig {
-            buffer_size: BufferSize::Fixed(usual.sample_rate / PERIODS_PER_SECOND),
-            ..usual
-        };
-        build(&device, prompt, volume).or_else(|_| build(&device, usual, volume))
+        let frames = (period * usual.sample_rate).as_secs_f64().round() as u32;
+        let prompt = StreamConfig { buffer_size: BufferSize::Fixed(frames), ..usual };
+        build(&device, prompt, period, reserve).or_else(|_| build(&device, usual, period, reserve))
     }
 
     fn build<T: SizedSample + FromSample<f32>>(
         device: &cpal::Device,
         config: StreamConfig,
-        volume: f32,
-    ) -> anyhow::Result<(Self, Feeder)> {
-        let (feeder, mut drain) = queue::new(config.sample_rate);
+        period: Duration,
+        reserve: Duration,
+    ) -> anyhow::Result<Self> {
+        let (feeder, mut drain) = queue::new(config.sample_rate, reserve);
+        let health = Arc::<Health>::default();
+        let mut monitor = Monitor::new(health.clone(), period);
         let channels = usize::from(config.channels).max(1);
+        let opened = Instant::now();
         let fill = move |buffer: &mut [T], _: &_| {
-            buffer
-                .chunks_mut(channels)
-                .for_each(|frame| frame.fill(T::from_sample(drain.sample() * volume)));
-        };
-        // Many errors pass: PulseAudio often gives one as a stream starts. A device that has really
-        // gone shows as a stalled queue. Until then cpal tries again at once, so slow it down.
-        let on_error = |error: cpal::Error| {
-            if error.kind() != ErrorKind::Xrun {
-                std::thread::sleep(Duration::from_millis(2));
+            let frames = buffer.len() / channels;
+            monitor
+                .count(Duration::from_secs(frames as u64) / config.sample_rate, opened.elapsed());
+            drain.begin_burst(frames);
+            for frame in buffer.chunks_mut(channels) {
+                frame.fill(T::from_sample(drain.sample()));
             }
+        };
+        let reports = health.clone();
+        let on_error = move |error: cpal::Error| match error.kind() {
+            ErrorKind::Xrun => _ = reports.reported_underruns.fetch_add(1, Relaxed),
+            // The first is how Windows says that there is a new default device.
+            ErrorKind::StreamInvalidated | ErrorKind::DeviceNotAvailable => {
+                reports.has_failed.store(true, Relaxed);
+            }
+            // Many pass: PulseAudio often gives one as a stream starts. A device that has really
+            // gone shows as a stalled queue. Until then cpal tries again at once, so slow it down.
+            _ => std::thread::sleep(Duration::from_millis(2)),
         };
         let stream = device
             .build_output_stream(config, fill, on_error, None)
             .context("the audio device cannot be opened")?;
         stream.play().context("the audio device cannot be started")?;
-        Ok((Self { _stream: stream }, feeder))
+        Ok(Self { _stream: stream, health, feeder })
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.health.has_failed.load(Relaxed) || self.feeder.is_stalled()
+    }
+
+    /// A longer period, if it cannot keep up with this one.
+    pub(super) fn needed_period(&self) -> Option<Duration> {
+        self.health.needed_period()
+    }
+
+    /// How often it, or the queue before it, has run dry.
+    pub(super) fn underruns(&self) -> u64 {
+        let Health { reported_underruns, silent_underruns, .. } = &*self.health;
+        reported_underruns.load(Relaxed) + silent_underruns.load(Relaxed) + self.feeder.underruns()
     }
 }

@@ -2,36 +2,16 @@
 
 #[cfg(feature = "audio")]
 mod device;
-#[cfg_attr(not(feature = "audio"), allow(dead_code))]
-mod queue;
-
-use queue::Feeder;
-
-/// The speaker, while there is one.
-pub(crate) struct Speaker {
-    #[cfg(feature = "audio")]
-    device: device::Device,
-    pub(crate) feeder: Feeder,
-}
-
 #[cfg(feature = "audio")]
-impl Speaker {
-    pub(crate) fn open(volume: u8) -> anyhow::Result<Self> {
-        let (device, feeder) = device::Device::open(f32::from(volume) / 100.0)?;
-        Ok(Self { device, feeder })
-    }
-
-    /// Closing a device that has failed can block, so that is left to another thread.
-    pub(crate) fn abandon(self) {
-        std::thread::spawn(move || drop(self.device));
-    }
-}
+mod monitor;
+#[cfg(feature = "audio")]
+mod queue;
+#[cfg(not(feature = "audio"))]
+mod silent;
+#[cfg(feature = "audio")]
+mod speaker;
 
 #[cfg(not(feature = "audio"))]
-impl Speaker {
-    pub(crate) fn open(_volume: u8) -> anyhow::Result<Self> {
-        anyhow::bail!("this pacboard was built without the `audio` feature")
-    }
-
-    pub(crate) fn abandon(self) {}
-}
+pub(crate) use silent::Speaker;
+#[cfg(feature = "audio")]
+pub(crate) use speaker::Speaker;

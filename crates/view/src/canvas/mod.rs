@@ -2,6 +2,7 @@
 
 mod backdrop;
 mod labels;
+mod scaling;
 
 use std::ops::Range;
 

@@ -5,11 +5,17 @@ use pacboard_machine::{Button, Buttons};
 /// Programs debounce coins and start buttons, so a tap closes one for this many frames.
 const PULSE_FRAMES: u8 = 4;
 
-const STICK: [(Button, Button); 4] = [
-    (Button::Up, Button::Up2),
-    (Button::Down, Button::Down2),
-    (Button::Left, Button::Left2),
-    (Button::Right, Button::Right2),
+/// One direction, on each player's stick.
+pub(crate) struct Direction {
+    pub(crate) first: Button,
+    pub(crate) second: Button,
+}
+
+pub(crate) const DIRECTIONS: [Direction; 4] = [
+    Direction { first: Button::Up, second: Button::Up2 },
+    Direction { first: Button::Down, second: Button::Down2 },
+    Direction { first: Button::Left, second: Button::Left2 },
+    Direction { first: Button::Right, second: Button::Right2 },
 ];
 
 /// Which direction the 4-way stick takes when two keys are down.
@@ -27,34 +33,34 @@ struct Press {
     button: Button,
     is_down: bool,
     /// Frames for which it still counts even if it has been let go.
-    owed: u8,
+    frames_owed: u8,
 }
 
 #[derive(Default)]
 pub(crate) struct Controls {
-    stick: Stick,
+    rule: Stick,
     /// Oldest first.
     presses: Vec<Press>,
+    /// Player 2 has controls of their own, so player 1's leave the second stick alone.
+    has_second_stick: bool,
     pub(crate) test_switch: bool,
 }
 
 fn is_direction(button: Button) -> bool {
-    STICK.iter().any(|directions| directions.0 == button)
+    DIRECTIONS.iter().any(|direction| direction.first == button || direction.second == button)
 }
 
 impl Controls {
-    pub(crate) fn new(stick: Stick) -> Self {
-        Self { stick, ..Self::default() }
+    pub(crate) fn new(rule: Stick) -> Self {
+        Self { rule, ..Self::default() }
     }
 
     pub(crate) fn set(&mut self, button: Button, down: bool) {
         if down {
+            self.has_second_stick |= DIRECTIONS.iter().any(|direction| direction.second == button);
             self.presses.retain(|press| press.is_down || press.button != button);
-            self.presses.push(Press {
-                button,
-                is_down: true,
-                owed: if is_direction(button) { 1 } else { PULSE_FRAMES },
-            });
+            let frames_owed = if is_direction(button) { 1 } else { PULSE_FRAMES };
+            self.presses.push(Press { button, is_down: true, frames_owed });
         } else if let Some(press) =
             self.presses.iter_mut().find(|press| press.is_down && press.button == button)
         {
@@ -62,24 +68,39 @@ impl Controls {
         }
     }
 
-    /// The contacts for the next frame. At a table, the same keys work both players' sticks.
-    pub(crate) fn next_frame(&mut self, both_sticks: bool) -> Buttons {
-        self.presses.retain(|press| press.is_down || press.owed > 0);
-        self.presses.iter_mut().for_each(|press| press.owed = press.owed.saturating_sub(1));
+    /// The contacts for the next frame.
+    pub(crate) fn next_frame(&mut self, is_cocktail: bool) -> Buttons {
+        self.presses.retain(|press| press.is_down || press.frames_owed > 0);
+        for press in &mut self.presses {
+            press.frames_owed = press.frames_owed.saturating_sub(1);
+        }
+
+        let mut first = self.direction(|direction| direction.first);
+        let mut second = self.direction(|direction| direction.second);
+        if !is_cocktail {
+            // In an upright cabinet, both players take turns at the first stick.
+            first = first.or(second);
+        } else if !self.has_second_stick {
+            second = first;
+        }
         let pressed = self.presses.iter().map(|press| press.button);
-        let mut directions = pressed.clone().filter(|&button| is_direction(button));
-        let direction =
-            if self.stick == Stick::Newest { directions.next_back() } else { directions.next() };
-        let second = STICK
-            .iter()
-            .find(|directions| both_sticks && Some(directions.0) == direction)
-            .map(|directions| directions.1);
         pressed
             .filter(|&button| !is_direction(button))
-            .chain(direction)
-            .chain(second)
+            .chain(first.map(|direction| direction.first))
+            .chain(second.map(|direction| direction.second))
             .chain(self.test_switch.then_some(Button::Test))
             .collect()
+    }
+
+    /// The one direction that a 4-way stick takes. `contact` picks the stick.
+    fn direction(&self, contact: fn(&Direction) -> Button) -> Option<&'static Direction> {
+        let mut pressed = self.presses.iter().filter_map(|press| {
+            DIRECTIONS.iter().find(|direction| contact(direction) == press.button)
+        });
+        match self.rule {
+            Stick::Newest => pressed.next_back(),
+            Stick::Oldest => pressed.next(),
+        }
     }
 }
 
@@ -127,5 +148,17 @@ mod tests {
     fn two_keys_for_one_direction_hold_it_until_both_are_up() {
         let script: [&[_]; 3] = [&[(Left, true), (Left, true)], &[(Left, false)], &[(Left, false)]];
         assert_eq!(frames(Stick::Newest, &script), [only(Left), only(Left), Buttons::NONE]);
+    }
+
+    #[test]
+    fn a_table_has_two_sticks_and_an_upright_cabinet_one() {
+        let mut controls = Controls::default();
+        controls.set(Left, true);
+        assert_eq!(controls.next_frame(true), only(Left).with(Left2));
+        controls.set(Up2, true);
+        assert_eq!(controls.next_frame(true), only(Left).with(Up2));
+        controls.set(Left, false);
+        assert_eq!(controls.next_frame(true), only(Up2));
+        assert_eq!(controls.next_frame(false), only(Up).with(Up2));
     }
 }

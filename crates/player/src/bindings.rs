@@ -1,0 +1,177 @@
+//! What can be done by a key or a pad, and which control does it.
+
+use pacboard_machine::Button;
+
+use crate::controls::DIRECTIONS;
+use crate::keys::{Control, Device};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Press(Button),
+    TestSwitch,
+    Reset,
+    Menu,
+    Pause,
+    Advance,
+    SlowMotion,
+    FastForward,
+    Rewind,
+    Mute,
+    NextSlot,
+    Save,
+    Load,
+    Clip,
+    Screenshot,
+    FullScreen,
+    Targets,
+    Path,
+    OneGhost,
+    Tiles,
+    Fps,
+    Debugger,
+    Help,
+    Quit,
+}
+
+impl Action {
+    /// What player 2's pad does with the button that does this on player 1's.
+    pub(crate) fn for_player_2(self) -> Self {
+        let Self::Press(button) = self else { return self };
+        Self::Press(match button {
+            Button::Coin1 => Button::Coin2,
+            Button::Start1 => Button::Start2,
+            _ => DIRECTIONS.iter().find(|pair| pair.first == button).map_or(button, |it| it.second),
+        })
+    }
+}
+
+/// An action, as the user knows it.
+pub(crate) struct ActionInfo {
+    pub(crate) action: Action,
+    /// Its name in a settings file.
+    pub(crate) name: &'static str,
+    pub(crate) label: &'static str,
+    usual_keys: &'static str,
+    usual_pad_buttons: &'static str,
+}
+
+const fn info(
+    action: Action,
+    name: &'static str,
+    label: &'static str,
+    usual_keys: &'static str,
+    usual_pad_buttons: &'static str,
+) -> ActionInfo {
+    ActionInfo { action, name, label, usual_keys, usual_pad_buttons }
+}
+
+/// The numbered buttons are where an arcade stick that the system does not know usually has them.
+#[rustfmt::skip]
+pub(crate) const ACTIONS: &[ActionInfo] = {
+    use {Action::*, Button::*};
+    &[
+        info(Press(Up),      "up",           "Up",               "Up W",                "Up"),
+        info(Press(Down),    "down",         "Down",             "Down S",              "Down"),
+        info(Press(Left),    "left",         "Left",             "Left A",              "Left"),
+        info(Press(Right),   "right",        "Right",            "Right D",             "Right"),
+        info(Press(Coin1),   "coin1",        "Coin",             "5 NumPad5",           "Select Button296"),
+        info(Press(Coin2),   "coin2",        "Second coin slot", "6 NumPad6",           ""),
+        info(Press(Start1),  "start1",       "One player",       "1 Enter NumPad1 NumPadEnter", "Start Button297"),
+        info(Press(Start2),  "start2",       "Two players",      "2 NumPad2",           "R2"),
+        info(Press(Up2),     "up2",          "Player 2 up",      "Home",                ""),
+        info(Press(Down2),   "down2",        "Player 2 down",    "End",                 ""),
+        info(Press(Left2),   "left2",        "Player 2 left",    "Delete",              ""),
+        info(Press(Right2),  "right2",       "Player 2 right",   "PageDown",            ""),
+        info(Press(Service), "service",      "Service credit",   "9",                   ""),
+        info(TestSwitch,     "test",         "Service switch",   "F2",                  ""),
+        info(Reset,          "reset",        "Reset",            "F3",                  ""),
+        info(Menu,           "menu",         "Menu",             "F10 Menu",            "North Mode Button291"),
+        info(Pause,          "pause",        "Pause",            "P",                   "West"),
+        info(Advance,        "advance",      "Next frame",       "N",                   ""),
+        info(SlowMotion,     "slow-motion",  "Slow motion",      "Z",                   ""),
+        info(FastForward,    "fast-forward", "Fast-forward",     "Tab",                 "R1"),
+        info(Rewind,         "rewind",       "Rewind",           "Backspace",           "L1"),
+        info(Mute,           "mute",         "Mute",             "M",                   ""),
+        info(NextSlot,       "next-slot",    "Next state slot",  "F5",                  ""),
+        info(Save,           "save",         "Save state",       "F6",                  ""),
+        info(Load,           "load",         "Load state",       "F7",                  ""),
+        info(Clip,           "clip",         "Record a clip",    "F8",                  ""),
+        info(Screenshot,     "screenshot",   "Screenshot",       "F9",                  ""),
+        info(FullScreen,     "fullscreen",   "Full screen",      "F11",                 ""),
+        info(Targets,        "targets",      "Ghosts' targets",  "T",                   ""),
+        info(Path,           "path",         "Path ahead",       "L",                   ""),
+        info(OneGhost,       "one-ghost",    "One ghost alone",  "O",                   ""),
+        info(Tiles,          "tiles",        "Grid and zones",   "G",                   ""),
+        info(Fps,            "fps",          "Speeds",           "F",                   ""),
+        info(Debugger,       "debugger",     "Debugger",         "F12",                 ""),
+        info(Help,           "help",         "List of keys",     "F1",                  ""),
+        info(Quit,           "quit",         "Quit",             "Escape",              ""),
+    ]
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Binding {
+    control: Control,
+    action: Action,
+}
+
+/// Which control does what. No control has two jobs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Bindings {
+    list: Vec<Binding>,
+}
+
+impl Default for Bindings {
+    fn default() -> Self {
+        let mut bindings = Self { list: Vec::new() };
+        for info in ACTIONS {
+            for (device, names) in
+                [(Device::Keyboard, info.usual_keys), (Device::Pad, info.usual_pad_buttons)]
+            {
+                let controls = names.split(' ').filter_map(|name| Control::named(device, name));
+                bindings.set(info.action, device, &Vec::from_iter(controls));
+            }
+        }
+        bindings
+    }
+}
+
+impl Bindings {
+    pub(crate) fn action(&self, control: Control) -> Option<Action> {
+        self.list.iter().find(|binding| binding.control == control).map(|binding| binding.action)
+    }
+
+    /// The names of the controls of `device` that do `action`.
+    pub(crate) fn names(&self, action: Action, device: Device) -> Vec<String> {
+        self.list
+            .iter()
+            .filter(|binding| binding.action == action && binding.control.device() == device)
+            .map(|binding| binding.control.to_string())
+            .collect()
+    }
+
+    pub(crate) fn first_name(&self, action: Action, device: Device) -> Option<String> {
+        self.names(action, device).into_iter().next()
+    }
+
+    /// Makes `controls` the only ones of `device` that do `action`. They lose their other jobs.
+    pub(crate) fn set(&mut self, action: Action, device: Device, controls: &[Control]) {
+        self.list.retain(|old| old.action != action || old.control.device() != device);
+        self.list.retain(|old| !controls.contains(&old.control));
+        self.list.extend(controls.iter().map(|&control| Binding { control, action }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_usual_control_exists_and_has_one_job() {
+        let bindings = Bindings::default();
+        for info in ACTIONS {
+            assert_eq!(bindings.names(info.action, Device::Keyboard).join(" "), info.usual_keys);
+            assert_eq!(bindings.names(info.action, Device::Pad).join(" "), info.usual_pad_buttons);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The debugger beside the game, and what is kept of it.
+
+use pacboard_player::{Kept, MemoryStorage, ScriptResult, Storage};
+
+use crate::rig::{Rig, stored};
+
+const KEPT: Kept = Kept::Notebook("maze");
+
+fn debug(storage: &MemoryStorage, commands: &[&str]) -> Rig {
+    let mut rig = Rig::start(storage, |_, start| {
+        start.debug = true;
+        start.commands = commands.iter().map(|&command| command.into()).collect();
+    });
+    rig.wait(1);
+    rig
+}
+
+#[test]
+fn the_first_version_of_a_notebook_opens_whole() {
+    let storage = MemoryStorage::default();
+    storage.write(KEPT, include_bytes!("../../fixtures/notebook-1.json")).unwrap();
+    let commands = debug(&storage, &[]).player.debugger().setup_commands();
+    assert_eq!(commands, ["break pick_exit if a == 2", "disable last", "display hl"]);
+}
+
+#[test]
+fn two_windows_lose_none_of_each_others_work_and_nothing_piles_up() {
+    let storage = MemoryStorage::default();
+    debug(&storage, &["break 1000", "break 2000"]).finish();
+    let mut first = debug(&storage, &["delete 1", "label 4C10 one", "break 3000"]);
+    let mut second = debug(&storage, &["label 4C20 two", "break 3000", "watch 4C20"]);
+    second.wait(100);
+    first.wait(100);
+    second.command("comment 4C20 late");
+    first.finish();
+    second.finish();
+
+    let rig = debug(&storage, &[]);
+    let points = rig.player.debugger().points();
+    assert_eq!(points.len(), 3, "{}", stored(&storage, KEPT));
+    assert!(points.iter().all(|point| !point.text.contains("1000")));
+    let addresses = ["one", "two"].map(|name| rig.player.debugger().address(name).ok());
+    assert_eq!(addresses, [Some(0x4C10), Some(0x4C20)]);
+    let text = stored(&storage, KEPT);
+    assert!(text.contains("late"));
+
+    for _ in 0..3 {
+        debug(&storage, &["break 3000", "label 4C10 one"]).finish();
+    }
+    assert_eq!(stored(&storage, KEPT).len(), text.len(), "{}", stored(&storage, KEPT));
+}
+
+#[test]
+fn a_script_says_how_it_ended() {
+    for (commands, expected) in [
+        (&["frame 3", "assert frame == 3"][..], ScriptResult::Done),
+        (&["frame 3", "assert frame == 4", "print 1"], ScriptResult::AssertionFailed),
+        (&["nonsense"], ScriptResult::CommandFailed),
+        (&["frame 99", "print 1"], ScriptResult::Unfinished),
+    ] {
+        let mut rig = debug(&MemoryStorage::default(), commands);
+        rig.wait(10);
+        assert_eq!(rig.player.finish().script, expected, "{commands:?}");
+    }
+}

@@ -1,0 +1,172 @@
+//! A player, a pretend clock, and a frontend that keeps what it is given.
+
+use std::time::Duration;
+
+use pacboard_launch::{Launch, Options};
+use pacboard_machine::{Buttons, Machine};
+use pacboard_player::{
+    ClipFormat, Event, FRAME, Frontend, Kept, Key, MemoryStorage, PadButton, Player, Preferences,
+    Start, Storage,
+};
+use pacboard_session::{Host, Session};
+use pacboard_view::Canvas;
+
+/// Two values of Tidepool's `machine_mode`.
+const WAITING_FOR_START: u8 = 2;
+pub const PLAYING: u8 = 3;
+
+#[derive(Default)]
+pub struct Recorder {
+    pub notes: Vec<String>,
+    pub clip: Vec<Vec<u32>>,
+    pub is_clip_finished: bool,
+}
+
+impl Host for Recorder {}
+
+impl Frontend for Recorder {
+    fn note(&mut self, text: &str) {
+        self.notes.push(text.into());
+    }
+
+    fn start_clip(&mut self, _: ClipFormat, _: (usize, usize)) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    fn add_to_clip(&mut self, canvas: &Canvas, _: Option<&[i16]>) -> bool {
+        self.clip.push(canvas.pixels().into());
+        true
+    }
+
+    fn finish_clip(&mut self) -> anyhow::Result<()> {
+        self.is_clip_finished = true;
+        Ok(())
+    }
+}
+
+pub struct Rig {
+    pub player: Player<Recorder>,
+    pub now: Duration,
+}
+
+impl Rig {
+    pub fn new() -> Self {
+        Self::start(&MemoryStorage::default(), |_, _| {})
+    }
+
+    pub fn start(storage: &MemoryStorage, change: impl FnOnce(&mut Options, &mut Start)) -> Self {
+        let mut options = Options::default();
+        options.without_source = true;
+        let mut start = Start::default();
+        start.preferences = Preferences::load(storage).unwrap();
+        start.size = Some((224, 288));
+        change(&mut options, &mut start);
+        let (launch, session) = Launch::start(options).unwrap();
+        let debugger = launch.debugger(session, None);
+        start.launch = Some(launch);
+        let player = Player::new(debugger, start, Recorder::default(), Box::new(storage.clone()));
+        Self { player, now: Duration::ZERO }
+    }
+
+    /// One frame of real time.
+    pub fn tick(&mut self, events: &[Event]) {
+        self.player.tick(events, self.now);
+        self.now += FRAME;
+    }
+
+    pub fn wait(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.tick(&[]);
+        }
+    }
+
+    #[track_caller]
+    pub fn wait_until(&mut self, condition: impl Fn(&Self) -> bool) {
+        for _ in 0..3000 {
+            if condition(self) {
+                return;
+            }
+            self.tick(&[]);
+        }
+        panic!("it never happened");
+    }
+
+    pub fn key(&mut self, name: &str, down: bool) {
+        self.tick(&[Event::Key { key: Key::named(name).unwrap(), down }]);
+    }
+
+    /// Presses and lets go of each of these keys.
+    pub fn tap(&mut self, names: &str) {
+        for name in names.split(' ') {
+            let key = Key::named(name).unwrap();
+            self.tick(&[true, false].map(|down| Event::Key { key, down }));
+        }
+    }
+
+    pub fn tap_pad(&mut self, pad: usize, names: &str) {
+        for name in names.split(' ') {
+            let button = PadButton::named(name).unwrap();
+            self.tick(&[true, false].map(|down| Event::PadButton { pad, button, down }));
+        }
+    }
+
+    /// Moves to the menu's row that starts with `label`, and presses `keys` there.
+    #[track_caller]
+    pub fn choose(&mut self, label: &str, keys: &str) {
+        let rows = self.player.menu_text().expect("the menu is open");
+        for _ in &rows {
+            if self.selected().starts_with(label) {
+                return self.tap(keys);
+            }
+            self.tap("Down");
+        }
+        panic!("no `{label}` in {rows:?}");
+    }
+
+    pub fn selected(&self) -> String {
+        let rows = self.player.menu_text().expect("the menu is open");
+        rows.iter().find_map(|row| row.strip_prefix("> ")).unwrap().into()
+    }
+
+    pub fn start_game(&mut self) {
+        self.wait(30);
+        self.tap("5");
+        self.wait_until(|rig| rig.peek("machine_mode") == WAITING_FOR_START);
+        self.tap("Enter");
+        self.wait_until(|rig| rig.peek("machine_mode") == PLAYING && rig.peek("lives") > 0);
+    }
+
+    pub fn session(&self) -> &Session {
+        self.player.debugger().session()
+    }
+
+    pub fn machine(&self) -> &Machine {
+        self.session().machine()
+    }
+
+    pub fn frame(&self) -> u64 {
+        self.machine().frame()
+    }
+
+    pub fn held(&self) -> Buttons {
+        self.machine().inputs().held
+    }
+
+    pub fn peek(&self, symbol: &str) -> u8 {
+        self.machine().peek(self.session().symbols().value(symbol).unwrap())
+    }
+
+    pub fn command(&mut self, line: &str) {
+        let (debugger, host) = self.player.debugger_and_host();
+        debugger.execute(line, host).unwrap();
+    }
+
+    /// Quits, and returns the notes.
+    pub fn finish(self) -> Vec<String> {
+        self.player.finish().frontend.notes
+    }
+}
+
+pub fn stored(storage: &MemoryStorage, item: Kept) -> String {
+    String::from_utf8(storage.read(item).unwrap().unwrap_or_default()).unwrap()
+}

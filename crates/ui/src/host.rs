@@ -1,0 +1,192 @@
+//! The loop that connects a player to the desktop's devices.
+
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use pacboard_debugger::Debugger;
+use pacboard_files::Gate;
+use pacboard_panels::DebuggerWindow;
+use pacboard_player::{Event, Finished, Frontend, Player, Start};
+use pacboard_session::Session;
+
+use crate::audio::Speaker;
+use crate::last_resort::with_last_resort;
+use crate::window::Window;
+use crate::{Folders, NoDisplay};
+
+const DISPLAY_LOST: &str = "the display was lost, so the run ends here";
+/// The exit status of a command that could not go on.
+const UNUSABLE: i32 = 2;
+
+/// Plays until the window is closed, and then calls `finish`.
+///
+/// That is called even if the display is lost, though the process then ends straight afterwards.
+/// It is not called if there is no display to begin with.
+pub fn play_and_finish<F: Frontend + 'static, T: 'static>(
+    debugger: Debugger,
+    start: Start,
+    frontend: F,
+    gate: Gate,
+    finish: fn(Finished<F>) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let devices = Devices::open(&start, debugger.session())?;
+    let player = Rc::new(RefCell::new(Some(new_player(debugger, start, frontend, gate))));
+    let stranded = player.clone();
+    let rescue = move || {
+        let Some(mut player) = stranded.take() else { return };
+        player.frontend().note(DISPLAY_LOST);
+        if let Err(error) = finish(player.finish()) {
+            eprintln!("pacboard: {error:#}");
+        }
+        std::process::exit(UNUSABLE);
+    };
+    let played = with_last_resort(rescue, || devices.serve(&player));
+    let finished = finish(player.take().expect("only the rescue takes the player").finish());
+    played.and(finished)
+}
+
+pub(crate) fn new_player<F: Frontend>(
+    debugger: Debugger,
+    mut start: Start,
+    frontend: F,
+    gate: Gate,
+) -> Player<F> {
+    start.accepts_layout = Some(DebuggerWindow::accepts_layout);
+    Player::new(debugger, start, frontend, Box::new(Folders::new(gate)))
+}
+
+/// A player that is never borrowed during a call to a window, as any of those may be the last.
+type Shared<F> = RefCell<Option<Player<F>>>;
+
+fn borrow<F>(player: &Shared<F>) -> RefMut<'_, Player<F>> {
+    RefMut::map(player.borrow_mut(), |player| player.as_mut().expect("the player is in place"))
+}
+
+pub(crate) struct Devices {
+    window: Window,
+    debugger_window: Option<DebuggerWindow>,
+    #[cfg(feature = "gamepad")]
+    pads: crate::pads::Pads,
+    speaker: Speaker,
+}
+
+impl Devices {
+    pub(crate) fn open(start: &Start, session: &Session) -> Result<Self, NoDisplay> {
+        Ok(Self {
+            window: Window::open(start.window_size(session))?,
+            debugger_window: None,
+            #[cfg(feature = "gamepad")]
+            pads: crate::pads::Pads::open(),
+            speaker: Speaker::new(Duration::from_millis(start.preferences.latency.into())),
+        })
+    }
+
+    /// Serves `player` until it is over or its window is closed.
+    pub(crate) fn serve<F: Frontend>(mut self, player: &Shared<F>) -> anyhow::Result<()> {
+        let started = Instant::now();
+        let mut outcome = Ok(());
+        while outcome.is_ok() && self.window.is_open() && !borrow(player).is_over() {
+            outcome = self.serve_one_tick(player, started);
+            let next_tick = borrow(player).next_tick();
+            std::thread::sleep(next_tick.saturating_sub(started.elapsed()));
+        }
+        self.close_debugger_window(player);
+        if borrow(player).overlays().fps
+            && let Some(summary) = self.speaker.summary()
+        {
+            borrow(player).frontend().note(&summary);
+        }
+        outcome
+    }
+
+    fn serve_one_tick<F: Frontend>(
+        &mut self,
+        player: &Shared<F>,
+        started: Instant,
+    ) -> anyhow::Result<()> {
+        self.follow_player(player);
+        let events = self.poll(player);
+        if let Some(news) = self.speaker.maintain() {
+            borrow(player).frontend().note(&news);
+        }
+        {
+            let mut player = borrow(player);
+            player.tick(&events, started.elapsed());
+            for sound in player.sound() {
+                self.speaker.feed(sound.as_deref());
+            }
+            if !player.sound().is_empty() {
+                self.window.take_picture(player.draw());
+            }
+            if let Some(window) = self.debugger_window.as_mut().filter(|_| player.is_debugging()) {
+                for line in player.take_console_text().lines() {
+                    window.print(line);
+                }
+                let (debugger, host) = player.debugger_and_host();
+                window.work(debugger, host);
+            }
+        }
+        self.window.present()?;
+        if let Some(window) = &mut self.debugger_window {
+            window.read_mouse();
+            window.present()?;
+        }
+        Ok(())
+    }
+
+    fn poll<F: Frontend>(&mut self, player: &Shared<F>) -> Vec<Event> {
+        let mut events = Vec::new();
+        self.window.poll(&mut events);
+        #[cfg(feature = "gamepad")]
+        self.pads.poll(&mut events);
+        if let Some(window) = &mut self.debugger_window {
+            window.read_mouse();
+            if !window.poll() {
+                self.close_debugger_window(player);
+                borrow(player).close_debugger();
+            }
+        }
+        events
+    }
+
+    /// Makes the windows as the player wants them.
+    fn follow_player<F: Frontend>(&mut self, player: &Shared<F>) {
+        let title = borrow(player).title();
+        self.window.set_title(title);
+
+        let is_debugging = borrow(player).is_debugging();
+        // A full screen would hide the debugger.
+        let is_full = borrow(player).preferences().fullscreen && !is_debugging;
+        if let Err(error) = self.window.set_fullscreen(is_full) {
+            borrow(player).warn(&format!("{error:#}"));
+        }
+
+        if !is_debugging {
+            self.close_debugger_window(player);
+        } else if self.debugger_window.is_none() {
+            self.open_debugger_window(player);
+        }
+    }
+
+    fn open_debugger_window<F: Frontend>(&mut self, player: &Shared<F>) {
+        let layout = borrow(player).debugger_layout().map(String::from);
+        let ui_scale = borrow(player).preferences().ui_scale;
+        match DebuggerWindow::open(layout.as_deref(), ui_scale) {
+            Ok(mut window) => {
+                self.window.make_room_for(window.window());
+                self.debugger_window = Some(window);
+            }
+            Err(error) => {
+                borrow(player).close_debugger();
+                borrow(player).warn(&format!("{error:#}"));
+            }
+        }
+    }
+
+    fn close_debugger_window<F: Frontend>(&mut self, player: &Shared<F>) {
+        if let Some(window) = self.debugger_window.take() {
+            borrow(player).keep_debugger_layout(window.layout());
+        }
+    }
+}

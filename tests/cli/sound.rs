@@ -1,0 +1,150 @@
+//! The real sound path, into private PulseAudio and PipeWire servers.
+
+use std::fs::File;
+
+use crate::common::desktop::{Desktop, Process, wait_until};
+use crate::common::{Sandbox, pitch};
+
+const RATE: usize = 48_000;
+/// The samples in one cycle of the tone.
+const CYCLE: usize = RATE / 750;
+
+/// Starts a program that plays 750 Hz for ever. Its notes go to the file `errors`.
+fn play_tone(desktop: &Desktop, options: &str) -> Process {
+    // Sound on; voice 1 at the frequency $02000 and full volume; kick the watchdog.
+    let writes = [(0x01, 1), (0x53, 2), (0x55, 15), (0xC0, 0)]
+        .map(|(register, value)| [0x3E, value, 0x32, register, 0x50]);
+    desktop.sandbox.write("tone.bin", [writes.as_flattened(), &[0x18, 0xFB]].concat());
+    let errors = File::create(desktop.sandbox.path("errors")).unwrap();
+    Process::start(desktop.command(&format!("tone.bin --scale 1 {options}")).stderr(errors))
+}
+
+/// Runs a recorder, whose samples go to the file `heard`.
+fn record(sandbox: &Sandbox, program: &str, arguments: &str) -> Process {
+    let heard = File::create(sandbox.path("heard")).unwrap();
+    Process::start(sandbox.program(program).args(arguments.split(' ')).stdout(heard))
+}
+
+fn heard(sandbox: &Sandbox) -> Vec<i16> {
+    let bytes = sandbox.read("heard");
+    let (pairs, _) = bytes.as_chunks();
+    pairs.iter().map(|&pair| i16::from_le_bytes(pair)).collect()
+}
+
+fn is_loud(cycle: &[i16]) -> bool {
+    cycle.iter().any(|&sample| sample > 2000)
+}
+
+/// Starts a PulseAudio server and a recorder on it.
+fn start_pulseaudio(sandbox: &Sandbox) -> [Process; 2] {
+    let socket = sandbox.path("pulse.socket");
+    let _ = std::fs::remove_file(&socket);
+    let protocol =
+        format!("module-native-protocol-unix auth-anonymous=1 socket={}", socket.display());
+    let mut pulseaudio = sandbox.program("pulseaudio");
+    pulseaudio.args(["-n", "--exit-idle-time=-1", "--disable-shm", "--use-pid-file=no"]);
+    let server =
+        Process::start(pulseaudio.args(["-L", "module-null-sink rate=44100", "-L", &protocol]));
+    wait_until("the sound server", || socket.exists().then_some(()));
+    let address = format!("unix:{}", socket.display());
+    sandbox.write("alsa.conf", format!("pcm.default {{ type pulse server \"{address}\" }}\n"));
+    let format = format!("--format=s16le --rate={RATE} --channels=1 --latency-msec=20");
+    [server, record(sandbox, "parec", &format!("-s {address} -d null.monitor {format}"))]
+}
+
+fn assert_tone_is_at_its_pitch(sandbox: &Sandbox) {
+    // A busy machine makes gaps, so take the middle one of many short readings.
+    let mut pitches = wait_until("three seconds of tone", || {
+        let samples = heard(sandbox);
+        let unbroken =
+            samples.chunks_exact(RATE / 10).filter(|stretch| stretch.chunks(CYCLE).all(is_loud));
+        let pitches = Vec::from_iter(unbroken.map(|stretch| pitch(stretch, RATE as u32)));
+        (pitches.len() > 30).then_some(pitches)
+    });
+    pitches.sort_by(f64::total_cmp);
+    assert!((pitches[pitches.len() / 2] / 750.0 - 1.0).abs() < 0.006, "{pitches:?}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, PulseAudio and ALSA's plugins"]
+fn the_tone_is_at_its_pitch_and_comes_back_when_the_device_does() {
+    let desktop = Desktop::new();
+    let sandbox = &desktop.sandbox;
+    let pulseaudio = start_pulseaudio(sandbox);
+    // PulseAudio often gives its later clients a passing error as they start.
+    for _ in 0..4 {
+        let output = desktop.command("--scale 1 --frames 20 --mute").output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    }
+    let process = play_tone(&desktop, "");
+    let wait_for_note =
+        |note: &str| wait_until(note, || sandbox.text("errors").contains(note).then_some(()));
+    assert_tone_is_at_its_pitch(sandbox);
+
+    drop(pulseaudio);
+    wait_for_note("playing on without sound");
+    let _pulseaudio = start_pulseaudio(sandbox);
+    assert_tone_is_at_its_pitch(sandbox);
+    wait_for_note("playing with sound");
+    desktop.focus_game();
+    desktop.xdotool("key Escape");
+    process.finish().ends(0, &[]);
+    assert_eq!(sandbox.text("errors").lines().count(), 2, "{}", sandbox.text("errors"));
+}
+
+/// As PipeWire sets itself up in a virtual machine, with one sink that goes nowhere.
+const PIPEWIRE: &str = "
+context.properties = {
+    core.daemon = true, core.name = pipewire-0, support.dbus = false
+    default.clock.rate = 48000, default.clock.quantum = 1024, default.clock.min-quantum = 1024
+}
+context.spa-libs = { audio.convert.* = audioconvert/libspa-audioconvert, support.* = support/libspa-support }
+context.modules = [
+    { name = libpipewire-module-protocol-native }
+    { name = libpipewire-module-access }
+    { name = libpipewire-module-metadata }
+    { name = libpipewire-module-client-node }
+    { name = libpipewire-module-adapter }
+    { name = libpipewire-module-link-factory }
+    { name = libpipewire-module-session-manager }
+]
+context.objects = [
+    { factory = metadata, args = { metadata.name = default } }
+    { factory = adapter, args = {
+        factory.name = support.null-audio-sink, node.name = nowhere
+        media.class = Audio/Sink, audio.position = [ FL FR ]
+    } }
+]
+";
+
+#[test]
+#[ignore = "needs Xvfb, PipeWire, WirePlumber and PipeWire's ALSA plugin"]
+fn under_pipewire_at_quantum_1024_the_tone_has_no_gaps_after_two_seconds() {
+    let desktop = Desktop::new();
+    let sandbox = &desktop.sandbox;
+    sandbox.write("pipewire.conf", PIPEWIRE);
+    sandbox.write("alsa.conf", "pcm.default { type pipewire }\n");
+    let _server =
+        Process::start(sandbox.program("pipewire").arg("-c").arg(sandbox.path("pipewire.conf")));
+    wait_until("PipeWire", || sandbox.path("pipewire-0").exists().then_some(()));
+    let _policy = Process::start(sandbox.program("wireplumber").args(["-c", "policy.conf"]));
+
+    // An overloaded machine can starve the server itself, so the run is repeated until it has
+    // been left alone once. A buffer that is too short has gaps in every tenth of a second.
+    wait_until("five seconds of tone whose last three have no gap", || {
+        let format = format!("--format=s16 --rate={RATE} --channels=1");
+        let _recorder =
+            record(sandbox, "pw-record", &format!("-P {{stream.capture.sink=true}} {format} -"));
+        wait_until("the recorder", || (!heard(sandbox).is_empty()).then_some(()));
+        let _process = play_tone(&desktop, "");
+        let tone = wait_until("five seconds of tone", || {
+            let samples = heard(sandbox);
+            let start = samples.iter().position(|&sample| sample > 2000)?;
+            Some(samples.get(start + 2 * RATE..start + 5 * RATE)?.to_vec())
+        });
+        let gaps = tone.chunks(CYCLE).filter(|cycle| !is_loud(cycle)).count();
+        println!("{gaps} silent cycles");
+        (gaps == 0).then_some(())
+    });
+    assert_tone_is_at_its_pitch(sandbox);
+}
