@@ -66,7 +66,7 @@ fn a_run_with_help_does_not_count() {
         |_, start| {
             start.debug = true;
             start.commands =
-                ["frame 20", "poke lives_per_game 9", "continue"].map(String::from).into();
+                ["frame 20", "set [lives_per_game] = 9", "continue"].map(String::from).into();
         },
     ];
     for (index, help) in helps.into_iter().enumerate() {

@@ -2,7 +2,7 @@
 //!
 //! It reads the keys by position, asks for a full screen, and sends only the pixels that changed.
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use minifb::Window;
 use pacboard_player::{Event, Key};
 use pacboard_view::Area;
@@ -65,7 +65,6 @@ impl X11 {
         let (connection, _) = x11rb::connect(None)?;
         let id = id_of(window);
         let geometry = connection.get_geometry(id)?.reply()?;
-        ensure!(connection.get_window_attributes(id)?.reply().is_ok(), "it is not a window");
 
         let mask = EventMask::KEY_PRESS | EventMask::KEY_RELEASE | EventMask::EXPOSURE;
         connection
@@ -115,17 +114,17 @@ impl X11 {
         Ok(reply.value32().into_iter().flatten().collect())
     }
 
-    /// The presses and releases that have come, without the keyboard's own repeats.
+    /// The presses and releases that have come. A key that repeats is not released in between.
     fn read_keys(&mut self) -> anyhow::Result<Vec<Stroke>> {
         let mut strokes: Vec<Stroke> = Vec::new();
         let mut may_be_mid_repeat = false;
         loop {
             match self.connection.poll_for_event()? {
                 Some(XEvent::KeyPress(key)) => {
-                    // A repeat is a release and a press at the same moment.
-                    if strokes.pop_if(|last| *last == Stroke::of(key, false)).is_none() {
-                        strokes.push(Stroke::of(key, true));
-                    }
+                    // A repeat is a release and a press at the same moment. A first press can look
+                    // like that too, so only the release is dropped.
+                    strokes.pop_if(|last| *last == Stroke::of(key, false));
+                    strokes.push(Stroke::of(key, true));
                     may_be_mid_repeat = false;
                 }
                 Some(XEvent::KeyRelease(key)) => {
