@@ -126,7 +126,10 @@ fn under_pipewire_at_quantum_1024_the_tone_has_no_gaps_after_two_seconds() {
     // Debian's package of the plugin conflicts with PulseAudio, so it may be unpacked elsewhere.
     let plugin = std::env::var("PIPEWIRE_ALSA_PLUGIN");
     let plugin = plugin.as_deref().unwrap_or("libasound_module_pcm_pipewire.so");
-    sandbox.write("alsa.conf", format!("pcm_type.pipewire.lib \"{plugin}\"\npcm.default.type pipewire\n"));
+    sandbox.write(
+        "alsa.conf",
+        format!("pcm_type.pipewire.lib \"{plugin}\"\npcm.default.type pipewire\n"),
+    );
     let _server =
         Process::start(sandbox.program("pipewire").arg("-c").arg(sandbox.path("pipewire.conf")));
     wait_until("PipeWire", || sandbox.path("pipewire-0").exists().then_some(()));

@@ -48,10 +48,11 @@ fn keys_work_the_stick_and_the_picture_is_sharp_at_any_size() {
     let own = Image::read(&desktop.sandbox.path("pacboard-0001.png"));
     // 700 x 900 holds the picture three times over, with 14 and 18 pixels to spare on each side.
     desktop.xdotool(&format!("windowmove {window} 0 0 windowsize --sync {window} 700 900"));
+    // The word "Paused" is at the top.
     let shows = |picture: &Image| {
         let shown = desktop.screenshot(&window);
         shown.size() == (700, 900)
-            && (0..672 * 700).all(|at| {
+            && (672 * 100..672 * 864).all(|at| {
                 shown.at(14 + at % 672, 18 + at / 672) == picture.at(at % 672 / 3, at / 672 / 3)
             })
     };

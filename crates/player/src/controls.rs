@@ -36,8 +36,9 @@ struct Press {
     frames_owed: u8,
 }
 
+/// Turns presses into contacts. A [`Player`](crate::Player) has one; a host may use one alone.
 #[derive(Default)]
-pub(crate) struct Controls {
+pub struct Controls {
     rule: Stick,
     /// Oldest first.
     presses: Vec<Press>,
@@ -51,11 +52,13 @@ fn is_direction(button: Button) -> bool {
 }
 
 impl Controls {
-    pub(crate) fn new(rule: Stick) -> Self {
+    /// Controls with nothing pressed.
+    pub fn new(rule: Stick) -> Self {
         Self { rule, ..Self::default() }
     }
 
-    pub(crate) fn set(&mut self, button: Button, down: bool) {
+    /// Something that closes `button` has gone down or up. Several things may close one.
+    pub fn set(&mut self, button: Button, down: bool) {
         if down {
             self.has_second_stick |= DIRECTIONS.iter().any(|direction| direction.second == button);
             self.presses.retain(|press| press.is_down || press.button != button);
@@ -69,7 +72,7 @@ impl Controls {
     }
 
     /// The contacts for the next frame.
-    pub(crate) fn next_frame(&mut self, is_cocktail: bool) -> Buttons {
+    pub fn next_frame(&mut self, is_cocktail: bool) -> Buttons {
         self.presses.retain(|press| press.is_down || press.frames_owed > 0);
         for press in &mut self.presses {
             press.frames_owed = press.frames_owed.saturating_sub(1);
