@@ -23,6 +23,8 @@ const BYTES_IN_A_ROW: usize = 4;
 const CHARACTERS_IN_A_ROW: usize = 24;
 /// A routine has a return, or a jump that is always taken, within this many bytes.
 const LONGEST_STRAIGHT_RUN: usize = 512;
+/// Opcodes that are far more common as data: NOP, loading a register from itself, and `rst $38`.
+const SENSELESS: [u8; 9] = [0x00, 0x40, 0x49, 0x52, 0x5B, 0x64, 0x6D, 0x7F, 0xFF];
 /// Where an interrupt goes in mode 1.
 const MODE_1_HANDLER: u16 = 0x38;
 
@@ -93,9 +95,7 @@ impl CodeMap {
         for jump in &survey.indirect_jumps {
             mapper.refer(jump.from, How::Jumps, jump.to);
         }
-        for &address in &memory {
-            mapper.guess(address);
-        }
+        mapper.guess(&memory);
         Self { pieces: mapper.pieces(), references: mapper.references }
     }
 }
@@ -135,12 +135,17 @@ impl Mapper<'_> {
         if (start..start + length).any(|at| self.claim_at(at) != Claim::Free) {
             return false;
         }
-        self.claims[start..start + length].fill(Claim::Operand);
-        self.claims[start] = Claim::Opcode(length as u8);
+        self.claim_bytes_of(address, &instruction);
         self.note_references(address, &instruction);
         self.leads.extend(instruction.branch_target());
         self.leads.extend(instruction.falls_through().then(|| address.wrapping_add(length as u16)));
         true
+    }
+
+    fn claim_bytes_of(&mut self, address: u16, instruction: &Instruction) {
+        let (start, length) = (usize::from(address), instruction.bytes().len());
+        self.claims[start..start + length].fill(Claim::Operand);
+        self.claims[start] = Claim::Opcode(length as u8);
     }
 
     fn note_references(&mut self, from: u16, instruction: &Instruction) {
@@ -174,29 +179,55 @@ impl Mapper<'_> {
         self.references.entry(target).or_default().push(Reference { from, how });
     }
 
-    fn guess(&mut self, address: u16) {
-        let start = usize::from(address);
-        if self.claims[start] != Claim::Free {
-            return;
+    /// Claims all that is left.
+    fn guess(&mut self, memory: &[u16]) {
+        // Data can pass for code for a few bytes, so only better evidence ends the suspicion.
+        let mut is_among_data = false;
+        for &address in memory {
+            match self.claims[usize::from(address)] {
+                Claim::Free => is_among_data = self.guess_at(address, is_among_data),
+                Claim::Data(_) => is_among_data = true,
+                Claim::Opcode(_) => is_among_data = false,
+                Claim::Operand | Claim::Outside => {}
+            }
         }
-        let fill = self.fill_length(start, Claim::Free);
-        if fill >= LEAST_FILL && self.machine.region(address) == Region::Rom {
-            return self.claims[start..start + fill].fill(Claim::Data(Content::Bytes));
-        }
-        let data_end = if self.may_be_data(start) { self.end_of_data(start) } else { None };
-        if let Some(end) = data_end.or_else(|| self.obstacle_in_instruction(start)) {
-            return self.claims[start..end].fill(Claim::Data(Content::Bytes));
-        }
-        self.claim_instruction(address);
     }
 
-    /// Whether data is likely here: it follows some, or it is read or pointed at.
-    fn may_be_data(&self, start: usize) -> bool {
-        let follows_data = start > 0 && matches!(self.claims[start - 1], Claim::Data(_));
-        let references = self.references.get(&(start as u16));
-        follows_data
-            || references
-                .is_some_and(|all| all.iter().all(|it| matches!(it.how, How::Reads | How::Points)))
+    /// Claims some bytes from `address`. Returns whether the next are among data.
+    fn guess_at(&mut self, address: u16, is_among_data: bool) -> bool {
+        let start = usize::from(address);
+        let is_rom = self.machine.region(address) == Region::Rom;
+        if !is_rom && !self.machine.is_bare_cpu() {
+            // The board's RAM is listed as code, in case a routine is put there, but nothing that
+            // it seems to refer to is believed.
+            match self.obstacle_in_instruction(start) {
+                Some(end) => self.claims[start..end].fill(Claim::Data(Content::Bytes)),
+                None => self.claim_bytes_of(address, &self.machine.instruction(address)),
+            }
+            return false;
+        }
+        let fill = self.fill_length(start, Claim::Free);
+        let is_suspect = is_among_data || self.is_used_as_data(address);
+        let data_end = match fill {
+            LEAST_FILL.. if is_rom => Some(start + fill),
+            _ if is_suspect => self.end_of_data(start),
+            _ => None,
+        };
+        if let Some(end) = data_end.or_else(|| self.obstacle_in_instruction(start)) {
+            self.claims[start..end].fill(Claim::Data(Content::Bytes));
+            return true;
+        }
+        let instruction = self.machine.instruction(address);
+        self.claim_bytes_of(address, &instruction);
+        if self.is_plausible(&instruction) {
+            self.note_references(address, &instruction);
+        }
+        is_suspect
+    }
+
+    fn is_used_as_data(&self, address: u16) -> bool {
+        let is_use = |reference: &Reference| matches!(reference.how, How::Reads | How::Points);
+        self.references.get(&address).is_some_and(|references| references.iter().all(is_use))
     }
 
     /// If the bytes from `start` make no sense as a routine, how far they are taken for data.
@@ -230,7 +261,10 @@ impl Mapper<'_> {
             Claim::Free => self.machine.is_bare_cpu() || self.machine.region(target) == Region::Rom,
             Claim::Outside | Claim::Operand | Claim::Data(_) => false,
         };
-        instruction.is_usual_encoding() && instruction.branch_target().is_none_or(can_run)
+        let is_senseless = matches!(instruction.bytes(), [opcode] if SENSELESS.contains(opcode));
+        !is_senseless
+            && instruction.is_usual_encoding()
+            && instruction.branch_target().is_none_or(can_run)
     }
 
     /// Where an instruction at `start` would cover a label, or a byte that is claimed.

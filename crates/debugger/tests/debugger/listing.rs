@@ -72,6 +72,13 @@ fn the_map_of_a_game_without_symbols_agrees_with_its_source() {
 }
 
 #[test]
+fn tunes_that_have_not_played_are_not_taken_for_jumps() {
+    let mut rig = Rig::new(crate::rig::maze(Model::Board), 10);
+    rig.says("xref 1", "No instruction");
+    assert!(!rig.run("disassemble 0 20").contains("sub_"));
+}
+
+#[test]
 fn rows_cover_the_rom_once_whatever_is_in_it() {
     for seed in 0..4 {
         let mut rig = Rig::new(crate::rig::chaos(seed, Model::Board), 100);
@@ -127,4 +134,12 @@ fn a_comment_keeps_its_signs() {
     let mut rig = Rig::clockwork();
     rig.debugger.execute("comment kick # 1; it's \"due\"", &mut ()).unwrap();
     assert_eq!(rig.run("notes"), "comment $000F # 1; it's \"due\"");
+}
+
+#[test]
+fn a_label_inside_an_instruction_that_has_run_does_not_break_it() {
+    let mut rig = Rig::clockwork();
+    rig.run("frame 2; label 21 operand");
+    assert_eq!(texts(&mut rig, "disassemble outer 1"), ["outer:", "ld a,$76"]);
+    assert_eq!(texts(&mut rig, "disassemble operand 1"), ["operand:", "halt"]);
 }
