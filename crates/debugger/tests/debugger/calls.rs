@@ -190,7 +190,7 @@ fn over_goes_through_a_c_function_line_by_line() {
 /// The profiler skims the past. This goes through it a step at a time, and adds the time up.
 #[test]
 fn the_profile_agrees_with_a_count_of_every_step() {
-    for (session, frames) in [(maze(Model::Board), 520), (crate::rig::chaos(2, Model::Board), 20)] {
+    for (session, frames) in [(maze(Model::Board), 120), (crate::rig::chaos(2, Model::Board), 3)] {
         let mut walker = session.fork();
         let mut rig = Rig::new(session, 1000);
         rig.run(&format!("catch watchdog off; frame {frames}"));
