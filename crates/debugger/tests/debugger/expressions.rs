@@ -145,7 +145,12 @@ fn jumbled_commands_never_panic() {
     let words: Vec<_> = words.split_whitespace().collect();
     let (mut rng, mut rig, mut understood) = (fastrand::Rng::with_seed(1), Rig::clockwork(), 0);
     let mut commands = complete("", rig.debugger.session().symbols()).1;
-    commands.retain(|name| !["save", "load", "screenshot", "trace"].contains(&name.as_str()));
+    // Those that take a path would write wherever the words happen to lead.
+    let help = rig.run("help");
+    let with_paths = help.lines().filter(|line| line.contains("FILE") || line.contains("DIR"));
+    let with_paths = Vec::from_iter(with_paths.filter_map(|line| line.split(' ').next()));
+    assert!(with_paths.contains(&"export") && with_paths.contains(&"notes"), "{help}");
+    commands.retain(|name| !with_paths.contains(&name.as_str()));
     for round in 0..6000 {
         if round % 100 == 0 {
             rig = Rig::new(listed(CLOCKWORK, Model::Board), 5);
