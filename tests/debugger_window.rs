@@ -9,7 +9,7 @@ use common::{Sandbox, repository};
 const DISASSEMBLY_TAB: Spot = (45, 45);
 const GO_TO_BOX: Spot = (90, 71);
 const STEP_BUTTON: Spot = (130, 16);
-const DE_REGISTER: Spot = (785, 119);
+const DE_REGISTER: Spot = (743, 119);
 const GUTTER_X: usize = 14;
 
 // The backgrounds of a selection, and of the next instruction.
@@ -84,7 +84,7 @@ impl<'a> User<'a> {
     fn line_in(&self, colour: u32) -> usize {
         wait_until("a marked line", || {
             let image = self.desktop.screenshot(&self.window);
-            (84..560).find(|&y| image.at(700, y) == colour).map(|top| top + 8)
+            (84..560).find(|&y| image.at(650, y) == colour).map(|top| top + 8)
         })
     }
 

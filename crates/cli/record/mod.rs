@@ -132,7 +132,7 @@ impl Recorder {
         let look =
             Look { fit: args.view.fit.unwrap_or_default(), scan_lines: args.view.scan_lines };
         let upright_size = match args.view.scale {
-            Some(scale) => overlays.size_at(scale.into()),
+            Some(scale) => overlays.size_for(session.machine().picture(), scale.into()),
             None => (width * usual_scale, height * usual_scale),
         };
         let size = args.view.size.unwrap_or(rotation.turn_size(upright_size));

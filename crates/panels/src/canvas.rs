@@ -8,6 +8,7 @@ use egui_software_backend::{BufferMutRef, ColorFieldOrder, EguiSoftwareRender};
 
 /// The renderer leaves out anything that spans more than 8,192 pixels.
 const SIDE_LIMIT: usize = 8000;
+const OPAQUE: u32 = 0xFF00_0000;
 
 /// Game pixels. As a texture they would be resampled, so they are copied in between egui's shapes.
 pub(crate) struct Bitmap {
@@ -35,18 +36,17 @@ impl Bitmap {
     }
 }
 
-/// The window's pixels.
+/// The window's pixels. The renderer sees each as four bytes, with blue the lowest.
 pub(crate) struct Canvas {
     renderer: EguiSoftwareRender,
     size: [usize; 2],
-    bgra: Vec<[u8; 4]>,
     pixels: Vec<u32>,
 }
 
 impl Canvas {
     pub(crate) fn new(size: [usize; 2]) -> Self {
         let renderer = EguiSoftwareRender::new(ColorFieldOrder::Bgra).with_caching(false);
-        let mut canvas = Self { renderer, size: [0, 0], bgra: Vec::new(), pixels: Vec::new() };
+        let mut canvas = Self { renderer, size: [0, 0], pixels: Vec::new() };
         canvas.resize(size);
         canvas
     }
@@ -62,14 +62,13 @@ impl Canvas {
         self.size
     }
 
-    /// `0x00RRGGBB`, row by row.
+    /// `0xAARRGGBB`, row by row.
     pub(crate) fn pixels(&self) -> &[u32] {
         &self.pixels
     }
 
     pub(crate) fn paint(&mut self, context: &Context, output: FullOutput) {
-        self.bgra.clear();
-        self.bgra.resize(self.pixels.len(), [0, 0, 0, 0xFF]);
+        bytemuck::fill_zeroes(&mut self.pixels);
         let scale = output.pixels_per_point;
         let TexturesDelta { set, free } = output.textures_delta;
         let primitives = context.tessellate(output.shapes, scale);
@@ -88,14 +87,12 @@ impl Canvas {
             }
         }
         self.render(&[], &TexturesDelta { set: Vec::new(), free }, scale);
-
-        self.pixels.clear();
-        self.pixels.extend(self.bgra.iter().map(|&bgra| u32::from_le_bytes(bgra) & 0xFF_FFFF));
     }
 
     fn render(&mut self, meshes: &[ClippedPrimitive], textures: &TexturesDelta, scale: f32) {
         let [width, height] = self.size;
-        let mut buffer = BufferMutRef::new(&mut self.bgra, width, height);
+        let mut buffer =
+            BufferMutRef::new(bytemuck::cast_slice_mut(&mut self.pixels), width, height);
         self.renderer.render(&mut buffer, meshes, textures, scale);
     }
 
@@ -116,8 +113,8 @@ impl Canvas {
         let [columns, rows] = [0, 1].map(|axis| Vec::from_iter(places(axis)));
         for (y, bitmap_y) in rows {
             for &(x, bitmap_x) in &columns {
-                let pixel = bitmap.pixels[bitmap_y * bitmap_width + bitmap_x] | 0xFF00_0000;
-                self.bgra[y * width + x] = pixel.to_le_bytes();
+                self.pixels[y * width + x] =
+                    bitmap.pixels[bitmap_y * bitmap_width + bitmap_x] | OPAQUE;
             }
         }
     }

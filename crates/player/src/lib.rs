@@ -104,9 +104,10 @@ pub struct Start {
 
 impl Start {
     /// The size that the window has at first.
-    pub fn window_size(&self, _session: &Session) -> (usize, usize) {
+    pub fn window_size(&self, session: &Session) -> (usize, usize) {
         let Preferences { scale, rotation, .. } = self.preferences;
-        self.size.unwrap_or(rotation.turn_size(self.overlays.size_at(scale)))
+        let upright = self.overlays.size_for(session.machine().picture(), scale);
+        self.size.unwrap_or(rotation.turn_size(upright))
     }
 }
 

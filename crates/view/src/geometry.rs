@@ -75,6 +75,21 @@ impl Rect {
         self.corner().moved(self.width() / 2.0, self.height() / 2.0)
     }
 
+    /// `to` if it is inside, and else the place where the line to it leaves.
+    pub(crate) fn last_on_line(self, from: Place, to: Place) -> Place {
+        let from = self.nearest(from);
+        let edge = self.nearest(to);
+        let share = |from: f32, edge: f32, to: f32| {
+            if edge == to { 1.0 } else { (edge - from) / (to - from) }
+        };
+        let share = share(from.x, edge.x, to.x).min(share(from.y, edge.y, to.y));
+        from.moved(share * (to.x - from.x), share * (to.y - from.y))
+    }
+
+    fn nearest(self, Place { x, y }: Place) -> Place {
+        Place::new(x.min(self.right).max(self.left), y.min(self.bottom).max(self.top))
+    }
+
     pub(crate) fn overlaps(self, other: Self) -> bool {
         self.left < other.right
             && other.left < self.right

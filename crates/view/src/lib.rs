@@ -59,10 +59,19 @@ impl Overlays {
         Self { targets: true, only: Ghost::ALL.get(next).copied(), ..self }
     }
 
-    /// The size at which the picture is `scale` times its own, with a margin for any targets.
+    /// The size at which `picture` is `scale` times its own, with a margin for any targets.
+    pub fn size_for(self, picture: &Picture, scale: usize) -> (usize, usize) {
+        self.size_round(picture.size(), scale)
+    }
+
+    /// [`size_for`](Self::size_for) the Pac-Man board's picture.
     pub fn size_at(self, scale: usize) -> (usize, usize) {
+        self.size_round((Picture::WIDTH, Picture::HEIGHT), scale)
+    }
+
+    fn size_round(self, (width, height): (usize, usize), scale: usize) -> (usize, usize) {
         let margin = if self.targets { 2 * MARGIN } else { 0 };
-        ((Picture::WIDTH + margin) * scale, (Picture::HEIGHT + margin) * scale)
+        ((width + margin) * scale, (height + margin) * scale)
     }
 
     /// Makes `session` watch what these overlays show, or says why its program does not fit.
@@ -73,11 +82,6 @@ impl Overlays {
         }
         Ok(())
     }
-}
-
-/// A picture's width and height. Everything drawn takes them from here.
-pub fn picture_size(_: &Picture) -> (usize, usize) {
-    (Picture::WIDTH, Picture::HEIGHT)
 }
 
 /// Draws a session.
@@ -154,7 +158,7 @@ impl View {
 
         self.canvas.show_picture(picture, size, self.look);
         let area = self.canvas.picture_area();
-        let (own_width, _) = picture_size(picture);
+        let (own_width, _) = picture.size();
         let mut stage = Stage {
             canvas: &mut self.canvas,
             picture: area.into(),

@@ -143,6 +143,15 @@ fn one_ghost_is_shown_alone_and_keeps_its_real_choice() {
 }
 
 #[test]
+fn a_target_off_the_canvas_is_shown_on_the_line_to_it() {
+    let canvas = Rect::at(Place::default(), 100.0, 100.0);
+    let shown = |x, y| canvas.last_on_line(Place::new(50.0, 50.0), Place::new(x, y));
+    assert_eq!(shown(70.0, 10.0), Place::new(70.0, 10.0));
+    assert_eq!(shown(90.0, -50.0), Place::new(70.0, 0.0));
+    assert_eq!(shown(250.0, 150.0), Place::new(100.0, 75.0));
+}
+
+#[test]
 fn every_printable_character_has_its_own_shape() {
     let mut shapes = std::collections::HashSet::new();
     for character in ' '..='~' {

@@ -1,7 +1,7 @@
 //! The grid, the marked zones, and the tile that each actor counts as being on.
 
 use pacboard_ghosts::{Mood, Point, Scene};
-use pacboard_machine::{Machine, map};
+use pacboard_machine::Machine;
 
 use crate::geometry::{Place, Rect};
 use crate::stage::{ACTOR_COLOURS, Stage, TILE};
@@ -46,13 +46,14 @@ fn draw_grid(stage: &mut Stage) {
 }
 
 fn draw_zone(stage: &mut Stage, machine: &Machine, zone: &Zone) {
-    for row in STATUS_ROWS..map::ROWS - STATUS_ROWS {
+    let (width, height) = machine.picture().size();
+    let [columns, rows] = [width, height].map(|pixels| pixels / TILE as usize);
+    for row in STATUS_ROWS..rows - STATUS_ROWS {
         let is_marked = |&column: &usize| {
-            let address = map::tile_address(column, row);
-            let colour = map::colour_address(address);
-            machine.peek(colour) == zone.code && machine.peek(address) < FIRST_WALL
+            let tile = machine.tile_at(column, row);
+            machine.peek(tile.colour) == zone.code && machine.peek(tile.code) < FIRST_WALL
         };
-        let marked: Vec<usize> = (0..map::COLUMNS).filter(is_marked).collect();
+        let marked: Vec<usize> = (0..columns).filter(is_marked).collect();
         for run in marked.chunk_by(|column, next| column + 1 == *next) {
             let [first, last] = [run[0], run[run.len() - 1]].map(|column| stage.cell(column, row));
             let strip = Rect::between(first, last).grown(TILE / 2.0 * stage.scale);

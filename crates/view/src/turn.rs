@@ -66,11 +66,7 @@ fn draw_target(stage: &mut Stage, turn: &Turn, target: Place, name: &str) {
     let unit = stage.scale;
     // Rings of different sizes stay apart where two ghosts share a target.
     let radius = (4.5 + 1.3 * f32::from(turn.ghost().map_or(0, |ghost| ghost as u8))) * unit;
-    let room = stage.canvas.bounds().grown(-radius);
-    let shown = Place::new(
-        target.x.min(room.right).max(room.left),
-        target.y.min(room.bottom).max(room.top),
-    );
+    let shown = stage.canvas.bounds().grown(-radius).last_on_line(stage.tile(turn.tile), target);
     stage.canvas.circle(shown, radius, unit, colour(turn));
     for direction in Direction::ALL {
         stage.canvas.line(shown, stage.towards(shown, direction, 3.0), unit, colour(turn));

@@ -25,7 +25,8 @@ pub(super) fn notes(ui: &mut Ui, view: &mut View, range: RangeInclusive<u16>) {
         }
     }
     let range = format!("${first:04X}..${last:04X}");
-    ui.menu_button(format!("Mark {range} as"), |ui| {
+    let subject = if first == last { "this byte" } else { &range };
+    ui.menu_button(format!("Mark {subject} as"), |ui| {
         if ui.button("Code").clicked() {
             view.command(format!("code {range}"));
         }

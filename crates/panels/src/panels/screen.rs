@@ -76,7 +76,9 @@ pub(super) fn tile_map(ui: &mut Ui, view: &mut View) {
 
 fn centred(ui: &mut Ui, bitmap: Bitmap, decorate: impl FnOnce(&Ui, Shown)) {
     let room = ui.available_size();
-    ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+    // Left to itself, egui may add a bar for a rounding error, and then the other to make room.
+    let scrolls = [0, 1].map(|axis| bitmap.size[axis] as f32 > room[axis] * ui.pixels_per_point());
+    ScrollArea::new(scrolls).auto_shrink(false).show(ui, |ui| {
         ui.vertical_centered(|ui| {
             let shown = Shown::new(ui, bitmap, room);
             decorate(ui, shown);

@@ -23,7 +23,9 @@ pub(super) fn call_stack(ui: &mut Ui, view: &mut View) {
     let places: Vec<_> = [(view.machine().pc(), false)].into_iter().chain(calls).collect();
     list(ui, ScrollArea::vertical(), places.len(), |ui, depth| {
         let (address, is_interrupted) = places[depth];
-        let label = view.symbols().label(address).unwrap_or_default();
+        // Without symbols, a place is named after the call that it is in.
+        let routine = || view.debugger.listing().label(trail.calls.get(depth)?.to);
+        let label = view.symbols().label(address).or_else(routine).unwrap_or_default();
         let text = Text::of(format!("{address:04X}  "), theme::TEXT)
             .then(label, if depth == 0 { theme::ACCENT } else { theme::NAME })
             .then(if is_interrupted { " (interrupted)" } else { "" }, theme::NUMBER);

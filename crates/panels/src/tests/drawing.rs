@@ -20,7 +20,8 @@ pub(super) fn shows_picture(user: &User, zoom: usize) -> bool {
     let is_at = |left: usize, top: usize| {
         (0..zoom * picture_height).all(|y| {
             let row = &user.workbench.pixels()[(top + y) * width + left..];
-            (0..zoom * picture_width).all(|x| row[x] == picture.pixel(x / zoom, y / zoom))
+            (0..zoom * picture_width)
+                .all(|x| row[x] & 0xFF_FFFF == picture.pixel(x / zoom, y / zoom))
         })
     };
     (0..height - zoom * picture_height)
@@ -110,7 +111,7 @@ fn every_panel_fills_a_window_of_any_size() {
             }
             let [width, height] = user.workbench.size();
             assert_eq!(user.workbench.pixels().len(), width * height);
-            assert_ne!(user.workbench.pixels()[0], 0, "nothing was drawn at {size:?}");
+            assert_ne!(user.workbench.pixels()[0] & 0xFF_FFFF, 0, "nothing was drawn at {size:?}");
         }
     }
 }
@@ -123,7 +124,7 @@ fn random_use_keeps_every_panel() {
     let keys = [Key::Enter, Key::Tab, Key::Up, Key::PageDown, Key::Escape];
     let keys = [&keys[..], &[8, 9, 10, 11].map(Key::Function)].concat();
     for _ in 0..100 {
-        let [from, far] = [(); 2].map(|()| pos2(1280.0 * random.f32(), 800.0 * random.f32()));
+        let [from, far] = [(); 2].map(|()| pos2(1240.0 * random.f32(), 800.0 * random.f32()));
         let button = if random.u8(..5) == 0 { Button::Right } else { Button::Left };
         user.drag(button, from, if random.u8(..4) == 0 { far } else { from });
         user.type_text(random.choice(["f", "0", "é", "[", "ffff"]).unwrap());

@@ -51,7 +51,7 @@ fn what_is_not_a_layout_is_refused() {
 #[test]
 fn the_size_is_remembered_whatever_the_scale() {
     let mut workbench = Workbench::new(Some(LAYOUT_1), 2.0);
-    assert_eq!(workbench.size(), [2560, 1600]);
+    assert_eq!(workbench.size(), [2480, 1600]);
     workbench.resize([2000, 1400]);
     let stored = workbench.layout();
     assert_eq!(Workbench::new(Some(&stored), 2.0).size(), [2000, 1400]);

@@ -59,11 +59,19 @@ fn a_reference_leads_to_the_caller() {
 }
 
 #[test]
+fn the_call_stack_names_a_routine_that_has_no_symbol() {
+    let mut user = unknown_program();
+    user.run("step 3");
+    user.wait();
+    assert!(user.sees("2002  sub_2000"));
+}
+
+#[test]
 fn the_scroll_bar_reaches_both_ends() {
     let mut user =
         User::new(session(Program::Board(Box::new(Maze.roms())), Symbols::default()), 1.0);
     user.open(Panel::Disassembly);
-    let top = pos2(713.0, user.find("0000  F3").center().y);
+    let top = pos2(671.0, user.find("0000  F3").center().y);
     let bottom = top + vec2(0.0, 600.0);
     user.drag(Button::Left, top, bottom);
     let listing = user.debugger.listing();
@@ -95,7 +103,7 @@ fn notes_are_made_and_removed_by_right_click() {
     assert!(user.debugger.session().symbols().own_notes().labels.is_empty());
 
     for (content, text) in [("Bytes", "defb $48"), ("Text", "defb \"H"), ("Code", "ld c,b")] {
-        user.choose("000B  48", "Mark $000B..");
+        user.choose("000B  48", "Mark ");
         user.click(content);
         assert!(user.sees(text), "{text}");
     }
@@ -121,7 +129,7 @@ fn a_patch_is_assembled_listed_and_undone() {
     assert_eq!(user.machine().peek_word(7), 0x4D05);
     user.open(Panel::Patches);
     let row = user.find(" was ");
-    user.click_at(Button::Left, pos2(1267.0, row.center().y));
+    user.click_at(Button::Left, pos2(1227.0, row.center().y));
     assert_eq!(user.machine().peek_word(7), 0x4D00);
     assert!(user.sees("There are no patches"));
 }

@@ -23,8 +23,8 @@ use crate::question::Question;
 use crate::view::{Findings, OnMaze, Request, Snapshot, View, is_program_running};
 use crate::{layout, theme, toolbar};
 
-/// Sizes are in points, which are pixels at a scale of 1.
-const USUAL_SIZE: [u16; 2] = [1280, 800];
+/// Sizes are in points, which are pixels at a scale of 1. This fits beside the game at 1080p.
+const USUAL_SIZE: [u16; 2] = [1240, 800];
 /// A smaller window shows a corner of one of this size.
 const SMALLEST: Vec2 = Vec2::new(320.0, 240.0);
 /// While the debugger has work to do, the panels are drawn no more often than this.
@@ -70,6 +70,12 @@ struct Drawn {
     time: Duration,
     /// How long after that a tooltip or an animation is due.
     lasts: Duration,
+}
+
+impl Drawn {
+    fn shows(&self, debugger: &Debugger) -> bool {
+        self.revision == debugger.revision() && self.was_running == debugger.is_running()
+    }
 }
 
 impl Workbench {
@@ -120,7 +126,7 @@ impl Workbench {
         }
     }
 
-    /// `0x00RRGGBB`, row by row.
+    /// `0xAARRGGBB`, row by row. The alpha is to be ignored.
     pub fn pixels(&self) -> &[u32] {
         self.canvas.pixels()
     }
@@ -194,10 +200,7 @@ impl Workbench {
     fn is_stale(&self, debugger: &Debugger, now: Duration) -> bool {
         let Some(drawn) = &self.drawn else { return true };
         let age = now.saturating_sub(drawn.time);
-        let has_changed = drawn.revision != debugger.revision()
-            || drawn.was_running != debugger.is_running()
-            || self.has_news
-            || age >= drawn.lasts;
+        let has_changed = !drawn.shows(debugger) || self.has_news || age >= drawn.lasts;
         let is_busy = debugger.is_running() || self.is_surveying;
         let may_draw = !is_busy || age >= BUSY_REDRAW;
         self.has_events() || has_changed && may_draw
@@ -206,7 +209,9 @@ impl Workbench {
     /// Returns what the user has copied.
     fn redraw(&mut self, debugger: &Debugger, now: Duration) -> Option<String> {
         self.suit_layout(debugger);
-        self.notice_stop(debugger);
+        if self.drawn.as_ref().is_none_or(|drawn| !drawn.shows(debugger)) {
+            self.notice_stop(debugger);
+        }
         self.has_news = false;
         let mut output = self.lay_out(debugger, now);
         let delays = output.viewport_output.values().map(|viewport| viewport.repaint_delay);

@@ -5,7 +5,7 @@ use pacboard_machine::Picture;
 use super::scaling::Axis;
 use super::{Canvas, Span};
 use crate::geometry::Area;
-use crate::{Fit, Look, MARGIN, picture_size};
+use crate::{Fit, Look, MARGIN};
 
 /// The canvas as it was before anything was painted on it.
 #[derive(Default)]
@@ -20,8 +20,8 @@ pub(super) struct Backdrop {
 
 /// The greatest whole scale at which the picture fits, which may be 0. Overlays have no say in it.
 fn whole_scale(picture: &Picture, (width, height): (usize, usize)) -> usize {
-    let (own_width, own_height) = picture_size(picture);
-    // A size that `Overlays::size_at` gave keeps its margin, even where a larger picture would fit.
+    let (own_width, own_height) = picture.size();
+    // A size that `Overlays::size_for` gave keeps its margin, even where a larger picture would fit.
     let asked = width / (own_width + 2 * MARGIN);
     if (width, height) == ((own_width + 2 * MARGIN) * asked, (own_height + 2 * MARGIN) * asked) {
         return asked;
@@ -32,7 +32,7 @@ fn whole_scale(picture: &Picture, (width, height): (usize, usize)) -> usize {
 /// Where the picture goes, in the middle of a canvas of this size.
 fn area_for(picture: &Picture, size: (usize, usize), fit: Fit) -> Area {
     let (canvas_width, canvas_height) = size;
-    let (own_width, own_height) = picture_size(picture);
+    let (own_width, own_height) = picture.size();
     let scale = whole_scale(picture, size);
     let (width, height) = if fit == Fit::Integer && scale > 0 {
         (own_width * scale, own_height * scale)
@@ -65,7 +65,7 @@ impl Canvas {
 
     /// Takes this size, with `picture` in the middle and nothing else.
     pub(crate) fn show_picture(&mut self, picture: &Picture, size: (usize, usize), look: Look) {
-        let (own_width, own_height) = picture_size(picture);
+        let (own_width, own_height) = picture.size();
         let area = area_for(picture, size, look.fit);
         let is_in_place = (self.width, self.height) == size
             && self.backdrop.area == area

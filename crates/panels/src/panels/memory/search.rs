@@ -42,7 +42,7 @@ impl Search {
                     self.narrow(view, &title.to_lowercase());
                 }
             }
-            if let Some(value) = entry(ui, &mut self.value, "== value", 64.0) {
+            if let Some(value) = entry(ui, &mut self.value, "== value", 76.0) {
                 self.narrow(view, &format!("== {}", value.trim_start_matches(['=', ' '])));
             }
         });
