@@ -1,7 +1,7 @@
 //! A report for a person, in lines that fit a terminal of 80 columns.
 
 use pacboard_boot::{Boot, Verdict};
-use pacboard_roms::{ChipReport, Fault, Hashes, Report, Status};
+use pacboard_roms::{ChipReport, Hashes, Report, Status};
 
 const WIDTH: usize = 80;
 /// Where a chip's further lines start, past the column of sockets.
@@ -13,14 +13,18 @@ const NAME_WIDTH_LIMIT: usize = 24;
 pub fn brief(report: &Report, boot: Option<&Result<Boot, String>>) -> String {
     let named = |status| {
         let chips = report.chips.iter().filter(|chip| chip.status == status && !chip.optional);
-        Vec::from_iter(chips.map(label))
+        Vec::from_iter(chips.map(ChipReport::label))
     };
     let mut parts = vec![report.set.clone().unwrap_or("no known set".into())];
     if report.passed {
         parts.push(if report.complete { "good" } else { "good, not a whole set" }.into());
     } else if report.set.is_some() {
-        let bad =
-            report.chips.iter().filter(|chip| chip.status == Status::Bad).map(label).collect();
+        let bad = report
+            .chips
+            .iter()
+            .filter(|chip| chip.status == Status::Bad)
+            .map(ChipReport::label)
+            .collect();
         for (word, labels) in [("BAD", bad), ("MISSING", named(Status::Missing))] {
             match labels.len() {
                 0 => {}
@@ -29,7 +33,7 @@ pub fn brief(report: &Report, boot: Option<&Result<Boot, String>>) -> String {
             }
         }
     }
-    let doubts = doubts(report);
+    let doubts = report.doubts();
     parts.extend(doubts.iter().map(|doubt| doubt.to_string()));
     parts.extend(boot.map(|boot| match boot {
         Ok(boot) if boot.passed() => "boots".into(),
@@ -52,7 +56,7 @@ pub fn full(report: &Report, boot: Option<&Result<Boot, String>>) -> String {
         page.table(report);
         // Last, where the eye ends up.
         page.findings(report);
-        page.paragraph(2, &conclusion(report));
+        page.paragraph(2, &report.conclusion());
         page.line("");
     }
     match boot {
@@ -68,54 +72,13 @@ pub fn full(report: &Report, boot: Option<&Result<Boot, String>>) -> String {
     page.text
 }
 
-/// What is amiss although every socket may have its good chip.
-fn doubts(report: &Report) -> Vec<&'static str> {
-    let mut reads = report.chips.iter().flat_map(|chip| &chip.other_reads);
-    let doubts = [
-        (reads.any(|read| read.diagnosis.is_some()), "another read is bad"),
-        (report.chips.iter().any(|chip| chip.misplaced), "a chip is misplaced"),
-        (report.unchecked > 0, "a file was not checked"),
-        (report.unused > 0, "a file was not used"),
-    ];
-    doubts.into_iter().filter(|&(applies, _)| applies).map(|(_, doubt)| doubt).collect()
-}
-
-fn conclusion(report: &Report) -> String {
-    let count = |status| report.chips.iter().filter(|chip| chip.status == status).count();
-    let [good, bad, missing] = [Status::Good, Status::Bad, Status::Missing].map(count);
-    let doubts = doubts(report).join(", and ");
-    if report.set.is_none() {
-        "No chip is known. For a program of your own, --write-manifest records it.".into()
-    } else if report.complete && doubts.is_empty() {
-        format!("The set is complete, and all {good} chips are good.")
-    } else if report.complete {
-        format!("The set is complete, but {doubts}.")
-    } else if report.passed && doubts.is_empty() {
-        "That is good, as far as it goes: it is not a whole set.".into()
-    } else if report.passed {
-        format!("That chip is good, but {doubts}.")
-    } else {
-        format!("The set is faulty: {good} good, {bad} bad, {missing} missing.")
-    }
-}
-
 fn bad_chips(report: &Report) -> String {
     let faulty = report.chips.iter().filter(|chip| chip.status != Status::Good && !chip.optional);
-    let labels = Vec::from_iter(faulty.map(label));
+    let labels = Vec::from_iter(faulty.map(ChipReport::label));
     if report.set.is_none() || labels.is_empty() {
         return String::new();
     }
     format!(", with no good {}", labels.join(", "))
-}
-
-fn label(chip: &ChipReport) -> &str {
-    chip.socket.as_deref().unwrap_or(&chip.name)
-}
-
-/// A file's path within the folder or archive of the report.
-fn inner_path<'a>(report: &Report, path: &'a str) -> &'a str {
-    let rest = path.strip_prefix(report.path.trim_end_matches('/'));
-    rest.and_then(|rest| rest.strip_prefix('/')).unwrap_or(path)
 }
 
 fn width(text: &str) -> usize {
@@ -167,18 +130,11 @@ impl Page {
             format!("  {socket:6}  {name:column$}  {verdict:7}  {sums:14}  ")
         };
         let sums = |hashes: Hashes| format!("{:08x}  {:04X}", hashes.crc32, hashes.sum);
-        let file = |source: &str, treatment: &Option<String>| match treatment {
-            Some(treatment) => format!("{} ({treatment})", inner_path(report, source)),
-            None => inner_path(report, source).into(),
-        };
+        let file =
+            |source: &str, treatment: &Option<String>| report.file(source, treatment.as_deref());
         self.line(&(start("Socket", "Chip", "Verdict", "CRC32     Sum") + "File"));
         for chip in &report.chips {
-            let verdict = match chip.status {
-                Status::Good => "good",
-                _ if report.set.is_none() => "unknown",
-                Status::Bad => "BAD",
-                Status::Missing => "MISSING",
-            };
+            let verdict = report.verdict(chip);
             let socket = chip.socket.as_deref().unwrap_or("-");
             let row = start(socket, &chip.name, verdict, &chip.hashes.map_or("-".into(), sums));
             self.wrap(
@@ -214,31 +170,8 @@ impl Page {
     }
 
     fn findings(&mut self, report: &Report) {
-        for chip in &report.chips {
-            if let Some(diagnosis) = &chip.diagnosis
-                && (report.set.is_some() || diagnosis.fault != Fault::Unknown)
-            {
-                self.paragraph(2, &format!("{}: {}", chip.name, diagnosis.text));
-            }
-            for read in &chip.other_reads {
-                let Some(diagnosis) = &read.diagnosis else { continue };
-                let (file, socket) = (inner_path(report, &read.source), label(chip));
-                // The finding on unstable reads already compares them all.
-                let is_compared =
-                    chip.diagnosis.as_ref().is_some_and(|own| own.fault == Fault::UnstableReads);
-                if Some(read.hashes) == chip.hashes {
-                    self.paragraph(2, &format!("{file}, another read of {socket}, is the same."));
-                } else if !is_compared {
-                    let text = &diagnosis.text;
-                    self.paragraph(
-                        2,
-                        &format!("{file}, another read of {socket}, differs: {text}"),
-                    );
-                }
-            }
-        }
-        for note in &report.notes {
-            self.paragraph(2, note);
+        for finding in report.findings() {
+            self.paragraph(2, &finding);
         }
         if report.chips.iter().any(|chip| chip.status == Status::Bad && chip.good_image.is_some()) {
             self.paragraph(

@@ -1,6 +1,6 @@
 //! The known sets: MAME 0.251's Pac-Man family, and those of the user's manifests.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -8,18 +8,12 @@ use pacboard_files::{self as files, printable};
 
 use crate::board::Board;
 use crate::image::Image;
+use crate::indexes::distinct;
 use crate::input::Input;
 use crate::set::{Chip, Set};
 use crate::{Error, Hashes, manifest};
 
-static BUILT_IN: LazyLock<Arc<Shelf>> = LazyLock::new(|| {
-    let table = include_str!("../known-sets.tsv");
-    let mut sets = manifest::parse("known-sets.tsv", table, &[]).expect("the table is valid");
-    for set in &mut sets {
-        set.is_built_in = true;
-    }
-    Shelf::new(sets)
-});
+static BUILT_IN: LazyLock<Arc<Shelf>> = LazyLock::new(|| Shelf::new(manifest::built_in::sets()));
 
 pub(crate) fn built_in_sets() -> &'static [Set] {
     &BUILT_IN.sets
@@ -38,15 +32,19 @@ pub struct Catalog {
 #[derive(Debug, Default)]
 pub(crate) struct Shelf {
     sets: Vec<Set>,
-    /// The size and CRC of every chip that has a CRC.
-    crcs: HashSet<(usize, u32)>,
-    /// The same for the chips that tell a set: its program, and those with no known socket.
-    telling_crcs: HashSet<(usize, u32)>,
-    /// The sets' names, in lower case.
-    names: HashSet<String>,
-    sizes: BTreeSet<usize>,
+    /// For the size and CRC of each chip that has a CRC: whether that chip tells its set.
+    crcs: HashMap<Key, bool>,
+    sizes: Vec<usize>,
+    has_unknown_sizes: bool,
     /// The chips that a quick look cannot find.
     without_crc: Vec<Chip>,
+}
+
+/// A chip's size, or 0 if that is not known, and its CRC.
+type Key = u64;
+
+fn key(size: usize, crc32: u32) -> Key {
+    ((size as u64) << u32::BITS) | u64::from(crc32)
 }
 
 impl Shelf {
@@ -56,26 +54,30 @@ impl Shelf {
 
     fn new(sets: Vec<Set>) -> Arc<Self> {
         let mut shelf = Self::default();
+        shelf.crcs.reserve(sets.iter().map(|set| set.chips.len()).sum());
         for set in &sets {
-            shelf.names.insert(set.name.to_ascii_lowercase());
             set.chips.iter().for_each(|chip| shelf.index(chip));
         }
         Arc::new(Self { sets, ..shelf })
     }
 
     fn index(&mut self, chip: &Chip) {
-        let key = chip.checksums.crc32.map(|crc32| (chip.size, crc32));
-        self.crcs.extend(key);
-        if key.is_none() {
-            self.without_crc.push(chip.clone());
-        }
-        if chip.size > 0 {
-            self.sizes.insert(chip.size);
-        }
         // Many other games have the same PROMs and graphics.
-        if chip.is_program() || chip.region.is_empty() {
-            self.telling_crcs.extend(key);
+        let is_telling = chip.is_program() || chip.region.is_empty();
+        match chip.checksums.crc32 {
+            Some(crc32) => *self.crcs.entry(key(chip.size, crc32)).or_default() |= is_telling,
+            None => self.without_crc.push(chip.clone()),
         }
+        if chip.size > 0 && !self.sizes.contains(&chip.size) {
+            self.sizes.push(chip.size);
+        }
+        self.has_unknown_sizes |= chip.size == 0;
+    }
+
+    /// Whether a chip with this size and CRC tells its set, if there is one.
+    fn look_up(&self, size: usize, crc32: u32) -> Option<bool> {
+        let of_any_size = || self.has_unknown_sizes.then(|| self.crcs.get(&key(0, crc32)))?;
+        self.crcs.get(&key(size, crc32)).or_else(of_any_size).copied()
     }
 }
 
@@ -126,9 +128,9 @@ impl Catalog {
         let is_wanted = |set: &&Set| name.is_none_or(|name| set.is_called(name));
         let sets = Vec::from_iter(self.sets().filter(is_wanted));
         if sets.is_empty() {
-            let names = BTreeSet::from_iter(self.sets().map(|set| set.name.as_str()));
+            let names = distinct(self.sets().map(|set| set.name.as_str()));
             let name = printable(name.unwrap_or_default());
-            return Err(Error::UnknownSet { name, known: Vec::from_iter(names).join(", ") });
+            return Err(Error::UnknownSet { name, known: names.join(", ") });
         }
         Ok(sets)
     }
@@ -141,18 +143,18 @@ impl Catalog {
         chips.filter(move |(_, chip)| chip.agrees(&hashes))
     }
 
-    pub(crate) fn sizes(&self) -> BTreeSet<usize> {
-        self.shelves.iter().flat_map(|shelf| &shelf.sizes).copied().collect()
+    pub(crate) fn sizes(&self) -> Vec<usize> {
+        distinct(self.shelves.iter().flat_map(|shelf| &shelf.sizes).copied())
     }
 
     pub(crate) fn has_crc(&self, size: usize, crc32: u32) -> bool {
-        self.shelves.iter().any(|shelf| has_key(&shelf.crcs, size, crc32))
+        self.shelves.iter().any(|shelf| shelf.look_up(size, crc32).is_some())
     }
 
     /// The CRCs of the chips of one size.
-    pub(crate) fn crcs_of_size(&self, wanted: usize) -> BTreeSet<u32> {
-        let keys = self.shelves.iter().flat_map(|shelf| &shelf.crcs);
-        keys.filter(|&&(size, _)| size == wanted).map(|&(_, crc32)| crc32).collect()
+    pub(crate) fn crcs_of_size(&self, size: usize) -> Vec<u32> {
+        let chips = self.sets().flat_map(|set| &set.chips).filter(|chip| chip.size == size);
+        distinct(chips.filter_map(|chip| chip.checksums.crc32))
     }
 
     pub(crate) fn chips_without_crc(&self) -> impl Iterator<Item = &Chip> {
@@ -161,17 +163,11 @@ impl Catalog {
 
     /// Whether a file of this size and CRC may be a program chip of a known set.
     pub(crate) fn is_telling_crc(&self, size: usize, crc32: u32) -> bool {
-        self.shelves.iter().any(|shelf| has_key(&shelf.telling_crcs, size, crc32))
+        self.shelves.iter().any(|shelf| shelf.look_up(size, crc32) == Some(true))
             || self.chips_without_crc().any(|chip| chip.may_have_size(size) && !chip.is_prom())
     }
 
     pub(crate) fn has_set(&self, name: &str) -> bool {
-        let name = name.to_ascii_lowercase();
-        self.shelves.iter().any(|shelf| shelf.names.contains(&name))
+        self.sets().any(|set| set.is_called(name))
     }
-}
-
-/// A chip whose size is not known is indexed under 0.
-fn has_key(keys: &HashSet<(usize, u32)>, size: usize, crc32: u32) -> bool {
-    keys.contains(&(size, crc32)) || keys.contains(&(0, crc32))
 }

@@ -1,8 +1,7 @@
 //! Sorts the family's archives from all the others in a folder, such as a whole MAME collection.
 
-use std::collections::BTreeSet;
-
 use crate::fitting::{Evidence, Filling, Fitting};
+use crate::indexes::distinct;
 use crate::source::{Company, Kind};
 use crate::survey::Survey;
 use crate::{Catalog, Error, Source, archive, names, sockets};
@@ -27,7 +26,7 @@ pub(crate) fn looks_related(source: &Source, catalog: &Catalog) -> Result<bool, 
         catalog.is_telling_crc(size, entry.crc32) || names::is_manifest(&entry.name)
     };
     let file_names = || entries.iter().map(|entry| names::file_name(&entry.name));
-    let program_sockets = BTreeSet::from_iter(file_names().filter_map(sockets::program_socket_in));
+    let program_sockets = distinct(file_names().filter_map(sockets::program_socket_in));
     Ok(entries.len() <= FILE_LIMIT
         && (entries.iter().any(is_known) || program_sockets.len() >= TELLING_SOCKETS))
 }

@@ -13,6 +13,8 @@ pub(crate) struct Expected<'a> {
     pub(crate) chip: &'a Chip,
     pub(crate) set: &'a Set,
     pub(crate) catalog: &'a Catalog,
+    /// A long search is wasted on a set of which no chip is there.
+    pub(crate) reach: Reach,
     /// The chip's contents, if the user has a good copy.
     pub(crate) good_copy: Option<&'a [u8]>,
 }
@@ -75,7 +77,7 @@ impl Expected<'_> {
     }
 
     fn prove(&self, bytes: &[u8]) -> Option<Proof> {
-        Suspect::new(bytes.into()).repair(self.chip, Reach::Far)
+        Suspect::new(bytes.into()).repair(self.chip, self.reach)
     }
 
     /// The board's larger PROMs have four outputs, so the other bits show nothing. A user's own

@@ -1,13 +1,13 @@
 //! One file that may hold chips, decoded if it is text.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use pacboard_files as files;
-
 use crate::limits::DUMP_LIMIT;
 use crate::set::Chip;
-use crate::{Error, intel_hex, names, sockets, typed_hex};
+use crate::text::is_text;
+use crate::{Error, Hashes, intel_hex, names, sockets, typed_hex};
 
 /// The size of the smallest chip, the colour PROM.
 pub(crate) const SMALLEST_CHIP: usize = 32;
@@ -28,6 +28,8 @@ pub(crate) struct Dump {
     pub(crate) file: Option<PathBuf>,
     /// It comes from the parent set beside a split set.
     pub(crate) is_borrowed: bool,
+    /// Those of all its bytes, once they have been needed.
+    pub(crate) hashes: OnceCell<Hashes>,
 }
 
 /// How a dump's bytes were got from text.
@@ -51,7 +53,7 @@ impl Dump {
             (bytes, None)
         };
         let name = names::file_name(&path).into();
-        Ok(Self { path, name, bytes, decoded, file, is_borrowed: false })
+        Ok(Self { path, name, bytes, decoded, file, is_borrowed: false, hashes: OnceCell::new() })
     }
 
     /// Whether it has a chip's name, perhaps with `.bin` or the like after it.
@@ -100,15 +102,6 @@ pub(crate) fn is_stray(path: &str, bytes: &[u8]) -> bool {
         && !is_raw_chip
         && !intel_hex::recognise(bytes)
         && typed_hex::parse(bytes).is_none()
-}
-
-/// Whether `bytes` start as lines of text.
-pub(crate) fn is_text(bytes: &[u8]) -> bool {
-    let text = files::decode_text(&bytes[..bytes.len().min(1024)]);
-    let is_plain = |c: &char| c.is_ascii_graphic() || c.is_ascii_whitespace();
-    text.contains('\n')
-        && text.chars().all(|c| !c.is_ascii_control() || is_plain(&c))
-        && text.chars().filter(is_plain).count() * 4 >= text.chars().count() * 3
 }
 
 /// The pages that a file of records covers, and the part of them that the records span.

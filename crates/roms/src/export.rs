@@ -3,7 +3,6 @@
 //! A hidden record in the folder lists the files that were written. Version 1 has a SHA-256 on each
 //! line. Version 2 has a heading, and then a file's name and its SHA-256 on each line.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -91,13 +90,14 @@ pub fn export_files(
 
     files::create_folder(folder)?;
     let mut to_write = Vec::new();
-    let mut names = BTreeSet::new();
+    let mut names = Vec::new();
     for &(name, bytes) in named {
         let path = folder.join(name);
-        if !is_plain_name(name) || !names.insert(name) {
+        if !is_plain_name(name) || names.contains(&name) {
             let cause = format!("`{}` cannot be one file's name. Rename it", printable(name));
             return Err(Error::Unfit { path: shown(folder), cause });
         }
+        names.push(name);
         gate.claim(&path, kind_of(name, contents))?;
         if was_exported(name) || path.symlink_metadata().is_err() {
             to_write.push((name, bytes));
@@ -111,7 +111,7 @@ pub fn export_files(
             return Err(Error::Unfit { path: shown(&path), cause: cause.into() });
         }
     }
-    let stale = Vec::from_iter(earlier.iter().filter(|file| !names.contains(&*file.name)));
+    let stale = Vec::from_iter(earlier.iter().filter(|file| !names.contains(&&*file.name)));
     for file in &stale {
         gate.claim(&folder.join(&file.name), kind_of(&file.name, contents))?;
     }

@@ -1,10 +1,10 @@
 //! Fills one set's sockets with the chips that checksums identify.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::dump::Dump;
 use crate::image::{Image, Piece, is_uniform};
+use crate::indexes::{Indexes, sorted_by};
 use crate::set::{Chip, Set};
 
 /// What is in a socket.
@@ -45,7 +45,7 @@ pub(crate) struct Fitting<'a> {
     /// One for each of the set's chips.
     pub(crate) sockets: Vec<Option<Filling>>,
     /// The dumps that hold this set's good chips and nothing else.
-    pub(crate) explained: BTreeSet<usize>,
+    pub(crate) explained: Indexes,
     /// What is in no socket.
     pub(crate) leftovers: Vec<Piece>,
 }
@@ -56,7 +56,7 @@ impl<'a> Fitting<'a> {
         set: &'a Set,
         dumps: &'a [Dump],
         images: &[Image],
-        taken: &BTreeSet<usize>,
+        taken: &Indexes,
     ) -> Self {
         let is_own = |image: &&Image| set.chips.iter().any(|chip| chip.agrees(&image.hashes));
         let mut own: Vec<&Image> = images.iter().filter(is_own).collect();
@@ -72,7 +72,7 @@ impl<'a> Fitting<'a> {
             set,
             dumps,
             sockets: vec![None; set.chips.len()],
-            explained: BTreeSet::new(),
+            explained: Indexes::default(),
             leftovers: Vec::new(),
         };
         fitting.sort_dumps(&own, taken);
@@ -83,12 +83,12 @@ impl<'a> Fitting<'a> {
     }
 
     /// Finds which dumps the set's images explain, and what they leave over.
-    fn sort_dumps(&mut self, own: &[&Image], taken: &BTreeSet<usize>) {
+    fn sort_dumps(&mut self, own: &[&Image], taken: &Indexes) {
         let all = gaps_in_each(self.dumps, own).into_iter().enumerate();
         for (index, gaps) in all.filter(|&(index, _)| !self.dumps[index].is_borrowed) {
             if gaps.is_empty() {
                 self.explained.insert(index);
-            } else if !taken.contains(&index) {
+            } else if !taken.contains(index) {
                 self.leftovers.extend(gaps.into_iter().map(|range| Piece { dump: index, range }));
             }
         }
@@ -193,16 +193,19 @@ impl<'a> Fitting<'a> {
     }
 
     /// The source's own dumps from which anything was taken.
-    pub(crate) fn used(&self) -> BTreeSet<usize> {
-        let dumps = self.pieces().map(|piece| piece.dump).chain(self.explained.iter().copied());
-        dumps.filter(|&dump| !self.dumps[dump].is_borrowed).collect()
+    pub(crate) fn used(&self) -> Indexes {
+        let mut used = self.explained.clone();
+        for piece in self.pieces().filter(|piece| !self.dumps[piece.dump].is_borrowed) {
+            used.insert(piece.dump);
+        }
+        used
     }
 }
 
 /// What `images` leave unexplained in each dump.
 fn gaps_in_each(dumps: &[Dump], images: &[&Image]) -> Vec<Vec<Range<usize>>> {
-    let mut covered: Vec<&Piece> = images.iter().flat_map(|image| &image.pieces).collect();
-    covered.sort_by_key(|piece| (piece.dump, piece.range.start));
+    let pieces = images.iter().flat_map(|image| &image.pieces);
+    let covered = sorted_by(pieces, |piece| (piece.dump, piece.range.start));
     let in_one = |(index, dump)| {
         let first = covered.partition_point(|piece| piece.dump < index);
         let pieces = covered[first..].iter().take_while(|piece| piece.dump == index);

@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 use pacboard_files::{self as files, shown};
 use pacboard_machine::Roms;
 
-use crate::dump::{ERASED, is_text};
+use crate::dump::ERASED;
 use crate::limits::DUMP_LIMIT;
 use crate::load::{bare, load_sources};
+use crate::text::is_text;
 use crate::{Catalog, Error, Loaded, Source, intel_hex, names};
 
 pub use chip_file::replace_chip_bytes;

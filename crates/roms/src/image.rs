@@ -68,7 +68,13 @@ pub(crate) struct Image {
 impl Image {
     pub(crate) fn new(dumps: &[Dump], pieces: &[Piece]) -> Self {
         let bytes = bytes_of(dumps, pieces);
-        Self { hashes: Hashes::of(&bytes), bytes, pieces: pieces.into(), is_masked: false }
+        let hashes = match pieces {
+            [only] if only.len() == dumps[only.dump].bytes.len() => {
+                *dumps[only.dump].hashes.get_or_init(|| Hashes::of(&bytes))
+            }
+            _ => Hashes::of(&bytes),
+        };
+        Self { hashes, bytes, pieces: pieces.into(), is_masked: false }
     }
 
     /// The image of a 4-bit PROM, with `high` in place of whatever the idle pins read as.

@@ -1,13 +1,15 @@
 //! Finds sockets for the files that are not good chips, on the best evidence that there is.
 
 use std::collections::HashMap;
+use std::mem;
 
-use crate::dump::{Dump, is_text};
+use crate::dump::Dump;
 use crate::fitting::{Evidence, Filling, Fitting};
 use crate::image::{Image, Piece, bytes_of, is_uniform};
 use crate::reads::{self, Vote, resembles};
 use crate::repair::{Reach, Suspect};
 use crate::set::Chip;
+use crate::text::is_text;
 use crate::{Catalog, Checksums, Hashes, sockets};
 
 /// Proofs are tried on no more leftovers than this, as each costs a search.
@@ -18,6 +20,8 @@ const EFFORT_LIMIT: usize = 256 << 20;
 const PAIR_LIMIT: usize = 4;
 /// The slow search for two changed bits is tried on no more leftovers than this.
 const SLOW_REPAIR_LIMIT: usize = 4;
+/// So few files are single chips, and not a set.
+pub(crate) const LONE_FILES: usize = 2;
 /// No more files than this are compared for one socket's name.
 const NAMESAKE_LIMIT: usize = 8;
 
@@ -27,8 +31,8 @@ type Candidate = Vec<Piece>;
 /// Which candidates can be repaired into which chips. Many sets share chips, so this is kept.
 #[derive(Default)]
 pub(crate) struct Repairs {
-    suspects: HashMap<Candidate, Suspect>,
-    verdicts: HashMap<(Candidate, Checksums, Reach), bool>,
+    suspects: Vec<(Candidate, Suspect)>,
+    verdicts: HashMap<(usize, Checksums, Reach), bool>,
     votes: Option<Vec<Vote>>,
     /// How many bytes have been searched.
     effort: usize,
@@ -45,11 +49,14 @@ impl Repairs {
         if self.effort > EFFORT_LIMIT {
             return false;
         }
-        *self.verdicts.entry((pieces.clone(), chip.checksums, reach)).or_insert_with(|| {
-            let suspect = self.suspects.entry(pieces.clone()).or_insert_with(|| {
-                self.effort += Suspect::COST * chip.size;
-                Suspect::new(bytes_of(dumps, pieces))
-            });
+        let known = self.suspects.iter().position(|(candidate, _)| candidate == pieces);
+        let index = known.unwrap_or_else(|| {
+            self.effort += Suspect::COST * chip.size;
+            self.suspects.push((pieces.clone(), Suspect::new(bytes_of(dumps, pieces))));
+            self.suspects.len() - 1
+        });
+        *self.verdicts.entry((index, chip.checksums, reach)).or_insert_with(|| {
+            let (_, suspect) = &self.suspects[index];
             self.effort += reach.cost() * chip.size;
             suspect.repair(chip, reach).is_some()
         })
@@ -62,12 +69,29 @@ impl Fitting<'_> {
         if self.leftovers.len() > REPAIR_LIMIT {
             return;
         }
-        let has_good_chip = self.count(Evidence::Good) > 0;
+        // An unknown program has no repairs, and is loaded often. So until a chip shows that the
+        // set is there, only one file is searched further: a wrong adapter spoils them all alike.
+        let mut has_searched_further = false;
         self.fill(Evidence::Repairable, |this, chip| {
+            let is_there = this.count(Evidence::Repairable) > 0;
+            let is_alone = this.dumps.len() <= LONE_FILES;
             let can_be_repaired = |pieces: &Candidate| {
-                let is_likely = has_good_chip || this.dumps[pieces[0].dump].is_meant_for(chip);
-                let is_worth_it = is_likely && this.leftovers.len() <= SLOW_REPAIR_LIMIT;
-                let reach = if is_worth_it { Reach::Far } else { Reach::Near };
+                let is_named = this.dumps[pieces[0].dump].is_meant_for(chip);
+                let reach = if is_there && is_named {
+                    // Its name will place it, and the diagnosis will search further.
+                    Reach::Near
+                } else if is_there && this.leftovers.len() <= SLOW_REPAIR_LIMIT
+                    || is_alone && is_named
+                {
+                    Reach::Far
+                } else if is_there
+                    || is_alone
+                    || is_named && !mem::replace(&mut has_searched_further, true)
+                {
+                    Reach::Addresses
+                } else {
+                    Reach::Near
+                };
                 known.is_possible(this.dumps, pieces, chip, reach)
             };
             // Where two chips are alike, a file that is named for the other is the other's.
@@ -104,7 +128,7 @@ impl Fitting<'_> {
     /// Fills empty sockets with leftovers that are named for them.
     pub(crate) fn fill_by_name(&mut self) {
         // A second copy of one chip may have been saved under the name of the next.
-        let wholes = self.explained.iter().map(|&dump| Piece::whole(self.dumps, dump));
+        let wholes = self.explained.iter().map(|dump| Piece::whole(self.dumps, dump));
         let is_misnamed_copy = |piece: &Piece| {
             !self.is_seated(piece)
                 && self.empty_sockets().any(|chip| self.dumps[piece.dump].is_meant_for(chip))

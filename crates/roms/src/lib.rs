@@ -25,6 +25,7 @@ mod fitting;
 mod hashes;
 mod homebrew;
 mod image;
+mod indexes;
 mod input;
 mod intel_hex;
 mod leftovers;
@@ -45,8 +46,10 @@ mod source;
 mod subfolders;
 mod survey;
 mod symptoms;
+mod text;
 mod typed_hex;
 mod verify;
+mod wording;
 
 pub use catalog::Catalog;
 pub use error::Error;

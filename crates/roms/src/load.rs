@@ -9,6 +9,7 @@ use crate::board::{Assembly, Board, PROGRAM_SIZE};
 use crate::dump::Dump;
 use crate::fitting::{Evidence, Filling, Fitting};
 use crate::image::is_uniform;
+use crate::indexes::distinct;
 use crate::limits::DUMP_LIMIT;
 use crate::set::Chip;
 use crate::source::{Company, Kind};
@@ -75,8 +76,9 @@ pub(crate) fn load_sources(
         }
     }
     if set.is_some() {
-        loaded.sort_by_key(|(_, found)| (found.set.is_none(), found.notes.len()));
-        loaded.truncate(1);
+        let best =
+            loaded.into_iter().min_by_key(|(_, found)| (found.set.is_none(), found.notes.len()));
+        loaded = Vec::from_iter(best);
     }
     let error = errors.into_iter().min_by_key(|error| matches!(error, Error::NoChips { .. }));
     match (loaded.len(), error) {
@@ -103,10 +105,8 @@ fn load_source(
     let survey = Survey::new(source, catalog, set)?;
     let fitting = survey.choose()?.ok_or_else(|| survey.nothing_found())?;
     let roms = assemble(&survey, &fitting, stand_ins)?;
-    let mut files =
-        Vec::from_iter(fitting.pieces().filter_map(|piece| survey.dumps[piece.dump].file.clone()));
-    files.sort();
-    files.dedup();
+    let files =
+        distinct(fitting.pieces().filter_map(|piece| survey.dumps[piece.dump].file.clone()));
     Ok(Loaded {
         has_original_chooser: has_original_chooser(&roms, &survey.catalog),
         roms,
@@ -212,7 +212,8 @@ fn is_partial_homebrew(fitting: &Fitting) -> bool {
     let program = fitting.filled().map(|(chip, _)| chip).filter(|chip| chip.is_program());
     let Some(last) = program.map(|chip| chip.offset).max() else { return false };
     let is_hole = |chip: &Chip| chip.is_program() && !(last..PROGRAM_SIZE).contains(&chip.offset);
-    !fitting.knows_program()
+    let is_built = |(_, filling): (_, &Filling)| sockets::is_piece(&fitting.file(filling).name);
+    (!fitting.knows_program() || fitting.filled().any(is_built))
         && fitting.missing().any(|chip| !chip.is_program())
         && !fitting.missing().any(is_hole)
 }

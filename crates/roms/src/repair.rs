@@ -1,7 +1,6 @@
 //! Proves a fault by undoing it: the result has the good chip's checksums.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use crate::Hashes;
@@ -46,8 +45,11 @@ pub(crate) enum Rewiring {
 /// How hard to look.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Reach {
+    /// For a changed byte, and at the data lines.
     Near,
-    /// For two changed bits too, which is slow.
+    /// At the address lines too.
+    Addresses,
+    /// For two changed bits too.
     Far,
 }
 
@@ -55,22 +57,27 @@ impl Reach {
     /// The work of comparing a suspect with one chip, in passes over its bytes.
     pub(crate) fn cost(self) -> usize {
         match self {
-            Self::Near => 2,
+            Self::Near | Self::Addresses => 2,
             Self::Far => 64,
         }
     }
+}
+
+/// Which lines a rewiring is of.
+#[derive(Clone, Copy)]
+enum Lines {
+    Data,
+    Address,
 }
 
 /// A bad image, ready to be compared with many chips.
 pub(crate) struct Suspect {
     bytes: Vec<u8>,
     crc32: u32,
-    /// Each rewiring, with the CRC that it gives.
-    rewired_crcs: OnceCell<Vec<(Rewiring, u32)>>,
+    /// For each kind of `Lines`, each rewiring with the CRC that it gives.
+    rewired_crcs: [OnceCell<Vec<(Rewiring, u32)>>; 2],
     /// The same in full, which is slow, for chips that have no CRC.
-    rewired_hashes: OnceCell<Vec<(Rewiring, Hashes)>>,
-    /// The number of the bit, counted from the start, whose change alters the CRC by each amount.
-    bit_effects: OnceCell<HashMap<u32, usize>>,
+    rewired_hashes: [OnceCell<Vec<(Rewiring, Hashes)>>; 2],
     /// If it could be a 4-bit PROM that was read with junk, the same without.
     low_nibbles: Option<Box<Suspect>>,
 }
@@ -83,9 +90,8 @@ impl Suspect {
         let has_junk = bytes.len() == NIBBLE_PROM_SIZE && !has_four_bits(&bytes);
         Self {
             crc32: crc32fast::hash(&bytes),
-            rewired_crcs: OnceCell::new(),
-            rewired_hashes: OnceCell::new(),
-            bit_effects: OnceCell::new(),
+            rewired_crcs: Default::default(),
+            rewired_hashes: Default::default(),
             low_nibbles: has_junk.then(|| Box::new(Self::new(with_high_nibble(&bytes, 0)))),
             bytes,
         }
@@ -106,7 +112,8 @@ impl Suspect {
             return self.padded(chip);
         }
         self.changed_byte(chip)
-            .or_else(|| self.rewired(chip))
+            .or_else(|| self.rewired(chip, Lines::Data))
+            .or_else(|| (reach != Reach::Near).then(|| self.rewired(chip, Lines::Address))?)
             .or_else(|| (reach == Reach::Far).then(|| self.changed_bits(chip))?)
             .or_else(|| self.low_nibbles.as_ref()?.repair(chip, reach))
     }
@@ -119,31 +126,42 @@ impl Suspect {
         })
     }
 
-    fn rewired(&self, chip: &Chip) -> Option<Proof> {
-        let confirmed = |rewiring: Rewiring| {
-            confirm(Repair::Rewire(rewiring), rewiring.apply(&self.bytes), chip)
-        };
+    fn rewired(&self, chip: &Chip, lines: Lines) -> Option<Proof> {
+        let confirmed = |it: Rewiring| confirm(Repair::Rewire(it), it.apply(&self.bytes), chip);
         if let Some(wanted) = chip.checksums.crc32 {
-            let crcs = self.rewired_crcs.get_or_init(|| self.each_rewiring(crc32fast::hash));
+            let crcs = self.rewired_crcs[lines as usize].get_or_init(|| self.crcs(lines));
             crcs.iter().filter(|(_, crc32)| *crc32 == wanted).find_map(|&(it, _)| confirmed(it))
         } else {
-            let all = self.rewired_hashes.get_or_init(|| self.each_rewiring(Hashes::of));
+            let hashed = |it: Rewiring| (it, Hashes::of(&it.apply(&self.bytes)));
+            let all = self.rewired_hashes[lines as usize]
+                .get_or_init(|| self.rewirings(lines).into_iter().map(hashed).collect());
             all.iter().filter(|(_, hashes)| chip.agrees(hashes)).find_map(|&(it, _)| confirmed(it))
         }
     }
 
-    fn each_rewiring<T>(&self, checksum: impl Fn(&[u8]) -> T) -> Vec<(Rewiring, T)> {
+    fn crcs(&self, lines: Lines) -> Vec<(Rewiring, u32)> {
+        let with_crc = |it: Rewiring| (it, crc32fast::hash(&it.apply(&self.bytes)));
+        self.rewirings(lines).into_iter().map(with_crc).collect()
+    }
+
+    fn rewirings(&self, lines: Lines) -> Vec<Rewiring> {
         let size = self.bytes.len();
-        let is_narrow = size == NIBBLE_PROM_SIZE && has_four_bits(&self.bytes);
-        let mut all = vec![Rewiring::InvertData(if is_narrow { 0x0F } else { 0xFF })];
-        all.extend(pairs(8).map(|(low, high)| Rewiring::SwapData(low, high)));
-        if size.is_power_of_two() {
-            let lines = size.ilog2() as u8;
-            all.extend((0..lines).map(|line| Rewiring::InvertAddress(1 << line)));
-            all.push(Rewiring::InvertAddress(size - 1));
-            all.extend(pairs(lines).map(|(low, high)| Rewiring::SwapAddress(low, high)));
+        let mut all = Vec::new();
+        match lines {
+            Lines::Data => {
+                let is_narrow = size == NIBBLE_PROM_SIZE && has_four_bits(&self.bytes);
+                all.push(Rewiring::InvertData(if is_narrow { 0x0F } else { 0xFF }));
+                all.extend(pairs(8).map(|(low, high)| Rewiring::SwapData(low, high)));
+            }
+            Lines::Address if size.is_power_of_two() => {
+                let count = size.ilog2() as u8;
+                all.extend((0..count).map(|line| Rewiring::InvertAddress(1 << line)));
+                all.push(Rewiring::InvertAddress(size - 1));
+                all.extend(pairs(count).map(|(low, high)| Rewiring::SwapAddress(low, high)));
+            }
+            Lines::Address => {}
         }
-        all.into_iter().map(|it| (it, checksum(&it.apply(&self.bytes)))).collect()
+        all
     }
 
     /// One wrong byte changes a CRC by that byte's error, run on through the rest of the image. So
@@ -151,55 +169,111 @@ impl Suspect {
     fn changed_byte(&self, chip: &Chip) -> Option<Proof> {
         let mut difference = chip.checksums.crc32? ^ self.crc32;
         let backwards = &*BACKWARDS;
-        (0..self.bytes.len()).rev().find_map(|offset| {
+        for offset in (0..self.bytes.len()).rev() {
             difference = (difference << 8) ^ backwards[difference as usize >> 24];
-            let error = u8::try_from(difference).ok().filter(|&error| error != 0)?;
-            let mut repaired = self.bytes.clone();
-            repaired[offset] ^= error;
-            confirm(Repair::Byte(offset), repaired, chip)
-        })
+            if let Ok(error @ 1..) = u8::try_from(difference) {
+                let mut repaired = self.bytes.clone();
+                repaired[offset] ^= error;
+                if let Some(proof) = confirm(Repair::Byte(offset), repaired, chip) {
+                    return Some(proof);
+                }
+            }
+        }
+        None
     }
 
     /// The effects of two bits on a CRC add up. So take each bit's effect from the difference, and
     /// look for a bit that has what is left.
     fn changed_bits(&self, chip: &Chip) -> Option<Proof> {
         let difference = chip.checksums.crc32? ^ self.crc32;
-        let bits = self.bit_effects.get_or_init(|| bit_effects(self.bytes.len()).collect());
-        bit_effects(self.bytes.len()).find_map(|(effect, last)| {
-            let first = *bits.get(&(difference ^ effect)).filter(|&&first| first < last)?;
+        let effects = BitEffects::of(self.bytes.len());
+        effects.by_bit.iter().enumerate().find_map(|(first, effect)| {
+            let second = effects.bit_with(difference ^ effect).filter(|&second| second > first)?;
             let mut repaired = self.bytes.clone();
-            for bit in [first, last] {
+            for bit in [first, second] {
                 repaired[bit / 8] ^= 1 << (bit % 8);
             }
-            confirm(Repair::TwoBits(first / 8, last / 8), repaired, chip)
+            confirm(Repair::TwoBits(first / 8, second / 8), repaired, chip)
         })
+    }
+}
+
+/// What changing each bit of an image does to its CRC. The bits are numbered from the start.
+struct BitEffects {
+    by_bit: Vec<u32>,
+    /// A hash table of the bits' numbers. A CRC is well mixed, so it is its own hash.
+    slots: Vec<u32>,
+}
+
+impl BitEffects {
+    const EMPTY: u32 = u32::MAX;
+
+    fn of(size: usize) -> Self {
+        let mut by_bit = vec![0; 8 * size];
+        let mut slots = vec![Self::EMPTY; (4 * by_bit.len()).next_power_of_two()];
+        let mut effect = POLYNOMIAL;
+        for bit in (0..by_bit.len()).rev() {
+            by_bit[bit] = effect;
+            let mut slot = effect as usize & (slots.len() - 1);
+            while slots[slot] != Self::EMPTY {
+                slot = (slot + 1) & (slots.len() - 1);
+            }
+            slots[slot] = bit as u32;
+            effect = (effect >> 1) ^ ((effect & 1) * POLYNOMIAL);
+        }
+        Self { by_bit, slots }
+    }
+
+    fn bit_with(&self, effect: u32) -> Option<usize> {
+        let mut slot = effect as usize;
+        loop {
+            // An empty slot's number is no bit's.
+            let bit = self.slots[slot & (self.slots.len() - 1)] as usize;
+            if *self.by_bit.get(bit)? == effect {
+                return Some(bit);
+            }
+            slot = slot.wrapping_add(1);
+        }
     }
 }
 
 impl Rewiring {
     fn apply(self, bytes: &[u8]) -> Vec<u8> {
-        let addresses = 0..bytes.len();
+        let mut rewired = bytes.to_vec();
         match self {
             Self::SwapData(low, high) => {
-                bytes.iter().map(|&byte| swap_bits(byte.into(), low, high) as u8).collect()
+                // Eight bytes at a time.
+                let lowest_bits = u64::from_ne_bytes([1; 8]);
+                rewired.resize(bytes.len().next_multiple_of(8), 0);
+                for eight in rewired.as_chunks_mut::<8>().0 {
+                    let value = u64::from_le_bytes(*eight);
+                    let differ = ((value >> low) ^ (value >> high)) & lowest_bits;
+                    *eight = (value ^ (differ << low) ^ (differ << high)).to_le_bytes();
+                }
+                rewired.truncate(bytes.len());
             }
             Self::SwapAddress(low, high) => {
-                addresses.map(|address| bytes[swap_bits(address, low, high)]).collect()
+                let (low, high) = (1 << low, 1 << high);
+                // Every address that has the low line set and the high line clear.
+                let mut address = low;
+                while address < bytes.len() {
+                    rewired.swap(address, address ^ low ^ high);
+                    address = (((address | high) + 1) | low) & !high;
+                }
             }
-            Self::InvertAddress(mask) => addresses.map(|address| bytes[address ^ mask]).collect(),
-            Self::InvertData(mask) => bytes.iter().map(|byte| byte ^ mask).collect(),
+            Self::InvertAddress(mask) => {
+                for (address, byte) in rewired.iter_mut().enumerate() {
+                    *byte = bytes[address ^ mask];
+                }
+            }
+            Self::InvertData(mask) => rewired.iter_mut().for_each(|byte| *byte ^= mask),
         }
+        rewired
     }
 }
 
 fn confirm(repair: Repair, good: Vec<u8>, chip: &Chip) -> Option<Proof> {
     chip.agrees(&Hashes::of(&good)).then_some(Proof { repair, good })
-}
-
-/// What changing each bit of `size` bytes does to their CRC, and that bit's number. Last bit first.
-fn bit_effects(size: usize) -> impl Iterator<Item = (u32, usize)> {
-    let on_one_bit = |crc: &u32| Some((crc >> 1) ^ ((crc & 1) * POLYNOMIAL));
-    std::iter::successors(Some(POLYNOMIAL), on_one_bit).zip((0..8 * size).rev())
 }
 
 /// What running a CRC-32 back by one byte adds to it, for each value of its top byte.
@@ -211,11 +285,6 @@ static BACKWARDS: LazyLock<[u32; 256]> = LazyLock::new(|| {
 /// Every two of `count` lines, the lower first.
 pub(crate) fn pairs(count: u8) -> impl Iterator<Item = (u8, u8)> {
     (0..count).flat_map(|high| (0..high).map(move |low| (low, high)))
-}
-
-fn swap_bits(value: usize, low: u8, high: u8) -> usize {
-    let differ = ((value >> low) ^ (value >> high)) & 1;
-    value ^ (differ << low) ^ (differ << high)
 }
 
 fn has_four_bits(bytes: &[u8]) -> bool {

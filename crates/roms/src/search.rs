@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::dump::{Dump, SMALLEST_CHIP};
 use crate::image::{Image, NIBBLE_PROM_SIZE, Piece, bytes_of, is_uniform, with_high_nibble};
+use crate::indexes::sorted_by;
 use crate::set::Chip;
 use crate::{Catalog, Hashes};
 
@@ -29,11 +30,12 @@ pub(crate) fn find(dumps: &[Dump], catalog: &Catalog) -> Vec<Image> {
         search.look_at(Piece::whole(dumps, index), Look::Thorough);
     }
     for (index, dump) in dumps.iter().enumerate() {
-        for &size in sizes.range(..dump.bytes.len()) {
+        for &size in sizes.iter().take_while(|&&size| size < dump.bytes.len()) {
             search.look_inside(index, size);
         }
     }
-    for &size in sizes.range(2 * SMALLEST_EPROM..).filter(|size| size.is_power_of_two()) {
+    for &size in sizes.iter().filter(|&&size| size >= 2 * SMALLEST_EPROM && size.is_power_of_two())
+    {
         search.join_halves(size);
     }
     search.images
@@ -115,6 +117,9 @@ impl Search<'_> {
         let dumps = self.dumps;
         let half = |index| Piece::whole(dumps, index).trimmed(dumps, size / 2);
         let halves = Vec::from_iter((0..dumps.len()).filter_map(half));
+        if halves.len() < 2 {
+            return;
+        }
         let crc = |half: &Piece| crc32fast::hash(half.bytes(dumps));
         let mut by_crc: HashMap<u32, Vec<&Piece>> = HashMap::new();
         for half in &halves {
@@ -135,7 +140,7 @@ impl Search<'_> {
                 false => partners.flatten().copied().collect(),
             };
             seconds.retain(|second| second.dump != first.dump);
-            seconds.sort_by_key(|second| second.dump.abs_diff(first.dump));
+            let seconds = sorted_by(seconds, |second| second.dump.abs_diff(first.dump));
             for second in seconds.into_iter().take(PAIRING_LIMIT) {
                 let pieces = [first.clone(), second.clone()];
                 self.effort += 8 * size;

@@ -2,6 +2,7 @@
 
 use crate::Hashes;
 use crate::board::{self, Board};
+use crate::indexes::sorted_by;
 
 /// What is known of a good chip. Two chips that are alike have the same checksums.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -96,8 +97,8 @@ impl Set {
 
     /// How many bytes of a region its chips fill without a gap.
     fn filled_length(&self, region: &str) -> usize {
-        let mut chips = Vec::from_iter(self.chips.iter().filter(|chip| chip.region == region));
-        chips.sort_by_key(|chip| chip.offset);
+        let chips =
+            sorted_by(self.chips.iter().filter(|chip| chip.region == region), |chip| chip.offset);
         chips.iter().fold(0, |end, chip| if chip.offset == end { end + chip.size } else { end })
     }
 

@@ -80,6 +80,11 @@ pub(crate) fn mentions(name: &str, label: &str) -> bool {
         || pieces.any(|(socket, ending)| socket.label == label && names::ends_in(name, &[ending]))
 }
 
+/// Whether z88dk has written the file, as a piece of a program.
+pub(crate) fn is_piece(name: &str) -> bool {
+    names::ends_in(name, &PIECE_ENDINGS)
+}
+
 /// The label of a socket that a file's name mentions.
 pub(crate) fn named_in(name: &str) -> Option<&'static str> {
     let mut labels = SOCKETS.iter().flat_map(|socket| [Some(socket.label), socket.upper]).flatten();

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use pacboard_files::{self as files, Found, shown};
 
 use crate::catalog::Shelf;
+use crate::indexes::sorted_by;
 use crate::input::Input;
 use crate::limits::DUMP_LIMIT;
 use crate::pool::{Pool, Skipped};
@@ -137,7 +138,7 @@ impl Source {
         for input in &mut inputs {
             input.path = folder.join(&input.path);
         }
-        inputs.sort_by(|a, b| a.path.cmp(&b.path));
+        let inputs = sorted_by(inputs, Input::shown);
         let archives = inputs.iter().filter(|input| names::is_archive(&input.shown()));
         let surroundings = Arc::new(Surroundings {
             in_memory: Some(archives.cloned().collect()),

@@ -1,9 +1,10 @@
 //! Tells apart the dumps of several boards that lie in one source, a folder to each.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::dump::Dump;
 use crate::image::{Image, is_uniform};
+use crate::indexes::distinct;
 use crate::{Catalog, board, names, sockets};
 
 /// A folder with chips for fewer sockets is a part of a board, or a few more reads.
@@ -14,15 +15,16 @@ const LEAST_SOCKETS: usize = 5;
 struct Folder<'a> {
     dumps: Vec<usize>,
     /// The region and offset of each socket that the files are for.
-    sockets: BTreeSet<(&'a str, usize)>,
+    sockets: Vec<(&'a str, usize)>,
     /// The CRCs of the known chips that are whole files in the folder itself.
-    chips: BTreeSet<u32>,
+    chips: Vec<u32>,
 }
 
 impl Folder<'_> {
     fn is_board(&self) -> bool {
-        let program = self.sockets.iter().filter(|(region, _)| *region == board::PROGRAM).count();
-        self.sockets.len() >= LEAST_SOCKETS && (1..self.sockets.len()).contains(&program)
+        let sockets = distinct(self.sockets.iter().copied());
+        let program = sockets.iter().filter(|(region, _)| *region == board::PROGRAM).count();
+        sockets.len() >= LEAST_SOCKETS && (1..sockets.len()).contains(&program)
     }
 }
 
@@ -58,8 +60,8 @@ pub(crate) fn find(
 
 /// The folders of a merged or split collection, which share their chips. A clone's folder has the
 /// clone's name, and none of the chips that are in its parent's.
-fn family_folders<'a>(folders: &BTreeMap<&'a str, Folder>, catalog: &Catalog) -> BTreeSet<&'a str> {
-    let mut family = BTreeSet::new();
+fn family_folders<'a>(folders: &BTreeMap<&'a str, Folder>, catalog: &Catalog) -> Vec<&'a str> {
+    let mut family = Vec::new();
     for (&path, folder) in folders {
         let Some(set) = catalog.sets().find(|set| set.is_called(names::file_name(path))) else {
             continue;
@@ -69,7 +71,7 @@ fn family_folders<'a>(folders: &BTreeMap<&'a str, Folder>, catalog: &Catalog) ->
         let parent = folders.get_key_value(&*beside).or_else(|| folders.get_key_value(outer));
         if let Some((&parent_path, parent)) = parent
             && !set.parent.is_empty()
-            && parent.chips.is_disjoint(&folder.chips)
+            && !folder.chips.iter().any(|chip| parent.chips.contains(chip))
         {
             family.extend([path, parent_path]);
         }

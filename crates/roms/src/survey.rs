@@ -1,7 +1,7 @@
 //! Chooses the sets that explain a source best.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use pacboard_files::shown;
@@ -10,8 +10,10 @@ use crate::board::Board;
 use crate::dump::Dump;
 use crate::fitting::{Evidence, Fitting};
 use crate::image::Image;
-use crate::leftovers::Repairs;
+use crate::indexes::{Indexes, distinct};
+use crate::leftovers::{LONE_FILES, Repairs};
 use crate::pool::Skipped;
+use crate::reads::{LEAST_VOTERS, resembles};
 use crate::set::{Chip, Set};
 use crate::source::Kind;
 use crate::{Catalog, Error, Source, names, search, subfolders};
@@ -36,6 +38,7 @@ pub(crate) struct Survey<'a> {
     /// The known chips in the source's own dumps.
     pub(crate) images: Vec<Image>,
     parent: Option<Parent>,
+    repairs: RefCell<Repairs>,
     wanted: Option<&'a str>,
 }
 
@@ -105,6 +108,7 @@ impl<'a> Survey<'a> {
                 name: names::stem(&path).into(),
                 path,
                 parent: None,
+                repairs: RefCell::default(),
                 wanted,
             }
         };
@@ -140,6 +144,7 @@ impl<'a> Survey<'a> {
             path: shown(&source.path),
             name: source.name(),
             parent: None,
+            repairs: RefCell::default(),
             wanted,
         })
     }
@@ -167,7 +172,7 @@ impl<'a> Survey<'a> {
         if self.source.kind == Kind::Files {
             return None;
         }
-        let best = self.best(&BTreeSet::new())?;
+        let best = self.best(&Indexes::default())?;
         let is_short = best.filled().count() > 0 && best.empty_sockets().next().is_some();
         (is_short && !best.set.parent.is_empty()).then(|| best.set.parent.clone())
     }
@@ -176,7 +181,7 @@ impl<'a> Survey<'a> {
         self.catalog.choose(self.wanted).unwrap_or_default()
     }
 
-    fn fit<'s>(&'s self, set: &'s Set, taken: &BTreeSet<usize>) -> Fitting<'s> {
+    fn fit<'s>(&'s self, set: &'s Set, taken: &Indexes) -> Fitting<'s> {
         let parent = self.parent.as_ref().filter(|parent| parent.name == set.parent);
         let images = parent.map_or(&self.images, |parent| &parent.images);
         Fitting::by_checksum(set, &self.dumps, images, taken)
@@ -184,7 +189,7 @@ impl<'a> Survey<'a> {
 
     /// The sets that are recognised, best first. A merged archive has several.
     pub(crate) fn sets(&self) -> Vec<Fitting<'_>> {
-        let first = self.best(&BTreeSet::new());
+        let first = self.best(&Indexes::default());
         if self.wanted.is_some() {
             return Vec::from_iter(first);
         }
@@ -194,10 +199,10 @@ impl<'a> Survey<'a> {
         while let Some(next) = self.best(&taken).filter(is_recognised) {
             // One spare chip beside a set does not make a second, broken set.
             let enough = if next.is_sound() { 1 } else { 2 };
-            if next.used().difference(&taken).count() < enough || found.len() == SET_LIMIT {
+            if next.used().count_beyond(&taken) < enough || found.len() == SET_LIMIT {
                 break;
             }
-            taken.extend(next.used());
+            taken.insert_all(&next.used());
             found.push(next);
         }
         if found.len() > 1 || !self.is_named_for(found[0].set) {
@@ -208,17 +213,20 @@ impl<'a> Survey<'a> {
 
     /// Adds the sets that are there file for file, although other sets have claimed every file.
     fn add_shadowed_sets<'s>(&'s self, found: &mut Vec<Fitting<'s>>) {
-        let contents = |fitting: &Fitting| -> BTreeSet<[u8; 20]> {
-            fitting.filled().map(|(_, filling)| filling.image.hashes.sha1).collect()
+        let contents = |fitting: &Fitting| {
+            distinct(fitting.filled().map(|(_, filling)| filling.image.hashes.sha1))
         };
         let has_file = |chip: &Chip| {
             let is_it = |image: &Image| chip.agrees(&image.hashes) && image.is_plain(&self.dumps);
             chip.is_optional() || self.images.iter().any(is_it)
         };
         for set in self.candidates().into_iter().filter(|set| set.chips.iter().all(has_file)) {
-            let fitting = self.fit(set, &BTreeSet::new());
+            let fitting = self.fit(set, &Indexes::default());
             let own = contents(&fitting);
-            let is_new = found.iter().all(|other| !own.is_subset(&contents(other)));
+            let is_new = found
+                .iter()
+                .map(contents)
+                .all(|other| own.iter().any(|chip| !other.contains(chip)));
             if is_new && fitting.is_sound() && found.len() < SET_LIMIT {
                 found.push(fitting);
             }
@@ -261,7 +269,7 @@ impl<'a> Survey<'a> {
             sets = self.catalog.sets().filter(is_likely).collect();
         }
         let fittings = sets.into_iter().map(|set| {
-            let mut fitting = self.fit(set, &BTreeSet::new());
+            let mut fitting = self.fit(set, &Indexes::default());
             fitting.fill_by_name();
             fitting
         });
@@ -273,10 +281,10 @@ impl<'a> Survey<'a> {
     }
 
     /// The set that explains most of the dumps that are not `taken`.
-    fn best(&self, taken: &BTreeSet<usize>) -> Option<Fitting<'_>> {
+    fn best(&self, taken: &Indexes) -> Option<Fitting<'_>> {
         let reach = |set| {
             let fitting = self.fit(set, taken);
-            let explained = fitting.explained.difference(taken).count();
+            let explained = fitting.explained.count_beyond(taken);
             ((fitting.is_sound() && explained > 0, explained), set)
         };
         let reaches: Vec<_> = self.suspects(taken).into_iter().map(reach).collect();
@@ -286,7 +294,7 @@ impl<'a> Survey<'a> {
         leaders.truncate(2 * SET_LIMIT);
 
         // One at a time, as each holds its own copy of the chips.
-        let mut repairs = Repairs::default();
+        let mut repairs = self.repairs.borrow_mut();
         let fittings = leaders.into_iter().rev().map(|(_, set)| {
             let mut fitting = self.fit(set, taken);
             fitting.fill_by_vote(&mut repairs);
@@ -314,10 +322,10 @@ impl<'a> Survey<'a> {
     }
 
     /// The sets that are worth fitting to the dumps that are not `taken`.
-    fn suspects(&self, taken: &BTreeSet<usize>) -> Vec<&Set> {
+    fn suspects(&self, taken: &Indexes) -> Vec<&Set> {
         let mut sets = self.candidates();
         let is_fresh =
-            |image: &&Image| image.pieces.iter().any(|piece| !taken.contains(&piece.dump));
+            |image: &&Image| image.pieces.iter().any(|piece| !taken.contains(piece.dump));
         let fresh: Vec<_> = self.images.iter().filter(is_fresh).collect();
         if self.wanted.is_some() {
             return sets;
@@ -326,7 +334,8 @@ impl<'a> Survey<'a> {
             sets.retain(|set| set.chips.iter().any(is_there));
         } else if taken.is_empty() {
             // With no good chip to go on, trying to repair every chip of every set suits a file or two.
-            let tries_all = self.source.kind == Kind::Files && self.dumps.len() <= 2;
+            let tries_all = self.source.kind == Kind::Files && self.dumps.len() <= LONE_FILES
+                || self.has_reads_of_one_chip();
             let is_named = |set: &Set| {
                 let named = set.program().filter(|chip| self.has_file_named(chip));
                 named.count() * 2 >= set.program().count()
@@ -338,6 +347,11 @@ impl<'a> Survey<'a> {
             sets.clear();
         }
         sets
+    }
+
+    fn has_reads_of_one_chip(&self) -> bool {
+        self.dumps.len() >= LEAST_VOTERS
+            && self.dumps.iter().all(|dump| resembles(&self.dumps[0].bytes, &dump.bytes))
     }
 
     fn has_file_named(&self, chip: &Chip) -> bool {
@@ -380,8 +394,8 @@ impl<'a> Survey<'a> {
     }
 
     /// The source's own dumps that are not among those `used`.
-    pub(crate) fn spare(&self, used: &BTreeSet<usize>) -> impl Iterator<Item = &Dump> {
-        let is_spare = |(index, dump): &(usize, &Dump)| !dump.is_borrowed && !used.contains(index);
+    pub(crate) fn spare(&self, used: &Indexes) -> impl Iterator<Item = &Dump> {
+        let is_spare = |(index, dump): &(usize, &Dump)| !dump.is_borrowed && !used.contains(*index);
         self.dumps.iter().enumerate().filter(is_spare).map(|(_, dump)| dump)
     }
 

@@ -1,10 +1,9 @@
 //! Patterns that a sound chip of this board would not show. They need no checksum, and prove nothing.
 
-use std::collections::BTreeSet;
-
 use crate::dump::SMALLEST_CHIP;
 use crate::fault::list;
 use crate::image::{NIBBLE_PROM_SIZE, commonest};
+use crate::indexes::distinct;
 use crate::pins::{address_line, data_line, differs_by_type};
 use crate::repair::pairs;
 use crate::{Diagnosis, Fault};
@@ -154,7 +153,7 @@ impl Read<'_> {
     /// Whether the bits that are still free take most of the values that they could.
     fn is_varied(&self, free_bits: u32) -> bool {
         let over_half = (1 << free_bits) / 2 + 1;
-        BTreeSet::from_iter(self.bytes).len() >= ENOUGH_VALUES.min(over_half)
+        distinct(self.bytes.iter().copied()).len() >= ENOUGH_VALUES.min(over_half)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use pacboard_files::{decode_text, parse_hex, strip_hex_mark};
 
+use crate::text::may_be_text;
+
 /// Longer files are not looked at.
 const TEXT_LIMIT: usize = 64 << 10;
 /// Fewer values than half of the smallest PROM are more likely a note.
@@ -11,8 +13,7 @@ const LEAST_VALUES: usize = 16;
 ///
 /// A line may start with an address and a colon. A comment starts with `#`.
 pub(crate) fn parse(bytes: &[u8]) -> Option<Vec<u8>> {
-    // Nearly every chip has a control code that text never has, which spares decoding it.
-    if bytes.len() > TEXT_LIMIT || bytes.iter().any(|byte| (0x01..=0x08).contains(byte)) {
+    if bytes.len() > TEXT_LIMIT || !may_be_text(bytes) {
         return None;
     }
     let mut values = Vec::new();

@@ -1,20 +1,22 @@
 //! Checks a source, and makes a report on each set in it.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pacboard_files::shown;
 
 use crate::board::Board;
 use crate::diagnosis::Expected;
-use crate::dump::{Dump, is_text};
+use crate::dump::Dump;
 use crate::fitting::{Evidence, Filling, Fitting};
 use crate::image::{Image, Piece, is_uniform};
+use crate::indexes::{Indexes, distinct};
 use crate::reads::resembles;
+use crate::repair::Reach;
 use crate::set::Chip;
 use crate::source::{Company, Kind};
 use crate::survey::Survey;
 use crate::symptoms::symptom;
+use crate::text::is_text;
 use crate::{
     Catalog, ChipReport, Diagnosis, Error, Fault, Hashes, OtherRead, Report, Source, Status,
     collection, load, sockets,
@@ -84,7 +86,7 @@ fn verify_in_full(
     fittings.retain(|fitting| boards.is_empty() || fitting.used().len() > 1);
     match reports.last_mut() {
         Some(last) if fittings.is_empty() => {
-            let used = BTreeSet::new();
+            let used = Indexes::default();
             add_spare_files(last, &rest, &used);
         }
         _ => reports.extend(Reporter::new(&rest, &copies).reports(fittings)),
@@ -103,14 +105,14 @@ struct Reporter<'a> {
     survey: &'a Survey<'a>,
     good_copies: &'a [&'a Image],
     /// The dumps that are in some set's socket.
-    seated: BTreeSet<usize>,
+    seated: Indexes,
     /// What has been reported as a further read of a chip.
     other_reads: Vec<Piece>,
 }
 
 impl<'a> Reporter<'a> {
     fn new(survey: &'a Survey, good_copies: &'a [&'a Image]) -> Self {
-        Self { survey, good_copies, seated: BTreeSet::new(), other_reads: Vec::new() }
+        Self { survey, good_copies, seated: Indexes::default(), other_reads: Vec::new() }
     }
 
     fn reports(mut self, mut fittings: Vec<Fitting>) -> Vec<Report> {
@@ -118,7 +120,7 @@ impl<'a> Reporter<'a> {
         fittings.retain(|fitting| collection::holds(survey, fitting));
         let is_single = survey.source.single_file().is_some();
         if fittings.first().is_none_or(|first| is_single && first.filled().count() == 0) {
-            let used = BTreeSet::new();
+            let used = Indexes::default();
             return vec![Report {
                 path: survey.path.clone(),
                 chips: survey.spare(&used).map(unknown_file).collect(),
@@ -126,11 +128,14 @@ impl<'a> Reporter<'a> {
                 ..Report::default()
             }];
         }
-        self.seated = fittings.iter().flat_map(Fitting::pieces).map(|piece| piece.dump).collect();
+        for piece in fittings.iter().flat_map(Fitting::pieces) {
+            self.seated.insert(piece.dump);
+        }
         let mut reports = Vec::from_iter(fittings.iter().map(|it| self.set_report(it, &fittings)));
 
-        let mut used = BTreeSet::from_iter(fittings.iter().flat_map(Fitting::used));
-        used.extend(self.other_reads.iter().map(|piece| piece.dump));
+        let mut used = Indexes::default();
+        fittings.iter().for_each(|fitting| used.insert_all(&fitting.used()));
+        self.other_reads.iter().for_each(|piece| used.insert(piece.dump));
         let last = reports.last_mut().expect("there is a fitting");
         add_spare_files(last, survey, &used);
         reports
@@ -212,6 +217,7 @@ impl<'a> Reporter<'a> {
             chip,
             set: fitting.set,
             catalog: &self.survey.catalog,
+            reach: if fitting.count(Evidence::Repairable) > 0 { Reach::Far } else { Reach::Near },
             good_copy: good_copy.map(|copy| &copy.bytes[..]),
         };
         let others = self.take_other_reads(fitting, chip, image);
@@ -251,16 +257,16 @@ impl<'a> Reporter<'a> {
         };
         let copies = self.survey.images.iter().filter(|copy| {
             chip.agrees(&copy.hashes)
-                && copy.pieces.iter().all(|piece| !self.seated.contains(&piece.dump))
+                && copy.pieces.iter().all(|piece| !self.seated.contains(piece.dump))
                 && is_read(copy.dump_index(), &copy.bytes)
         });
         let is_beside_image =
             |piece: &Piece| piece.dump == image.dump_index() && !fitting.is_seated(piece);
         // A file may be a copy of another of the set's chips, and yet be named for this one.
-        let misnamed = fitting.explained.iter().filter(|&&dump| dumps[dump].is_meant_for(chip));
-        let misnamed = Vec::from_iter(misnamed.map(|&dump| Piece::whole(dumps, dump)));
+        let misnamed = fitting.explained.iter().filter(|&dump| dumps[dump].is_meant_for(chip));
+        let misnamed = Vec::from_iter(misnamed.map(|dump| Piece::whole(dumps, dump)));
         let leftovers = fitting.leftovers.iter().chain(&misnamed).filter_map(|piece| {
-            let is_own_file = !self.seated.contains(&piece.dump);
+            let is_own_file = !self.seated.contains(piece.dump);
             let read = match piece.trimmed(dumps, chip.size) {
                 Some(trimmed) if is_own_file || is_beside_image(piece) => trimmed,
                 None if is_own_file && dumps[piece.dump].is_meant_for(chip) => piece.clone(),
@@ -322,12 +328,11 @@ fn stretch_note(survey: &Survey, piece: &Piece) -> String {
     let is_inside = |image: &&Image| !is_uniform(&image.bytes) && image.pieces[0].overlaps(piece);
     let inside = survey.images.iter().filter(is_inside);
     let owners = inside.filter_map(|image| survey.catalog.owners(image.hashes).next());
-    let chips =
-        BTreeSet::from_iter(owners.map(|(set, chip)| format!("{} of {}", chip.name, set.name)));
+    let chips = distinct(owners.map(|(set, chip)| format!("{} of {}", chip.name, set.name)));
     let contents = if chips.is_empty() {
         "are no chip of this set".into()
     } else {
-        format!("hold another set's chips: {}", Vec::from_iter(chips).join(", "))
+        format!("hold another set's chips: {}", chips.join(", "))
     };
     let (first, last) = (piece.range.start, piece.range.end.max(1) - 1);
     format!("Bytes ${first:04X}-${last:04X} of {} {contents}.", survey.dumps[piece.dump].name)
@@ -359,7 +364,7 @@ fn unknown_file(dump: &Dump) -> ChipReport {
     }
 }
 
-fn add_spare_files(report: &mut Report, survey: &Survey, used: &BTreeSet<usize>) {
+fn add_spare_files(report: &mut Report, survey: &Survey, used: &Indexes) {
     for dump in survey.spare(used) {
         report.notes.push(spare_note(dump, &survey.catalog));
         report.unused += 1;

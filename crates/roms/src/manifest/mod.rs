@@ -1,9 +1,11 @@
 //! Reads and writes manifests. Each kind of file has a module:
 //!
 //! - `table`: pacboard's own, which `write` makes;
+//! - `built_in`: the same, for the table of known sets;
 //! - `list`: the output of `sha256sum` and `sha1sum`, and SFV files;
 //! - `xml` and `clrmamepro`: the files of ROM managers and of `mame -listxml`, by way of `dat`.
 
+pub(crate) mod built_in;
 mod cells;
 mod clrmamepro;
 mod dat;

@@ -128,3 +128,24 @@ fn a_file_that_cannot_be_checked_is_no_pass() {
     let report = bench.verify(&bench.folder(&files));
     assert!(report.complete && !report.passed && report.unchecked == 1);
 }
+
+#[test]
+fn reads_of_one_chip_are_put_to_a_vote_without_the_rest_of_the_set() {
+    let (set, bench) = (set("pacman"), Bench::knowing(&[set("pacman")]));
+    let good = &set.chips[1].bytes;
+    let reads = [0, 10, 20].map(|place| (format!("read{place}"), scratched(good, place)));
+    let report = bench.verify(&bench.folder(&reads.into()));
+    assert!(report.chips[1].good_image.as_ref() == Some(good));
+}
+
+#[test]
+fn an_adapter_that_swaps_address_lines_is_found_with_no_good_chip_to_go_on() {
+    let (set, bench) = (set("pacman"), Bench::knowing(&[set("pacman")]));
+    let mut files = set.files()[..6].to_vec();
+    for (_, bytes) in &mut files {
+        bytes.chunks_mut(4).for_each(|four| four.swap(1, 2));
+    }
+    for chip in &bench.verify(&bench.folder(&files)).chips[..6] {
+        assert_eq!(chip.diagnosis.as_ref().unwrap().fault, Fault::SwappedAddressLines(0, 1));
+    }
+}
