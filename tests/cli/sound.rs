@@ -126,21 +126,26 @@ fn under_pipewire_at_quantum_1024_the_tone_has_no_gaps_after_two_seconds() {
     // Debian's package of the plugin conflicts with PulseAudio, so it may be unpacked elsewhere.
     let plugin = std::env::var("PIPEWIRE_ALSA_PLUGIN");
     let plugin = plugin.as_deref().unwrap_or("libasound_module_pcm_pipewire.so");
-    sandbox.write(
-        "alsa.conf",
-        format!("pcm_type.pipewire.lib \"{plugin}\"\npcm.default.type pipewire\n"),
-    );
+    let device = "pcm.default { type pipewire, playback_node nowhere }";
+    sandbox.write("alsa.conf", format!("pcm_type.pipewire.lib \"{plugin}\"\n{device}\n"));
     let _server =
         Process::start(sandbox.program("pipewire").arg("-c").arg(sandbox.path("pipewire.conf")));
     wait_until("PipeWire", || sandbox.path("pipewire-0").exists().then_some(()));
     let _policy = Process::start(sandbox.program("wireplumber").args(["-c", "policy.conf"]));
+    wait_until("WirePlumber to give the sink its ports", || {
+        let ports = sandbox.program("pw-link").arg("--input").output().unwrap().stdout;
+        (!ports.is_empty()).then_some(())
+    });
 
-    // An overloaded machine can starve the server itself, so the run is repeated until it has
-    // been left alone once. A buffer that is too short has gaps in every tenth of a second.
-    wait_until("five seconds of tone whose last three have no gap", || {
+    // An overloaded machine can starve the server itself, so there are four tries.
+    // A buffer that is too short has gaps in every tenth of a second.
+    let is_gapless = || {
         let format = format!("--format=s16 --rate={RATE} --channels=1");
-        let _recorder =
-            record(sandbox, "pw-record", &format!("-P {{stream.capture.sink=true}} {format} -"));
+        let _recorder = record(
+            sandbox,
+            "pw-record",
+            &format!("--target nowhere -P {{stream.capture.sink=true}} {format} -"),
+        );
         wait_until("the recorder", || (!heard(sandbox).is_empty()).then_some(()));
         let _process = play_tone(&desktop, "");
         let tone = wait_until("five seconds of tone", || {
@@ -150,7 +155,8 @@ fn under_pipewire_at_quantum_1024_the_tone_has_no_gaps_after_two_seconds() {
         });
         let gaps = tone.chunks(CYCLE).filter(|cycle| !is_loud(cycle)).count();
         println!("{gaps} silent cycles");
-        (gaps == 0).then_some(())
-    });
+        gaps == 0
+    };
+    assert!((0..4).any(|_| is_gapless()));
     assert_tone_is_at_its_pitch(sandbox);
 }

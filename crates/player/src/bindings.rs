@@ -1,13 +1,13 @@
 //! What can be done by a key or a pad, and which control does it.
 
-use pacboard_machine::Button;
+use pacboard_machine::{Button, Controls, ExtraButton};
 
-use crate::controls::DIRECTIONS;
+use crate::Contact;
 use crate::keys::{Control, Device};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
-    Press(Button),
+    Press(Contact),
     TestSwitch,
     Reset,
     Menu,
@@ -34,15 +34,26 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    pub(crate) const COIN: Self = Self::Press(Contact::Usual(Button::Coin1));
+    pub(crate) const START: Self = Self::Press(Contact::Usual(Button::Start1));
+
     /// What player 2's pad does with the button that does this on player 1's.
     pub(crate) fn for_player_2(self) -> Self {
-        let Self::Press(button) = self else { return self };
-        Self::Press(match button {
-            Button::Coin1 => Button::Coin2,
-            Button::Start1 => Button::Start2,
-            _ => DIRECTIONS.iter().find(|pair| pair.first == button).map_or(button, |it| it.second),
-        })
+        match self {
+            Self::COIN => Self::Press(Button::Coin2.into()),
+            Self::START => Self::Press(Button::Start2.into()),
+            Self::Press(contact) => Self::Press(contact.of_player_2().unwrap_or(contact)),
+            _ => self,
+        }
     }
+}
+
+/// The actions that mean something on this cabinet.
+pub(crate) fn actions_for(cabinet: Controls) -> impl Iterator<Item = &'static ActionInfo> {
+    ACTIONS.iter().filter(move |info| match info.action {
+        Action::Press(contact) => contact.is_on(cabinet),
+        _ => true,
+    })
 }
 
 /// An action, as the user knows it.
@@ -65,47 +76,69 @@ const fn info(
     ActionInfo { action, name, label, usual_keys, usual_pad_buttons }
 }
 
+const fn usual(button: Button) -> Action {
+    Action::Press(Contact::Usual(button))
+}
+
+const fn extra(button: ExtraButton) -> Action {
+    Action::Press(Contact::Extra(button))
+}
+
 /// The numbered buttons are where an arcade stick that the system does not know usually has them.
 #[rustfmt::skip]
 pub(crate) const ACTIONS: &[ActionInfo] = {
-    use {Action::*, Button::*};
+    use {Action::*, Button::*, ExtraButton::*};
     &[
-        info(Press(Up),      "up",           "Up",               "Up W",                "Up"),
-        info(Press(Down),    "down",         "Down",             "Down S",              "Down"),
-        info(Press(Left),    "left",         "Left",             "Left A",              "Left"),
-        info(Press(Right),   "right",        "Right",            "Right D",             "Right"),
-        info(Press(Coin1),   "coin1",        "Coin",             "5 NumPad5",           "Select Button296"),
-        info(Press(Coin2),   "coin2",        "Second coin slot", "6 NumPad6",           ""),
-        info(Press(Start1),  "start1",       "One player",       "1 Enter NumPad1 NumPadEnter", "Start Button297"),
-        info(Press(Start2),  "start2",       "Two players",      "2 NumPad2",           "R2"),
-        info(Press(Up2),     "up2",          "Player 2 up",      "Home",                ""),
-        info(Press(Down2),   "down2",        "Player 2 down",    "End",                 ""),
-        info(Press(Left2),   "left2",        "Player 2 left",    "Delete",              ""),
-        info(Press(Right2),  "right2",       "Player 2 right",   "PageDown",            ""),
-        info(Press(Service), "service",      "Service credit",   "9",                   ""),
-        info(TestSwitch,     "test",         "Service switch",   "F2",                  ""),
-        info(Reset,          "reset",        "Reset",            "F3",                  ""),
-        info(Menu,           "menu",         "Menu",             "F10 Menu",            "North Mode Button291"),
-        info(Pause,          "pause",        "Pause",            "P",                   "West"),
-        info(Advance,        "advance",      "Next frame",       "N",                   ""),
-        info(SlowMotion,     "slow-motion",  "Slow motion",      "Z",                   ""),
-        info(FastForward,    "fast-forward", "Fast-forward",     "Tab",                 "R1"),
-        info(Rewind,         "rewind",       "Rewind",           "Backspace",           "L1"),
-        info(Mute,           "mute",         "Mute",             "M",                   ""),
-        info(NextSlot,       "next-slot",    "Next state slot",  "F5",                  ""),
-        info(Save,           "save",         "Save state",       "F6",                  ""),
-        info(Load,           "load",         "Load state",       "F7",                  ""),
-        info(Clip,           "clip",         "Record a clip",    "F8",                  ""),
-        info(Screenshot,     "screenshot",   "Screenshot",       "F9",                  ""),
-        info(FullScreen,     "fullscreen",   "Full screen",      "F11",                 ""),
-        info(Targets,        "targets",      "Ghosts' targets",  "T",                   ""),
-        info(Path,           "path",         "Path ahead",       "L",                   ""),
-        info(OneGhost,       "one-ghost",    "One ghost alone",  "O",                   ""),
-        info(Tiles,          "tiles",        "Grid and zones",   "G",                   ""),
-        info(Fps,            "fps",          "Speeds",           "F",                   ""),
-        info(Debugger,       "debugger",     "Debugger",         "F12",                 ""),
-        info(Help,           "help",         "List of keys",     "F1",                  ""),
-        info(Quit,           "quit",         "Quit",             "Escape",              ""),
+        info(usual(Up),        "up",           "Up",                "Up W",            "Up"),
+        info(usual(Down),      "down",         "Down",              "Down S",          "Down"),
+        info(usual(Left),      "left",         "Left",              "Left A",          "Left"),
+        info(usual(Right),     "right",        "Right",             "Right D",         "Right"),
+        info(extra(Button1),   "button1",      "Button 1",          "LeftCtrl Space",  "South Button288"),
+        info(extra(Button2),   "button2",      "Button 2",          "X",               "East Button289"),
+        info(extra(Button3),   "button3",      "Button 3",          "C",               "L2 Button290"),
+        info(extra(Button4),   "button4",      "Button 4",          "V",               ""),
+        info(extra(Button5),   "button5",      "Button 5",          "B",               ""),
+        info(extra(Button6),   "button6",      "Button 6",          "H",               ""),
+        info(usual(Coin1),     "coin1",        "Coin",              "5 NumPad5",       "Select Button296"),
+        info(usual(Coin2),     "coin2",        "Second coin slot",  "6 NumPad6",       ""),
+        info(extra(Coin3),     "coin3",        "Third coin slot",   "7",               ""),
+        info(usual(Start1),    "start1",       "One player",        "1 Enter NumPad1 NumPadEnter", "Start Button297"),
+        info(usual(Start2),    "start2",       "Two players",       "2 NumPad2",       "R2"),
+        info(usual(Up2),       "up2",          "Player 2 up",       "Home",            ""),
+        info(usual(Down2),     "down2",        "Player 2 down",     "End",             ""),
+        info(usual(Left2),     "left2",        "Player 2 left",     "Delete",          ""),
+        info(usual(Right2),    "right2",       "Player 2 right",    "PageDown",        ""),
+        info(extra(P2Button1), "p2-button1",   "Player 2 button 1", "RightCtrl",       ""),
+        info(extra(P2Button2), "p2-button2",   "Player 2 button 2", "RightShift",      ""),
+        info(extra(P2Button3), "p2-button3",   "Player 2 button 3", "",                ""),
+        info(extra(P2Button4), "p2-button4",   "Player 2 button 4", "",                ""),
+        info(extra(P2Button5), "p2-button5",   "Player 2 button 5", "",                ""),
+        info(extra(P2Button6), "p2-button6",   "Player 2 button 6", "",                ""),
+        info(usual(Service),   "service",      "Service credit",    "9",               ""),
+        info(extra(Tilt),      "tilt",         "Tilt",              "8",               ""),
+        info(TestSwitch,       "test",         "Service switch",    "F2",              ""),
+        info(Reset,            "reset",        "Reset",             "F3",              ""),
+        info(Menu,             "menu",         "Menu",              "F10 Menu",        "North Mode Button291"),
+        info(Pause,            "pause",        "Pause",             "P",               "West"),
+        info(Advance,          "advance",      "Next frame",        "N",               ""),
+        info(SlowMotion,       "slow-motion",  "Slow motion",       "Z",               ""),
+        info(FastForward,      "fast-forward", "Fast-forward",      "Tab",             "R1"),
+        info(Rewind,           "rewind",       "Rewind",            "Backspace",       "L1"),
+        info(Mute,             "mute",         "Mute",              "M",               ""),
+        info(NextSlot,         "next-slot",    "Next state slot",   "F5",              ""),
+        info(Save,             "save",         "Save state",        "F6",              ""),
+        info(Load,             "load",         "Load state",        "F7",              ""),
+        info(Clip,             "clip",         "Record a clip",     "F8",              ""),
+        info(Screenshot,       "screenshot",   "Screenshot",        "F9",              ""),
+        info(FullScreen,       "fullscreen",   "Full screen",       "F11",             ""),
+        info(Targets,          "targets",      "Ghosts' targets",   "T",               ""),
+        info(Path,             "path",         "Path ahead",        "L",               ""),
+        info(OneGhost,         "one-ghost",    "One ghost alone",   "O",               ""),
+        info(Tiles,            "tiles",        "Grid and zones",    "G",               ""),
+        info(Fps,              "fps",          "Speeds",            "F",               ""),
+        info(Debugger,         "debugger",     "Debugger",          "F12",             ""),
+        info(Help,             "help",         "List of keys",      "F1",              ""),
+        info(Quit,             "quit",         "Quit",              "Escape",          ""),
     ]
 };
 

@@ -1,22 +1,75 @@
 //! From key presses to the cabinet's contacts, a frame at a time.
 
-use pacboard_machine::{Button, Buttons};
+use pacboard_machine::{Button, Buttons, ExtraButton, Inputs};
 
 /// Programs debounce coins and start buttons, so a tap closes one for this many frames.
 const PULSE_FRAMES: u8 = 4;
 
-/// One direction, on each player's stick.
-pub(crate) struct Direction {
-    pub(crate) first: Button,
-    pub(crate) second: Button,
+/// The cabinets in which both players play at once, each with a stick of their own.
+const TWO_AT_ONCE: [&str; 3] = ["jumpshot", "jumpshotp", "lizwiz"];
+
+/// Anything on a cabinet that can be pressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contact {
+    /// One that Pac-Man's cabinet has.
+    Usual(Button),
+    /// One that only other cabinets have.
+    Extra(ExtraButton),
 }
 
-pub(crate) const DIRECTIONS: [Direction; 4] = [
-    Direction { first: Button::Up, second: Button::Up2 },
-    Direction { first: Button::Down, second: Button::Down2 },
-    Direction { first: Button::Left, second: Button::Left2 },
-    Direction { first: Button::Right, second: Button::Right2 },
-];
+impl From<Button> for Contact {
+    fn from(button: Button) -> Self {
+        Self::Usual(button)
+    }
+}
+
+impl From<ExtraButton> for Contact {
+    fn from(button: ExtraButton) -> Self {
+        Self::Extra(button)
+    }
+}
+
+const FIRST_STICK: [Button; 4] = [Button::Up, Button::Down, Button::Left, Button::Right];
+const SECOND_STICK: [Button; 4] = [Button::Up2, Button::Down2, Button::Left2, Button::Right2];
+
+impl Contact {
+    /// The same direction or action button on player 2's side, if this is on player 1's.
+    pub(crate) fn of_player_2(self) -> Option<Self> {
+        match self {
+            Self::Usual(button) => {
+                let index = FIRST_STICK.iter().position(|&own| own == button)?;
+                Some(SECOND_STICK[index].into())
+            }
+            Self::Extra(button) => button.of_player_2().map(Self::Extra),
+        }
+    }
+
+    /// The other way round.
+    fn of_player_1(self) -> Option<Self> {
+        let extras = ExtraButton::ALL.iter().copied().map(Self::Extra);
+        FIRST_STICK
+            .map(Self::Usual)
+            .into_iter()
+            .chain(extras)
+            .find(|own| own.of_player_2() == Some(self))
+    }
+
+    /// Whether the cabinet has it.
+    pub(crate) fn is_on(self, cabinet: pacboard_machine::Controls) -> bool {
+        match self {
+            Self::Usual(button) => cabinet.has(button),
+            Self::Extra(button) => cabinet.has_extra(button),
+        }
+    }
+
+    fn is_among(self, buttons: &[Button]) -> bool {
+        matches!(self, Self::Usual(button) if buttons.contains(&button))
+    }
+
+    fn is_direction(self) -> bool {
+        self.is_among(&FIRST_STICK) || self.is_among(&SECOND_STICK)
+    }
+}
 
 /// Which direction the 4-way stick takes when two keys are down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -30,7 +83,7 @@ pub enum Stick {
 }
 
 struct Press {
-    button: Button,
+    contact: Contact,
     is_down: bool,
     /// Frames for which it still counts even if it has been let go.
     frames_owed: u8,
@@ -42,13 +95,9 @@ pub struct Controls {
     rule: Stick,
     /// Oldest first.
     presses: Vec<Press>,
-    /// Player 2 has controls of their own, so player 1's leave the second stick alone.
-    has_second_stick: bool,
+    /// Player 2 has controls of their own, so player 1's leave that side of a table alone.
+    has_second_player: bool,
     pub(crate) test_switch: bool,
-}
-
-fn is_direction(button: Button) -> bool {
-    DIRECTIONS.iter().any(|direction| direction.first == button || direction.second == button)
 }
 
 impl Controls {
@@ -57,52 +106,61 @@ impl Controls {
         Self { rule, ..Self::default() }
     }
 
-    /// Something that closes `button` has gone down or up. Several things may close one.
-    pub fn set(&mut self, button: Button, down: bool) {
+    /// Something that closes `contact` has gone down or up. Several things may close one.
+    pub fn set(&mut self, contact: impl Into<Contact>, down: bool) {
+        let contact = contact.into();
         if down {
-            self.has_second_stick |= DIRECTIONS.iter().any(|direction| direction.second == button);
-            self.presses.retain(|press| press.is_down || press.button != button);
-            let frames_owed = if is_direction(button) { 1 } else { PULSE_FRAMES };
-            self.presses.push(Press { button, is_down: true, frames_owed });
+            self.has_second_player |= contact.of_player_1().is_some();
+            self.presses.retain(|press| press.is_down || press.contact != contact);
+            let frames_owed = if contact.is_direction() { 1 } else { PULSE_FRAMES };
+            self.presses.push(Press { contact, is_down: true, frames_owed });
         } else if let Some(press) =
-            self.presses.iter_mut().find(|press| press.is_down && press.button == button)
+            self.presses.iter_mut().find(|press| press.is_down && press.contact == contact)
         {
             press.is_down = false;
         }
     }
 
-    /// The contacts for the next frame.
-    pub fn next_frame(&mut self, is_cocktail: bool) -> Buttons {
+    /// What to hold in the next frame, on the cabinet that has these `inputs`.
+    pub fn next_frame(&mut self, inputs: &Inputs) -> Buttons {
         self.presses.retain(|press| press.is_down || press.frames_owed > 0);
         for press in &mut self.presses {
             press.frames_owed = press.frames_owed.saturating_sub(1);
         }
-
-        let mut first = self.direction(|direction| direction.first);
-        let mut second = self.direction(|direction| direction.second);
-        if !is_cocktail {
-            // In an upright cabinet, both players take turns at the first stick.
-            first = first.or(second);
-        } else if !self.has_second_stick {
-            second = first;
+        let mut pressed = Vec::new();
+        for press in &self.presses {
+            pressed.push(press.contact);
+            pressed.extend(self.also_pressed(press.contact, inputs));
         }
-        let pressed = self.presses.iter().map(|press| press.button);
-        pressed
-            .filter(|&button| !is_direction(button))
-            .chain(first.map(|direction| direction.first))
-            .chain(second.map(|direction| direction.second))
-            .chain(self.test_switch.then_some(Button::Test))
-            .collect()
+        if self.rule == Stick::Newest {
+            pressed.reverse();
+        }
+
+        let mut closed = Vec::from_iter(pressed.iter().filter(|contact| !contact.is_direction()));
+        // A 4-way stick goes one way at most. An 8-way stick goes one way on each of its two axes.
+        let rivals = if inputs.controls.is_eight_way() { 2 } else { 4 };
+        for directions in FIRST_STICK.chunks(rivals).chain(SECOND_STICK.chunks(rivals)) {
+            closed.extend(pressed.iter().find(|contact| contact.is_among(directions)));
+        }
+        let switches = Buttons::from_iter(self.test_switch.then_some(Button::Test));
+        closed.into_iter().fold(switches, |buttons, &contact| match contact {
+            Contact::Usual(button) => buttons.with(button),
+            Contact::Extra(button) if inputs.controls.has_extra(button) => {
+                buttons.with_extra(button)
+            }
+            Contact::Extra(_) => buttons,
+        })
     }
 
-    /// The one direction that a 4-way stick takes. `contact` picks the stick.
-    fn direction(&self, contact: fn(&Direction) -> Button) -> Option<&'static Direction> {
-        let mut pressed = self.presses.iter().filter_map(|press| {
-            DIRECTIONS.iter().find(|direction| contact(direction) == press.button)
-        });
-        match self.rule {
-            Stick::Newest => pressed.next_back(),
-            Stick::Oldest => pressed.next(),
+    /// The contact on the other player's side that goes with `contact`, where players take turns.
+    fn also_pressed(&self, contact: Contact, inputs: &Inputs) -> Option<Contact> {
+        if TWO_AT_ONCE.contains(&inputs.controls.name()) {
+            None
+        } else if inputs.is_cocktail() {
+            contact.of_player_2().filter(|_| !self.has_second_player)
+        } else {
+            // An upright cabinet has only player 1's side.
+            contact.of_player_1()
         }
     }
 }
@@ -117,7 +175,7 @@ mod tests {
         let mut controls = Controls::new(stick);
         let frame = |events: &&[(Button, bool)]| {
             events.iter().for_each(|&(button, down)| controls.set(button, down));
-            controls.next_frame(false)
+            controls.next_frame(&Inputs::default())
         };
         script.iter().map(frame).collect()
     }
@@ -155,13 +213,43 @@ mod tests {
 
     #[test]
     fn a_table_has_two_sticks_and_an_upright_cabinet_one() {
+        let mut table = Inputs::default();
+        table.cocktail = true;
         let mut controls = Controls::default();
         controls.set(Left, true);
-        assert_eq!(controls.next_frame(true), only(Left).with(Left2));
+        assert_eq!(controls.next_frame(&table), only(Left).with(Left2));
         controls.set(Up2, true);
-        assert_eq!(controls.next_frame(true), only(Left).with(Up2));
+        assert_eq!(controls.next_frame(&table), only(Left).with(Up2));
         controls.set(Left, false);
-        assert_eq!(controls.next_frame(true), only(Up2));
-        assert_eq!(controls.next_frame(false), only(Up).with(Up2));
+        assert_eq!(controls.next_frame(&table), only(Up2));
+        assert_eq!(controls.next_frame(&Inputs::default()), only(Up).with(Up2));
+    }
+
+    #[test]
+    fn each_cabinet_gets_its_own_kind_of_stick_and_only_its_own_buttons() {
+        let held = |name: &str| {
+            let mut controls = Controls::default();
+            for button in [Up2, Right, Up, Left] {
+                controls.set(button, true);
+            }
+            controls.set(ExtraButton::Button1, true);
+            controls.next_frame(&pacboard_machine::Controls::named(name).unwrap().factory_inputs())
+        };
+        assert_eq!(held("pacman"), only(Left).with(Up2));
+        assert_eq!(held("pengo"), only(Left).with(Up2).with_extra(ExtraButton::Button1));
+        assert_eq!(
+            held("jumpshot"),
+            only(Left).with(Up).with(Up2).with_extra(ExtraButton::Button1)
+        );
+    }
+
+    #[test]
+    fn where_two_play_at_once_neither_moves_the_other() {
+        for name in TWO_AT_ONCE {
+            let inputs = pacboard_machine::Controls::named(name).unwrap().factory_inputs();
+            let mut controls = Controls::default();
+            controls.set(Up2, true);
+            assert_eq!(controls.next_frame(&inputs), only(Up2), "{name}");
+        }
     }
 }

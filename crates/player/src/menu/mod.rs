@@ -10,11 +10,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use pacboard_launch::{Game, Practice};
-use pacboard_machine::{Button, Picture};
+use pacboard_machine::{Button, Controls, ExtraButton, Picture};
 
-use crate::Preferences;
 use crate::bindings::Action;
 use crate::keys::{Control, PadButton};
+use crate::{Contact, Preferences};
 pub(crate) use pages::Preference;
 use pages::{Effect, Row};
 use sheet::Sheet;
@@ -22,6 +22,8 @@ use sheet::Sheet;
 pub(crate) const SLOTS: usize = 9;
 /// The state slots stand in a grid.
 const SLOT_COLUMNS: usize = 3;
+/// In a long list, left and right move by this many rows.
+const LEAP: isize = 10;
 /// A pad has no Escape key, so waiting for a new control ends by itself.
 const REBINDING_TIME: Duration = Duration::from_secs(5);
 
@@ -66,12 +68,16 @@ impl Move {
             ("Enter" | "NumPadEnter" | "South", _) => Self::Choose,
             ("Escape" | "East", _) => Self::Back,
             (_, Some(Action::Menu | Action::Help)) => Self::Close,
-            (_, Some(Action::Press(button))) => match button {
+            (_, Some(Action::Press(Contact::Usual(button)))) => match button {
                 Button::Up | Button::Up2 => Self::Up,
                 Button::Down | Button::Down2 => Self::Down,
                 Button::Left | Button::Left2 => Self::Left,
                 Button::Right | Button::Right2 => Self::Right,
                 Button::Start1 | Button::Start2 => Self::Choose,
+                _ => Self::Back,
+            },
+            (_, Some(Action::Press(Contact::Extra(button)))) => match button {
+                ExtraButton::Button1 | ExtraButton::P2Button1 => Self::Choose,
                 _ => Self::Back,
             },
             ("Backspace", _) => Self::Back,
@@ -143,6 +149,7 @@ pub(crate) struct Menu {
     /// The page to go back to, unless this is the first.
     parent: Option<Cursor>,
     awaited: Option<Awaited>,
+    cabinet: Controls,
 
     pub(crate) game_title: String,
     /// Whether the game can be started again with other options.
@@ -157,11 +164,12 @@ pub(crate) struct Menu {
 }
 
 impl Menu {
-    pub(crate) fn new(page: Page, practice: Practice) -> Self {
+    pub(crate) fn new(page: Page, cabinet: Controls, practice: Practice) -> Self {
         Self {
             cursor: Cursor { page, row: 0 },
             parent: None,
             awaited: None,
+            cabinet,
             game_title: String::new(),
             can_restart: false,
             warnings: Vec::new(),
@@ -206,11 +214,15 @@ impl Menu {
         let rows = self.rows(preferences);
         let columns = if self.is_grid() { SLOT_COLUMNS as isize } else { 1 };
         let effect = rows.get(self.cursor.row).map_or(Effect::Nothing, |row| row.effect.clone());
+        let is_long_list =
+            matches!(self.cursor.page, Page::Games | Page::Controls) && rows.len() as isize > LEAP;
         let distance = match movement {
             Move::Up => -columns,
             Move::Down => columns,
             Move::Left if self.is_grid() => -1,
             Move::Right if self.is_grid() => 1,
+            Move::Left if is_long_list => -LEAP,
+            Move::Right if is_long_list => LEAP,
             Move::Left => return self.step(effect, -1),
             Move::Right => return self.step(effect, 1),
             Move::Choose => return self.choose(effect, now),

@@ -1,10 +1,11 @@
 //! The rows of each page of the menu.
 
 use pacboard_launch::Practice;
+use pacboard_machine::Controls;
 use pacboard_view::{Fit, Rotation};
 
 use super::{Choice, Menu, Page, Slot, step_round};
-use crate::bindings::{ACTIONS, Action};
+use crate::bindings::{Action, actions_for};
 use crate::keys::Device;
 use crate::{FRAME, Preferences};
 
@@ -132,7 +133,7 @@ impl Menu {
             Page::Practice => self.practice_rows(preferences),
             Page::Save => self.slot_rows(Choice::Save),
             Page::Load => self.slot_rows(Choice::Load),
-            Page::Controls => control_rows(preferences),
+            Page::Controls => control_rows(self.cabinet, preferences),
             Page::Preferences => [FullScreen, Fit, Rotation, ScanLines, Volume, PauseUnfocused]
                 .map(|preference| preference.row(preferences))
                 .into(),
@@ -229,8 +230,8 @@ impl Menu {
     }
 }
 
-fn control_rows(preferences: &Preferences) -> Vec<Row> {
-    let mut rows = Vec::from_iter(ACTIONS.iter().map(|info| {
+fn control_rows(cabinet: Controls, preferences: &Preferences) -> Vec<Row> {
+    let mut rows = Vec::from_iter(actions_for(cabinet).map(|info| {
         let [keys, pad] = [Device::Keyboard, Device::Pad]
             .map(|device| preferences.bindings.names(info.action, device));
         let list =

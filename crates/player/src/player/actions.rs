@@ -1,12 +1,12 @@
 //! What each action does.
 
 use pacboard_debugger::Goal;
-use pacboard_machine::{Button, Time};
+use pacboard_machine::Time;
 use pacboard_session::Edit;
 use pacboard_view::Overlays;
 
 use super::Player;
-use crate::bindings::{ACTIONS, Action};
+use crate::bindings::{Action, actions_for};
 use crate::keys::Device;
 use crate::menu::{Page, SLOTS};
 use crate::pace::FULL_SPEED;
@@ -20,7 +20,7 @@ impl<F: Frontend> Player<F> {
     pub(super) fn begin(&mut self, action: Action) -> anyhow::Result<()> {
         let overlays = self.host.screen.view.overlays;
         match action {
-            Action::Press(button) => self.controls.set(button, true),
+            Action::Press(contact) => self.controls.set(contact, true),
             Action::FastForward => {}
             Action::Rewind => self.take_over(),
             Action::Pause => self.toggle_pause(),
@@ -60,7 +60,9 @@ impl<F: Frontend> Player<F> {
             Action::Debugger => self.open_debugger(),
             Action::Menu => self.open_menu(Page::Main),
             Action::Help | Action::Quit if self.shows_keys => self.shows_keys = false,
-            Action::Help if self.has_room_for(ACTIONS.len()) => self.shows_keys = true,
+            Action::Help if self.has_room_for(actions_for(self.cabinet()).count()) => {
+                self.shows_keys = true
+            }
             Action::Help => self.open_menu(Page::Controls),
             Action::Quit => self.is_quitting = true,
         }
@@ -70,7 +72,7 @@ impl<F: Frontend> Player<F> {
     /// A control for `action` has been let go.
     pub(super) fn end(&mut self, action: Action) {
         match action {
-            Action::Press(button) => self.controls.set(button, false),
+            Action::Press(contact) => self.controls.set(contact, false),
             Action::Rewind => self.take_over(),
             _ => {}
         }
@@ -86,8 +88,8 @@ impl<F: Frontend> Player<F> {
 
     pub(super) fn say_first_keys(&mut self) {
         let hints = [
-            (Action::Press(Button::Coin1), "coin"),
-            (Action::Press(Button::Start1), "start"),
+            (Action::COIN, "coin"),
+            (Action::START, "start"),
             (Action::Menu, "menu"),
             (Action::Help, "keys"),
         ];

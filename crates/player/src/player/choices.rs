@@ -20,7 +20,7 @@ impl<F: Frontend> Player<F> {
         self.message = None;
         self.shows_keys = false;
         let settings = self.debugger.session().setup().settings;
-        let mut menu = Menu::new(page, settings.practice);
+        let mut menu = Menu::new(page, self.cabinet(), settings.practice);
         if let Some(launch) = &self.launch {
             menu.can_restart = true;
             menu.game_title = launch.title();

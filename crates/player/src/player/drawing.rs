@@ -5,7 +5,7 @@ use std::time::Duration;
 use pacboard_view::{Canvas, GLYPH_HEIGHT, Look};
 
 use super::Player;
-use crate::bindings::ACTIONS;
+use crate::bindings::actions_for;
 use crate::keys::Device;
 use crate::{Frontend, Screen};
 
@@ -96,6 +96,7 @@ impl<F: Frontend> Player<F> {
         let size = self.upright_size();
         let sheet = self.menu.as_ref().map(|menu| menu.sheet(&self.preferences));
         let is_stopped_in_debugger = self.is_debugging() && self.is_paused();
+        let cabinet = self.cabinet();
         let session = self.debugger.session();
         let view = &mut self.host.screen.view;
         view.look = Look { fit: self.preferences.fit, scan_lines: self.preferences.scan_lines };
@@ -104,7 +105,7 @@ impl<F: Frontend> Player<F> {
         if let Some(sheet) = sheet {
             sheet.draw(canvas);
         } else if self.shows_keys {
-            canvas.show_table(&Vec::from_iter(ACTIONS.iter().map(|info| {
+            canvas.show_table(&Vec::from_iter(actions_for(cabinet).map(|info| {
                 let keys = self.preferences.bindings.names(info.action, Device::Keyboard);
                 (keys[..keys.len().min(2)].join(" "), info.label)
             })));

@@ -41,11 +41,13 @@ impl<F: Frontend> Player<F> {
                 self.say(&format!("Player {}: {name}{}", pad % 2 + 1, hint.unwrap_or_default()));
             }
             Event::PadGone { pad } => {
+                self.sticks.remove(&pad);
                 self.release(|held| held.pad == Some(pad));
                 self.say(&format!("Player {}'s pad is unplugged", pad % 2 + 1));
             }
             Event::Focus(has_focus) => self.set_focus(has_focus),
             Event::Resize { width, height } if (width, height) != self.size => {
+                // A clip's size cannot change.
                 self.stop_clip();
                 self.size = (width.max(1), height.max(1));
             }
@@ -72,8 +74,9 @@ impl<F: Frontend> Player<F> {
 
     fn move_stick(&mut self, pad: usize, x: f32, y: f32) {
         let dead_zone = f32::from(self.preferences.dead_zone) / 100.0;
+        let limits = pad_stick::Limits { dead_zone, is_eight_way: self.cabinet().is_eight_way() };
         let before = self.sticks.remove(&pad).unwrap_or_default();
-        let after = pad_stick::directions(x, y, dead_zone, &before);
+        let after = pad_stick::directions(x, y, limits, &before);
         // Only changes count, so that a stick at rest does not let go of the d-pad.
         for &button in before.iter().filter(|button| !after.contains(button)) {
             self.set_control(Some(pad), Control::Pad(button), false);

@@ -213,6 +213,10 @@ impl<F: Frontend> Player<F> {
         self.debugger.session().machine().frame()
     }
 
+    fn cabinet(&self) -> pacboard_machine::Controls {
+        self.debugger.session().machine().inputs().controls
+    }
+
     fn count(&self) -> Count {
         Count { time: self.now, drawn: self.frames_drawn, emulated: self.host.frames }
     }
@@ -249,7 +253,7 @@ impl<F: Frontend> Player<F> {
         if self.is_paused() || self.is_over() {
             return;
         }
-        let buttons = self.controls.next_frame(self.debugger.session().machine().inputs().cocktail);
+        let buttons = self.controls.next_frame(&self.debugger.session().machine().inputs());
         if self.last_buttons.replace(buttons) != Some(buttons) {
             self.debugger.session_mut().hold(buttons);
         }

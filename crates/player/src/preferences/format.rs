@@ -208,12 +208,10 @@ clip-format = "{clip_format}" # "gif", or "mp4" with ffmpeg
 mod tests {
     use std::path::Path;
 
-    use pacboard_machine::Button;
-
     use super::*;
     use crate::bindings::Action;
 
-    const COIN: Action = Action::Press(Button::Coin1);
+    const COIN: Action = Action::COIN;
 
     fn parse(text: &str) -> anyhow::Result<Preferences> {
         let mut preferences = Preferences::default();

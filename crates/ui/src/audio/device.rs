@@ -13,6 +13,8 @@ use super::queue::{self, Feeder};
 
 pub(super) struct Device {
     _stream: cpal::Stream,
+    rate: u32,
+    period: Duration,
     health: Arc<Health>,
     pub(super) feeder: Feeder,
 }
@@ -82,7 +84,7 @@ impl Device {
             .build_output_stream(config, fill, on_error, None)
             .context("the audio device cannot be opened")?;
         stream.play().context("the audio device cannot be started")?;
-        Ok(Self { _stream: stream, health, feeder })
+        Ok(Self { _stream: stream, rate: config.sample_rate, period, health, feeder })
     }
 
     pub(super) fn has_failed(&self) -> bool {
@@ -91,7 +93,11 @@ impl Device {
 
     /// A longer period, if it cannot keep up with this one.
     pub(super) fn needed_period(&self) -> Option<Duration> {
-        self.health.needed_period()
+        // A server's period is a power of two frames, and any other still leaves gaps. The measure
+        // is often a little long.
+        let frames = 0.8 * self.health.needed_period()?.as_secs_f64() * f64::from(self.rate);
+        let needed = Duration::from_secs((frames as u64).next_power_of_two()) / self.rate;
+        (needed > self.period).then_some(needed)
     }
 
     /// How often it, or the queue before it, has run dry.

@@ -9,8 +9,11 @@ use std::time::Duration;
 
 /// The device is judged over stretches of this length.
 const STRETCH: Duration = Duration::from_millis(300);
-/// One bad stretch may be a start or a suspend. A second within this many is a habit.
+/// Bad stretches are forgotten after this many good ones.
 const MEMORY: u32 = 10;
+/// One bad stretch may be a start or a suspend, so it takes two to change the period. That change
+/// makes a gap of its own, so it takes one more for each of these in the period.
+const PATIENCE: Duration = Duration::from_millis(8);
 /// No real clock is this far off.
 const CLOCK_ERROR: f64 = 0.01;
 const LONGEST_PERIOD: Duration = Duration::from_millis(100);
@@ -33,10 +36,13 @@ impl Health {
     }
 }
 
-struct BadStretch {
-    /// The part of it for which the device had sound.
+/// The recent stretches in which the device ran dry.
+#[derive(Default)]
+struct Trouble {
+    bad_stretches: u32,
+    good_stretches_since: u32,
+    /// The part of the best of them for which the device had sound.
     share_played: f64,
-    stretches_since: u32,
 }
 
 pub(super) struct Monitor {
@@ -46,7 +52,7 @@ pub(super) struct Monitor {
     taken: Duration,
     longest_take: Duration,
     reported_underruns: u64,
-    last_bad: Option<BadStretch>,
+    trouble: Trouble,
 }
 
 impl Monitor {
@@ -58,7 +64,7 @@ impl Monitor {
             taken: Duration::ZERO,
             longest_take: period,
             reported_underruns: 0,
-            last_bad: None,
+            trouble: Trouble::default(),
         }
     }
 
@@ -80,23 +86,25 @@ impl Monitor {
         // The buffer may have been full when the stretch began.
         let buffer = 2 * self.longest_take;
         let is_short = self.taken + buffer < elapsed.mul_f64(1.0 - CLOCK_ERROR);
+        let trouble = &mut self.trouble;
         if !is_short && !has_reported {
-            self.last_bad.take_if(|bad| {
-                bad.stretches_since += 1;
-                bad.stretches_since >= MEMORY
-            });
+            trouble.good_stretches_since += 1;
+            if trouble.good_stretches_since >= MEMORY {
+                *trouble = Trouble::default();
+            }
             return;
         }
         self.health.silent_underruns.fetch_add((!has_reported).into(), Relaxed);
+        trouble.bad_stretches += 1;
+        trouble.good_stretches_since = 0;
         let share_played = self.taken.div_duration_f64(elapsed).clamp(0.01, 1.0);
-        if let Some(earlier) =
-            self.last_bad.replace(BadStretch { share_played, stretches_since: 0 })
-        {
-            // It empties the buffer once in each of its own periods, so this is one of those.
-            let needed = buffer.div_f64(share_played.max(earlier.share_played)).min(LONGEST_PERIOD);
-            if needed > self.period {
-                self.health.needed_period.store(needed.as_micros() as u64, Relaxed);
-            }
+        trouble.share_played = trouble.share_played.max(share_played);
+
+        // It empties the buffer once in each of its own periods, so this is one of those.
+        let needed = buffer.div_f64(trouble.share_played).min(LONGEST_PERIOD);
+        let enough = 2 + self.period.div_duration_f64(PATIENCE) as u32;
+        if trouble.bad_stretches >= enough && needed > self.period {
+            self.health.needed_period.store(needed.as_micros() as u64, Relaxed);
         }
     }
 }

@@ -48,7 +48,7 @@ impl Speaker {
         let (period, reserve) = (self.period, self.reserve);
         match std::mem::replace(&mut self.state, State::Unopened) {
             State::Unopened => {
-                let error = self.take_device(Device::open(period, reserve)).err()?;
+                let error = self.take_device(Device::open(period, reserve))?;
                 self.is_known_silent = true;
                 Some(format!("{error}; playing without sound"))
             }
@@ -57,7 +57,7 @@ impl Speaker {
                 self.period = device.needed_period().unwrap_or(period);
                 self.earlier_underruns += device.underruns();
                 self.reopen(Some(device));
-                is_stalled.then(|| self.report_silence())?
+                if is_stalled { self.report_silence() } else { None }
             }
             State::Playing(device) => {
                 let is_back = self.is_known_silent && device.feeder.has_been_heard();
@@ -66,7 +66,7 @@ impl Speaker {
                 is_back.then(|| "there is an audio device now; playing with sound".into())
             }
             State::Opening(thread) if thread.is_finished() => {
-                self.take_device(thread.join().ok()?).err()?;
+                self.take_device(thread.join().ok()?)?;
                 self.report_silence()
             }
             State::Missing { since } if since.elapsed() >= RETRY => {
@@ -80,10 +80,18 @@ impl Speaker {
         }
     }
 
-    fn take_device(&mut self, opened: anyhow::Result<Device>) -> anyhow::Result<()> {
-        self.state = State::Missing { since: Instant::now() };
-        self.state = State::Playing(Box::new(opened?));
-        Ok(())
+    /// Returns why there is no device, if there is none.
+    fn take_device(&mut self, opened: anyhow::Result<Device>) -> Option<anyhow::Error> {
+        match opened {
+            Ok(device) => {
+                self.state = State::Playing(Box::new(device));
+                None
+            }
+            Err(error) => {
+                self.state = State::Missing { since: Instant::now() };
+                Some(error)
+            }
+        }
     }
 
     fn report_silence(&mut self) -> Option<String> {
