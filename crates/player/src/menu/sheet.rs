@@ -9,7 +9,7 @@ use pacboard_view::{Area, Canvas, GLYPH_HEIGHT, GLYPH_WIDTH, text_width};
 use super::pages::{Effect, Row};
 use super::{Choice, SLOT_COLUMNS, Slot};
 
-const SHADE: u32 = 0x020410;
+const SHADE: u32 = 0x000000;
 const PANEL: u32 = 0x0C1226;
 const BAND: u32 = 0x141E3E;
 const EDGE: u32 = 0x3358D8;
@@ -99,7 +99,7 @@ impl Sheet<'_> {
 
     pub(crate) fn draw(&self, canvas: &mut Canvas) {
         let whole = Area { left: 0, top: 0, width: canvas.width(), height: canvas.height() };
-        canvas.fill(whole, SHADE, 0.7);
+        canvas.fill(canvas.picture_area(), SHADE, 0.7);
         let (least_width, least_height) = LEAST_ROOM;
         let dot = (whole.width / least_width).min(whole.height / least_height).max(1);
         let width = ((whole.width / dot).max(least_width) - 2 * MARGIN).min(GREATEST_WIDTH);

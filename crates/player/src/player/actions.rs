@@ -7,7 +7,6 @@ use pacboard_view::Overlays;
 
 use super::Player;
 use crate::bindings::{Action, actions_for};
-use crate::keys::Device;
 use crate::menu::{Page, SLOTS};
 use crate::pace::FULL_SPEED;
 use crate::{Frontend, Kept};
@@ -84,20 +83,6 @@ impl<F: Frontend> Player<F> {
 
     pub(super) fn is_fast_forwarding(&self) -> bool {
         self.is_holding(Action::FastForward)
-    }
-
-    pub(super) fn say_first_keys(&mut self) {
-        let hints = [
-            (Action::COIN, "coin"),
-            (Action::START, "start"),
-            (Action::Menu, "menu"),
-            (Action::Help, "keys"),
-        ];
-        let hints = hints.into_iter().filter_map(|(action, meaning)| {
-            let key = self.preferences.bindings.first_name(action, Device::Keyboard)?;
-            Some(format!("{key} {meaning}"))
-        });
-        self.say(&Vec::from_iter(hints).join("  "));
     }
 
     fn say_state(&mut self, what: &str, is_on: bool) {

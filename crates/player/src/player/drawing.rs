@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use pacboard_view::{Canvas, GLYPH_HEIGHT, Look};
+use pacboard_view::{Area, Canvas, GLYPH_HEIGHT, Look, text_width};
 
 use super::Player;
-use crate::bindings::actions_for;
+use crate::bindings::{Action, actions_for};
 use crate::keys::Device;
 use crate::{Frontend, Screen};
 
@@ -29,7 +29,11 @@ impl<F: Frontend> Player<F> {
         if self.menu.is_some() && !needs_drawing && !self.is_debugging() {
             self.host.screen.keep();
         } else {
-            self.compose(self.status());
+            let hint = self.first_keys();
+            let (canvas, _) = self.compose(self.status());
+            if let Some(hint) = hint {
+                draw_hint(canvas, &hint);
+            }
             self.host.screen.update(self.preferences.rotation, !needs_drawing);
         }
         &self.host.screen
@@ -79,6 +83,24 @@ impl<F: Frontend> Player<F> {
             None => return None,
         };
         Some(text.into())
+    }
+
+    /// The keys that a new user needs, for the first few seconds.
+    fn first_keys(&self) -> Option<String> {
+        if self.now >= MESSAGE_TIME || self.is_paused() || self.menu.is_some() || self.shows_keys {
+            return None;
+        }
+        let meanings = [
+            (Action::COIN, "coin"),
+            (Action::START, "start"),
+            (Action::Menu, "menu"),
+            (Action::Help, "keys"),
+        ];
+        let hints = meanings.into_iter().filter_map(|(action, meaning)| {
+            let key = self.preferences.bindings.first_name(action, Device::Keyboard)?;
+            Some(format!("{key} {meaning}"))
+        });
+        Some(Vec::from_iter(hints).join("  "))
     }
 
     /// The size of the window as the user sees it, on a monitor that may be turned.
@@ -155,4 +177,17 @@ impl<F: Frontend> Player<F> {
             self.attempt(|player| player.host.frontend.finish_clip());
         }
     }
+}
+
+/// Writes at the bottom right of the picture, which games leave empty until they are started.
+fn draw_hint(canvas: &mut Canvas, text: &str) {
+    let picture = canvas.picture_area();
+    // The left third has the number of credits.
+    let size = (picture.width * 2 / 3 / text_width(text, 1).max(1)).max(1);
+    let width = text_width(text, size) + 2 * size;
+    let height = (GLYPH_HEIGHT + 2) * size;
+    let left = (picture.left + picture.width).saturating_sub(width);
+    let top = (picture.top + picture.height).saturating_sub(height);
+    canvas.fill(Area { left, top, width, height }, 0x000000, 0.8);
+    canvas.write((left + size, top + size), text, size, 0xFFFFFF);
 }

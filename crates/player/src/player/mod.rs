@@ -111,9 +111,6 @@ impl<F: Frontend> Player<F> {
         };
         player.debugger.set_attached(false);
         player.debugger.resume();
-        if !start.debug {
-            player.say_first_keys();
-        }
         player.begin_program();
         if start.debug {
             player.open_debugger();

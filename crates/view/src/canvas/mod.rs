@@ -137,7 +137,13 @@ impl Canvas {
     }
 
     pub(crate) fn rectangle(&mut self, rect: Rect, colour: u32, opacity: f32) {
-        self.paint(rect, colour, |_| opacity);
+        if opacity < 1.0 {
+            return self.paint(rect, colour, |_| opacity);
+        }
+        let Span { columns, rows } = self.begin_painting(rect);
+        for y in rows.filter(|_| !columns.is_empty()) {
+            self.pixels[y * self.width..][columns.clone()].fill(colour);
+        }
     }
 
     pub(crate) fn outline(&mut self, rect: Rect, width: f32, colour: u32) {
