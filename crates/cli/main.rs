@@ -44,6 +44,7 @@ fn main() -> ExitCode {
                 return ExitCode::SUCCESS;
             }
             suggest_command();
+            pacboard_ui::show_last_words(&error.to_string());
             return ExitCode::from(Outcome::Unusable as u8);
         }
     };
@@ -57,6 +58,7 @@ fn main() -> ExitCode {
         if !has_command {
             suggest_command();
         }
+        pacboard_ui::show_last_words(&format!("{error:#}"));
         Outcome::Unusable
     });
     ExitCode::from(outcome as u8)

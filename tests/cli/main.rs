@@ -18,3 +18,4 @@ mod sound;
 mod testing;
 mod watching;
 mod window;
+mod wine;

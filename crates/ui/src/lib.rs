@@ -27,6 +27,8 @@ pub use folders::{Folders, NumberedFile, rom_path, save_screenshot};
 #[doc(hidden)]
 pub use host::play_and_finish;
 pub use platform::prepare_process;
+#[doc(hidden)]
+pub use platform::show_last_words;
 pub use settings::{Settings, Stick};
 pub use shell::{Options, Shell, play};
 pub use window::NoDisplay;

@@ -24,6 +24,14 @@ pub fn prepare_process() {
     native::prepare_process();
 }
 
+/// Shows an error in a box, if the terminal that it was printed on will close before it is read.
+pub fn show_last_words(text: &str) {
+    #[cfg(windows)]
+    native::show_last_words(text);
+    #[cfg(not(windows))]
+    let _ = text;
+}
+
 /// What minifb reports of the keyboard.
 pub(crate) enum Input {
     Key {

@@ -2,7 +2,8 @@
 
 use minifb::Window;
 use pacboard_player::{Event, Key};
-use winsafe::{HMONITOR, POINT, co};
+use winsafe::prelude::*;
+use winsafe::{HMONITOR, HPROCESSLIST, HWND, MONITORINFOEX, POINT, co};
 
 use super::{Input, Placement, Platform};
 
@@ -10,6 +11,24 @@ pub(super) fn prepare_process() {
     // Otherwise Windows enlarges the picture itself, and blurs it. This fails only if a manifest
     // has said so already.
     let _ = winsafe::SetProcessDPIAware();
+}
+
+pub(super) fn show_last_words(text: &str) {
+    // A program that Explorer starts has a console of its own, which closes with it.
+    if parent_name().is_some_and(|name| name.eq_ignore_ascii_case("explorer.exe")) {
+        let _ = HWND::NULL.MessageBox(text, "pacboard cannot go on", co::MB::ICONERROR);
+    }
+}
+
+fn parent_name() -> Option<String> {
+    let mut list = HPROCESSLIST::CreateToolhelp32Snapshot(co::TH32CS::SNAPPROCESS, None).ok()?;
+    let processes =
+        Vec::from_iter(list.iter_processes().map_while(Result::ok).map(|process| {
+            (process.th32ProcessID, process.th32ParentProcessID, process.szExeFile())
+        }));
+    let (_, parent, _) = processes.iter().find(|(id, ..)| *id == std::process::id())?;
+    let (.., name) = processes.iter().find(|(id, ..)| id == parent)?;
+    Some(name.clone())
 }
 
 pub(crate) fn attach(_: &mut Window) -> Box<dyn Platform> {
@@ -35,9 +54,11 @@ impl Platform for Windows {
 
     fn monitor(&self, window: &Window) -> Option<Placement> {
         let Placement { left, top, width, height } = self.placement(window);
-        let centre = POINT::with(left as i32 + width as i32 / 2, top as i32 + height as i32 / 2);
+        let centre = POINT::new(left as i32 + width as i32 / 2, top as i32 + height as i32 / 2);
         let monitor = HMONITOR::MonitorFromPoint(centre, co::MONITOR::DEFAULTTONEAREST);
-        let edges = monitor.GetMonitorInfo().ok()?.rcMonitor;
+        let mut info = MONITORINFOEX::default();
+        monitor.GetMonitorInfo(&mut info).ok()?;
+        let edges = info.rcMonitor;
         Some(Placement {
             left: edges.left as isize,
             top: edges.top as isize,
