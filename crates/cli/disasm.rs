@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use anyhow::{anyhow, bail};
 use pacboard_debugger::Debugger;
 use pacboard_files::printable;
+use pacboard_machine::Region;
 use pacboard_session::Session;
 
 use crate::args::DisasmArgs;
@@ -54,6 +55,11 @@ fn addresses(args: &DisasmArgs, debugger: &Debugger) -> anyhow::Result<RangeIncl
     };
     let session = debugger.session();
     let (code, start) = session.setup().program.code();
+    // The chips may be scrambled, and Pengo's program goes on past the first 16 KiB.
+    let is_rom = |&address: &u16| session.machine().region(address) == Region::Rom;
+    let rom =
+        Vec::from_iter((start..=u16::MAX).take_while(is_rom).map(|at| session.machine().peek(at)));
+    let code = if rom.is_empty() { code } else { &rom };
     // Source has to give every byte. A listing leaves out the empty ROM at each end.
     let (first, length) = if args.source || session.machine().is_bare_cpu() {
         (start, code.len())

@@ -6,6 +6,7 @@ mod common;
 mod cabinet;
 mod checking;
 mod debugging;
+mod family;
 mod homebrew;
 mod misreading;
 mod outputs;

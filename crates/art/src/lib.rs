@@ -78,9 +78,10 @@ pub struct Error {
 
 /// The name and contents of a file for each chip.
 pub fn export(roms: &Roms) -> Vec<(&'static str, Vec<u8>)> {
+    let video = roms.descrambled_video();
     vec![
-        ("tiles.png", sheet::write(&TILES, &roms.video.tiles)),
-        ("sprites.png", sheet::write(&SPRITES, &roms.video.sprites)),
+        ("tiles.png", sheet::write(&TILES, &video.tiles)),
+        ("sprites.png", sheet::write(&SPRITES, &video.sprites)),
         ("palette.txt", PALETTE.write(&roms.video.palette).into()),
         ("lookup.txt", LOOKUP.write(&roms.video.lookup).into()),
         ("waveforms.txt", WAVEFORMS.write(&roms.waveforms).into()),
@@ -90,15 +91,20 @@ pub fn export(roms: &Roms) -> Vec<(&'static str, Vec<u8>)> {
 /// Puts a file's art in a chip. What the file leaves out stays as it was, and after an error all
 /// of the chip does.
 pub fn import(roms: &mut Roms, chip: Chip, file: &[u8]) -> Result<(), Error> {
-    let mut bytes = chip.bytes_mut(roms).to_vec();
+    // Some boards scramble their graphics.
+    let mut plain = Roms::blank();
+    plain.video = roms.descrambled_video();
+    plain.waveforms = roms.waveforms;
+    let bytes = chip.bytes_mut(&mut plain);
     let outcome = match chip {
-        Chip::Tiles => sheet::read(&TILES, file, &mut bytes),
-        Chip::Sprites => sheet::read(&SPRITES, file, &mut bytes),
-        Chip::Palette => PALETTE.read(file, &mut bytes),
-        Chip::Lookup => LOOKUP.read(file, &mut bytes),
-        Chip::Waveforms => WAVEFORMS.read(file, &mut bytes),
+        Chip::Tiles => sheet::read(&TILES, file, bytes),
+        Chip::Sprites => sheet::read(&SPRITES, file, bytes),
+        Chip::Palette => PALETTE.read(file, bytes),
+        Chip::Lookup => LOOKUP.read(file, bytes),
+        Chip::Waveforms => WAVEFORMS.read(file, bytes),
     };
     outcome.map_err(|cause| Error { cause })?;
-    chip.bytes_mut(roms).copy_from_slice(&bytes);
+    roms.set_descrambled_video(&plain.video);
+    roms.waveforms = plain.waveforms;
     Ok(())
 }

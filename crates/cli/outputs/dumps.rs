@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use pacboard_files::{Booking, Gate, Kind, encode_png};
-use pacboard_machine::{Machine, Register, map};
+use pacboard_machine::{Machine, Register};
 use serde::Serialize;
 
 use super::Wav;
@@ -92,7 +92,9 @@ impl FrameFiles {
         let picture = machine.picture_so_far();
         let (width, _) = picture.size();
         self.picture.write(&encode_png(width, &picture.to_rgb())?)?;
-        self.ram.write(&Vec::from_iter(map::RAM.map(|address| machine.peek(address))))?;
+        self.ram.write(&Vec::from_iter(
+            machine.map().ram.clone().map(|address| machine.peek(address)),
+        ))?;
         // This comes last, so that a script which waits for it finds the other two.
         Ok(self.registers.write(&registers_as_json(machine)?)?)
     }

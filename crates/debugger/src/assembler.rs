@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use pacboard_files::parse_hex;
 use pacboard_machine::{Instruction, Register};
-use pacboard_symbols::Symbols;
+use pacboard_session::Session;
 
 use crate::language::{Arguments, Kind, closest};
 
@@ -63,14 +63,14 @@ enum Operand {
 pub(crate) fn assemble(
     arguments: &mut Arguments,
     address: u16,
-    symbols: &Symbols,
+    session: &Session,
 ) -> Result<Vec<u8>, String> {
     arguments.dollar = Some(address);
     let start = arguments.position();
     let mnemonic = arguments.take_token("an instruction")?.text.to_lowercase();
     match mnemonic.as_str() {
-        "defb" | "db" | "defm" => return read_data(arguments, symbols, byte),
-        "defw" | "dw" => return read_data(arguments, symbols, word),
+        "defb" | "db" | "defm" => return read_data(arguments, session, byte),
+        "defw" | "dw" => return read_data(arguments, session, word),
         _ => {}
     }
     let forms = Vec::from_iter(FORMS.iter().filter(|form| form.mnemonic == mnemonic));
@@ -81,7 +81,7 @@ pub(crate) fn assemble(
         };
         return Err(format!("`{mnemonic}` is not a Z80 instruction. {advice}"));
     }
-    let mut operands = read_operands(&mnemonic, arguments, symbols)?;
+    let mut operands = read_operands(&mnemonic, arguments, session)?;
     allow_other_spellings(&mnemonic, &mut operands);
 
     let mut first_error = None;
@@ -180,7 +180,7 @@ fn relative(target: i64, next: u16) -> Result<u8, String> {
 
 fn read_data(
     arguments: &mut Arguments,
-    symbols: &Symbols,
+    session: &Session,
     encode: fn(i64) -> Result<Vec<u8>, String>,
 ) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
@@ -190,7 +190,7 @@ fn read_data(
                 bytes.extend(text.bytes());
                 arguments.take_token("text")?;
             }
-            None => bytes.extend(encode(read_constant(arguments, symbols)?)?),
+            None => bytes.extend(encode(read_constant(arguments, session)?)?),
         }
         if !arguments.take(",") {
             return arguments.end().map(|()| bytes);
@@ -201,13 +201,13 @@ fn read_data(
 fn read_operands(
     mnemonic: &str,
     arguments: &mut Arguments,
-    symbols: &Symbols,
+    session: &Session,
 ) -> Result<Vec<Operand>, String> {
     let mut operands = Vec::new();
     if !arguments.is_empty() {
-        operands.push(read_operand(mnemonic, arguments, symbols)?);
+        operands.push(read_operand(mnemonic, arguments, session)?);
         while arguments.take(",") {
-            operands.push(read_operand(mnemonic, arguments, symbols)?);
+            operands.push(read_operand(mnemonic, arguments, session)?);
         }
     }
     arguments.end()?;
@@ -217,7 +217,7 @@ fn read_operands(
 fn read_operand(
     mnemonic: &str,
     arguments: &mut Arguments,
-    symbols: &Symbols,
+    session: &Session,
 ) -> Result<Operand, String> {
     let start = arguments.position();
     let is_branch = matches!(mnemonic, "jp" | "jr" | "call" | "djnz");
@@ -229,7 +229,7 @@ fn read_operand(
         return Ok(Operand::Name(first));
     }
     if first == "(" {
-        let operand = read_brackets(arguments, symbols)?;
+        let operand = read_brackets(arguments, session)?;
         arguments.expect(")")?;
         // Otherwise it only began an expression, as in `(3+4)*2`.
         if is_at_operand_end(arguments) {
@@ -240,27 +240,29 @@ fn read_operand(
     if is_branch {
         arguments.warn_if_next_is_meant_as_hex();
     }
-    read_constant(arguments, symbols).map(Operand::Number)
+    read_constant(arguments, session).map(Operand::Number)
 }
 
-fn read_brackets(arguments: &mut Arguments, symbols: &Symbols) -> Result<Operand, String> {
+fn read_brackets(arguments: &mut Arguments, session: &Session) -> Result<Operand, String> {
     let name = arguments.peek().filter(|token| token.kind == Kind::Word && is_register(token.text));
     let Some(register) = name.map(|token| token.text.to_lowercase()) else {
         arguments.warn_if_next_is_meant_as_hex();
-        return read_constant(arguments, symbols).map(Operand::Memory);
+        return read_constant(arguments, session).map(Operand::Memory);
     };
     arguments.take_token("a register")?;
     if arguments.peek().is_some_and(|next| next.is("+") || next.is("-")) {
-        return Ok(Operand::Indexed { register, offset: read_constant(arguments, symbols)? });
+        return Ok(Operand::Indexed { register, offset: read_constant(arguments, session)? });
     }
     Ok(Operand::Name(format!("({register})")))
 }
 
-fn read_constant(arguments: &mut Arguments, symbols: &Symbols) -> Result<i64, String> {
-    let formula = arguments.formula(symbols)?;
+fn read_constant(arguments: &mut Arguments, session: &Session) -> Result<i64, String> {
+    let formula = arguments.formula(session.symbols())?;
     formula.expression.constant().ok_or_else(|| {
         format!("`{}` is not a constant. Write a number or a symbol, or $ for here", formula.text)
-    })
+    })?;
+    // Where a register is depends on the board.
+    formula.expression.evaluate(session.machine())
 }
 
 fn is_register(word: &str) -> bool {

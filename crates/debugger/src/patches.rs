@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pacboard_machine::{AddOn, Machine, Region, Roms, Use, map};
+use pacboard_machine::{Machine, Region, Roms, Use};
 use pacboard_session::{Edit, Program};
 
 use crate::Debugger;
@@ -66,20 +66,14 @@ impl Debugger {
         };
         let mut roms = roms.clone();
         for patch in self.patches() {
+            if !roms.has_one_decoding() {
+                return Err(
+                    "patches cannot be exported for this board, which reads its scrambled chips \
+                    in more than one way. `save` keeps them in a state",
+                );
+            }
             for (address, byte) in (patch.address..).zip(patch.bytes) {
-                let offset = usize::from(address) % map::ROM.len();
-                match &mut roms.add_on {
-                    Some(AddOn::HighRom(high)) if !map::ROM.contains(&address) => {
-                        high[offset] = byte
-                    }
-                    None | Some(AddOn::HighRom(_)) => roms.program[offset] = byte,
-                    Some(_) => {
-                        return Err(
-                            "patches cannot be exported for a board with scrambled chips. \
-                            `save` keeps them in a state",
-                        );
-                    }
-                }
+                roms.write_program(address, byte, Use::Read);
             }
         }
         Ok(roms)

@@ -266,8 +266,11 @@ impl Launch {
     }
 
     /// The set's switches.
-    pub fn switches(&self) -> &'static [Switch] {
-        Panel::of(self.build.loaded.set.as_deref()).switches
+    pub fn switches(&self) -> Vec<Switch> {
+        let mut switches = Panel(self.build.loaded.controls).switches();
+        // A front end has a key for this one.
+        switches.retain(|switch| switch.name != "service-mode");
+        switches
     }
 }
 

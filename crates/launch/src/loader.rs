@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use pacboard_builtin::{Edition, Program as Builtin};
 use pacboard_files::{Gate, shown};
-use pacboard_machine::Roms;
+use pacboard_machine::{Controls, Roms, VideoRoms};
 use pacboard_roms::{Catalog, Source};
 use pacboard_session::Program;
 use pacboard_symbols::{FileStore, Symbols};
@@ -52,6 +52,7 @@ pub struct Loaded {
     /// Where it came from, unless it is built in.
     pub(crate) path: Option<PathBuf>,
     pub(crate) set: Option<String>,
+    pub(crate) controls: Controls,
     pub(crate) builtin: Option<Builtin>,
     has_original_chooser: bool,
 }
@@ -91,7 +92,8 @@ impl Loader {
         if let Program::Board(roms) = &mut loaded.program {
             for (art, path) in &self.options.art {
                 if let Some(name) = shown(path).strip_prefix(BUILTIN) {
-                    roms.video.tiles = builtin_tiles(*art, name)?;
+                    let tiles = builtin_tiles(*art, name)?;
+                    roms.set_descrambled_video(&VideoRoms { tiles, ..roms.descrambled_video() });
                 } else {
                     self.replace_art(roms, *art, path)?;
                     loaded.files.push(path.clone());
@@ -160,6 +162,7 @@ impl Loader {
             is_single_file: found.is_bare,
             notes: found.notes,
             set: found.set.or(set.as_ref().map(|name| name.to_lowercase())),
+            controls: found.controls,
             has_original_chooser: found.has_original_chooser,
         })
     }
@@ -259,6 +262,7 @@ impl Loaded {
             files: Vec::new(),
             path: None,
             set: None,
+            controls: Controls::default(),
             builtin: None,
             has_original_chooser: false,
         }

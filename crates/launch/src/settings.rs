@@ -20,13 +20,20 @@ impl Loaded {
         replay: Option<&Replay>,
         symbols: &Symbols,
     ) -> Result<Setup, Error> {
-        let panel = Panel::of(self.set.as_deref());
+        let panel = Panel(self.controls);
         let mut settings = Settings::default();
-        settings.inputs = panel.factory;
+        let factory = self.controls.factory_inputs();
+        settings.inputs = factory;
         if let Some(recorded) = replay.and_then(Replay::settings) {
             settings = recorded;
             // It may have been recorded with another program, which is wired or named otherwise.
-            settings.inputs.coins_swapped = panel.factory.coins_swapped;
+            settings.inputs.coins_swapped = factory.coins_swapped;
+            let hash = replay.and_then(Replay::roms_sha256);
+            if recorded.inputs.controls != factory.controls
+                && hash != Some(&hex::encode(self.program.sha256()))
+            {
+                settings.inputs = factory;
+            }
             if Traps::new(recorded.practice, symbols).is_err() {
                 settings.practice = Practice::default();
             }
@@ -83,17 +90,24 @@ impl Loaded {
                 "warning: {path} was recorded with different {what}, so it may not play the same"
             )
         };
-        differences.into_iter().map(warn).collect()
+        let missing = replay.missing_buttons(setup.settings.inputs.controls).join(", ");
+        let unheard = (!missing.is_empty()).then(|| {
+            format!("warning: {path} presses {missing}, which this cabinet does not have")
+        });
+        differences.into_iter().map(warn).chain(unheard).collect()
     }
 
     /// `lives=5, not lives=3`, if `these` settings are not `those`.
     pub(crate) fn difference(&self, these: &Settings, those: &Settings) -> Option<String> {
-        let panel = Panel::of(self.set.as_deref());
+        let panel = Panel(self.controls);
         let only_in = |one: &Settings, other: &Settings| {
             let mut words = words(&panel, one);
             words.retain(|word| !self::words(&panel, other).contains(word));
             if panel.unnamed_bits(&one.inputs) != panel.unnamed_bits(&other.inputs) {
                 words.push(format!("dsw1={:02X}", one.inputs.dsw1));
+                words.extend(
+                    (one.inputs.dsw2 != 0).then(|| format!("dsw2={:02X}", one.inputs.dsw2)),
+                );
             }
             words.join(" ")
         };
@@ -110,7 +124,7 @@ impl Loaded {
 fn words(panel: &Panel, settings: &Settings) -> Vec<String> {
     let model = if settings.model == Model::Mame { "model=mame" } else { "model=board" };
     let ram = settings.ram_seed.map_or("ram=zero".into(), |seed| format!("ram=random:{seed}"));
-    let switches = panel.switches.iter();
+    let switches = panel.switches().into_iter();
     let switches = switches.map(|it| format!("{}={}", it.name, it.current(&settings.inputs)));
     [model.into(), ram].into_iter().chain(switches).chain(settings.practice.names()).collect()
 }

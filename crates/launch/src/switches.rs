@@ -1,95 +1,39 @@
 //! The DIP switches, by name.
 
 use pacboard_files::{parse_hex, printable};
-use pacboard_machine::Inputs;
+use pacboard_machine::{self as machine, Controls, Inputs};
 
 use crate::Error;
 
 /// A setting that the operator makes with switches or solder pads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Switch {
     /// What `--dip` calls it.
     pub name: &'static str,
-    /// The names of its values, from 0 up.
-    pub values: &'static [&'static str],
-    wire: Wire,
+    /// The names of its values.
+    pub values: Vec<&'static str>,
+    wired: machine::Switch,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Wire {
-    /// As many bits of DSW1 as the values need, from this one up.
-    Dsw1 {
-        shift: u8,
-    },
-    Cocktail,
-    RackTest,
-}
-
-const COINAGE: Switch = Switch::in_dsw1("coinage", 0, &["free", "1c1c", "1c2c", "2c1c"]);
-const LIVES: Switch = Switch::in_dsw1("lives", 2, &["1", "2", "3", "5"]);
-const BONUS: Switch = Switch::in_dsw1("bonus", 4, &["10000", "15000", "20000", "none"]);
-const DIFFICULTY: Switch = Switch::in_dsw1("difficulty", 6, &["hard", "normal"]);
-const NAMES: Switch = Switch::in_dsw1("names", 7, &["alternate", "normal"]);
-const TWO_OR_THREE_LIVES: Switch = Switch::in_dsw1("lives", 2, &["2", "3"]);
-const CABINET: Switch =
-    Switch { name: "cabinet", values: &["upright", "cocktail"], wire: Wire::Cocktail };
-const RACK_TEST: Switch =
-    Switch { name: "rack-test", values: &["off", "on"], wire: Wire::RackTest };
 
 impl Switch {
-    const fn in_dsw1(name: &'static str, shift: u8, values: &'static [&'static str]) -> Self {
-        Self { name, values, wire: Wire::Dsw1 { shift } }
-    }
-
-    /// The value that it has in `inputs`.
+    /// The value that it has in `inputs`, which is `unknown` if its bits have no known meaning.
     pub fn current(&self, inputs: &Inputs) -> &'static str {
-        let index = match self.wire {
-            Wire::Dsw1 { shift } => inputs.dsw1 >> shift & self.mask(),
-            Wire::Cocktail => inputs.cocktail.into(),
-            Wire::RackTest => inputs.rack_test.into(),
-        };
-        self.values[usize::from(index)]
-    }
-
-    fn set(&self, inputs: &mut Inputs, index: u8) {
-        match self.wire {
-            Wire::Dsw1 { shift } => {
-                inputs.dsw1 = inputs.dsw1 & !(self.mask() << shift) | index << shift
-            }
-            Wire::Cocktail => inputs.cocktail = index == 1,
-            Wire::RackTest => inputs.rack_test = index == 1,
-        }
-    }
-
-    fn mask(&self) -> u8 {
-        self.values.len() as u8 - 1
+        self.wired.get(inputs).unwrap_or("unknown")
     }
 }
 
-/// One set's switches, and how they leave the factory.
-pub(crate) struct Panel {
-    pub(crate) switches: &'static [Switch],
-    pub(crate) factory: Inputs,
-}
+/// One set's switches.
+pub(crate) struct Panel(pub(crate) Controls);
 
 impl Panel {
-    pub(crate) fn of(set: Option<&str>) -> Self {
-        let mut factory = Inputs::default();
-        // Two bootlegs price each coin slot differently, which only `dsw1` can say.
-        let switches: &[Switch] = match set {
-            Some("pacmanpe") => {
-                factory.dsw1 = 0xCC;
-                factory.coins_swapped = true;
-                &[TWO_OR_THREE_LIVES, BONUS, CABINET, RACK_TEST]
-            }
-            Some("pacuman") => {
-                factory.dsw1 = 0xC8;
-                &[LIVES, BONUS, CABINET, RACK_TEST]
-            }
-            _ => &[COINAGE, LIVES, BONUS, DIFFICULTY, NAMES, CABINET, RACK_TEST],
+    pub(crate) fn switches(&self) -> Vec<Switch> {
+        let describe = |wired: machine::Switch| Switch {
+            name: wired.name(),
+            values: wired.values().collect(),
+            wired,
         };
-        Self { switches, factory }
+        self.0.switches().map(describe).collect()
     }
 
     /// Makes one `NAME=VALUE` change to `inputs`.
@@ -98,30 +42,43 @@ impl Panel {
         let refuse = |advice: String| Error::Option(format!("--dip {change}: {advice}"));
         let (name, value) = change.split_once('=').unwrap_or((&change, ""));
         let (name, value) = (name.trim(), value.trim());
-        if name == "dsw1" {
-            let byte = parse_hex(value);
-            inputs.dsw1 =
-                byte.ok_or_else(|| refuse("write a byte in hex, as in dsw1=C9".into()))?;
+        if self.banks().contains(&name) {
+            let bank = if name == "dsw1" { &mut inputs.dsw1 } else { &mut inputs.dsw2 };
+            *bank = parse_hex(value)
+                .ok_or_else(|| refuse(format!("write a byte in hex, as in {name}=C9")))?;
             return Ok(());
         }
-        let Some(switch) = self.switches.iter().find(|switch| switch.name == name) else {
-            let names: Vec<_> = self.switches.iter().map(|switch| switch.name).collect();
-            return Err(refuse(format!("this set's switches are {} and dsw1", names.join(", "))));
+        let Some(switch) = self.find(name) else {
+            let names = Vec::from_iter(self.0.switches().map(|switch| switch.name())).join(", ");
+            let banks = self.banks().join(" and ");
+            return Err(refuse(format!("this set's switches are {names} and {banks}")));
         };
-        let Some(index) = switch.values.iter().position(|own| *own == value) else {
-            return Err(refuse(format!("`{name}` can be {}", switch.values.join(", "))));
-        };
-        switch.set(inputs, index as u8);
+        let values = || Vec::from_iter(switch.values()).join(", ");
+        *inputs = switch
+            .set(*inputs, value)
+            .ok_or_else(|| refuse(format!("`{name}` can be {}", values())))?;
         Ok(())
     }
 
-    /// The bits of DSW1 that no switch has a name for.
-    pub(crate) fn unnamed_bits(&self, inputs: &Inputs) -> u8 {
-        let mut rest = *inputs;
-        for switch in self.switches {
-            switch.set(&mut rest, 0);
-        }
-        rest.dsw1
+    fn find(&self, name: &str) -> Option<machine::Switch> {
+        // Ms. Pac-Man ignores Pac-Man's `names`, but it has always been accepted there.
+        let inherited = (self.0.name() == "mspacman").then(Controls::default);
+        let mut switches = [self.0].into_iter().chain(inherited).flat_map(Controls::switches);
+        switches.find(|switch| switch.name() == name)
+    }
+
+    /// The names by which a whole bank is set.
+    fn banks(&self) -> &'static [&'static str] {
+        if self.0.factory_inputs().dsw2 == 0 { &["dsw1"] } else { &["dsw1", "dsw2"] }
+    }
+
+    /// The bits of each bank that no switch has a name for.
+    pub(crate) fn unnamed_bits(&self, inputs: &Inputs) -> [u8; 2] {
+        let clear = |rest: Inputs, switch: machine::Switch| {
+            switch.values().next().and_then(|first| switch.set(rest, first)).unwrap_or(rest)
+        };
+        let rest = self.0.switches().fold(*inputs, clear);
+        [rest.dsw1, rest.dsw2]
     }
 }
 
@@ -129,26 +86,44 @@ impl Panel {
 mod tests {
     use super::*;
 
-    fn dsw1(set: Option<&str>, changes: &[&str]) -> Option<u8> {
-        let panel = Panel::of(set);
-        let mut inputs = panel.factory;
+    fn changed(controls: &str, changes: &[&str]) -> Option<Inputs> {
+        let panel = Panel(Controls::named(controls).unwrap());
+        let mut inputs = panel.0.factory_inputs();
         changes.iter().try_for_each(|change| panel.change(&mut inputs, change)).ok()?;
-        Some(inputs.dsw1)
+        Some(inputs)
+    }
+
+    fn dsw1(controls: &str, changes: &[&str]) -> Option<u8> {
+        changed(controls, changes).map(|inputs| inputs.dsw1)
     }
 
     #[test]
     fn each_set_has_its_own_defaults_and_meanings() {
         assert_eq!(
-            [None, Some("pacmanpe"), Some("pacuman")].map(|set| dsw1(set, &[])),
+            ["pacman", "pacmanpe", "pacuman"].map(|set| dsw1(set, &[])),
             [0xC9, 0xCC, 0xC8].map(Some)
         );
         assert_eq!(
-            dsw1(None, &["Lives=5", "coinage=free", "bonus=20000", "difficulty=hard"]),
+            dsw1("pacman", &["Lives=5", "coinage=free", "bonus=20000", "difficulty=hard"]),
             Some(0xAC)
         );
-        assert_eq!(dsw1(None, &["dsw1=0FFh", "lives=1"]), Some(0xF3));
-        assert_eq!(dsw1(Some("pacmanpe"), &["lives=2"]), Some(0xC8));
-        assert_eq!(dsw1(Some("pacmanpe"), &["lives=5"]), None);
-        assert!(Panel::of(Some("pacmanpe")).factory.coins_swapped);
+        assert_eq!(dsw1("pacman", &["dsw1=0FFh", "lives=1"]), Some(0xF3));
+        assert_eq!(dsw1("pacman", &["dsw2=1"]), None);
+        assert_eq!(dsw1("mspacman", &["names=alternate"]), Some(0x49));
+        assert_eq!(
+            dsw1("pacmanpe", &["lives=2", "difficulty=hard", "coinage=2c1c-1c1c"]),
+            Some(0x8B)
+        );
+        assert_eq!(dsw1("pacmanpe", &["lives=5"]), None);
+        assert!(changed("pacmanpe", &[]).unwrap().coins_swapped);
+        assert_eq!(changed("pengo", &["lives=5", "difficulty=easy"]).unwrap().dsw2, 0xE0);
+    }
+
+    #[test]
+    fn the_last_word_on_a_cabinet_switch_in_a_bank_counts() {
+        let is_cocktail = |changes| changed("eyes", changes).unwrap().is_cocktail();
+        assert!(is_cocktail(&["dsw1=BB"]));
+        assert!(is_cocktail(&["dsw1=BB", "cabinet=cocktail"]));
+        assert!(!is_cocktail(&["dsw1=BB", "cabinet=upright"]));
     }
 }

@@ -117,6 +117,11 @@ impl Machine {
         self.board().video.shows_sprite(n)
     }
 
+    /// Whether the real board draws sprites 0 and 7, whatever the model does.
+    pub fn has_eight_sprites(&self) -> bool {
+        self.board().video.has_eight_sprites()
+    }
+
     /// The top left corner of sprite `n` in the upright picture. It can be off the edge.
     pub fn sprite_corner(&self, n: usize) -> (i32, i32) {
         self.board().video.sprite_corner(n)

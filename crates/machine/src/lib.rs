@@ -41,7 +41,7 @@ use flat::Flat;
 use hardware::Hardware;
 pub use map::{Map, Region, TileAddresses};
 pub use model::{Model, Timing};
-pub use roms::{AddOn, RomRegion, Roms};
+pub use roms::{AddOn, Origin, RomRegion, Roms};
 pub use state::Snapshot;
 pub use variant::Variant;
 pub use watch::{Access, Marks, Use};

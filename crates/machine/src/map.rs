@@ -58,6 +58,19 @@ pub struct Map {
     pub sprite_positions: Range<u16>,
     pub watchdog: u16,
     pub console: u16,
+    /// The address and name of each input port.
+    pub ports: &'static [(u16, &'static str)],
+    /// The name of each bit of the latch.
+    pub latch_names: [&'static str; 8],
+    /// The address and name of each register that only this board has.
+    pub more_registers: &'static [(u16, &'static str)],
+}
+
+impl Map {
+    /// Every board's map, with the plain board's first.
+    pub fn all() -> &'static [&'static Self] {
+        &crate::kits::MAPS
+    }
 }
 
 /// The plain board's map.
@@ -75,6 +88,18 @@ pub const PAC_MAN: Map = Map {
     sprite_positions: SPRITE_POSITIONS,
     watchdog: WATCHDOG,
     console: CONSOLE,
+    ports: &[(0x5000, "IN0"), (0x5040, "IN1"), (0x5080, "DSW1"), (0x50C0, "DSW2")],
+    latch_names: [
+        "IRQ_ENABLE",
+        "SOUND_ENABLE",
+        "LATCH_2",
+        "FLIP_SCREEN",
+        "LAMP_1",
+        "LAMP_2",
+        "COIN_LOCKOUT",
+        "COIN_COUNTER",
+    ],
+    more_registers: &[],
 };
 
 /// Where one tile of the screen is kept.

@@ -1,6 +1,7 @@
 //! The contents of the board's sockets.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use pacboard_memmap::RomBoard;
 use pacboard_video::{GraphicsBank, Turn, VideoRoms};
@@ -25,8 +26,20 @@ pub struct Roms {
     pub timing: Option<[u8; 256]>,
     /// How the monitor is mounted for these chips.
     pub turn: Turn,
+    /// The files that these chips came from, unless they are laid out as on one of the three usual
+    /// boards. The emulator never reads this; it lets the files be written out again.
+    pub origin: Option<Arc<Origin>>,
     /// The variant, unless it is one of the three that `add_on` alone describes.
     relative: Option<&'static Variant>,
+}
+
+/// A set's files, which can hold bytes that the board never reads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// The set's name.
+    pub set: String,
+    /// Each chip's name and contents.
+    pub files: Vec<(String, Vec<u8>)>,
 }
 
 /// A way of fitting more than 16 KiB of program.
@@ -116,8 +129,6 @@ impl Roms {
 
     /// A board of this variant whose chips hold only zeros.
     pub fn blank_for(variant: &'static Variant) -> Self {
-        let is_relative =
-            ![variant::PLAIN, variant::AUXILIARY, variant::HIGH_ROM].contains(variant);
         Self {
             program: [0; _],
             add_on: AddOn::blank(variant.sockets),
@@ -125,7 +136,8 @@ impl Roms {
             waveforms: [0; _],
             timing: None,
             turn: Turn::default(),
-            relative: is_relative.then_some(variant),
+            origin: None,
+            relative: (!variant.is_usual()).then_some(variant),
         }
     }
 
@@ -143,7 +155,8 @@ impl Roms {
     /// The contents of every chip that can affect a run, and then the variant's name if they do not
     /// imply it. States and replays store the hash of these.
     pub fn chips(&self) -> Vec<&[u8]> {
-        let Self { program, add_on, video, waveforms, relative, timing: _, turn: _ } = self;
+        let Self { program, add_on, video, waveforms, relative, timing: _, turn: _, origin: _ } =
+            self;
         let VideoRoms { tiles, sprites, palette, lookup } = video;
         let mut chips = vec![&program[..]];
         chips.extend(add_on.iter().flat_map(AddOn::chips));
@@ -210,6 +223,12 @@ impl Roms {
             _ => return false,
         }
         true
+    }
+
+    /// Whether each byte of the program decodes in one way only, so that a patch to what the CPU
+    /// reads can be put in the chips.
+    pub fn has_one_decoding(&self) -> bool {
+        !self.variant().cipher.has_views() && !matches!(self.add_on, Some(AddOn::Auxiliary { .. }))
     }
 
     /// [`video`](Self::video) in Pac-Man's layout, whatever this board's is.

@@ -114,6 +114,11 @@ impl Variant {
         self.name
     }
 
+    /// Whether it is the plain board, the auxiliary board or high ROM, with nothing else changed.
+    pub fn is_usual(&self) -> bool {
+        [PLAIN, AUXILIARY, HIGH_ROM].contains(self)
+    }
+
     /// Whether the CPU reads other bytes than the program chips hold. The auxiliary board's own
     /// three chips do not count.
     pub fn has_cipher(&self) -> bool {

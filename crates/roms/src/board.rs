@@ -1,12 +1,11 @@
-//! The kinds of board, and where each puts a set's chips in the machine's [`Roms`].
+//! The kinds of board: those that the machine emulates, and why it does not emulate the others.
 //!
-//! A set gives each chip a region and an offset, as MAME does. A new board is added here, and
-//! nowhere else in this crate: every match below names each board, so one that is forgotten does
-//! not compile.
+//! A set gives each chip a region and an offset, as MAME does. The machine knows which socket that
+//! is, so a new [`Variant`] needs only its rows in `known-sets.tsv`.
 
 use std::ops::Range;
 
-use pacboard_machine::{AddOn, Roms};
+use pacboard_machine::{RomRegion, Roms, Variant};
 
 // MAME's names for the regions.
 pub(crate) const PROGRAM: &str = "maincpu";
@@ -16,131 +15,107 @@ pub(crate) const SOUND: &str = "namco";
 
 /// The program ROM that every board has.
 pub(crate) const PROGRAM_SIZE: usize = 0x4000;
-// The add-ons' places in the program region.
+// The auxiliary board's places in the program region.
 pub(crate) const U5: Range<usize> = 0x8000..0x8800;
 pub(crate) const U6: Range<usize> = 0x9000..0xA000;
 pub(crate) const U7: Range<usize> = 0xB000..0xC000;
-pub(crate) const HIGH_ROM: Range<usize> = 0x8000..0xC000;
 /// Where the timing PROM lies in the sound region.
 pub(crate) const TIMING_OFFSET: usize = 0x100;
 /// How much of each region a set must fill for a board to run.
 pub(crate) const LEAST_LENGTHS: [(&str, usize); 4] =
     [(PROGRAM, 1), (GRAPHICS, 0x2000), (COLOURS, 0x120), (SOUND, TIMING_OFFSET)];
 
-/// How a set's program chips are wired.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// A board that is not emulated.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Obstacle {
+    board: &'static str,
+    pub(crate) reason: &'static str,
+}
+
+const fn obstacle(board: &'static str, reason: &'static str) -> Obstacle {
+    Obstacle { board, reason }
+}
+
+const UNKNOWN: Obstacle =
+    obstacle("other", "its manifest gives its board as `other`, or as one that is not known");
+
+#[rustfmt::skip]
+static OBSTACLES: &[Obstacle] = &[
+    UNKNOWN,
+    obstacle("alibaba", "its board moves the registers, and adds a mystery item's circuit that is not understood"),
+    obstacle("bigbucks", "its board reads question ROMs through the ports, which is not emulated"),
+    obstacle("birdiy", "its board moves the registers and turns the sprites, which is not emulated"),
+    obstacle("cannonbp", "its board has a sealed protection block and more RAM, which are not emulated"),
+    obstacle("clubpacm", "its board adds a latch and shares one port between two sticks, which is not emulated"),
+    obstacle("clubpacma", "its board adds a latch that the program reads back, which is not emulated"),
+    obstacle("crush5", "its board banks one large program chip and splits the graphics, which is not emulated"),
+    obstacle("jrpacmbl", "its board has Jr. Pac-Man's video at Pengo's addresses, which is not emulated"),
+    obstacle("mschamp", "its board banks two programs in one large program chip, which is not emulated"),
+    obstacle("mspactwin", "its board has an opcode cipher, a latch and mirrors of its own, which are not emulated"),
+    obstacle("numcrash", "its board has a memory map of its own with no mirrors, which is not emulated"),
+    obstacle("pengojpm", "it is Pengo on a Pac-Man board whose memory map is moved, which is not emulated"),
+    obstacle("pengomc1", "it is Pengo, scrambled, on a Pac-Man board whose memory map is moved, which is not emulated"),
+    obstacle("rocktrv2", "its board has banked question ROMs and protection, which are not emulated"),
+    obstacle("superabc", "its board has eight banks of program and graphics, and saved RAM, which are not emulated"),
+    obstacle("other-crushs", "its sound chip is an AY-3-8912, which is not emulated"),
+    obstacle("other-dremshpr", "its sound chip is an AY-3-8910, which is not emulated"),
+    obstacle("other-galaxian", "it was made for another game's board, Galaxian's, with different video and sound"),
+    obstacle("other-s2650", "its CPU is a Signetics 2650 and its sound chip an SN76496, which are not emulated"),
+    obstacle("other-schick", "it has a second Z80 and three AY-3-8910 sound chips, which are not emulated"),
+    obstacle("other-vanvan", "its sound chips are two SN76496, which are not emulated"),
+    obstacle("other-wc90", "it was made for another game's board, World Cup '90's, with three Z80s and a YM2608"),
+];
+
+/// What a set's chips go in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Board {
-    #[default]
-    Plain,
-    Auxiliary,
-    HighRom,
-    /// Different hardware, scrambling or protection.
-    Other,
+    Emulated(&'static Variant),
+    Other(&'static Obstacle),
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        Self::Emulated(&Variant::all()[0])
+    }
 }
 
 impl Board {
-    pub(crate) const ALL: [Self; 4] = [Self::Plain, Self::Auxiliary, Self::HighRom, Self::Other];
+    pub(crate) const UNKNOWN: Self = Self::Other(&UNKNOWN);
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        Variant::all().iter().map(Self::Emulated).chain(OBSTACLES.iter().map(Self::Other))
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::all().find(|board| board.name() == name)
+    }
 
     /// As a manifest writes it.
     pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::Plain => "plain",
-            Self::Auxiliary => "aux",
-            Self::HighRom => "high-rom",
-            Self::Other => "other",
+            Self::Emulated(variant) => variant.name(),
+            Self::Other(obstacle) => obstacle.board,
         }
     }
 
-    /// The offsets in the program region that the board's add-on has sockets for.
-    fn add_on_sockets(self) -> &'static [Range<usize>] {
-        match self {
-            Self::Auxiliary => &[U5, U6, U7],
-            Self::HighRom => &[HIGH_ROM],
-            Self::Plain | Self::Other => &[],
-        }
+    pub(crate) fn can_run(self) -> bool {
+        matches!(self, Self::Emulated(_))
     }
 
-    /// The board's add-on, filled from the whole program region.
-    fn add_on(self, program: &[u8]) -> Option<AddOn> {
-        fn chip<const SIZE: usize>(bytes: &[u8]) -> Box<[u8; SIZE]> {
-            Box::new(bytes.try_into().expect("a socket's range has its chip's size"))
-        }
-        match self {
-            Self::Auxiliary => Some(AddOn::Auxiliary {
-                u5: chip(&program[U5]),
-                u6: chip(&program[U6]),
-                u7: chip(&program[U7]),
-            }),
-            Self::HighRom => Some(AddOn::HighRom(chip(&program[HIGH_ROM]))),
-            Self::Plain | Self::Other => None,
-        }
+    /// Whether it is the plain board, the auxiliary board or high ROM.
+    pub(crate) fn is_usual(self) -> bool {
+        matches!(self, Self::Emulated(variant) if variant.is_usual())
     }
 }
 
-/// A board whose sockets are being filled.
-pub(crate) struct Assembly {
-    board: Board,
-    roms: Roms,
-    /// The program region, for the add-on's chips.
-    add_on_program: Vec<u8>,
-}
-
-impl Assembly {
-    /// Sockets that are not filled keep what `roms` has in them.
-    pub(crate) fn new(board: Board, roms: Roms) -> Self {
-        Self { board, roms, add_on_program: vec![0; HIGH_ROM.end] }
-    }
-
-    /// Like [`fit`], for the add-on's sockets too.
-    #[must_use]
-    pub(crate) fn fit(&mut self, region: &str, offset: usize, bytes: &[u8]) -> bool {
-        let end = offset.saturating_add(bytes.len());
-        let holds_it = |socket: &Range<usize>| socket.start <= offset && end <= socket.end;
-        if region == PROGRAM && self.board.add_on_sockets().iter().any(holds_it) {
-            self.add_on_program[offset..end].copy_from_slice(bytes);
-            return true;
-        }
-        fit(&mut self.roms, region, offset, bytes)
-    }
-
-    pub(crate) fn finish(mut self) -> Roms {
-        self.roms.add_on = self.board.add_on(&self.add_on_program);
-        self.roms
-    }
-}
-
-/// Copies a chip's bytes to this offset of this region of the main board. Returns whether there is
-/// a place for them all.
-#[must_use]
-pub(crate) fn fit(roms: &mut Roms, region: &str, offset: usize, bytes: &[u8]) -> bool {
-    let needs_timing = offset.saturating_add(bytes.len()) > TIMING_OFFSET;
-    let memories: Vec<&mut [u8]> = match region {
-        PROGRAM => vec![&mut roms.program],
-        GRAPHICS => vec![&mut roms.video.tiles, &mut roms.video.sprites],
-        COLOURS => vec![&mut roms.video.palette, &mut roms.video.lookup],
-        SOUND if needs_timing => vec![&mut roms.waveforms, roms.timing.get_or_insert([0; _])],
-        SOUND => vec![&mut roms.waveforms],
-        _ => Vec::new(),
+/// The bytes from this offset of this region to the end of their socket, if the board has one there.
+pub(crate) fn socket<'a>(roms: &'a mut Roms, region: &str, offset: usize) -> Option<&'a mut [u8]> {
+    let region = match region {
+        PROGRAM => RomRegion::Program,
+        GRAPHICS => RomRegion::Graphics,
+        COLOURS => RomRegion::Colours,
+        SOUND => RomRegion::Sound,
+        _ => return None,
     };
-    let cells = memories.into_iter().flatten().skip(offset);
-    let mut fitted = 0;
-    for (cell, &byte) in cells.zip(bytes) {
-        *cell = byte;
-        fitted += 1;
-    }
-    fitted == bytes.len()
-}
-
-/// The memories that make up a region, in order. Zeros stand in for a missing timing PROM.
-pub(crate) fn memories<'a>(roms: &'a Roms, region: &str) -> Vec<&'a [u8]> {
-    match region {
-        PROGRAM => {
-            let added = roms.add_on.iter().flat_map(AddOn::chips);
-            [&roms.program[..]].into_iter().chain(added).collect()
-        }
-        GRAPHICS => vec![&roms.video.tiles, &roms.video.sprites],
-        COLOURS => vec![&roms.video.palette, &roms.video.lookup],
-        SOUND => vec![&roms.waveforms, roms.timing.as_ref().unwrap_or(&[0; _])],
-        _ => Vec::new(),
-    }
+    roms.socket_mut(region, offset)
 }

@@ -6,7 +6,6 @@ use std::sync::{Arc, LazyLock};
 
 use pacboard_files::{self as files, printable};
 
-use crate::board::Board;
 use crate::image::Image;
 use crate::indexes::distinct;
 use crate::input::Input;
@@ -103,7 +102,7 @@ impl Catalog {
 
     /// The full name of the set called `name`, if it is known and can run.
     pub fn runnable_title(&self, name: &str) -> Option<&str> {
-        let set = self.sets().find(|set| set.is_called(name) && set.board != Board::Other)?;
+        let set = self.sets().find(|set| set.is_called(name) && set.board.can_run())?;
         Some(if set.description.is_empty() { &set.name } else { &set.description })
     }
 

@@ -10,9 +10,10 @@ use pacboard_files::{self as files, Gate, Kind, printable, shown};
 use pacboard_machine::{AddOn, Roms};
 use sha2::{Digest, Sha256};
 
+use crate::board::Board;
 use crate::limits::DUMP_LIMIT;
-use crate::set::Set;
-use crate::{Error, board, catalog};
+use crate::set::{Chip, Set};
+use crate::{Error, catalog};
 
 const RECORD_HEADING: &str = "# pacboard export 2";
 
@@ -36,24 +37,62 @@ pub enum Contents {
     Art,
 }
 
-/// The name of the MAME set that has the same sockets as `roms`, and each of its files.
+/// Like [`export_set`], for a caller that wants borrowed files.
 ///
-/// MAME insists on the 3M timing PROM but never reads it, so zeros stand in if there is none.
+/// A file that has to be put together, as a few of the relatives' do, is never freed.
 pub fn export(roms: &Roms) -> (&'static str, Vec<(&'static str, &[u8])>) {
-    let set = built_in(roms.add_on.as_ref().map_or("pacman", AddOn::set_name));
-    let mut files = Vec::new();
-    for region in set.chips.chunk_by(|a, b| a.region == b.region) {
-        let mut chips = region.iter();
-        for mut memory in board::memories(roms, &region[0].region) {
-            while !memory.is_empty()
-                && let Some(chip) = chips.next()
-            {
-                let bytes = memory.split_off(..chip.size).expect("the set's chips fit its board");
-                files.push((chip.name.as_str(), bytes));
-            }
-        }
+    let origins = roms.origin.iter().flat_map(|origin| &origin.files).map(|(_, file)| &file[..]);
+    let timing = roms.timing.as_ref().unwrap_or(&[0; _]);
+    let memories = Vec::from_iter(roms.chips().into_iter().chain(origins).chain([&timing[..]]));
+    let lend = |file: Vec<u8>| {
+        let mut pieces = memories.iter().flat_map(|memory| memory.chunks(file.len()));
+        pieces.find(|piece| **piece == file).unwrap_or_else(|| file.leak())
+    };
+    let (set, files) = export_set(roms);
+    (set, files.into_iter().map(|(name, file)| (name, lend(file))).collect())
+}
+
+/// The name of a MAME set that has the same board as `roms`, and each of its files.
+///
+/// MAME insists on the 3M timing PROM and on a few logic chips but never reads them, so zeros stand
+/// in for those that are not there.
+pub fn export_set(roms: &Roms) -> (&'static str, Vec<(&'static str, Vec<u8>)>) {
+    let set = set_for(roms);
+    let origin = roms.origin.as_deref().filter(|origin| set.is_called(&origin.set));
+    let original = |chip: &Chip| {
+        let mut files = origin.iter().flat_map(|origin| &origin.files);
+        let found = files.find(|(name, file)| *name == chip.name && file.len() == chip.size);
+        found.map_or_else(|| vec![0; chip.size], |(_, file)| file.clone())
+    };
+    let chips = || set.chips.iter().chain(&set.logic_chips);
+    let mut files = Vec::from_iter(chips().map(|chip| (chip.name.as_str(), original(chip))));
+
+    // Only what has changed is written back, so an unchanged set keeps its checksums.
+    let (mut now, mut loaded) = (roms.clone(), Roms::blank_for(roms.variant()));
+    for (chip, (_, file)) in set.chips.iter().zip(&files) {
+        _ = chip.load(file, &mut loaded);
+    }
+    for (chip, (_, file)) in set.chips.iter().zip(&mut files) {
+        chip.spans().for_each(|span| span.save(file, &mut now, &mut loaded, &chip.region));
     }
     (&set.name, files)
+}
+
+/// The set that `roms` came from, or else the one with most room on the same board.
+fn set_for(roms: &Roms) -> &'static Set {
+    let board = Board::Emulated(roms.variant());
+    let sets = catalog::built_in_sets().iter().filter(|set| set.board == board);
+    let is_origin = |set: &&Set| roms.origin.as_ref().is_some_and(|it| set.is_called(&it.set));
+    if let Some(set) = sets.clone().find(is_origin) {
+        return set;
+    }
+    if board.is_usual() {
+        return built_in(roms.add_on.as_ref().map_or("pacman", AddOn::set_name));
+    }
+    let room = |set: &Set| set.program().map(|chip| chip.size).sum::<usize>();
+    let best =
+        sets.rev().max_by_key(|set| (set.turn == roms.turn, room(set), set.name == board.name()));
+    best.expect("each variant has a set in the table")
 }
 
 fn built_in(name: &str) -> &'static Set {
@@ -63,7 +102,8 @@ fn built_in(name: &str) -> &'static Set {
 
 /// Writes a board's chips to `folder` under MAME's names, as [`export_files`] does.
 pub fn export_to(roms: &Roms, folder: &Path, gate: &Gate) -> Result<Exported, Error> {
-    let (set, chips) = export(roms);
+    let (set, files) = export_set(roms);
+    let chips = Vec::from_iter(files.iter().map(|(name, bytes)| (*name, &bytes[..])));
     export_files(&chips, Contents::Chips, folder, gate)?;
     Ok(Exported { set, chips: chips.len() })
 }

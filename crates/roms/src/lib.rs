@@ -43,6 +43,7 @@ mod search;
 mod set;
 mod sockets;
 mod source;
+mod steps;
 mod subfolders;
 mod survey;
 mod symptoms;
@@ -53,7 +54,7 @@ mod wording;
 
 pub use catalog::Catalog;
 pub use error::Error;
-pub use export::{Contents, Exported, export, export_files, export_to};
+pub use export::{Contents, Exported, export, export_files, export_set, export_to};
 pub use fault::{Diagnosis, Fault};
 pub use hashes::Hashes;
 pub use homebrew::{load_homebrew, load_homebrew_from, replace_chip, replace_chip_bytes};

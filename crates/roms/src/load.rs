@@ -1,11 +1,12 @@
 //! Puts a source's chips in a board's sockets.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use pacboard_files::{printable, shown, size};
-use pacboard_machine::Roms;
+use pacboard_machine::{Controls, Origin, Roms};
 
-use crate::board::{Assembly, Board, PROGRAM_SIZE};
+use crate::board::{Board, PROGRAM_SIZE};
 use crate::dump::Dump;
 use crate::fitting::{Evidence, Filling, Fitting};
 use crate::image::is_uniform;
@@ -29,6 +30,8 @@ pub struct Loaded {
     pub roms: Roms,
     /// The known set whose program this is, if it is one.
     pub set: Option<String>,
+    /// The cabinet's controls and switches. Its [`Controls::factory_inputs`] suit these chips.
+    pub controls: Controls,
     /// The chip that holds `$2966` is Pac-Man's or Puck Man's, so the original's symbols apply.
     pub has_original_chooser: bool,
     /// The file was a bare program, and everything else is a stand-in.
@@ -111,6 +114,7 @@ fn load_source(
         has_original_chooser: has_original_chooser(&roms, &survey.catalog),
         roms,
         set: fitting.knows_program().then(|| fitting.set.name.clone()),
+        controls: fitting.set.controls,
         is_bare: false,
         notes: notes(&survey.path, &fitting),
         files,
@@ -126,6 +130,7 @@ pub(crate) fn bare(roms: Roms, source: &Source, catalog: &Catalog, files: Vec<Pa
         has_original_chooser: has_original_chooser(&roms, catalog),
         roms,
         set: None,
+        controls: Controls::default(),
         is_bare: true,
         notes: Vec::from_iter(one_chip_note(source, catalog).filter(|_| files.len() <= 1)),
         files,
@@ -158,32 +163,45 @@ pub(crate) fn assemble(
     stand_ins: Option<&Roms>,
 ) -> Result<Roms, Error> {
     let (path, set) = (survey.path.clone(), fitting.set);
-    if set.board == Board::Other {
-        let name = format!("{} ({})", set.name, set.description).replace(" ()", "");
-        return Err(Error::Unsupported { path, set: name, reason: set.obstacle() });
-    }
+    let variant = match set.board {
+        Board::Emulated(variant) => variant,
+        Board::Other(obstacle) => {
+            let name = format!("{} ({})", set.name, set.description).replace(" ()", "");
+            return Err(Error::Unsupported { path, set: name, reason: obstacle.reason });
+        }
+    };
     let stand_ins = stand_ins.filter(|_| may_have_stand_ins(survey, fitting));
     let faults = faults(survey, fitting, stand_ins.is_some());
     if !faults.is_empty() {
         return Err(Error::Incomplete { path, set: set.name.clone(), faults });
     }
 
-    let mut assembly = Assembly::new(set.board, stand_ins.cloned().unwrap_or_else(Roms::blank));
+    let mut roms = Roms::blank_for(variant);
+    roms.turn = set.turn;
+    if let Some(stand_ins) = stand_ins {
+        roms.program = stand_ins.program;
+        roms.set_descrambled_video(&stand_ins.video);
+        roms.waveforms = stand_ins.waveforms;
+        roms.timing = stand_ins.timing;
+    }
+    let mut files = Vec::new();
     for (chip, filling) in fitting.filled() {
         let mut bytes = filling.image.bytes.clone();
         if is_short_prom(chip, filling) {
             bytes.resize(chip.size, 0);
         }
         // Only the timing PROM can be the wrong size here, and the board runs without it.
-        if bytes.len() == chip.size && !assembly.fit(&chip.region, chip.offset, &bytes) {
+        if bytes.len() == chip.size && !chip.load(&bytes, &mut roms) {
             let cause = format!(
                 "the board has no socket for {} of {}. Check its region, offset, size and board in the manifest",
                 chip.name, set.name
             );
             return Err(Error::Unfit { path, cause });
         }
+        files.push((chip.name.clone(), bytes));
     }
-    Ok(assembly.finish())
+    roms.origin = (!set.is_usual()).then(|| Arc::new(Origin { set: set.name.clone(), files }));
+    Ok(roms)
 }
 
 /// The board uses only the first half of the colour PROMs, so some people keep no more.
@@ -278,12 +296,20 @@ fn notes(path: &str, fitting: &Fitting) -> Vec<String> {
             suspects.join(", ")
         ));
     } else if !suspects.is_empty() && stood_in.is_empty() {
-        notes.push(format!("chips in {path} have unknown checksums, and were loaded by name"));
+        // Another board makes other sense of the same bytes, so the guess should be heard of.
+        let set = fitting.set;
+        let guess = if set.is_usual() { String::new() } else { format!(", as {}", set.name) };
+        notes.push(format!(
+            "chips in {path} have unknown checksums, and were loaded by name{guess}"
+        ));
     }
     notes
 }
 
 fn has_original_chooser(roms: &Roms, catalog: &Catalog) -> bool {
+    if roms.variant().has_cipher() {
+        return false;
+    }
     let originals = catalog.sets().filter(|set| ["pacman", "puckman"].contains(&&*set.name));
     originals.flat_map(|set| set.program()).any(|chip| {
         let span = chip.offset..chip.offset + chip.size;

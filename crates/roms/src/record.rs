@@ -45,6 +45,8 @@ impl Record {
             None => Set {
                 name: name.map_or(survey.name.clone(), printable),
                 board: fitting.as_ref().map(|fitting| fitting.set.board).unwrap_or_default(),
+                controls: fitting.as_ref().map(|fitting| fitting.set.controls).unwrap_or_default(),
+                turn: fitting.as_ref().map(|fitting| fitting.set.turn).unwrap_or_default(),
                 ..Set::default()
             },
         };

@@ -47,6 +47,9 @@ pub(crate) static SOCKETS: [Socket; 13] = [
 
 /// The label of the socket that holds `chip`, if it is one of the usual ones.
 pub(crate) fn label_of(chip: &Chip) -> Option<&'static str> {
+    if chip.has_no_label {
+        return None;
+    }
     let mut large_enough =
         SOCKETS.iter().filter(|socket| socket.region == chip.region && chip.size <= socket.size);
     large_enough.find_map(|socket| match chip.offset.checked_sub(socket.offset)? {

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use pacboard_files::shown;
 
-use crate::board::Board;
 use crate::dump::Dump;
 use crate::fitting::{Evidence, Fitting};
 use crate::image::Image;
@@ -21,7 +20,7 @@ use crate::{Catalog, Error, Source, names, search, subfolders};
 /// Where nothing else tells sets apart, these are the likeliest, and their layouts the usual ones.
 const USUAL: [&str; 4] = ["pacman", "puckman", "mspacman", "mspacmab"];
 /// More than the family has, and few enough that a contrived source is still quick.
-const SET_LIMIT: usize = 100;
+const SET_LIMIT: usize = 200;
 
 /// A source, or one board's folder in it, that has been read and searched.
 pub(crate) struct Survey<'a> {
@@ -60,6 +59,7 @@ struct Closeness {
     empty_sockets: Reverse<usize>,
     place_among_usual: Reverse<usize>,
     can_run: bool,
+    has_usual_board: bool,
     is_parent: bool,
 }
 
@@ -239,7 +239,7 @@ impl<'a> Survey<'a> {
         sets.retain(|fitting| fitting.knows_program() && fitting.set.describes_a_board());
         let preferences: [&dyn Fn(&Fitting) -> bool; 4] = [
             &|fitting| self.is_named_for(fitting.set),
-            &|fitting| fitting.set.board != Board::Other,
+            &|fitting| fitting.set.board.can_run(),
             &|fitting| fitting.missing().next().is_none(),
             &|fitting| fitting.is_sound(),
         ];
@@ -261,7 +261,7 @@ impl<'a> Survey<'a> {
         sets.retain(|set| set.describes_a_board());
         if self.wanted.is_none() || sets.is_empty() {
             let is_likely = |set: &&Set| {
-                set.board != Board::Other
+                set.board.can_run()
                     && set.describes_a_board()
                     && (USUAL.contains(&&*set.name)
                         || set.program().all(|chip| self.has_file_named(chip)))
@@ -275,7 +275,9 @@ impl<'a> Survey<'a> {
         });
         let best = fittings.rev().max_by_key(|fitting| {
             let faults = (wrong_sizes(fitting), fitting.missing().count());
-            (fitting.used().len(), Reverse(faults), self.closeness(fitting))
+            // Jump Shot's files are called 6e, 6f and so on, and so are those of much homebrew.
+            let is_plausible = fitting.set.is_usual() || self.is_named_for(fitting.set);
+            (fitting.used().len(), Reverse(faults), is_plausible, self.closeness(fitting))
         });
         best.filter(|fitting| fitting.filled().count() > 0)
     }
@@ -388,7 +390,8 @@ impl<'a> Survey<'a> {
             is_users_own: !set.is_built_in,
             empty_sockets: Reverse(fitting.empty_sockets().count()),
             place_among_usual: Reverse(place_among_usual.unwrap_or(USUAL.len())),
-            can_run: set.board != Board::Other,
+            can_run: set.board.can_run(),
+            has_usual_board: set.is_usual(),
             is_parent: set.parent.is_empty(),
         }
     }

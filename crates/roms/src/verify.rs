@@ -167,8 +167,8 @@ impl<'a> Reporter<'a> {
         if !set.describes_a_board() {
             notes.push("The manifest does not give this set a chip for every socket.".into());
         }
-        if set.board == Board::Other {
-            notes.push(format!("pacboard cannot run this set: {}.", set.obstacle()));
+        if let Board::Other(obstacle) = set.board {
+            notes.push(format!("pacboard cannot run this set: {}.", obstacle.reason));
         }
         let details = [&set.description, &set.manufacturer, &set.year].map(String::as_str);
         let roms = set.describes_a_board().then(|| load::assemble(survey, fitting, None));
@@ -195,7 +195,7 @@ impl<'a> Reporter<'a> {
         filling: Option<&Filling>,
     ) -> ChipReport {
         let dumps = fitting.dumps;
-        let label = sockets::label_of(chip).filter(|_| fitting.set.board != Board::Other);
+        let label = sockets::label_of(chip).filter(|_| fitting.set.board.can_run());
         let missing = ChipReport {
             name: chip.name.clone(),
             socket: label.map(str::to_uppercase),

@@ -73,7 +73,7 @@ pub(crate) fn words(buttons: Buttons) -> impl Iterator<Item = String> {
     held.map(|(name, _)| name.to_owned()).chain(port_bits)
 }
 
-/// Whether `word` is one of player 2's controls, which mame-oracle has no name for.
+/// Whether `word` is one of player 2's controls, which a replay keeps off its plain lines.
 pub(crate) fn is_of_player_2(word: &str) -> bool {
     ["up2", "down2", "left2", "right2"].contains(&word) || word.starts_with("p2-")
 }

@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::Path;
 
 use pacboard_files as files;
-use pacboard_machine::{Buttons, Register, Registers, Time, Timing};
+use pacboard_machine::{Buttons, Controls, Register, Registers, Time, Timing};
 
 use crate::button_names::{self, excerpt, missing_buttons, parse_buttons};
 use crate::{Edit, Error, Journal, Settings, Setup};
@@ -149,7 +149,7 @@ impl Replay {
         comments.fold(text, |text, (_, comment)| text + comment + "\n")
     }
 
-    /// How `setup` differs from what was recorded with or is needed, a line each.
+    /// How `setup` differs from what was recorded with, a line each.
     pub fn differences(&self, setup: &Setup) -> Vec<String> {
         let roms = self.roms.as_ref().filter(|roms| **roms != hex::encode(setup.program.sha256()));
         let roms = roms.map(|_| "was recorded with different ROMs".to_owned());
@@ -159,11 +159,13 @@ impl Replay {
         let settings = settings.map(|settings| {
             format!("was recorded with different settings ({settings}, not {})", setup.settings)
         });
+        roms.into_iter().chain(settings).collect()
+    }
+
+    /// The names of the buttons that it presses, and that a cabinet with these `controls` lacks.
+    pub fn missing_buttons(&self, controls: Controls) -> Vec<&'static str> {
         let pressed = self.journal.holds.values().fold(Buttons::NONE, |all, &held| all | held);
-        let missing = missing_buttons(pressed, setup.settings.inputs.controls);
-        let buttons = (!missing.is_empty())
-            .then(|| format!("presses {}, which this cabinet does not have", missing.join(", ")));
-        roms.into_iter().chain(settings).chain(buttons).collect()
+        missing_buttons(pressed, controls)
     }
 }
 

@@ -34,6 +34,11 @@ impl Video {
         drawn_sprites(self.settings.eight_sprites).contains(&n)
     }
 
+    /// Whether the real circuit draws sprites 0 and 7, whatever the settings say.
+    pub fn has_eight_sprites(&self) -> bool {
+        self.relative.as_ref().is_some_and(|relative| relative.eight_sprites)
+    }
+
     /// The top left corner of sprite `n` in the upright picture. It can be off the edge.
     pub fn sprite_corner(&self, n: usize) -> (i32, i32) {
         let top = raster::sprite_top(&self.positions, n, self.shifts_first_sprites());

@@ -153,11 +153,13 @@ impl Raster {
     }
 
     /// The flip is about to change, between the two halves of the tile that has just been fetched.
-    /// Its code and colour are latched already, but the ROM is read again for the second half.
+    /// Its code, its colour and the way that pixels are shifted out are latched already. But the
+    /// ROM is read again for the second half, at the address that the new flip gives.
     pub(crate) fn flip_second_half(&mut self, scene: &Scene, column: usize, y: usize) {
         let offset = scene.tile_at(column, y / 8);
         let flipped = Scene { flip: !scene.flip, ..*scene };
-        let strip = flipped.tile_strip(scene.ram[offset], offset, y);
+        let mut strip = flipped.tile_strip(scene.ram[offset], offset, y);
+        strip[4..].reverse();
         self.picture.lines[y][column][4..].copy_from_slice(&strip[4..]);
     }
 

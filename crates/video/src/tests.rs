@@ -37,10 +37,10 @@ impl History {
         };
         let t = (40 + y) * 192 + 33 + 4 * (x / 8);
         let code = self.at(place(t).0, t);
-        let (offset, ..) = place(t + 2);
+        let (offset, u, _) = place(t + 2);
         // The ROM is read for each half of the tile, with the flip as it is then.
-        let (_, u, v) = place(if x % 8 < 4 { t + 2 } else { t + 4 });
-        let byte = roms.tiles[16 * code + [8, 0][u / 4] + v];
+        let (_, half, v) = place(if x % 8 < 4 { t + 2 } else { t + 4 });
+        let byte = roms.tiles[16 * code + [8, 0][half / 4] + v];
         Self::index(roms, byte, u, self.at(0x400 + offset, t + 2))
     }
 

@@ -5,8 +5,11 @@ from pathlib import Path
 
 from .mame import OracleError
 
-BUTTONS = """up down left right coin1 coin2 start1 start2 service test
-    coin3 tilt button1 button2 button3 button4 button5 button6""".split()
+BUTTONS = [
+    *"up down left right coin1 coin2 start1 start2 service test".split(),
+    *"up2 down2 left2 right2 coin3 tilt".split(),
+    *(f"{player}button{number}" for player in ("", "p2-") for number in range(1, 7)),
+]
 PORT_BITS = re.compile(r"[A-Z][A-Z0-9]*:[0-9A-Fa-f]{2}")
 
 

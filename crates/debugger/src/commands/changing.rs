@@ -56,7 +56,7 @@ pub(super) fn set(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
 pub(super) fn asm(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let address = arguments.address(&debugger.session)?;
     arguments.take(",");
-    let bytes = assemble(arguments, address, debugger.session.symbols())?;
+    let bytes = assemble(arguments, address, &debugger.session)?;
     let machine = debugger.session.machine();
     if matches!(machine.region(address), Region::Registers | Region::Hole) {
         return Err(format!("${address:04X} is not ROM or RAM. Check the address").into());

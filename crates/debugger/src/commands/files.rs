@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use pacboard_files::{Kind, shown};
-use pacboard_machine::Picture;
 use pacboard_session::Journal;
 
 use super::Outcome;
@@ -48,7 +47,8 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
 
 pub(super) fn screenshot(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let picture = debugger.session.machine().picture_so_far();
-    Ok(debugger.gate.write_png(arguments.take_path()?, Picture::WIDTH, &picture.to_rgb())?)
+    let (width, _) = picture.size();
+    Ok(debugger.gate.write_png(arguments.take_path()?, width, &picture.to_rgb())?)
 }
 
 pub(super) fn trace(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {

@@ -1,6 +1,6 @@
 //! `profile` and `coverage`, which both replay some frames and then report on them.
 
-use pacboard_machine::map;
+use pacboard_machine::{Region, Use};
 use pacboard_session::Session;
 use pacboard_symbols::SourceFile;
 
@@ -57,7 +57,13 @@ fn coverage(profile: &Profile, session: &Session) -> Vec<String> {
     let mut lines = vec![format!("{count} instructions have run since frame {since}.")];
     lines.extend(symbols.sources().files().iter().map(|file| file_coverage(profile, file)));
     if symbols.sources().files().is_empty() {
-        let missed = map::ROM.filter(|&at| !profile.executed(at) && symbols.at(at).is_some());
+        let machine = session.machine();
+        let is_rom = |&at: &u16| {
+            machine.region(at) == Region::Rom && machine.first_mirror(at, Use::Execute) == at
+        };
+        let missed = (0..=u16::MAX)
+            .filter(is_rom)
+            .filter(|&at| !profile.executed(at) && symbols.at(at).is_some());
         lines.extend(missed.map(|address| format!("not run: {}", symbols.describe(address))));
     }
     lines

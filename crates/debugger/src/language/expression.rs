@@ -1,11 +1,15 @@
 //! Expressions: C's operators over numbers, symbols, registers and memory.
 
-use pacboard_machine::{Machine, Register, Time};
+use pacboard_machine::{Machine, Map, Register, Time};
+
+use crate::listing::hardware;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Expression {
     /// A number, or the value of a symbol.
     Number(i64),
+    /// The address of one of the board's registers, which depends on the board.
+    Hardware(&'static str),
     Register(Register),
     Counter(Counter),
     /// `[ADDR]`.
@@ -73,7 +77,8 @@ impl Expression {
         self.evaluate(machine).map(|value| value as u16)
     }
 
-    /// Its value, if that does not depend on the machine.
+    /// Its value, if that does not change as the machine runs. A register's name gives its
+    /// address on the first board that has it.
     pub(crate) fn constant(&self) -> Option<i64> {
         self.evaluate_on(None).ok()
     }
@@ -83,6 +88,13 @@ impl Expression {
         let machine = || machine.ok_or("it is not a constant");
         Ok(match self {
             Self::Number(number) => *number,
+            Self::Hardware(name) => {
+                let address = match machine() {
+                    Ok(machine) => hardware::address(machine.map(), name),
+                    Err(_) => Map::all().iter().find_map(|map| hardware::address(map, name)),
+                };
+                address.ok_or_else(|| format!("this board has no {name}"))?.into()
+            }
             Self::Register(register) => machine()?.registers().get(*register).into(),
             Self::Counter(counter) => counter.at(machine()?.now()) as i64,
             Self::Byte(address) => machine()?.peek(value(address)? as u16).into(),

@@ -75,7 +75,10 @@ fn number(word: &str, position: Position) -> Option<i64> {
 /// One of the program's symbols, or else a name that the disassembly gives.
 pub(super) fn read_symbol(name: &str, symbols: &Symbols) -> Result<Expression, String> {
     let value = symbols.value(name);
-    match value.or_else(|| hardware::address(name)).or_else(|| address_of_made_up_name(name)) {
+    if let Some(register) = hardware::find(name).filter(|_| value.is_none()) {
+        return Ok(Expression::Hardware(register));
+    }
+    match value.or_else(|| address_of_made_up_name(name)) {
         Some(value) => Ok(Expression::Number(value.into())),
         None => Err(unknown(name, symbols)),
     }

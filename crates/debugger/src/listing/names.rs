@@ -19,7 +19,7 @@ pub fn address_name(
 ) -> Option<String> {
     let first = machine.first_mirror(address, kind);
     let is_close = match machine.region(first) {
-        Region::Registers => return hardware::name(first, kind).map(String::from),
+        Region::Registers => return hardware::name(machine.map(), first, kind).map(String::from),
         Region::Rom => true,
         _ => {
             let start = symbols.nearest(first)?.value;

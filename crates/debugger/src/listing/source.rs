@@ -103,8 +103,8 @@ impl Listing<'_> {
         let name = instruction.word().filter(|_| row.target.is_some()).and_then(|word| {
             let kind = if instruction.writes_address() { Use::Write } else { Use::Read };
             let is_register = self.session.machine().region(word) == Region::Registers;
-            let register =
-                hardware::name(word, kind).filter(|_| is_register && instruction.uses_address());
+            let register = hardware::name(self.session.machine().map(), word, kind)
+                .filter(|_| is_register && instruction.uses_address());
             Some(names.give(word, register.map(String::from).or_else(|| self.label(word))?))
         });
         (instruction.text(|_| name.clone()), None)

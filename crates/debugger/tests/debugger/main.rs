@@ -4,6 +4,7 @@ mod assembling;
 mod calls;
 mod commands;
 mod expressions;
+mod family;
 mod hosting;
 mod listing;
 mod looking;

@@ -31,10 +31,24 @@ pub(crate) enum Cipher {
 /// One of the ways in which a cipher can decode the same byte. Most ciphers have only one.
 pub(crate) type View = usize;
 
-/// Sega's second view. The first is for data.
-const OPCODES: View = 1;
+// Sega's two views.
+pub(crate) const DATA: View = 0;
+pub(crate) const OPCODES: View = 1;
 
 impl Cipher {
+    /// Whether it has more than one view.
+    pub(crate) fn has_views(self) -> bool {
+        match self {
+            Self::Sega(_) | Self::Epos(_) => true,
+            Self::None
+            | Self::DataLines(_)
+            | Self::ExchangedA0A1
+            | Self::InvertedA7ToA0
+            | Self::Midway(_)
+            | Self::JrPacMan => false,
+        }
+    }
+
     /// The view that a use of the program gets at power-on.
     pub(crate) fn view(self, kind: Use) -> View {
         match self {

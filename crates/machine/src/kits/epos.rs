@@ -1,12 +1,11 @@
 //! Epos's add-on, for The Glob and its kin. Each `IN` steps a 4-bit counter, and counts 8 to B each
 //! pick a key for the whole program.
 
-use std::sync::Arc;
-
 use pacboard_bus::{Exchange, Time};
 use pacboard_memmap::{Select, UNDRIVEN};
 
 use super::Rewiring;
+use super::views::Views;
 use crate::Roms;
 use crate::board::Board;
 use crate::cipher::EposKeys;
@@ -16,7 +15,7 @@ const KEYS: u8 = 4;
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Epos {
     /// The program, under each key.
-    programs: Arc<[[u8; 0x4000]; KEYS as usize]>,
+    programs: Views,
     count_at_reset: u8,
     count: u8,
     key: u8,
@@ -24,7 +23,8 @@ pub(crate) struct Epos {
 
 impl Epos {
     pub(super) fn new(roms: &Roms, keys: &EposKeys) -> Self {
-        let programs = Arc::new(std::array::from_fn(|key| roms.deciphered(&roms.program, 0, key)));
+        let views = (0..KEYS).map(|key| roms.deciphered(&roms.program, 0, key.into()).into());
+        let programs = Views::new(views.collect(), keys.view_at_reset());
         let mut epos = Self { programs, count_at_reset: keys.count_at_reset, count: 0, key: 0 };
         epos.set_count(keys.count_at_reset);
         epos
@@ -43,7 +43,7 @@ impl Epos {
 impl Rewiring for Epos {
     fn peek(&self, board: &Board, address: u16) -> u8 {
         match Select::of_write(address) {
-            Select::Rom => self.programs[usize::from(self.key)][usize::from(address & 0x3FFF)],
+            Select::Rom => self.programs.read(self.key.into(), address & 0x3FFF),
             _ => board.memory.peek(address),
         }
     }
@@ -69,8 +69,6 @@ impl Rewiring for Epos {
     }
 
     fn patch_rom(&mut self, _: &mut Board, address: u16, data: u8) {
-        for program in Arc::make_mut(&mut self.programs) {
-            program[usize::from(address & 0x3FFF)] = data;
-        }
+        self.programs.patch(address & 0x3FFF, data);
     }
 }

@@ -21,12 +21,21 @@ use crate::{Roms, Use};
 const HIGH_ROM: u16 = 0x8000;
 const SCROLL: u16 = 0x5080;
 
-static MAP: Map = Map {
+pub(crate) static MAP: Map = Map {
     row_colours: 0x4000..0x4020,
     tile_codes: 0x4020..0x4780,
     tile_colours: 0x4780..0x4800,
     hole: 0..0,
     work_ram: 0x4800..0x4FF0,
+    ports: &[(0x5000, "IN0"), (0x5040, "IN1"), (0x5080, "DSW1")],
+    more_registers: &[
+        (0x5070, "PALETTE_BANK"),
+        (0x5071, "LOOKUP_BANK"),
+        (0x5073, "TILES_IN_FRONT"),
+        (0x5074, "TILE_BANK"),
+        (0x5075, "SPRITE_BANK"),
+        (SCROLL, "SCROLL"),
+    ],
     ..map::PAC_MAN
 };
 

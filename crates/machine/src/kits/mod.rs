@@ -7,6 +7,7 @@ mod jr_pacman;
 mod magic_brush;
 mod pengo;
 mod vectors;
+mod views;
 
 use pacboard_bus::{Exchange, Time};
 use pacboard_memmap::{Select, UNDRIVEN};
@@ -23,6 +24,9 @@ use jr_pacman::JrPacMan;
 use magic_brush::MagicBrush;
 use pengo::Pengo;
 use vectors::{AlteredVectors, MsPacManIi};
+
+/// Every map that a kit can have, with the plain board's first.
+pub(crate) static MAPS: [&Map; 3] = [&map::PAC_MAN, &pengo::MAP, &jr_pacman::MAP];
 
 /// All that a kit can change. Each method's default is the plain board.
 pub(crate) trait Rewiring {

@@ -9,14 +9,14 @@
 //! | `9080-90BF` | IN1 | |
 //! | `90C0-90FF` | IN0 | |
 
-use std::sync::Arc;
-
 use pacboard_bus::{Exchange, Time};
 use pacboard_memmap::{Output, Port, Select, UNDRIVEN};
 use pacboard_video::Banks;
 
 use super::Rewiring;
+use super::views::Views;
 use crate::board::Board;
+use crate::cipher::{DATA, OPCODES};
 use crate::map::Map;
 use crate::{Model, Roms, Use};
 
@@ -24,7 +24,7 @@ const PALETTE_BANK: u16 = 0x9042;
 const LOOKUP_BANK: u16 = 0x9046;
 const GRAPHICS_BANK: u16 = 0x9047;
 
-static MAP: Map = Map {
+pub(crate) static MAP: Map = Map {
     ram: 0x8000..0x9000,
     tile_codes: 0x8000..0x8400,
     tile_colours: 0x8400..0x8800,
@@ -38,13 +38,24 @@ static MAP: Map = Map {
     sprite_positions: 0x9020..0x9030,
     watchdog: 0x9070,
     console: 0x90A0,
+    ports: &[(0x9000, "DSW1"), (0x9040, "DSW0"), (0x9080, "IN1"), (0x90C0, "IN0")],
+    latch_names: [
+        "IRQ_ENABLE",
+        "SOUND_ENABLE",
+        "PALETTE_BANK",
+        "FLIP_SCREEN",
+        "COIN_COUNTER",
+        "COIN_COUNTER_2",
+        "LOOKUP_BANK",
+        "GRAPHICS_BANK",
+    ],
+    more_registers: &[],
 };
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Pengo {
     /// The program as opcode fetches see it, and as other reads do.
-    opcodes: Arc<Vec<u8>>,
-    data: Arc<Vec<u8>>,
+    program: Views,
     /// With a cipher, MAME can fetch opcodes only from ROM and work RAM.
     limits_fetches: bool,
 }
@@ -53,21 +64,18 @@ impl Pengo {
     pub(super) fn new(roms: &Roms, upper: &[u8; 0x4000], board: &mut Board) -> Self {
         board.memory.hole_mut().fill(0);
         board.vector = 0xFF;
-        let [opcodes, data] = [Use::Execute, Use::Read].map(|kind| {
-            let view = roms.variant().cipher.view(kind);
-            let halves =
-                [roms.deciphered(&roms.program, 0, view), roms.deciphered(upper, 0x4000, view)];
-            Arc::new(halves.concat())
+        let views = [DATA, OPCODES].map(|view| {
+            [roms.deciphered(&roms.program, 0, view), roms.deciphered(upper, 0x4000, view)].concat()
         });
         let limits_fetches = roms.variant().has_cipher() && board.settings.model == Model::Mame;
-        Self { opcodes, data, limits_fetches }
+        Self { program: Views::new(views.into(), DATA), limits_fetches }
     }
 }
 
 impl Rewiring for Pengo {
     fn peek(&self, board: &Board, address: u16) -> u8 {
         match address {
-            0x0000..0x8000 => self.data[usize::from(address)],
+            0x0000..0x8000 => self.program.read(DATA, address),
             0x8000..0x9000 => board.memory.ram()[usize::from(address & 0x0FFF)],
             0x9000..0x9040 => board.memory.port(Port::Dsw1),
             0x9040..0x9080 => board.memory.port(Port::Dsw2),
@@ -79,7 +87,7 @@ impl Rewiring for Pengo {
 
     fn peek_opcode(&self, board: &Board, address: u16) -> u8 {
         match address {
-            0x0000..0x8000 => self.opcodes[usize::from(address)],
+            0x0000..0x8000 => self.program.read(OPCODES, address),
             0x8000..0x8800 | 0x9000.. if self.limits_fetches => UNDRIVEN,
             _ => self.peek(board, address),
         }
@@ -139,9 +147,7 @@ impl Rewiring for Pengo {
     }
 
     fn patch_rom(&mut self, _: &mut Board, address: u16, data: u8) {
-        for view in [&mut self.opcodes, &mut self.data] {
-            Arc::make_mut(view)[usize::from(address)] = data;
-        }
+        self.program.patch(address, data);
     }
 
     fn last_written(&self, board: &Board, address: u16) -> Option<u8> {

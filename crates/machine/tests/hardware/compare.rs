@@ -1,6 +1,6 @@
 //! Holds the MAME model to MAME: the time and every register, RAM byte and pixel, at every frame.
 
-use pacboard_machine::{Button, Inputs, Machine, Model, Picture, Registers, Roms, Time};
+use pacboard_machine::{Button, Buttons, Inputs, Machine, Model, Picture, Registers, Roms, Time};
 
 use crate::oracle::{self, Frame, Recording};
 
@@ -13,7 +13,16 @@ pub fn agrees_with_mame(roms: &Roms, frames: u64) -> Recording {
 pub fn agrees_with_mame_holding(roms: &Roms, frames: u64, held: &[Vec<Button>]) -> Recording {
     let recording = oracle::record(roms, frames, held);
     let mut machine = Machine::new(roms, Model::Mame, Inputs::default());
-    let mut held = held.iter().map(|buttons| buttons.iter().copied().collect());
+    follow(&mut machine, &recording, held.iter().map(|buttons| buttons.iter().copied().collect()));
+    recording
+}
+
+/// Runs a machine from power-on beside MAME's `recording`, with the next of `held` in each frame.
+pub fn follow(
+    machine: &mut Machine,
+    recording: &Recording,
+    mut held: impl Iterator<Item = Buttons>,
+) {
     machine.hold(held.next().unwrap_or_default());
     for (number, theirs) in (1..).zip(&recording.frames) {
         // Rounding sometimes makes MAME end a frame one T-state early, but never more.
@@ -21,19 +30,18 @@ pub fn agrees_with_mame_holding(roms: &Roms, frames: u64, held: &[Vec<Button>]) 
         let early = theirs.time + 1 == edge;
         machine.run_until(if early { theirs.time } else { edge });
         assert_eq!(machine.now(), theirs.time, "the time at frame {number}");
-        same_registers(&machine, theirs.registers, number);
+        same_registers(machine, theirs.registers, number);
         same_ram(machine.ram(), &theirs.ram, number);
-        let finished = if early { idled_to_the_edge(&machine) } else { machine.clone() };
+        let finished = if early { idled_to_the_edge(machine) } else { machine.clone() };
         same_picture(finished.picture(), theirs, number);
 
         if let Some(buttons) = held.next() {
             machine.hold(buttons);
         }
         if early {
-            interrupt_early(&mut machine, finished);
+            interrupt_early(machine, finished);
         }
     }
-    recording
 }
 
 fn same_registers(machine: &Machine, theirs: Registers, frame: u64) {
@@ -48,17 +56,17 @@ fn same_registers(machine: &Machine, theirs: Registers, frame: u64) {
 
 fn same_ram(ours: &[u8], theirs: &[u8], frame: u64) {
     assert_eq!(ours.len(), theirs.len());
-    for (address, (ours, theirs)) in (0x4000..).zip(ours.iter().zip(theirs)) {
-        assert_eq!(ours, theirs, "the byte at {address:04X} at frame {frame}");
+    for (address, (ours, theirs)) in (0..).zip(ours.iter().zip(theirs)) {
+        assert_eq!(ours, theirs, "byte {address:03X} of RAM at frame {frame}");
     }
 }
 
 /// Asserts that every pixel is as MAME drew it.
 pub fn same_picture(ours: &Picture, theirs: &Frame, frame: u64) {
-    let ours = ours.to_rgb();
+    let ((width, _), ours) = (ours.size(), ours.to_rgb());
     assert_eq!(ours.len(), theirs.rgb.len());
     for (at, (ours, theirs)) in ours.chunks(3).zip(theirs.rgb.chunks(3)).enumerate() {
-        let (x, y) = (at % Picture::WIDTH, at / Picture::WIDTH);
+        let (x, y) = (at % width, at / width);
         assert_eq!(ours, theirs, "the pixel at {x}, {y} at frame {frame}");
     }
 }

@@ -19,8 +19,11 @@ mod script;
 // Tests
 mod add_ons;
 mod checks;
+mod family;
+mod fpga;
 mod instructions;
 mod original;
+mod relatives;
 mod sound;
 mod video;
 mod wiring;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Cursor;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -27,6 +28,10 @@ pub struct Recording {
     pub frames: Vec<Frame>,
     /// At 96 kHz.
     pub sound: Vec<i16>,
+    /// What every address reads as after the last frame.
+    pub space: Vec<u8>,
+    /// The same for opcode fetches, on a board where they differ.
+    pub opcodes: Option<Vec<u8>>,
 }
 
 /// MAME at the end of a frame.
@@ -39,28 +44,38 @@ pub struct Frame {
 
 /// Runs `frames` frames. `held[n]` is held from frame n on, and the last of them to the end.
 pub fn record(roms: &Roms, frames: u64, held: &[Vec<Button>]) -> Recording {
+    record_frames(roms, 1..=frames, &inputs_file(held))
+}
+
+/// Runs to the last of `frames` with this inputs file, and keeps only those frames.
+pub fn record_frames(roms: &Roms, frames: RangeInclusive<u64>, inputs: &str) -> Recording {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
-    let (set, files) = pacboard_roms::export(roms);
+    let (set, files) = pacboard_roms::export_set(roms);
     fs::create_dir(folder.join("roms")).unwrap();
     for (name, bytes) in files {
         fs::write(folder.join("roms").join(name), bytes).unwrap();
     }
-    fs::write(folder.join("inputs"), inputs_file(held)).unwrap();
+    fs::write(folder.join("inputs"), inputs).unwrap();
 
-    let every_frame: Vec<_> = (1..=frames).map(|frame| frame.to_string()).collect();
+    let every_frame: Vec<_> = frames.clone().map(|frame| frame.to_string()).collect();
     let output = Command::new("python3")
         .arg(script())
-        .args(["roms", "--set", set, "--inputs", "inputs", "--out", "."])
-        .args(["--frames", &frames.to_string(), "--dump-frames", &every_frame.join(",")])
+        .args(["roms", "--set", set, "--inputs", "inputs", "--out", ".", "--dump-space"])
+        .args(["--frames", &frames.end().to_string(), "--dump-frames", &every_frame.join(",")])
         .current_dir(folder)
         .output()
         .expect("mame-oracle needs python3");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 
-    let mut frames: Vec<_> = (1..=frames).map(|frame| read_frame(folder, frame)).collect();
+    let mut frames: Vec<_> = frames.map(|frame| read_frame(folder, frame)).collect();
     count_from_power_on(&mut frames);
-    Recording { frames, sound: read_sound(&folder.join("audio.wav")) }
+    Recording {
+        frames,
+        sound: read_sound(&folder.join("audio.wav")),
+        space: fs::read(folder.join("space.bin")).unwrap(),
+        opcodes: fs::read(folder.join("opcodes.bin")).ok(),
+    }
 }
 
 fn script() -> PathBuf {
@@ -106,11 +121,18 @@ fn read_frame(folder: &Path, frame: u64) -> Frame {
         halt: number("halt") != 0,
         ..Registers::default()
     };
-    let png = Cursor::new(read("frame", "png").unwrap());
-    let mut png = png::Decoder::new(png).read_info().unwrap();
+    let rgb = decode_png(&read("frame", "png").unwrap());
+    Frame { time: Time(number("tstates")), registers, ram: read("ram", "bin").unwrap(), rgb }
+}
+
+/// The pixels of an RGB picture.
+pub fn decode_png(file: &[u8]) -> Vec<u8> {
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut png = decoder.read_info().unwrap();
     let mut rgb = vec![0; png.output_buffer_size().unwrap()];
     png.next_frame(&mut rgb).unwrap();
-    Frame { time: Time(number("tstates")), registers, ram: read("ram", "bin").unwrap(), rgb }
+    rgb
 }
 
 /// MAME's count of T-states starts again at each watchdog reset, just after a frame is sampled.

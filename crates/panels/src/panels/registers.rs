@@ -156,7 +156,10 @@ fn board(ui: &mut Ui, view: &View) {
         ("Beam", format!("line {} + {} T{blank}", now.line(), tstates % LINE_TSTATES)),
         ("T-states", tstates.to_string()),
         ("Elapsed", view.before.map_or("0".into(), |before| elapsed(before.time, now))),
-        ("Watchdog", format!("{} of 16 frames", machine.watchdog_count())),
+        (
+            "Watchdog",
+            format!("{} of {} frames", machine.watchdog_count(), machine.watchdog_limit()),
+        ),
         ("CPU", cpu.into()),
     ];
     ui.spacing_mut().item_spacing.y = 2.0;

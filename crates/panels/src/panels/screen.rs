@@ -1,7 +1,7 @@
 //! The screen as the beam has drawn it, with the ghosts' reasons on it, and the tile map behind it.
 
 use egui::{Color32, ScrollArea, Ui};
-use pacboard_machine::{LINE_TSTATES, Machine, Output, Time, VBLANK_LINES, map};
+use pacboard_machine::{BeamLine, LINE_TSTATES, Machine, Output, TileAddresses, Time, Turn};
 use pacboard_view::Overlays;
 
 use super::ghosts::choose_who_is_on_the_maze;
@@ -41,7 +41,7 @@ pub(super) fn screen(ui: &mut Ui, view: &mut View) {
         }
         if let Some([column, row]) = shown.hovered_cell(ui, TILE) {
             if machine.output(Output::FlipScreen) {
-                inspect(view, &shown, map::COLUMNS - 1 - column, map::ROWS - 1 - row);
+                inspect(view, &shown, width / TILE - 1 - column, height / TILE - 1 - row);
             } else {
                 inspect(view, &shown, column, row);
             }
@@ -64,10 +64,10 @@ fn overlays(on_maze: OnMaze) -> Overlays {
 pub(super) fn tile_map(ui: &mut Ui, view: &mut View) {
     let machine = view.machine();
     let pixel = |x, y| {
-        let address = map::tile_address(x / TILE, y / TILE);
-        machine.tile_pixel(machine.peek(address), machine.peek(map::colour_address(address)), x, y)
+        let tile = machine.tile_at(x / TILE, y / TILE);
+        machine.tile_pixel(machine.peek(tile.code), machine.peek(tile.colour), x, y)
     };
-    centred(ui, Bitmap::new([map::COLUMNS * TILE, map::ROWS * TILE], pixel), |ui, shown| {
+    centred(ui, Bitmap::new(machine.picture().size().into(), pixel), |ui, shown| {
         if let Some([column, row]) = shown.hovered_cell(ui, TILE) {
             inspect(view, &shown, column, row);
         }
@@ -86,20 +86,25 @@ fn centred(ui: &mut Ui, bitmap: Bitmap, decorate: impl FnOnce(&Ui, Shown)) {
     });
 }
 
-/// The monitor lies on its side, so scan lines run down the screen, and follow from right to left.
+/// Most monitors lie on their side, so that scan lines run down the screen.
 fn beam(ui: &Ui, machine: &Machine, shown: &Shown, [width, height]: [usize; 2]) {
-    let now @ Time(tstates) = machine.now();
-    let Some(line) = now.line().checked_sub(VBLANK_LINES) else { return };
-    let x = (width - 1).saturating_sub(line as usize);
-    let y = PIXELS_PER_TSTATE * (tstates % LINE_TSTATES).saturating_sub(FIRST_TILE) as usize;
-    ui.painter().rect_filled(shown.area([x, 0], [1, height]), 0.0, Color32::from_white_alpha(140));
-    let spot = shown.area([x, y.min(height - 1)], [1, 1]).expand(2.0);
-    ui.painter().rect_filled(spot, 0.0, theme::ACCENT);
+    let Time(tstates) = machine.now();
+    let drawn = PIXELS_PER_TSTATE * (tstates % LINE_TSTATES).saturating_sub(FIRST_TILE) as usize;
+    let (line, spot) = match machine.beam_line() {
+        None => return,
+        Some(BeamLine::Row(y)) => (shown.area([0, y], [width, 1]), [drawn.min(width - 1), y]),
+        Some(BeamLine::Column(x)) => {
+            let drawn = drawn.min(height - 1);
+            let runs_up = machine.picture().turn() == Turn::Anticlockwise;
+            (shown.area([x, 0], [1, height]), [x, if runs_up { height - 1 - drawn } else { drawn }])
+        }
+    };
+    ui.painter().rect_filled(line, 0.0, Color32::from_white_alpha(140));
+    ui.painter().rect_filled(shown.area(spot, [1, 1]).expand(2.0), 0.0, theme::ACCENT);
 }
 
 fn inspect(view: &mut View, shown: &Shown, column: usize, row: usize) {
-    let address = map::tile_address(column, row);
-    let colour = map::colour_address(address);
+    let TileAddresses { code: address, colour } = view.machine().tile_at(column, row);
     let text = format!(
         "Column {column}, row {row}\n${address:04X}: tile ${:02X}\n${colour:04X}: colour ${:02X}",
         view.machine().peek(address),

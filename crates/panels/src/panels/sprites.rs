@@ -1,7 +1,7 @@
 //! Each sprite's shape, registers and place on the screen.
 
 use egui::{ScrollArea, Sense, Ui, vec2};
-use pacboard_machine::map;
+use pacboard_machine::{Turn, map};
 
 use super::graphics::chequer;
 use crate::canvas::Bitmap;
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
 
 fn sprite(ui: &mut Ui, view: &mut View, number: usize) {
     let machine = view.machine();
-    let address = map::SPRITES.start + 2 * number as u16;
+    let address = machine.map().sprites.start + 2 * number as u16;
     let [attributes, colour] = machine.peek_word(address).to_le_bytes();
     let pixel = |x, y| machine.sprite_pixel(attributes, colour, x, y).unwrap_or(chequer(x, y));
     let shown = Shown::new(ui, Bitmap::new([SIDE; 2], pixel), vec2(2.0 * ROW, 2.0 * ROW));
@@ -47,15 +47,20 @@ fn sprite(ui: &mut Ui, view: &mut View, number: usize) {
 
     let response = shown.response | words;
     if response.hovered() {
-        let position = map::SPRITE_POSITIONS.start + 2 * number as u16;
+        let position = machine.map().sprite_positions.start + 2 * number as u16;
         let written = |address| {
             format!("${address:04X} = ${:02X}", machine.last_written(address).unwrap_or_default())
+        };
+        let (y_grows, x_grows) = match machine.picture().turn() {
+            Turn::Clockwise => ("to the left", "upwards"),
+            Turn::Anticlockwise => ("to the right", "downwards"),
+            Turn::Level => ("downwards", "to the left"),
         };
         let mut lines = vec![
             format!("${address:04X}: shape and flips"),
             format!("${:04X}: colour", address + 1),
-            format!("{}: Y, which grows to the left", written(position)),
-            format!("{}: X, which grows upwards", written(position + 1)),
+            format!("{}: Y, which grows {y_grows}", written(position)),
+            format!("{}: X, which grows {x_grows}", written(position + 1)),
         ];
         if !machine.shows_sprite(number) {
             lines.push("A real board does not draw this sprite. --model mame does".into());

@@ -1,7 +1,7 @@
 //! The sound chip's three voices.
 
 use egui::{Color32, Rect, Ui, pos2, vec2};
-use pacboard_machine::{Output, Voice, map};
+use pacboard_machine::{Output, Voice};
 
 use crate::theme::{self, ROW};
 use crate::view::View;
@@ -12,7 +12,13 @@ const NOTES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A",
 pub(super) fn show(ui: &mut Ui, view: &View) {
     let is_on = view.machine().output(Output::SoundEnable);
     let state = if is_on { "enabled" } else { "disabled" };
-    hint(ui, format!("Sound is {state} (${:04X})", map::LATCH.start + Output::SoundEnable as u16));
+    hint(
+        ui,
+        format!(
+            "Sound is {state} (${:04X})",
+            view.machine().map().latch.start + Output::SoundEnable as u16
+        ),
+    );
     let height = (ui.available_height() / 3.0 - 4.0).clamp(3.0 * ROW, 160.0);
     for (number, voice) in (1..).zip(view.machine().voices()) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));

@@ -1,81 +1,106 @@
-//! The table of built-in sets. Every start of the program reads it, so it has a reader of its own
-//! that relies on its exact form. A test holds it to what the general reader makes of the table.
+//! Reads `known-sets.tsv`. It is an ordinary manifest, but every run that loads chips waits for it,
+//! so it gets a reader that makes no allowance for how people save files.
 
-use super::LOGIC_REGION;
-use super::cells::parse_board;
-use crate::Checksums;
-use crate::set::{Chip, Set};
+use pacboard_machine::{Controls, Turn};
+
+use super::is_logic_region;
+use crate::board::Board;
+use crate::set::{Checksums, Chip, Set, turn_of};
+use crate::steps::Step;
 
 const TABLE: &str = include_str!("../../known-sets.tsv");
-const VALID: &str = "the table is valid";
 
 pub(crate) fn sets() -> Vec<Set> {
-    let mut sets: Vec<Set> = Vec::new();
+    let mut sets = Vec::new();
     for row in TABLE.lines().skip(1) {
-        let [
-            name,
-            parent,
-            description,
-            year,
-            manufacturer,
-            region,
-            offset,
-            size,
-            file,
-            crc32,
-            sha1,
-            board,
-        ] = cells(row);
-        if sets.last().is_none_or(|set| set.name != name) {
-            sets.push(Set {
-                name: name.into(),
-                parent: parent.into(),
-                description: description.into(),
-                year: year.into(),
-                manufacturer: manufacturer.into(),
-                board: parse_board(board).expect(VALID),
-                chips: Vec::new(),
-                is_built_in: true,
-            });
-        }
-        let chip = Chip {
-            name: file.into(),
-            region: region.into(),
-            offset: usize::from_str_radix(&offset["0x".len()..], 16).expect(VALID),
-            size: size.parse().expect(VALID),
-            checksums: Checksums {
-                crc32: Some(u32::from_be_bytes(hash(crc32))),
-                sha1: Some(hash(sha1)),
-                sha256: None,
-            },
-        };
-        let chips = &mut sets.last_mut().expect(VALID).chips;
-        if region != LOGIC_REGION && !chips.contains(&chip) {
-            chips.push(chip);
-        }
+        add_row(&mut sets, row).expect("the table is valid");
     }
+    sets.iter_mut().for_each(Set::settle_labels);
     sets
 }
 
-fn cells<const COUNT: usize>(row: &str) -> [&str; COUNT] {
-    let mut rest = row;
-    [(); COUNT].map(|()| {
-        let length = rest.bytes().position(|byte| byte == b'\t').unwrap_or(rest.len());
-        let cell = &rest[..length];
-        rest = rest.get(length + 1..).unwrap_or_default();
-        cell
-    })
+fn add_row(sets: &mut Vec<Set>, row: &str) -> Option<()> {
+    let [
+        name,
+        parent,
+        description,
+        year,
+        manufacturer,
+        region,
+        offset,
+        size,
+        file,
+        crc32,
+        sha1,
+        board,
+        load,
+        rotate,
+        inputs,
+    ] = cells(row);
+    if sets.last().is_none_or(|set| set.name != name) {
+        let board = Board::named(board)?;
+        sets.push(Set {
+            name: name.into(),
+            parent: parent.into(),
+            description: description.into(),
+            year: year.into(),
+            manufacturer: manufacturer.into(),
+            board,
+            controls: if board.can_run() { Controls::named(inputs)? } else { Controls::default() },
+            turn: if board.can_run() { turn_of(rotate)? } else { Turn::default() },
+            is_built_in: true,
+            ..Set::default()
+        });
+    }
+    let (set, size) = (sets.last_mut()?, size.parse().ok()?);
+    let chip = Chip {
+        name: file.into(),
+        region: region.into(),
+        offset: usize::from_str_radix(offset.strip_prefix("0x")?, 16).ok()?,
+        size,
+        checksums: Checksums {
+            crc32: Some(u32::from_be_bytes(from_hex(crc32))),
+            sha1: Some(from_hex(sha1)),
+            sha256: None,
+        },
+        steps: Step::parse_all(load, size)?,
+        has_no_label: false,
+    };
+    if is_logic_region(region) { &mut set.logic_chips } else { &mut set.chips }.push(chip);
+    Some(())
 }
 
-fn hash<const SIZE: usize>(digits: &str) -> [u8; SIZE] {
-    let digit =
-        |place: usize| char::from(digits.as_bytes()[place]).to_digit(16).expect(VALID) as u8;
-    std::array::from_fn(|index| (digit(2 * index) << 4) | digit(2 * index + 1))
+fn cells<const N: usize>(row: &str) -> [&str; N] {
+    let (mut cells, mut count, mut start) = ([""; N], 0, 0);
+    for (end, _) in row.bytes().enumerate().filter(|&(_, byte)| byte == b'\t') {
+        cells[count] = &row[start..end];
+        count += 1;
+        start = end + 1;
+    }
+    cells[count] = &row[start..];
+    cells
 }
 
-#[test]
-fn the_general_reader_agrees() {
-    let mut expected = super::parse("known-sets.tsv", TABLE, &[]).unwrap();
-    expected.iter_mut().for_each(|set| set.is_built_in = true);
-    assert!(sets() == expected);
+/// From lower-case hex.
+fn from_hex<const N: usize>(text: &str) -> [u8; N] {
+    let nibble = |digit: u8| (digit & 0x0F) + 9 * (digit >> 6);
+    let (mut bytes, (pairs, _)) = ([0; N], text.as_bytes().as_chunks());
+    for (byte, &[high, low]) in bytes.iter_mut().zip(pairs) {
+        *byte = nibble(high) << 4 | nibble(low);
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_reads_as_any_manifest_would() {
+        let general = crate::manifest::parse("known-sets.tsv", TABLE, &[]).unwrap();
+        assert_eq!(general.len(), 156);
+        for (general, own) in general.into_iter().zip(sets()) {
+            assert_eq!(general, Set { is_built_in: false, logic_chips: Vec::new(), ..own });
+        }
+    }
 }

@@ -1,10 +1,13 @@
 //! The single values of a manifest.
 
 use pacboard_files::{parse_hex, printable, strip_hex_mark};
+use pacboard_machine::{Controls, Turn, Variant};
 
 use crate::Checksums;
 use crate::board::Board;
 use crate::limits::DUMP_LIMIT;
+use crate::set::turn_of;
+use crate::steps::Step;
 
 /// What a spreadsheet may put between thousands, or before decimals.
 const DIGIT_SEPARATORS: [char; 7] = [',', '.', ' ', '\'', '\u{A0}', '\u{202F}', '\u{2019}'];
@@ -21,11 +24,30 @@ fn invalid(column: &str, cell: &str, expected: &str) -> String {
 
 pub(super) fn parse_board(cell: &str) -> Result<Board, String> {
     if cell.is_empty() {
-        return Ok(Board::Plain);
+        return Ok(Board::default());
     }
-    let named = Board::ALL.into_iter().find(|board| column_key(board.name()) == column_key(cell));
-    let choices = || format!("one of {}", Board::ALL.map(Board::name).join(", "));
+    let named = Board::all().find(|board| column_key(board.name()) == column_key(cell));
+    let choices = || {
+        let names = Vec::from_iter(Variant::all().iter().map(Variant::name));
+        format!("one of {}, other", names.join(", "))
+    };
     named.ok_or_else(|| invalid("board", cell, &choices()))
+}
+
+pub(super) fn parse_controls(cell: &str) -> Result<Controls, String> {
+    let choices =
+        || format!("one of {}", Vec::from_iter(Controls::all().map(Controls::name)).join(", "));
+    Controls::named(&cell.to_ascii_lowercase()).ok_or_else(|| invalid("`inputs`", cell, &choices()))
+}
+
+pub(super) fn parse_turn(cell: &str) -> Result<Turn, String> {
+    let degrees = decimal(cell).and_then(|degrees| turn_of(&degrees.to_string()));
+    degrees.ok_or_else(|| invalid("`rotate`", cell, "0, 90 or 270"))
+}
+
+pub(super) fn parse_steps(cell: &str, size: usize) -> Result<Vec<Step>, String> {
+    let expected = "steps such as 800+400@1000, in hex and within the file's size";
+    Step::parse_all(cell, size).ok_or_else(|| invalid("`load`", cell, expected))
 }
 
 /// Sockets start at round addresses, which tells a bare `1000` (hex) from a bare `4096` (decimal).

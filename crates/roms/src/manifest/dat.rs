@@ -3,7 +3,7 @@
 use pacboard_files::{parse_hex, printable};
 
 use super::cells::{parse_checksums, parse_size};
-use super::{CHIP_LIMIT, CHIP_TOTAL_LIMIT, LOGIC_REGION, Mistake, add_chip, place_by_names};
+use super::{CHIP_LIMIT, CHIP_TOTAL_LIMIT, Mistake, add_chip, is_logic_region, place_by_names};
 use crate::board::Board;
 use crate::limits::DUMP_LIMIT;
 use crate::names;
@@ -69,7 +69,7 @@ impl Game {
     pub(super) fn add_rom(&mut self, rom: &Rom) -> Result<(), String> {
         let checksums = parse_checksums(&rom.crc, &rom.sha1, &rom.sha256)?;
         // A chip that nobody has dumped has no checksum.
-        if checksums == Default::default() || rom.region == LOGIC_REGION || rom.size == "0" {
+        if checksums == Default::default() || is_logic_region(&rom.region) || rom.size == "0" {
             return Ok(());
         }
         if rom.name.is_empty() {
@@ -87,6 +87,7 @@ impl Game {
             offset: offset.unwrap_or(0) as usize,
             size: parse_size(&rom.size)?,
             checksums,
+            ..Chip::default()
         });
         Ok(())
     }
@@ -106,15 +107,18 @@ impl Game {
         let implied = place_by_names(&mut chips);
         set.board = match namesake {
             Some(known) => known.board,
-            None if self.is_from_mame => Board::Other,
+            None if self.is_from_mame => Board::UNKNOWN,
             None => implied,
         };
-        for chip in chips {
+        set.take_cabinet(built_in);
+        for mut chip in chips {
+            set.take_steps(&mut chip, built_in);
             // Two names may mention one socket. The second is then checked without it.
             if add_chip(&mut set, chip.clone()).is_err() {
                 set.chips.push(Chip { region: String::new(), offset: 0, ..chip });
             }
         }
+        set.settle_labels();
         set
     }
 }

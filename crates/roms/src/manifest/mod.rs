@@ -34,8 +34,11 @@ const XML_LIMIT: usize = 512 << 20;
 const CHIP_TOTAL_LIMIT: usize = 10_000;
 /// Chips in one set.
 const CHIP_LIMIT: usize = 64;
-/// MAME's region for logic chips, which hold no data that a board reads.
-const LOGIC_REGION: &str = "plds";
+
+/// Whether MAME keeps logic chips in `region`. They hold no data that a board reads.
+pub(crate) fn is_logic_region(region: &str) -> bool {
+    ["plds", "epos_pal10h8", "gdp02_prom"].iter().any(|logic| region.eq_ignore_ascii_case(logic))
+}
 
 /// What is wrong with a manifest, and where.
 struct Mistake {
@@ -74,7 +77,7 @@ pub(crate) fn parse(path: &str, text: &str, built_in: &[Set]) -> Result<Vec<Set>
     } else if clrmamepro::recognise(text) {
         clrmamepro::parse(text, built_in)
     } else if let Some(table) = Table::find(text, name) {
-        table.and_then(|table| table.sets())
+        table.and_then(|table| table.sets(built_in))
     } else {
         list::parse(name, text).map(|set| vec![set])
     };
@@ -85,8 +88,11 @@ fn add_chip(set: &mut Set, chip: Chip) -> Result<(), String> {
     if set.chips.contains(&chip) {
         return Ok(());
     }
-    let rival = set.chips.iter().find(|other| other.shares_socket(&chip));
-    if let Some(rival) = rival.filter(|_| set.board != Board::Other) {
+    // Chips with steps can share an offset: two PROMs may each give one nibble.
+    let is_whole = |chip: &Chip| chip.steps.is_empty();
+    let is_rival = |other: &&Chip| other.shares_socket(&chip) && is_whole(other) && is_whole(&chip);
+    let rival = set.chips.iter().find(is_rival);
+    if let Some(rival) = rival.filter(|_| set.board.can_run()) {
         let names = format!("{} and {}", rival.name, chip.name);
         return Err(format!("{names} are in the same socket. Correct or remove one"));
     }
@@ -111,5 +117,5 @@ fn place_by_names(chips: &mut [Chip]) -> Board {
         }
     }
     let is_auxiliary = names.iter().any(|name| sockets::mentions(name, "u5"));
-    if is_auxiliary { Board::Auxiliary } else { Board::Plain }
+    Board::named("aux").filter(|_| is_auxiliary).unwrap_or_default()
 }

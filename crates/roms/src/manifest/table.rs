@@ -4,7 +4,10 @@ use csv::StringRecord;
 use pacboard_files::printable;
 use unicode_normalization::UnicodeNormalization;
 
-use super::cells::{column_key, parse_board, parse_checksums, parse_offset, parse_size};
+use super::cells::{
+    column_key, parse_board, parse_checksums, parse_controls, parse_offset, parse_size,
+    parse_steps, parse_turn,
+};
 use super::{CHIP_TOTAL_LIMIT, Mistake, add_chip};
 use crate::set::{Chip, Set};
 use crate::{names, sockets};
@@ -25,6 +28,9 @@ pub(super) const COLUMNS: [&str; 13] = [
     "board",
     "sha256",
 ];
+
+/// The columns that only an unusual set needs.
+pub(super) const MORE_COLUMNS: [&str; 3] = ["load", "rotate", "inputs"];
 
 /// The header is looked for in this many lines.
 const TITLE_LIMIT: usize = 50;
@@ -77,7 +83,7 @@ impl<'a> Table<'a> {
         let header = reader.headers().map_err(unreadable)?.clone();
         let keys = Vec::from_iter(header.iter().map(column_key));
         let is_twice = |column: &&str| keys.iter().filter(|key| key == column).count() > 1;
-        if let Some(column) = COLUMNS.into_iter().find(is_twice) {
+        if let Some(column) = COLUMNS.into_iter().chain(MORE_COLUMNS).find(is_twice) {
             let cause = format!("there are two `{column}` columns. Remove one");
             return Err(Mistake::new(title_lines + 1, cause));
         }
@@ -117,14 +123,15 @@ impl<'a> Table<'a> {
         cells.get(0).is_some_and(|first| first.trim_start().starts_with('#'))
             || ["file", "offset", "crc32", "sha1", "sha256"].iter().all(|it| cell(it).is_empty())
             || ["file", "size"].iter().all(|column| cell(column).eq_ignore_ascii_case(column))
-            || cell("region").eq_ignore_ascii_case(super::LOGIC_REGION)
+            || super::is_logic_region(cell("region"))
     }
 
-    pub(super) fn sets(&self) -> Result<Vec<Set>, Mistake> {
+    /// `built_in` supplies what the table leaves out about those sets.
+    pub(super) fn sets(&self, built_in: &[Set]) -> Result<Vec<Set>, Mistake> {
         let mut sets = Vec::new();
         for row in &self.rows {
             if let Some(name) = &row.set {
-                self.add_row(&mut sets, name, &row.cells)
+                self.add_row(&mut sets, name, &row.cells, built_in)
                     .map_err(|cause| Mistake::new(row.line, cause))?;
             }
         }
@@ -132,26 +139,52 @@ impl<'a> Table<'a> {
             let line = self.title.lines().count() + 1;
             return Err(Mistake::new(line, "no chip follows the header. Add a row for each"));
         }
+        sets.iter_mut().for_each(Set::settle_labels);
         Ok(sets)
     }
 
-    fn add_row(&self, sets: &mut Vec<Set>, name: &str, cells: &StringRecord) -> Result<(), String> {
-        let chip = self.chip(cells)?;
-        if let Some(set) = sets.iter_mut().rfind(|set| set.is_called(name)) {
-            return add_chip(set, chip);
+    fn add_row(
+        &self,
+        sets: &mut Vec<Set>,
+        name: &str,
+        cells: &StringRecord,
+        built_in: &[Set],
+    ) -> Result<(), String> {
+        let mut chip = self.chip(cells)?;
+        let index = match sets.iter().rposition(|set| set.is_called(name)) {
+            Some(index) => index,
+            None => {
+                sets.push(self.empty_set(name, cells, built_in)?);
+                sets.len() - 1
+            }
+        };
+        if chip.steps.is_empty() {
+            sets[index].take_steps(&mut chip, built_in);
         }
-        let text = |column| printable(self.cell(cells, column));
-        sets.push(Set {
+        add_chip(&mut sets[index], chip)
+    }
+
+    fn empty_set(&self, name: &str, cells: &StringRecord, built_in: &[Set]) -> Result<Set, String> {
+        let cell = |column| self.cell(cells, column);
+        let mut set = Set {
             name: name.into(),
-            parent: text("parent"),
-            description: text("description"),
-            year: text("year"),
-            manufacturer: text("manufacturer"),
-            board: parse_board(self.cell(cells, "board"))?,
-            chips: vec![chip],
-            is_built_in: false,
-        });
-        Ok(())
+            parent: printable(cell("parent")),
+            description: printable(cell("description")),
+            year: printable(cell("year")),
+            manufacturer: printable(cell("manufacturer")),
+            board: parse_board(cell("board"))?,
+            ..Set::default()
+        };
+        set.take_cabinet(built_in);
+        // A board that cannot run may have a cabinet that is not known either.
+        let is_given = |column| !cell(column).is_empty() && set.board.can_run();
+        if is_given("inputs") {
+            set.controls = parse_controls(cell("inputs"))?;
+        }
+        if is_given("rotate") {
+            set.turn = parse_turn(cell("rotate"))?;
+        }
+        Ok(set)
     }
 
     fn chip(&self, cells: &StringRecord) -> Result<Chip, String> {
@@ -162,7 +195,9 @@ impl<'a> Table<'a> {
             offset: 0,
             size: parse_size(cell("size"))?,
             checksums: parse_checksums(cell("crc32"), cell("sha1"), cell("sha256"))?,
+            ..Chip::default()
         };
+        chip.steps = parse_steps(cell("load"), chip.size)?;
         if chip.name.is_empty() || chip.checksums == Default::default() {
             let cause = "a chip needs a `file` and at least one of `crc32`, `sha1` and `sha256`";
             return Err(cause.into());

@@ -1,13 +1,13 @@
 //! Writes sets as a table.
 
-use super::table::{COLUMNS, Table};
+use super::table::{COLUMNS, MORE_COLUMNS, Table};
 use super::{clrmamepro, parse, xml};
-use crate::set::{Chip, Set};
+use crate::set::{Chip, Set, TURNS};
 use crate::{Error, names};
 
 /// A manifest of these sets.
 pub(crate) fn text_of(sets: &[Set]) -> String {
-    let header = Vec::from(COLUMNS.map(String::from));
+    let header = Vec::from_iter(columns_for(sets).map(String::from));
     let rows = sets.iter().flat_map(|set| rows(set, &header));
     table_text(b'\t', [header.clone()].into_iter().chain(rows))
 }
@@ -27,9 +27,11 @@ pub(crate) fn update(path: &str, text: &str, new: &Set) -> Result<String, Error>
         return Ok(text_of(&sets));
     };
     let table = table.map_err(|mistake| mistake.in_file(path))?;
-    let added = COLUMNS.into_iter().filter(|column| !table.keys.iter().any(|key| key == column));
+    let needed = columns_for(std::slice::from_ref(new));
+    let added = needed.filter(|column| !table.keys.iter().any(|key| key == column));
     let keys = Vec::from_iter(table.keys.iter().cloned().chain(added.clone().map(String::from)));
-    let header = Vec::from_iter(table.header.iter().chain(added).map(String::from));
+    let header =
+        Vec::from_iter(table.header.iter().map(String::from).chain(added.map(String::from)));
 
     let others =
         table.rows.iter().filter(|row| !row.set.as_ref().is_some_and(|it| new.is_called(it)));
@@ -44,6 +46,12 @@ pub(crate) fn update(path: &str, text: &str, new: &Set) -> Result<String, Error>
     });
     let rows = [header].into_iter().chain(kept).chain(rows(new, &keys));
     Ok(format!("{}{}", table.title, table_text(table.separator, rows)))
+}
+
+fn columns_for(sets: &[Set]) -> impl Iterator<Item = &'static str> + Clone + use<> {
+    let is_unusual = |set: &Set| set.board.can_run() && !set.is_usual();
+    let needs_more = sets.iter().any(is_unusual);
+    COLUMNS.into_iter().chain(MORE_COLUMNS.into_iter().filter(move |_| needs_more))
 }
 
 fn rows(set: &Set, columns: &[String]) -> Vec<Vec<String>> {
@@ -67,6 +75,11 @@ fn cell(set: &Set, chip: &Chip, column: &str) -> String {
         "crc32" => checksums.crc32.map(|crc32| format!("{crc32:08x}")).unwrap_or_default(),
         "sha1" => checksums.sha1.map(hex::encode).unwrap_or_default(),
         "sha256" => checksums.sha256.map(hex::encode).unwrap_or_default(),
+        "load" => Vec::from_iter(chip.steps.iter().map(ToString::to_string)).join(" "),
+        "rotate" => {
+            TURNS.iter().filter(|&&(_, turn)| turn == set.turn).map(|&(name, _)| name).collect()
+        }
+        "inputs" => set.controls.name().into(),
         _ => String::new(),
     }
 }

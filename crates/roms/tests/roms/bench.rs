@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use pacboard_machine::{AddOn, Roms};
+use pacboard_machine::{AddOn, Roms, Variant};
 use pacboard_roms::{Catalog, ChipReport, Error, Loaded, Report, Source, Status};
 use sha2::Digest;
 
@@ -19,6 +19,8 @@ pub struct Chip {
     pub region: String,
     pub offset: usize,
     pub bytes: Vec<u8>,
+    /// Its cell in the `load` column.
+    pub steps: String,
 }
 
 #[derive(Clone)]
@@ -29,12 +31,22 @@ pub struct Set {
     pub chips: Vec<Chip>,
 }
 
-/// The 75 sets with random bytes in their chips. Sets share a stand-in where they share a chip.
+/// The sets that MAME lists under Puck Man and Ms. Pac-Man, as [`every_set`] has them.
 pub fn family() -> Vec<Set> {
+    let is_kin = |name: &str| ["puckman", "mspacman"].contains(&name);
+    every_set().into_iter().filter(|set| is_kin(&set.name) || is_kin(&set.parent)).collect()
+}
+
+/// The 156 sets with random bytes in their chips. Sets share a stand-in where they share a chip.
+pub fn every_set() -> Vec<Set> {
+    let is_logic =
+        |row: &&str| ["\tplds\t", "\tepos_pal", "\tgdp02_prom\t"].iter().any(|it| row.contains(it));
     let mut sets: Vec<Set> = Vec::new();
-    for row in KNOWN_SETS.lines().skip(1).filter(|row| !row.contains("\tplds\t")) {
+    for row in KNOWN_SETS.lines().skip(1).filter(|row| !is_logic(row)) {
         let cells: Vec<_> = row.split('\t').collect();
-        let [name, parent, _, _, _, region, offset, size, file, crc32, _, board] = cells[..] else {
+        let [name, parent, _, _, _, region, offset, size, file, crc32, _, board, steps, _, _] =
+            cells[..]
+        else {
             panic!("{row}")
         };
         if sets.last().is_none_or(|set| set.name != name) {
@@ -46,14 +58,15 @@ pub fn family() -> Vec<Set> {
             bytes.iter_mut().for_each(|byte| *byte &= 0x0F);
         }
         let offset = usize::from_str_radix(&offset[2..], 16).unwrap();
-        let chip = Chip { name: file.into(), region: region.into(), offset, bytes };
+        let chip =
+            Chip { name: file.into(), region: region.into(), offset, bytes, steps: steps.into() };
         sets.last_mut().unwrap().chips.push(chip);
     }
     sets
 }
 
 pub fn set(name: &str) -> Set {
-    family().into_iter().find(|set| set.name == name).unwrap()
+    every_set().into_iter().find(|set| set.name == name).unwrap()
 }
 
 pub fn random(seed: u64, size: usize) -> Vec<u8> {
@@ -79,24 +92,26 @@ impl Set {
         self.chips.iter().map(line).collect()
     }
 
-    /// Checks that each chip's bytes are where MAME's table puts them.
+    pub fn can_run(&self) -> bool {
+        Variant::named(&self.board).is_some()
+    }
+
+    /// Checks that each chip's bytes are where MAME's table puts them. Those that are loaded in
+    /// steps, and Pengo's, are left to the comparison with MAME itself.
     pub fn assert_in(&self, roms: &Roms) {
+        assert_eq!(roms.variant().name(), self.board, "{}", self.name);
         let mut program = roms.program.to_vec();
         program.resize(0x8000, 0);
-        let board = match &roms.add_on {
-            None => "plain",
-            Some(AddOn::HighRom(high)) => {
-                program.extend(&high[..]);
-                "high-rom"
-            }
+        match &roms.add_on {
+            None => {}
+            Some(AddOn::HighRom(high)) => program.extend(&high[..]),
+            Some(AddOn::JrPacMan { .. } | AddOn::Pengo { .. }) => return,
             Some(AddOn::Auxiliary { u5, u6, u7 }) => {
                 program.extend([&u5[..], &[0; 0x800], &u6[..], &[0; 0x1000], &u7[..]].concat());
-                "aux"
             }
             Some(_) => panic!("a new kind of board"),
-        };
-        assert_eq!(board, self.board, "{}", self.name);
-        for chip in &self.chips {
+        }
+        for chip in self.chips.iter().filter(|chip| chip.steps.is_empty()) {
             let region = match &*chip.region {
                 "maincpu" => program.clone(),
                 "gfx1" => [roms.video.tiles, roms.video.sprites].concat(),
@@ -116,7 +131,7 @@ pub fn sha256(bytes: &[u8]) -> String {
 pub fn manifest(sets: &[Set]) -> String {
     let mut text = String::from("set\tparent\tboard\tregion\toffset\tsize\tfile\tcrc32\tsha1\n");
     for Set { name: set, parent, board, chips } in sets {
-        for Chip { name, region, offset, bytes } in chips {
+        for Chip { name, region, offset, bytes, .. } in chips {
             let (size, crc32) = (bytes.len(), crc32fast::hash(bytes));
             let sha1 = hex::encode(sha1::Sha1::digest(bytes));
             text += &format!("{set}\t{parent}\t{board}\t{region}\t{offset:#06x}\t{size}\t");

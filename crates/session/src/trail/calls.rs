@@ -40,7 +40,7 @@ impl Call {
     fn guess_at(machine: &Machine, sp: u16) -> Option<Self> {
         let returns_to = machine.peek_word(sp);
         let from = returns_to.checked_sub(CALL_LENGTH)?;
-        let is_call = machine.peek(from) == 0xCD || machine.peek(from) & 0xC7 == 0xC4;
+        let is_call = machine.peek_opcode(from) == 0xCD || machine.peek_opcode(from) & 0xC7 == 0xC4;
         let to = machine.peek_word(from + 1);
         is_call.then_some(Self { from, to, sp, is_interrupt: false, returns_to })
     }
@@ -156,7 +156,7 @@ impl CallStack {
 /// A call to a POP just after it is the usual way to find out where the code is.
 fn only_reads_pc(step: &Step, after: &Machine) -> bool {
     let is_pop = matches!(
-        after.peek_word(after.pc()).to_le_bytes(),
+        [0, 1].map(|n| after.peek_opcode(after.pc().wrapping_add(n))),
         [0xC1 | 0xD1 | 0xE1 | 0xF1, _] | [0xDD | 0xFD, 0xE1]
     );
     is_pop && after.pc() == step.pc.wrapping_add(CALL_LENGTH)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pacboard_machine::{Access, Machine, Marks, Output, Region, Stop, Time, Use, map};
+use pacboard_machine::{Access, Machine, Map, Marks, Output, Region, Stop, Time, Use, map};
 use pacboard_symbols::Symbols;
 
 use super::sprites::{HIDDEN_SPRITES, describe_hidden_sprite, would_show};
@@ -13,8 +13,8 @@ use crate::Notice;
 const REPORT_LIMIT: usize = 100;
 /// A stack pointer that moves further than this has been set afresh.
 const STACK_REACH: u16 = 0x100;
-/// Where the arcade game starts its stack, clear of the sprite table.
-const USUAL_STACK: u16 = map::WORK_RAM.end - 0x30;
+/// How far below the sprite table the arcade game starts its stack.
+const STACK_MARGIN: u16 = 0x30;
 const RAM_SIZE: usize = (map::RAM.end - map::RAM.start) as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +51,7 @@ pub struct Finding {
     /// What the instruction touched, where that matters.
     address: u16,
     frame: u64,
+    map: &'static Map,
 }
 
 impl Finding {
@@ -59,10 +60,11 @@ impl Finding {
         let place = describe_code(self.pc, symbols);
         let address = symbols.describe(self.address);
         let range =
-            |range: std::ops::Range<u16>| format!("${:04X}-${:04X}", range.start, range.end - 1);
+            |range: &std::ops::Range<u16>| format!("${:04X}-${:04X}", range.start, range.end - 1);
+        let usual_stack = self.map.work_ram.end - STACK_MARGIN;
         let stack = |victim| {
             format!(
-                "{place} pushes to {address}, so the stack has run into {victim}. Start it at ${USUAL_STACK:04X}"
+                "{place} pushes to {address}, so the stack has run into {victim}. Start it at ${usual_stack:04X}"
             )
         };
         let text = match self.kind {
@@ -71,18 +73,21 @@ impl Finding {
             ),
             Kind::RomWrite => format!(
                 "{place} writes to ROM at {address}. The write is lost: keep variables at {}",
-                range(map::WORK_RAM)
+                range(&self.map.work_ram)
             ),
+            Kind::Hole if self.map.hole.is_empty() => {
+                format!("{place} touches {address}. No chip is there")
+            }
             Kind::Hole => format!(
                 "{place} touches {address}, in the hole at {}. No chip is there",
-                range(map::HOLE)
+                range(&self.map.hole)
             ),
             Kind::AbsentSprite(sprite) => format!("{place} {}", describe_hidden_sprite(sprite)),
             Kind::StackInVideo => stack("video RAM"),
             Kind::StackInSprites => stack("the sprite table"),
             Kind::Unacknowledged => format!(
                 "the interrupt taken to {place} is never acknowledged. Write 0 and then 1 to ${:04X} in its handler",
-                map::LATCH.start
+                self.map.latch.start
             ),
             Kind::Overrun => format!(
                 "the interrupt handler at {place} overruns the frame. Move some of its work outside it"
@@ -221,8 +226,9 @@ impl Lint {
             Region::Hole => self.report(machine, Kind::Hole, pc, address),
             Region::Registers => {
                 let register = machine.first_mirror(address, Use::Write);
-                if map::SPRITE_POSITIONS.contains(&register) {
-                    let sprite = (register - map::SPRITE_POSITIONS.start) / 2;
+                let positions = &machine.map().sprite_positions;
+                if positions.contains(&register) {
+                    let sprite = (register - positions.start) / 2;
                     self.sprite_movers[usize::from(sprite)] = Some(pc);
                 }
                 if machine.output_at(address) == Some(Output::InterruptEnable)
@@ -265,7 +271,13 @@ impl Lint {
             matches!(kind, Kind::AbsentSprite(_) | Kind::StackInVideo | Kind::StackInSprites);
         let instruction = (!is_said_once).then_some(pc);
         if self.reported.len() < REPORT_LIMIT && self.reported.insert((kind, instruction)) {
-            self.findings.push(Finding { kind, pc, address, frame: machine.frame() });
+            self.findings.push(Finding {
+                kind,
+                pc,
+                address,
+                frame: machine.frame(),
+                map: machine.map(),
+            });
         }
     }
 }

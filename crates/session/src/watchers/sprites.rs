@@ -1,6 +1,6 @@
 //! Sprites 0 and 7, which MAME draws and the board does not.
 
-use pacboard_machine::{Machine, Model, map};
+use pacboard_machine::{Machine, Model};
 
 use super::{Advance, Watcher};
 use crate::Notice;
@@ -34,13 +34,13 @@ impl Watcher for HiddenSprites {
     }
 }
 
-/// Whether `sprite` is on the screen, and has a pixel that is not clear.
+/// Whether `sprite` is on the screen with a pixel that is not clear, and a real board leaves it out.
 pub(super) fn would_show(machine: &Machine, sprite: u8) -> bool {
     let x = machine.sprite_positions()[2 * usize::from(sprite)];
     let [code, colour] =
-        machine.peek_word(map::SPRITES.start + 2 * u16::from(sprite)).to_le_bytes();
+        machine.peek_word(machine.map().sprites.start + 2 * u16::from(sprite)).to_le_bytes();
     let has_ink = |y| (0..SPRITE_SIDE).any(|x| machine.sprite_pixel(code, colour, x, y).is_some());
-    ON_SCREEN.contains(&x) && (0..SPRITE_SIDE).any(has_ink)
+    !machine.has_eight_sprites() && ON_SCREEN.contains(&x) && (0..SPRITE_SIDE).any(has_ink)
 }
 
 pub(crate) fn describe_hidden_sprite(sprite: u8) -> String {

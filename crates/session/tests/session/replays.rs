@@ -1,7 +1,7 @@
 //! Inputs files, and the fixtures of both stored formats.
 
-use pacboard_machine::{FRAME_TSTATES, Model, Roms, Time};
-use pacboard_session::{Edit, Replay, Session, parse_buttons};
+use pacboard_machine::{FRAME_TSTATES, Model, Roms, Time, Timing, Variant};
+use pacboard_session::{Edit, Program, Replay, Session, Setup, parse_buttons};
 
 use crate::rig::{MODELS, afresh, maze, play, run_to, session, settings};
 
@@ -126,4 +126,65 @@ fn state_format_1_opens() {
     assert_is_the_fixtures_run(&restored);
     [&mut unbroken, &mut restored].into_iter().for_each(|session| run_to(session, 8));
     assert!(restored.machine().save() == unbroken.machine().save());
+}
+
+/// Pengo's board, on which `format-2.inputs` was recorded. The program adds up IN1 and IN0.
+fn pengo() -> Session {
+    let mut roms = Roms::blank_for(Variant::named("pengo").unwrap());
+    // loop: LD HL,($90BF); LD ($8800),HL; ADD HL,DE; EX DE,HL; JR loop
+    let code = [0x2A, 0xBF, 0x90, 0x22, 0x00, 0x88, 0x19, 0xEB, 0x18, 0xF6];
+    roms.program[..code.len()].copy_from_slice(&code);
+    let settings = format_2().settings().unwrap();
+    Session::new(Setup { program: Program::Board(Box::new(roms)), settings }, Default::default())
+        .unwrap()
+}
+
+fn format_2() -> Replay {
+    Replay::parse("fixture", include_str!("../fixtures/format-2.inputs")).unwrap()
+}
+
+#[test]
+fn replay_and_state_format_2_open() {
+    let (mut played, mut restored) = (pengo(), pengo());
+    played.play(format_2().journal());
+    played.run_until(Time::of_frame(6) + 25_000, &mut ());
+    assert_eq!(played.replay().to_string(), include_str!("../fixtures/format-2.inputs"));
+    restored.restore_state("fixture", include_bytes!("../fixtures/format-2.state")).unwrap();
+    for session in [&mut played, &mut restored] {
+        // The test switch and player 2's button; player 1's button and a coin in its second frame.
+        let machine = session.machine();
+        assert_eq!([0x8800, 0x8801, 0x9040].map(|at| machine.peek(at)), [0x6F, 0x6F, 0xA9]);
+        assert_eq!((machine.banks().tiles, machine.timing()), (true, Timing::Corrected));
+        run_to(session, 8);
+        assert_eq!(session.machine().peek(0x8801), 0x7F);
+    }
+    assert!(restored.state() == played.state());
+}
+
+#[test]
+fn only_a_file_that_says_format_1_gets_the_first_timing() {
+    for (text, timing) in [
+        ("5 up", Timing::Corrected),
+        ("#! format 2\n5 up", Timing::Corrected),
+        ("#! format 1\n5 up", Timing::First),
+    ] {
+        let mut session = adder(Model::Board);
+        session.keep_history();
+        session.play(Replay::parse("a.inputs", text).unwrap().journal());
+        run_to(&mut session, 7);
+        // It lasts through a state, and through a new recording.
+        let mut restored = adder(Model::Board);
+        restored.restore_state("a.state", &session.state()).unwrap();
+        let recorded = Replay::parse("b.inputs", &restored.replay().to_string()).unwrap();
+        assert_eq!([restored.machine().timing(), recorded.settings().unwrap().timing], [timing; 2]);
+    }
+}
+
+#[test]
+fn a_relatives_buttons_and_port_bits_are_read_in_any_case() {
+    assert_eq!(parse_buttons("Button2, in1:1f  TILT"), parse_buttons("button2+IN1:10+IN1:0F+tilt"));
+    for wrong in ["IN9:10", "IN1:100", "IN1:", "button7"] {
+        assert!(parse_buttons(wrong).unwrap_err().contains(wrong));
+    }
+    assert_eq!(format_2().missing_buttons(Default::default()), ["button1", "p2-button1"]);
 }

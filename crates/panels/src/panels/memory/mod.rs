@@ -19,16 +19,12 @@ const ADDRESSES: usize = u16::MAX as usize + 1;
 /// The column at which the bytes start.
 const MARGIN: usize = 6;
 const RESULTS_WIDTH: f32 = 220.0;
-const PLACES: [(&str, u16); 4] = [
-    ("ROM", map::ROM.start),
-    ("Tiles", map::TILE_CODES.start),
-    ("Colours", map::TILE_COLOURS.start),
-    ("RAM", map::WORK_RAM.start),
-];
 
 pub(crate) struct Memory {
     /// The address at the top, with a fraction of a line for the wheel's sake.
     top: f32,
+    /// It has been turned to the board's work RAM, which is where it opens.
+    has_opened: bool,
     /// The addresses that were in view.
     seen: std::ops::Range<usize>,
     selection: Option<Selection>,
@@ -43,6 +39,7 @@ impl Default for Memory {
     fn default() -> Self {
         Self {
             top: map::WORK_RAM.start.into(),
+            has_opened: false,
             seen: 0..0,
             selection: None,
             digit: None,
@@ -119,6 +116,9 @@ impl Memory {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
+        if !std::mem::replace(&mut self.has_opened, true) && self.selection.is_none() {
+            self.top = view.machine().map().work_ram.start.into();
+        }
         ui.horizontal_wrapped(|ui| self.tools(ui, view));
         if !self.is_searching {
             return self.bytes(ui, view, ui.available_rect_before_wrap());
@@ -162,7 +162,14 @@ impl Memory {
             self.top = address.into();
             self.select(address, false);
         }
-        for (name, address) in PLACES.into_iter().filter(|_| !view.machine().is_bare_cpu()) {
+        let places = view.machine().map();
+        let places = [
+            ("ROM", map::ROM.start),
+            ("Tiles", places.tile_codes.start),
+            ("Colours", places.tile_colours.start),
+            ("RAM", places.work_ram.start),
+        ];
+        for (name, address) in places.into_iter().filter(|_| !view.machine().is_bare_cpu()) {
             if ui.button(name).clicked() {
                 self.top = address.into();
             }
