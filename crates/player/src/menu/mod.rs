@@ -112,12 +112,27 @@ pub(crate) enum Choice {
 /// A switch, with the index of its value on the board and in the menu.
 pub(crate) struct Switch {
     pub(crate) name: String,
-    pub(crate) values: Vec<String>,
-    pub(crate) in_force: usize,
-    pub(crate) chosen: usize,
+    values: Vec<String>,
+    named_values: usize,
+    in_force: usize,
+    chosen: usize,
 }
 
 impl Switch {
+    /// `current` need not be among `values`: `--dip dsw1` can set bits that have no name.
+    pub(crate) fn new(name: &str, values: &[&str], current: &str) -> Self {
+        let named_values = values.len();
+        let in_force = values.iter().position(|&value| value == current).unwrap_or(named_values);
+        let unnamed = (in_force == named_values).then_some(&current);
+        let values = values.iter().chain(unnamed).map(|&value| value.into()).collect();
+        Self { name: name.into(), values, named_values, in_force, chosen: in_force }
+    }
+
+    /// Whether `--dip` would take the value that it has in the menu.
+    pub(crate) fn is_named(&self) -> bool {
+        self.chosen < self.named_values
+    }
+
     /// The value that it has in the menu.
     pub(crate) fn value(&self) -> &str {
         &self.values[self.chosen]

@@ -27,15 +27,7 @@ impl<F: Frontend> Player<F> {
             menu.warnings = launch.notes().into();
             for switch in launch.switches() {
                 let current = switch.current(&settings.inputs);
-                let in_force =
-                    switch.values.iter().position(|&value| value == current).unwrap_or(0);
-                let values = switch.values.iter().map(|&value| value.into()).collect();
-                menu.switches.push(Switch {
-                    name: switch.name.into(),
-                    values,
-                    in_force,
-                    chosen: in_force,
-                });
+                menu.switches.push(Switch::new(switch.name, switch.values, current));
             }
         }
         self.menu = Some(menu);
@@ -120,8 +112,11 @@ impl<F: Frontend> Player<F> {
 
     fn close_menu(&mut self) -> anyhow::Result<()> {
         let Some(menu) = self.menu.take().filter(Menu::needs_restart) else { return Ok(()) };
-        let switches =
-            menu.switches.iter().map(|switch| format!("{}={}", switch.name, switch.value()));
+        let switches = menu
+            .switches
+            .iter()
+            .filter(|switch| switch.is_named())
+            .map(|switch| format!("{}={}", switch.name, switch.value()));
         self.start_again(switches.collect(), menu.practice)
     }
 
