@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use pacboard_files::{Booking, Gate, Kind, encode_png};
+use pacboard_files::{Booking, Found, Gate, Kind, encode_png, walk};
 use pacboard_machine::{Machine, Register};
 use serde::Serialize;
 
@@ -34,7 +34,9 @@ impl DumpPlan {
             files: BTreeMap::new(),
             sound: gate.book(&folder.join("audio.wav"), Kind::Sound)?,
         };
-        for &frame in args.dump_frames.iter().chain(&args.frames) {
+        // The run may stop at any frame, so each file that it could replace is checked now.
+        let known_frames = args.dump_frames.iter().chain(&args.frames).copied();
+        for frame in known_frames.chain(frames_in(folder)) {
             plan.files_of(frame)?;
         }
         Ok(plan)
@@ -60,6 +62,15 @@ impl DumpPlan {
         }
         Ok(&self.files[&frame])
     }
+}
+
+/// The frames for which `folder` has files already.
+fn frames_in(folder: &Path) -> impl Iterator<Item = u64> {
+    walk(folder, 1).into_iter().flatten().filter_map(|found| {
+        let Found::File(path) = found else { return None };
+        let (name, number) = path.file_stem()?.to_str()?.split_once('-')?;
+        number.parse().ok().filter(|_| ["frame", "ram", "regs"].contains(&name))
+    })
 }
 
 impl Dumps {
