@@ -162,24 +162,33 @@ impl Devices {
         self.was_active = is_active;
         let mut events = std::mem::take(&mut self.keyboard.borrow_mut().events);
 
+        let wheel = window.get_scroll_wheel();
+        let turned = wheel.filter(|_| wheel != self.wheel);
+        self.wheel = wheel;
+        let buttons_down = BUTTONS.map(|(button, _)| window.get_mouse_down(button));
+        if buttons_down != self.held {
+            // On X11, minifb asks where the pointer is before it reads the buttons' events. So a
+            // click could land where the pointer was before. Another update asks again.
+            window.update();
+            self.window_was_updated();
+        }
+
         let mode = if self.held.contains(&true) { MouseMode::Pass } else { MouseMode::Discard };
         let pointer = window.get_mouse_pos(mode);
         if pointer != self.pointer {
             self.pointer = pointer;
             events.push(pointer.map_or(Event::PointerGone, |(x, y)| Event::PointerMoved { x, y }));
         }
-        for ((window_button, button), held) in BUTTONS.into_iter().zip(&mut self.held) {
-            let pressed = window.get_mouse_down(window_button);
-            if pointer.is_some() && pressed != *held {
-                *held = pressed;
+        for (index, (_, button)) in BUTTONS.into_iter().enumerate() {
+            let pressed = buttons_down[index];
+            if pointer.is_some() && pressed != self.held[index] {
+                self.held[index] = pressed;
                 events.push(Event::Button { button, pressed });
             }
         }
-        let wheel = window.get_scroll_wheel();
-        if let Some((x, y)) = wheel.filter(|_| wheel != self.wheel) {
+        if let Some((x, y)) = turned {
             events.push(Event::Wheel { x: x / self.units_per_notch, y: y / self.units_per_notch });
         }
-        self.wheel = wheel;
         events
     }
 }
