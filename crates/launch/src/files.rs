@@ -20,6 +20,13 @@ impl Files {
         Self { in_memory: Some(Arc::new(files.into_iter().collect())) }
     }
 
+    /// The files that are in memory, and this one too. There is no disk.
+    #[must_use]
+    pub fn with_file(&self, path: PathBuf, bytes: Vec<u8>) -> Self {
+        let others = self.in_memory.as_deref().cloned().unwrap_or_default();
+        Self::in_memory(others.into_iter().chain([(path, bytes)]))
+    }
+
     pub(crate) fn is_disk(&self) -> bool {
         self.in_memory.is_none()
     }

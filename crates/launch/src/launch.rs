@@ -14,7 +14,7 @@ use crate::editions::{ReleasedEditions, load_with_hash};
 use crate::rom_path::builtin_title;
 use crate::switches::Panel;
 use crate::watch::Watch;
-use crate::{Error, Loaded, Loader, Options, Switch, not_applying};
+use crate::{BUILT_IN_ONLY, Error, Loaded, Loader, Options, Switch, not_applying};
 
 /// A program that has been started: what it is, and how to start it again.
 pub struct Launch {
@@ -139,7 +139,7 @@ impl Launch {
     pub fn restart(&mut self, options: Options, debugger: &mut Debugger) -> Result<(), Error> {
         let mut build = Build::read(&options, Loader::new(&options.chips)?)?;
         if options.roms == self.options.roms {
-            self.rebuilt(build, debugger)?;
+            self.rebuilt(build, &options, debugger)?;
         } else {
             let fresh = Debugger::new(build.new_session(&options)?, None);
             std::mem::replace(debugger, fresh).into_session()?;
@@ -152,10 +152,15 @@ impl Launch {
         Ok(())
     }
 
-    fn rebuilt(&mut self, mut build: Build, debugger: &mut Debugger) -> Result<(), Error> {
+    fn rebuilt(
+        &mut self,
+        mut build: Build,
+        options: &Options,
+        debugger: &mut Debugger,
+    ) -> Result<(), Error> {
         debugger.rebuilt(build.setup.clone(), build.symbols.clone())?;
         debugger.session_mut().forget_future();
-        build.play_inputs(&self.options, debugger.session_mut());
+        build.play_inputs(options, debugger.session_mut());
         self.build = build;
         self.inform(debugger);
         Ok(())
@@ -196,7 +201,7 @@ impl Launch {
             self.build = build;
             Reload::Names
         } else {
-            self.rebuilt(build, debugger)?;
+            self.rebuilt(build, &self.options.clone(), debugger)?;
             Reload::Program
         };
         self.adopt_files();
@@ -259,6 +264,9 @@ impl Launch {
         if let Some(builtin) = loaded.builtin {
             return builtin_title(builtin).into();
         }
+        if BUILT_IN_ONLY {
+            return String::new();
+        }
         let catalog = Catalog::default();
         let known = loaded.set.as_deref().map(|set| catalog.runnable_title(set).unwrap_or(set));
         let file = loaded.path.as_deref().map(|path| path.file_name().map_or(path, Path::new));
@@ -286,6 +294,16 @@ mod tests {
         let mut loader = Loader::new(&options.chips).unwrap();
         loader.edition = Edition::current().with_changed_byte(0x1000);
         Launch::start_with(options, loader).unwrap()
+    }
+
+    #[test]
+    fn a_restart_of_the_same_program_plays_a_new_inputs_file() {
+        let (mut launch, session) = Launch::start(Options::default()).unwrap();
+        let mut debugger = launch.debugger(session, None);
+        let mut options = Options { inputs: Some("coin".into()), ..Options::default() };
+        options.chips.files = options.chips.files.with_file("coin".into(), "60 coin1".into());
+        launch.restart(options, &mut debugger).unwrap();
+        assert!(debugger.session().has_inputs_ahead());
     }
 
     #[test]

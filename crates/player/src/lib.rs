@@ -68,6 +68,8 @@ pub enum Event {
     PadButton { pad: usize, button: PadButton, down: bool },
     /// A pad's stick moved. Each axis is from -1 to 1, with right and up positive.
     PadStick { pad: usize, x: f32, y: f32 },
+    /// A button of the host's own went down or up. [`Event::action`] makes these.
+    Action { name: &'static str, down: bool },
     /// A pad was plugged in.
     PadConnected { pad: usize, name: String },
     /// A pad was unplugged.

@@ -132,7 +132,10 @@ impl<F: Frontend> Player<F> {
         Ok(true)
     }
 
-    fn change_overlays(&mut self, change: impl FnOnce(&mut Overlays)) -> anyhow::Result<()> {
+    pub(super) fn change_overlays(
+        &mut self,
+        change: impl FnOnce(&mut Overlays),
+    ) -> anyhow::Result<()> {
         let mut overlays = self.host.screen.view.overlays;
         change(&mut overlays);
         overlays.prepare(self.debugger.session_mut())?;

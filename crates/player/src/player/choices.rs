@@ -27,7 +27,7 @@ impl<F: Frontend> Player<F> {
             menu.warnings = launch.notes().into();
             for switch in launch.switches() {
                 let current = switch.current(&settings.inputs);
-                menu.switches.push(Switch::new(switch.name, switch.values, current));
+                menu.switches.push(Switch::new(switch.name, &switch.values, current));
             }
         }
         self.menu = Some(menu);
@@ -143,7 +143,8 @@ impl<F: Frontend> Player<F> {
         }
     }
 
-    fn change_and_keep(&mut self, change: impl Fn(&mut Preferences)) -> anyhow::Result<()> {
+    /// Changes the preferences, now and for later runs.
+    pub fn change_and_keep(&mut self, change: impl Fn(&mut Preferences)) -> anyhow::Result<()> {
         change(&mut self.preferences);
         Preferences::keep(&mut self.records, change)
     }

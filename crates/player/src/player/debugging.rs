@@ -88,7 +88,8 @@ impl<F: Frontend> Player<F> {
         self.debugger.resume();
     }
 
-    pub(super) fn open_debugger(&mut self) {
+    /// Stops the game, in the debugger.
+    pub fn open_debugger(&mut self) {
         self.host.console = Some(String::new());
         self.paused_by_focus = false;
         self.debugger.set_attached(true);

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::Player;
-use crate::bindings::Action;
+use crate::bindings::{ACTIONS, Action};
 use crate::keys::{Control, Device};
 use crate::menu::Move;
-use crate::{Event, Frontend, pad_stick};
+use crate::{Event, Frontend, PadButton, pad_stick};
 
 /// A direction that is held in the menu repeats after this long, and then at this interval.
 const REPEAT_DELAY: Duration = Duration::from_millis(400);
@@ -34,6 +34,7 @@ impl<F: Frontend> Player<F> {
             Event::PadButton { pad, button, down } => {
                 self.set_control(Some(pad), Control::Pad(button), down)
             }
+            Event::Action { name, down } => self.set_host_button(name, down),
             Event::PadStick { pad, x, y } => self.move_stick(pad, x, y),
             Event::PadConnected { pad, ref name } => {
                 let menu = self.preferences.bindings.first_name(Action::Menu, Device::Pad);
@@ -72,6 +73,18 @@ impl<F: Frontend> Player<F> {
         }
     }
 
+    /// Such a button is held as a pad's is, under the name of its action.
+    fn set_host_button(&mut self, name: &'static str, down: bool) {
+        let control = Control::Pad(PadButton::Named(name));
+        if !down {
+            self.release(|held| held.control == control);
+        } else if !self.is_down(None, control) {
+            let action = ACTIONS.iter().find(|info| info.name == name).map(|info| info.action);
+            let job = self.start_job(None, control, action);
+            self.held.push(Held { pad: None, control, job });
+        }
+    }
+
     fn move_stick(&mut self, pad: usize, x: f32, y: f32) {
         let dead_zone = f32::from(self.preferences.dead_zone) / 100.0;
         let limits = pad_stick::Limits { dead_zone, is_eight_way: self.cabinet().is_eight_way() };
@@ -92,8 +105,12 @@ impl<F: Frontend> Player<F> {
             self.rebind(action, control);
             return Job::Nothing;
         }
+        self.start_job(pad, control, self.preferences.bindings.action(control))
+    }
+
+    fn start_job(&mut self, pad: Option<usize>, control: Control, bound: Option<Action>) -> Job {
         let shortcut = self.shortcut(control);
-        let action = shortcut.or(self.preferences.bindings.action(control));
+        let action = shortcut.or(bound);
         if self.menu.is_some() && shortcut.is_none() {
             if let Some(movement) = Move::of(control, action) {
                 self.move_in_menu(movement);

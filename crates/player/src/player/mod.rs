@@ -7,6 +7,7 @@ mod drawing;
 mod input;
 mod notices;
 mod program;
+mod remote;
 
 use std::collections::BTreeMap;
 use std::time::Duration;

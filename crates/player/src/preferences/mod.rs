@@ -115,7 +115,7 @@ impl Preferences {
     }
 
     /// What the user's own file says. A mistake in it was reported when it was loaded.
-    pub(crate) fn without_menu_choices(storage: &dyn Storage) -> Self {
+    pub fn without_menu_choices(storage: &dyn Storage) -> Self {
         Self::default().with(storage, Kept::Settings).unwrap_or_default()
     }
 
