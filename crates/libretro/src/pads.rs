@@ -1,0 +1,90 @@
+//! From the RetroPad to the cabinet's contacts.
+
+use libretro::{Environment, InputDescriptor, JoypadButton, Runtime};
+use pacboard_machine::{Button, Buttons, ExtraButton, Inputs, Machine};
+use pacboard_player::{Contact, Controls, Stick};
+
+struct Wire {
+    port: u32,
+    button: JoypadButton,
+    contact: Contact,
+    label: &'static str,
+}
+
+const fn wire(port: u32, button: JoypadButton, contact: Contact, label: &'static str) -> Wire {
+    Wire { port, button, contact, label }
+}
+
+/// A state names a wire by its place here, so add only at the end.
+#[rustfmt::skip]
+const WIRES: &[Wire] = {
+    use {Contact::*, ExtraButton::*, JoypadButton as Pad};
+    &[
+        wire(0, Pad::Up,     Usual(Button::Up),      "Up"),
+        wire(0, Pad::Down,   Usual(Button::Down),    "Down"),
+        wire(0, Pad::Left,   Usual(Button::Left),    "Left"),
+        wire(0, Pad::Right,  Usual(Button::Right),   "Right"),
+        wire(0, Pad::Select, Usual(Button::Coin1),   "Coin"),
+        wire(0, Pad::Start,  Usual(Button::Start1),  "One player"),
+        wire(0, Pad::R2,     Usual(Button::Start2),  "Two players"),
+        wire(0, Pad::L3,     Usual(Button::Service), "Service credit"),
+        wire(0, Pad::R3,     Usual(Button::Test),    "Service switch (hold)"),
+        wire(0, Pad::B,      Extra(Button1),         "Button 1"),
+        wire(0, Pad::A,      Extra(Button2),         "Button 2"),
+        wire(0, Pad::Y,      Extra(Button3),         "Button 3"),
+        wire(0, Pad::X,      Extra(Button4),         "Button 4"),
+        wire(0, Pad::L,      Extra(Button5),         "Button 5"),
+        wire(0, Pad::R,      Extra(Button6),         "Button 6"),
+        wire(1, Pad::Up,     Usual(Button::Up2),     "Up"),
+        wire(1, Pad::Down,   Usual(Button::Down2),   "Down"),
+        wire(1, Pad::Left,   Usual(Button::Left2),   "Left"),
+        wire(1, Pad::Right,  Usual(Button::Right2),  "Right"),
+        wire(1, Pad::Select, Usual(Button::Coin2),   "Coin"),
+        wire(1, Pad::Start,  Usual(Button::Start2),  "Two players"),
+        wire(1, Pad::B,      Extra(P2Button1),       "Button 1"),
+        wire(1, Pad::A,      Extra(P2Button2),       "Button 2"),
+        wire(1, Pad::Y,      Extra(P2Button3),       "Button 3"),
+        wire(1, Pad::X,      Extra(P2Button4),       "Button 4"),
+        wire(1, Pad::L,      Extra(P2Button5),       "Button 5"),
+        wire(1, Pad::R,      Extra(P2Button6),       "Button 6"),
+    ]
+};
+
+/// What is held on both pads.
+#[derive(Default)]
+pub(crate) struct Pads {
+    /// Places in [`WIRES`], oldest first. The 4-way rule needs the order, so a state has it too.
+    pub(crate) held: Vec<u8>,
+}
+
+impl Pads {
+    /// Names the buttons that this cabinet has, for the front end's menu.
+    pub(crate) fn declare(machine: &Machine, environment: &mut Environment) {
+        let controls = machine.inputs().controls;
+        let wired = WIRES.iter().filter(|wire| match wire.contact {
+            Contact::Usual(button) => controls.has(button),
+            Contact::Extra(button) => controls.has_extra(button),
+        });
+        let named = wired.map(|wire| InputDescriptor::joypad(wire.port, wire.button, wire.label));
+        environment.set_input_descriptors(&Vec::from_iter(named));
+    }
+
+    pub(crate) fn read(&mut self, runtime: &Runtime) {
+        for (place, wire) in (0..).zip(WIRES) {
+            if !runtime.joypad_pressed(wire.port, wire.button) {
+                self.held.retain(|&held| held != place);
+            } else if !self.held.contains(&place) {
+                self.held.push(place);
+            }
+        }
+    }
+
+    /// The controls are made afresh, so that a state and the pads alone decide what comes next.
+    pub(crate) fn contacts(&self, inputs: Inputs) -> Buttons {
+        let mut controls = Controls::new(Stick::Newest);
+        for wire in self.held.iter().filter_map(|&place| WIRES.get(usize::from(place))) {
+            controls.set(wire.contact, true);
+        }
+        controls.next_frame(&inputs)
+    }
+}

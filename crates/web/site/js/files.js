@@ -1,0 +1,125 @@
+// Files that are dropped or chosen. They go to the emulator, and nowhere else.
+
+import { all, byId, one } from './dom.js';
+import { loadTools } from './modules.js';
+import { attempt, describe } from './notices.js';
+import { showReports } from './report.js';
+import { turnToScreen } from './stage.js';
+
+/** @typedef {{ path: string, file: File }} Found */
+
+const FILE_LIMIT = 4096;
+const MEBIBYTE_LIMIT = 64;
+
+/** @param {Found[]} found */
+function checkLimits(found) {
+  const bytes = found.reduce((sum, { file }) => sum + file.size, 0);
+  if (found.length > FILE_LIMIT || bytes > MEBIBYTE_LIMIT * 2 ** 20) {
+    throw new Error(`that is more than ${FILE_LIMIT} files or ${MEBIBYTE_LIMIT} MiB. Give just one set`);
+  }
+}
+
+/**
+ * Adds the files at and below `entry` to `found`.
+ * @param {FileSystemEntry} entry
+ * @param {Found[]} found
+ */
+async function walk(entry, found) {
+  if (entry.isFile) {
+    /** @type {File} */
+    const file = await new Promise((...done) => /** @type {FileSystemFileEntry} */ (entry).file(...done));
+    found.push({ path: entry.fullPath.slice(1), file });
+    checkLimits(found);
+    return;
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((...done) => reader.readEntries(...done));
+    if (batch.length === 0) return;
+    for (const child of batch) if (!child.name.startsWith('.')) await walk(child, found);
+  }
+}
+
+/** @param {DataTransfer} transfer */
+async function filesOf(transfer) {
+  // The items can be read only during the event.
+  const items = [...transfer.items].map((it) => ({ entry: it.webkitGetAsEntry(), file: it.getAsFile() }));
+  /** @type {Found[]} */
+  const found = [];
+  for (const { entry, file } of items) {
+    if (entry?.isDirectory) await walk(entry, found);
+    else if (file) found.push({ path: file.name, file });
+  }
+  return found;
+}
+
+/**
+ * @param {import('./game.js').Game} game
+ * @param {Found[]} found
+ */
+async function open(game, found) {
+  if (found.length === 0) throw new Error('there are no files in that. Give a set, or a program');
+  checkLimits(found);
+  byId('reading').hidden = false;
+  const tools = await game.tools();
+  const dropped = new (await loadTools()).Dropped();
+  try {
+    for (const { path, file } of found) dropped.add(path, new Uint8Array(await file.arrayBuffer()));
+    if (dropped.isProgram()) {
+      location.hash = 'roms';
+      showReports(JSON.parse(dropped.verify()));
+    }
+    tools.open(dropped);
+    turnToScreen();
+  } finally {
+    dropped.free();
+  }
+}
+
+/** @param {import('./game.js').Game} game */
+export function connectFiles(game) {
+  const refusal = byId('refusal');
+  /** @param {Found[] | Promise<Found[]>} found */
+  const take = async (found) => {
+    refusal.textContent = '';
+    showReports([]);
+    try {
+      await open(game, await found);
+    } catch (error) {
+      refusal.textContent = describe(error);
+      location.hash = 'roms';
+    }
+    byId('reading').hidden = true;
+  };
+
+  for (const button of all('[data-choose]', HTMLElement)) {
+    button.addEventListener('click', () => one(`#choose-${button.dataset.choose}`, HTMLElement).click());
+  }
+  for (const input of all('[type=file]', HTMLInputElement)) {
+    input.addEventListener('change', () => {
+      void take([...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+      // So that the same file can be chosen again, once it has been rebuilt.
+      input.value = '';
+    });
+  }
+
+  addEventListener('dragover', (event) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    document.body.classList.add('dropping');
+  });
+  addEventListener('dragleave', () => document.body.classList.remove('dropping'));
+  addEventListener('drop', (event) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    document.body.classList.remove('dropping');
+    void take(filesOf(event.dataTransfer));
+  });
+
+  byId('built-in').addEventListener('click', () => attempt(() => game.emulator.openBuiltIn()));
+  game.watch((status) => status.isBuiltIn, (isBuiltIn) => {
+    byId('built-in').hidden = isBuiltIn;
+    if (isBuiltIn) showReports([]);
+  });
+}

@@ -1,0 +1,119 @@
+// The running emulator: its loop, and the change from the small module to the large one.
+
+import { loadTools } from './modules.js';
+import { describe, tell } from './notices.js';
+import { Page } from './page.js';
+
+/**
+ * @typedef {typeof import('../wasm/player.js')} Module
+ * @typedef {import('../wasm/tools.js').Emulator} Tools
+ *
+ * @typedef {object} Status
+ * @property {string} title
+ * @property {string | null} message what is written over the picture
+ * @property {boolean} isPaused
+ * @property {boolean} isDebugging
+ * @property {boolean} isReplaying
+ * @property {boolean} isBuiltIn
+ * @property {string | null} stoppedAt
+ * @property {string[]} overlays
+ * @property {{ name: string, values: string[], value: string }[]} switches
+ * @property {string[]} practice
+ * @property {string[]} buttons those that Pac-Man's cabinet lacks
+ * @property {number} slot
+ * @property {number} speed
+ * @property {boolean} mute
+ * @property {number} volume
+ * @property {boolean} scanLines
+ */
+
+export class Game {
+  page = new Page();
+  /** Each is called before every tick. @type {Set<() => void>} */
+  onTick = new Set();
+  /** @type {((status: Status) => void)[]} */
+  #watchers = [];
+  #statusText = '';
+  /** @type {Tools | undefined} */
+  #tools;
+
+  /** @param {Module} module */
+  constructor(module) {
+    this.emulator = new module.Emulator(this.page, this.page.sound.rate);
+  }
+
+  /** @returns {Status} */
+  get status() {
+    return JSON.parse(this.emulator.status());
+  }
+
+  /**
+   * Calls `show` with a part of the status, whenever that part has changed.
+   * @template T
+   * @param {(status: Status) => T} pick
+   * @param {(part: T) => void} show
+   */
+  watch(pick, show) {
+    let shown = '';
+    this.#watchers.push((status) => {
+      const text = JSON.stringify(pick(status));
+      if (text !== shown) show(pick(status));
+      shown = text;
+    });
+  }
+
+  /** @param {string} action */
+  tap(action) {
+    this.emulator.act(action, true);
+    this.emulator.act(action, false);
+  }
+
+  run() {
+    /** @param {number} now */
+    const tick = (now) => {
+      try {
+        this.#tick(now);
+      } catch (error) {
+        tell(`pacboard has stopped: ${describe(error)}. Reload the page.`, { stays: true });
+        throw error;
+      }
+      requestAnimationFrame(tick);
+    };
+    requestAnimationFrame(tick);
+  }
+
+  /** @param {number} now */
+  #tick(now) {
+    for (const listener of this.onTick) listener();
+    this.emulator.tick(now, this.page.sound.rate);
+    const text = this.emulator.status();
+    if (text !== this.#statusText) {
+      const status = JSON.parse(text);
+      for (const watcher of this.#watchers) watcher(status);
+    }
+    this.#statusText = text;
+  }
+
+  /** The emulator, once the large module has taken over. */
+  async tools() {
+    const module = await loadTools();
+    this.#tools ??= this.#changeTo(module);
+    return this.#tools;
+  }
+
+  /** @param {typeof import('../wasm/tools.js')} module */
+  #changeTo(module) {
+    const { overlays, speed, slot, isPaused } = this.status;
+    const run = this.emulator.handOver();
+    const tools = new module.Emulator(this.page, this.page.sound.rate);
+    tools.takeOver(run.program, run.state, run.replay, run.now, run.isFromReplay);
+    tools.setOverlays(overlays);
+    tools.setSpeed(speed);
+    tools.chooseSlot(slot);
+    if (!isPaused) tools.resume();
+    run.free();
+    this.emulator.free();
+    this.emulator = tools;
+    return tools;
+  }
+}

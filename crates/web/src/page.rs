@@ -1,0 +1,99 @@
+//! What the page does for us. `site/js/page.js` is the other side.
+
+use pacboard_player::{Frontend, Kept, Storage};
+use pacboard_session::Host;
+use wasm_bindgen::Clamped;
+use wasm_bindgen::prelude::*;
+
+const SETTINGS: &str = include_str!("settings.toml");
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    #[wasm_bindgen(typescript_type = "import('../js/page.js').Page")]
+    pub type Page;
+
+    #[wasm_bindgen(method)]
+    fn paint(this: &Page, canvas: &str, rgba: Clamped<&[u8]>, width: usize);
+    #[wasm_bindgen(method, js_name = playSound)]
+    pub(crate) fn play_sound(this: &Page, samples: &[i16]);
+    #[wasm_bindgen(method)]
+    pub(crate) fn download(this: &Page, name: &str, bytes: &[u8]);
+    #[wasm_bindgen(method, js_name = downloadPicture)]
+    fn download_picture(this: &Page, rgb: &[u8], width: usize);
+    #[wasm_bindgen(method)]
+    fn tell(this: &Page, text: &str);
+    #[wasm_bindgen(method, js_name = readItem)]
+    fn read_item(this: &Page, name: &str) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method, js_name = writeItem)]
+    fn write_item(this: &Page, name: &str, bytes: &[u8]);
+    #[wasm_bindgen(method, js_name = removeItem)]
+    fn remove_item(this: &Page, name: &str);
+
+    #[wasm_bindgen(js_namespace = console, js_name = error)]
+    fn log_error(text: &str);
+}
+
+/// Without this, the browser would only say "unreachable".
+#[wasm_bindgen(start)]
+fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
+}
+
+/// One of the page's canvases.
+pub(crate) struct Canvas {
+    id: &'static str,
+    rgba: Vec<[u8; 4]>,
+}
+
+impl Canvas {
+    pub(crate) fn new(id: &'static str) -> Self {
+        Self { id, rgba: Vec::new() }
+    }
+
+    /// Shows `pixels`, whose low three bytes are red, green and blue.
+    pub(crate) fn show(&mut self, page: &Page, pixels: &[u32], width: usize) {
+        self.rgba.resize(pixels.len(), [0; 4]);
+        for (rgba, pixel) in self.rgba.iter_mut().zip(pixels) {
+            *rgba = (pixel << 8 | 0xFF).to_be_bytes();
+        }
+        page.paint(self.id, Clamped(self.rgba.as_flattened()), width);
+    }
+}
+
+impl Host for Page {}
+
+impl Frontend for Page {
+    fn note(&mut self, text: &str) {
+        self.tell(text);
+    }
+
+    fn save_screenshot(&mut self, width: usize, rgb: &[u8]) -> anyhow::Result<()> {
+        self.download_picture(rgb, width);
+        Ok(())
+    }
+}
+
+/// Nothing here fails. If the browser will not keep an item, the page says so and holds it itself.
+impl Storage for Page {
+    fn read(&self, item: Kept) -> anyhow::Result<Option<Vec<u8>>> {
+        Ok(match item {
+            Kept::Settings => Some(SETTINGS.into()),
+            _ => self.read_item(&item.name()),
+        })
+    }
+
+    fn write(&self, item: Kept, bytes: &[u8]) -> anyhow::Result<()> {
+        self.write_item(&item.name(), bytes);
+        Ok(())
+    }
+
+    fn set_aside(&self, item: Kept) -> anyhow::Result<String> {
+        let name = item.name();
+        let mut names = (1..).map(|number| format!("{name}.damaged-{number}"));
+        let aside = names.find(|aside| self.read_item(aside).is_none()).unwrap_or_default();
+        self.write_item(&aside, &self.read_item(&name).unwrap_or_default());
+        self.remove_item(&name);
+        Ok(aside)
+    }
+}

@@ -1,0 +1,49 @@
+//! What `pacboard verify` says of the user's files, for the page's table.
+
+use pacboard_roms::{Catalog, ChipReport, Report, Source, verify};
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+
+use crate::dropped::Dropped;
+
+#[wasm_bindgen]
+impl Dropped {
+    /// A list of reports, as JSON. `Report` in `site/js/report.js` describes one.
+    ///
+    /// Files that cannot be checked get none. Opening them says why, if they cannot be run either.
+    pub fn verify(&self) -> String {
+        let (top, files) = self.gathered();
+        let program = self.options().roms.unwrap_or(top);
+        let named = files.into_iter().filter_map(|(path, bytes)| {
+            let name = if path == program { &path } else { path.strip_prefix(&program).ok()? };
+            Some((name.to_string_lossy().into_owned(), bytes))
+        });
+        let catalog = Catalog::default();
+        let sources = Source::from_bytes(&program, named).unwrap_or_default();
+        let reports = sources.iter().flat_map(|source| verify(source, &catalog, None)).flatten();
+        let related = reports.filter(|report| !report.unrelated);
+        Value::from_iter(related.map(|report| to_json(&report))).to_string()
+    }
+}
+
+fn to_json(report: &Report) -> Value {
+    let chip = |chip: &ChipReport| {
+        json!({
+            "socket": chip.socket,
+            "name": chip.name,
+            "verdict": report.verdict(chip),
+            "crc32": chip.hashes.map(|hashes| format!("{:08x}", hashes.crc32)),
+            "sha1": chip.hashes.map(|hashes| hex::encode(hashes.sha1)),
+            "file": chip.source.as_ref().map(|path| report.file(path, chip.treatment.as_deref())),
+        })
+    };
+    json!({
+        "path": report.path,
+        "set": report.set,
+        "title": report.title,
+        "passed": report.passed,
+        "chips": Value::from_iter(report.chips.iter().map(chip)),
+        "findings": report.findings(),
+        "conclusion": report.conclusion(),
+    })
+}

@@ -1,0 +1,70 @@
+//! What the page's controls show.
+
+use pacboard_launch::Launch;
+use pacboard_machine::ExtraButton;
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+
+use crate::emulator::Emulator;
+
+#[wasm_bindgen]
+impl Emulator {
+    /// How many frames have been completed.
+    pub fn frame(&self) -> f64 {
+        self.session().machine().frame() as f64
+    }
+
+    /// Whatever changes only now and then, as JSON. `Status` in `site/js/game.js` describes it.
+    pub fn status(&self) -> String {
+        let (player, session) = (&self.player, self.session());
+        let preferences = player.preferences();
+        let pc = session.machine().pc();
+        let is_stopped = player.is_debugging() && player.is_paused();
+        let controls = session.machine().inputs().controls;
+        let buttons = ExtraButton::ALL.iter().filter(|button| button.of_player_2().is_some());
+        let buttons = buttons.filter(|&&button| controls.has_extra(button));
+        json!({
+            "title": player.launch().map(Launch::title),
+            "message": player.status(),
+            "isPaused": player.is_paused(),
+            "isDebugging": player.is_debugging(),
+            "isReplaying": session.has_inputs_ahead(),
+            "isBuiltIn": player.launch().is_some_and(|launch| launch.options().roms.is_none()),
+            "stoppedAt": is_stopped.then(|| session.symbols().describe(pc)),
+            "overlays": self.overlay_names(),
+            "switches": self.switches(),
+            "practice": session.setup().settings.practice.names(),
+            "buttons": Vec::from_iter(buttons.map(|button| button.name())),
+            "slot": player.slot(),
+            "speed": preferences.speed,
+            "mute": preferences.mute,
+            "volume": preferences.volume,
+            "scanLines": preferences.scan_lines,
+        })
+        .to_string()
+    }
+}
+
+impl Emulator {
+    fn overlay_names(&self) -> Vec<&'static str> {
+        let overlays = self.player.overlays();
+        let names = [
+            overlays.targets.then_some("targets"),
+            overlays.path.then_some("path"),
+            overlays.tiles.then_some("tiles"),
+            overlays.fps.then_some("fps"),
+            overlays.only.map(|ghost| ghost.name()),
+        ];
+        names.into_iter().flatten().collect()
+    }
+
+    fn switches(&self) -> Vec<Value> {
+        let inputs = self.session().setup().settings.inputs;
+        let switches = self.player.launch().into_iter().flat_map(Launch::switches);
+        switches
+            .map(|switch| {
+                json!({"name": switch.name, "values": switch.values, "value": switch.current(&inputs)})
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,411 @@
+// The page, used as a person would use it. What is expected comes from the pacboard command.
+
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { after, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { GAME, ownMonitor, pacboard, startRig } from './rig.js';
+
+/** @typedef {import('./rig.js').Page} Page */
+
+const FRAME_TSTATES = 50_688;
+const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+/** Where Tidepool's variables are in a dump of RAM, which starts at $4000. */
+const SCORE = 0xe80;
+const HIGH_SCORE = 0xe88;
+
+const rig = await startRig();
+after(rig.stop);
+const inScratch = (/** @type {string} */ name) => path.join(rig.scratch, name);
+
+/** @param {Page} page */
+const frameOf = async (page) => Number(await page.textContent('#frame'));
+
+/**
+ * @param {Page} page
+ * @param {number} count
+ */
+async function waitFrames(page, count) {
+  const end = (await frameOf(page)) + count;
+  await page.waitForFunction((end) => Number(document.getElementById('frame')?.textContent) >= end, end);
+}
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string | RegExp} hasText
+ */
+const waitForText = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor({ state: 'attached' });
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+const goTo = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click();
+
+/**
+ * Returns the file's path. The button is not in every view, and changing the view may resume.
+ * @param {Page} page
+ * @param {'state' | 'replay'} kind
+ */
+async function download(page, kind) {
+  const [file] = await Promise.all([page.waitForEvent('download'), page.dispatchEvent(`#download-${kind}`, 'click')]);
+  await file.saveAs(inScratch(file.suggestedFilename()));
+  return inScratch(file.suggestedFilename());
+}
+
+/**
+ * @param {number} frame
+ * @param {string[]} options
+ */
+function desktopRam(frame, ...options) {
+  pacboard('--headless', `--frames=${frame}`, `--out=${rig.scratch}`, ...options);
+  return fs.readFileSync(inScratch(`ram-${String(frame).padStart(6, '0')}.bin`));
+}
+
+/**
+ * The RAM a frame from now, by way of a state that the desktop loads.
+ * @param {Page} page
+ */
+async function ramOf(page) {
+  const state = await download(page, 'state');
+  const frame = Number(/(\d+)\.state$/.exec(state)?.[1]) + 1;
+  return { frame, ram: desktopRam(frame, `--load-state=${state}`) };
+}
+
+/**
+ * Checks that the game so far had these presses, scored, and is the same on the desktop.
+ * @param {Page} page
+ * @param {string[]} presses
+ */
+async function checkGame(page, presses) {
+  await page.keyboard.press('p');
+  await waitForText(page, '#state', 'paused');
+  const replay = await download(page, 'replay');
+  const lines = fs.readFileSync(replay, 'utf8').matchAll(/^\d+ (?!none)(\w+)$/gm);
+  assert.deepEqual([...lines].map((line) => line[1]), presses);
+  const { frame, ram } = await ramOf(page);
+  assert.ok(ram.readUIntLE(SCORE, 3) > 0);
+  assert.deepEqual(ram, desktopRam(frame, `--inputs=${replay}`));
+  return ram;
+}
+
+/**
+ * @param {Page} page
+ * @param {string} line
+ */
+async function command(page, line) {
+  await page.locator('#bench-loading').waitFor({ state: 'hidden' });
+  await page.fill('#console input', line);
+  await page.press('#console input', 'Enter');
+  return (await page.textContent('#answer')) ?? '';
+}
+
+/** @param {Page} page */
+const pictureOf = (page) => page.$eval('canvas', (canvas) => canvas.toDataURL());
+
+/**
+ * Exports a built-in program with its checksums, and zips it.
+ * @param {string} program
+ * @param {(folder: string) => void} [change]
+ */
+function zipOf(program, change) {
+  const folder = fs.mkdtempSync(inScratch(program));
+  pacboard('export', `builtin:${program}`, folder);
+  pacboard('verify', folder, '--set=ours', `--write-manifest=${folder}/manifest.tsv`);
+  change?.(folder);
+  execFileSync('python3', ['-m', 'zipfile', '-c', `${folder}.zip`, ...fs.readdirSync(folder)], { cwd: folder });
+  return { folder, zip: `${folder}.zip` };
+}
+
+test('less than 1 MB is downloaded before play', (t) => rig.visit({}, async (page) => {
+  await waitFrames(page, 10);
+  const files = [...rig.served.values()];
+  const plain = files.reduce((sum, bytes) => sum + bytes.length, 0);
+  const compressed = files.reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
+  t.diagnostic(`${compressed} bytes with gzip, and ${plain} from a server that does not compress`);
+  assert.ok(rig.served.has('wasm/player.wasm-gzip') && compressed < 1_000_000);
+}));
+
+test('a game by keys has sound, and its high score survives a reload', () => {
+  const first = () => {
+    const { start } = AudioBufferSourceNode.prototype;
+    AudioBufferSourceNode.prototype.start = function (/** @type {number} */ when) {
+      if (this.buffer?.getChannelData(0).some((sample) => sample > 0.02)) document.body.dataset.heard = '';
+      start.call(this, when);
+    };
+  };
+  return rig.visit({ first }, async (page) => {
+    await waitFrames(page, 60);
+    await page.keyboard.press('5');
+    await waitFrames(page, 30);
+    await page.keyboard.press('1');
+    await page.locator('body[data-heard]').waitFor();
+    await waitFrames(page, 10);
+    await page.keyboard.down('ArrowLeft');
+    await waitFrames(page, 300);
+    await page.keyboard.up('ArrowLeft');
+    // A French keyboard has Z where an American one has W.
+    await page.dispatchEvent('body', 'keydown', { code: 'KeyW', key: 'z' });
+    await waitFrames(page, 30);
+    const ram = await checkGame(page, ['coin1', 'start1', 'left', 'up']);
+
+    await page.reload();
+    await page.locator('#loading').waitFor({ state: 'hidden' });
+    await waitFrames(page, 120);
+    assert.equal((await ramOf(page)).ram.readUIntLE(HIGH_SCORE, 3), ram.readUIntLE(SCORE, 3));
+  });
+});
+
+test('a game by touch, on a phone whose width every view fits', () => rig.visit(PHONE, async (page) => {
+  await waitFrames(page, 60);
+  await page.tap('[data-action=coin1]');
+  await waitFrames(page, 30);
+  await page.tap('[data-action=start1]');
+  await waitFrames(page, 10);
+  const screen = await page.context().newCDPSession(page);
+  await screen.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x: 250, y: 300 }] });
+  await screen.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: [{ x: 150, y: 310 }] });
+  await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  await waitFrames(page, 300);
+  await page.tap('[data-direction=up]');
+  await waitFrames(page, 10);
+  await checkGame(page, ['coin1', 'start1', 'left', 'up']);
+
+  for (const view of ['Lesson', 'ROMs', 'Options', 'Play']) {
+    await goTo(page, view);
+    await page.getByRole('region', { name: view }).waitFor();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, view);
+  }
+}));
+
+test('the speed is right at any refresh rate, and nothing runs while the page is hidden', () => {
+  return rig.visit({ first: ownMonitor }, async (page) => {
+    let now = 0;
+    const framesInFiveSeconds = async (/** @type {number} */ hertz) => {
+      const before = await frameOf(page);
+      await page.evaluate(({ now, hertz }) => {
+        const { refresh } = /** @type {any} */ (window);
+        for (let count = 1; count <= 5 * hertz; count++) refresh(now + (1000 * count) / hertz);
+        refresh(now + 5000);
+      }, { now, hertz });
+      now += 5000;
+      return (await frameOf(page)) - before;
+    };
+    const hide = (/** @type {boolean} */ value) => page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+
+    for (const hertz of [60, 30, 144]) assert.ok(Math.abs((await framesInFiveSeconds(hertz)) - 303) <= 1, `${hertz} Hz`);
+    await hide(true);
+    assert.equal(await framesInFiveSeconds(20), 0);
+    await hide(false);
+    assert.ok((await framesInFiveSeconds(20)) >= 302);
+  });
+});
+
+test("a gamepad's buttons and stick", () => rig.visit({}, async (page) => {
+  const SELECT = 8;
+  const hold = (/** @type {number} */ button, /** @type {number[]} */ axes) => page.evaluate(({ button, axes }) => {
+    const buttons = Array.from({ length: 17 }, (_, number) => ({ pressed: number === button }));
+    Object.assign(navigator, { getGamepads: () => [{ index: 0, id: 'Pad', mapping: 'standard', buttons, axes }] });
+  }, { button, axes });
+  await hold(SELECT, [0, 0]);
+  await waitFrames(page, 20);
+  await hold(-1, [0.1, -0.9]);
+  await waitFrames(page, 20);
+  assert.match(fs.readFileSync(await download(page, 'replay'), 'utf8'), /^\d+ coin1\n\d+ up$/m);
+}));
+
+test('a zip runs and is reported, and a broken one is refused in the words of the command', () => {
+  const { folder, zip } = zipOf('testcard');
+  const broken = '<img src=x>.zip';
+  fs.writeFileSync(inScratch(broken), fs.readFileSync(zip).subarray(0, 1000));
+  const refusal = spawnSync(process.env.PACBOARD ?? '', [broken, '--headless', '--frames=1'], { cwd: rig.scratch });
+  const flipped = zipOf('maze', (chips) => {
+    const bytes = fs.readFileSync(`${chips}/pacman.5e`);
+    fs.writeFileSync(`${chips}/pacman.5e`, bytes.map((byte) => byte | 4));
+  });
+
+  return rig.visit({}, async (page) => {
+    await page.setInputFiles('#choose-files', zip);
+    await waitForText(page, '#reports', 'The set is complete');
+    const [{ chips }] = JSON.parse(pacboard('verify', zip, '--json'));
+    assert.deepEqual(await page.locator('td:nth-child(4)').allTextContents(), chips.map((/** @type {any} */ it) => it.crc32));
+    await waitForText(page, '#title', /test/i);
+
+    await page.setInputFiles('#choose-files', inScratch(broken));
+    await waitForText(page, '#refusal', broken);
+    assert.equal(`pacboard: ${await page.textContent('#refusal')}\n`, String(refusal.stderr));
+    await waitFrames(page, 10);
+    assert.match((await page.textContent('#title')) ?? '', /test/i);
+
+    await page.setInputFiles('#choose-folder', flipped.folder);
+    await waitForText(page, '#reports', /pacman\.5e: .*bit 2/i);
+    await waitForText(page, '#title', 'Tidepool');
+
+    // Loose chips, dragged from the desktop.
+    const input = await page.context().newCDPSession(page);
+    const data = { items: [], dragOperationsMask: 1, files: fs.readdirSync(folder).map((it) => `${folder}/${it}`) };
+    for (const type of /** @type {const} */ (['dragEnter', 'dragOver', 'drop'])) {
+      await input.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+    }
+    await waitForText(page, '#reports h3', 'your files: ours');
+    await waitForText(page, '#title', /test/i);
+  });
+});
+
+test('a program comes with its symbols into the debugger', () => rig.visit({}, async (page) => {
+  // spin: ld ($50C0),a / jr spin
+  await page.setInputFiles('#choose-files', [
+    { name: 'game.bin', mimeType: '', buffer: Buffer.from([0x32, 0xc0, 0x50, 0x18, 0xfb]) },
+    { name: 'game.sym', mimeType: '', buffer: Buffer.from('spin EQU 00000H\r\n') },
+  ]);
+  await waitForText(page, '#title', 'game.bin');
+  await goTo(page, 'Debugger');
+  assert.match(await command(page, 'disassemble 0 2'), /jr +spin/i);
+  assert.match(await command(page, 'save game.state'), /cannot write game\.state/);
+  await command(page, 'quit');
+  await page.locator('body[data-view=play]').waitFor();
+  await waitFrames(page, 10);
+}));
+
+test('the debugger stops at $2966, steps back, and knows the past from before it came', () => rig.visit({}, async (page) => {
+  await press(page, 'Start a game');
+  await waitFrames(page, 120);
+  await goTo(page, 'Debugger');
+  assert.match(await command(page, 'who lives'), /frame/);
+  await press(page, 'Next real choice');
+  await waitForText(page, '#state', '$2966');
+  assert.match(await command(page, 'why'), /Blinky/);
+  const registers = await command(page, 'registers');
+
+  await press(page, 'Step back');
+  assert.doesNotMatch(await command(page, 'print pc'), /2966/);
+  // The panels take keys: F11 is a step.
+  await page.press('#panels', 'F11');
+  await waitForText(page, '#state', '$2966');
+  assert.equal(await command(page, 'registers'), registers);
+
+  await command(page, 'break $2966');
+  await command(page, 'continue');
+  while (!/1 hit|hit 1|hits? *:? *1/.test(await command(page, 'points'))) await page.waitForTimeout(50);
+  assert.match(await command(page, 'print pc'), /2966/);
+  await page.reload();
+  assert.match(await command(page, 'points'), /2966/);
+}));
+
+test("the Tidepool replay gives the desktop's RAM, and a state moves both ways", () => rig.visit({}, async (page) => {
+  const END = 7900;
+  const state = inScratch('desktop.state');
+  pacboard('--headless', `--inputs=${GAME}`, '--frames=1500', `--save-state=${state}`);
+
+  await page.setInputFiles('#choose-files', GAME);
+  await waitForText(page, '#state', 'replaying');
+  await goTo(page, 'Debugger');
+  await command(page, `goto ${END * FRAME_TSTATES}`);
+  const { frame, ram } = await ramOf(page);
+  assert.equal(frame, END + 1);
+  assert.deepEqual(ram, desktopRam(frame, `--inputs=${GAME}`));
+
+  await page.setInputFiles('#choose-files', state);
+  await waitForText(page, '#frame', /^1500$/);
+  assert.deepEqual(fs.readFileSync(await download(page, 'state')), fs.readFileSync(state));
+}));
+
+test('each step of the lesson shows what it says', () => rig.visit({ hash: '#lesson' }, async (page) => {
+  const log = inScratch('ghosts.jsonl');
+  pacboard('--headless', `--inputs=${GAME}`, '--frames=2200', `--ghost-log=${log}`);
+  const decisions = fs.readFileSync(log, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  /** Whose latest decision each step is about, and what that must be like. */
+  const steps = {
+    chooser: { ghost: 'blinky', mode: 'chase' },
+    blinky: { ghost: 'blinky', mode: 'chase' },
+    pinky: { ghost: 'pinky', mode: 'chase', player_heading: 'right' },
+    inky: { ghost: 'inky', mode: 'chase' },
+    clyde: { ghost: 'clyde', mode: 'chase' },
+    waves: { ghost: 'inky', mode: 'scatter' },
+    fright: { ghost: 'pinky', mode: 'frightened' },
+    overflow: { ghost: 'pinky', mode: 'chase', player_heading: 'up' },
+    patterns: { ghost: 'blinky', mode: 'frightened' },
+  };
+  assert.equal(await page.locator('article').count(), Object.keys(steps).length);
+
+  const pictures = new Set();
+  for (const [name, expected] of Object.entries(steps)) {
+    if (name !== 'chooser') await page.click('#next-step');
+    const start = Number(await page.locator(`[data-step=${name}]:visible`).getAttribute('data-frame'));
+    if (name === 'chooser') await waitForText(page, '#state', '$2966');
+    else await waitForText(page, '#frame', new RegExp(`^${start}$`));
+    while (pictures.has(await pictureOf(page))) await page.waitForTimeout(50);
+    pictures.add(await pictureOf(page));
+    const latest = decisions.findLast(({ frame, ghost }) => frame < start && ghost === expected.ghost);
+    assert.deepEqual({ ...latest, ...expected }, latest, name);
+  }
+}));
+
+test('a link names a step, and the reader can watch, go back and take the stick', () => {
+  return rig.visit({ hash: '#lesson/overflow' }, async (page) => {
+    await waitForText(page, '#frame', /^2146$/);
+    await press(page, 'Watch');
+    await waitForText(page, '#state', 'replaying');
+    await waitFrames(page, 10);
+    await page.getByLabel('Fix the bug', { exact: true }).check();
+    await waitForText(page, '#frame', /^2146$/);
+    await press(page, 'Take the stick');
+    await page.keyboard.down('ArrowDown');
+    await waitFrames(page, 60);
+    const replay = fs.readFileSync(await download(page, 'replay'), 'utf8');
+    assert.match(replay, /bugfix/);
+    assert.match(replay, /\n2\d\d\d down\n$/);
+  });
+});
+
+test('a slot, a switch and a setting survive a reload', () => rig.visit({ hash: '#options' }, async (page) => {
+  await page.selectOption('[name=lives]', '5');
+  await press(page, 'Restart with these');
+  await page.getByLabel('Scan lines').check();
+  await waitFrames(page, 100);
+  await press(page, 'Pause');
+  await waitForText(page, '#state', 'paused');
+  await page.selectOption('#slot', '3');
+  await press(page, 'Save');
+  await waitForText(page, '#message', 'Saved slot 3');
+  const saved = fs.readFileSync(await download(page, 'state'));
+
+  await page.reload();
+  assert.equal(await page.inputValue('[name=lives]'), '5');
+  assert.ok(await page.getByLabel('Scan lines').isChecked());
+  await press(page, 'Pause');
+  await page.selectOption('#slot', '3');
+  await press(page, 'Load');
+  await waitForText(page, '#message', 'Loaded slot 3');
+  assert.deepEqual(fs.readFileSync(await download(page, 'state')), saved);
+}));
+
+const STORAGE_FAULTS = {
+  full: () => localStorage.setItem('other', 'x'.repeat(5 * 2 ** 20 - 100)),
+  'switched off': () => Object.defineProperty(window, 'localStorage', {
+    get() {
+      throw new DOMException('Access is denied', 'SecurityError');
+    },
+  }),
+};
+for (const [fault, first] of Object.entries(STORAGE_FAULTS)) {
+  test(`storage that is ${fault} is reported, and play goes on`, () => rig.visit({ first }, async (page) => {
+    await page.keyboard.press('F6');
+    await waitForText(page, '#notices', `storage is ${fault}`);
+    await page.keyboard.press('F7');
+    await waitForText(page, '#message', 'Loaded slot 1');
+    await waitFrames(page, 10);
+  }));
+}
