@@ -42,6 +42,9 @@ laps            equ frames + 1                  ; three bytes of BCD, highest fi
         ld (SOUND_ENABLE),a
         ld (IRQ_ENABLE),a
         ei
+        if defined POLLING
+        jp poll
+        endif
 lap:    call fly_motes
         call sort_rows
         call show_spread
@@ -248,6 +251,9 @@ interrupt:
         ld c,(hl)
         call move_sprites
         call tune_voices
+        if defined POLLING
+        call play_frame
+        endif
         ld a,1
         ld (IRQ_ENABLE),a
         exx

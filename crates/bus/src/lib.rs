@@ -129,6 +129,13 @@ pub trait Bus {
     /// A memory read: 3 T-states.
     fn read(&mut self, address: u16, clock: &Clock) -> u8;
 
+    /// A short cut for a [`read`](Self::read) that changes nothing. `None` declines, and must not
+    /// have waited.
+    #[inline(always)]
+    fn read_plainly(&self, _address: u16, _clock: &Clock) -> Option<u8> {
+        None
+    }
+
     /// A memory write: 3 T-states.
     fn write(&mut self, address: u16, data: u8, clock: &Clock);
 

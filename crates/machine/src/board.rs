@@ -6,7 +6,11 @@ use pacboard_video::Video;
 use pacboard_watchdog::Watchdog;
 use pacboard_wsg::Wsg;
 
+use crate::idle::Idling;
 use crate::model::Settings;
+
+/// The part of RAM that the video circuit never reads.
+const WORK_RAM: std::ops::Range<usize> = 0xC00..0xFF0;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Board {
@@ -28,6 +32,7 @@ pub(crate) struct Board {
     /// News for the machine: the watchdog was kicked, or has run out.
     pub(crate) kicked: Option<Time>,
     pub(crate) watchdog_expired: bool,
+    pub(crate) idling: Idling,
 }
 
 impl Board {
@@ -52,6 +57,7 @@ impl Board {
             sound: Vec::new(),
             kicked: None,
             watchdog_expired: false,
+            idling: Idling::NEVER,
         }
     }
 
@@ -117,17 +123,26 @@ impl Board {
     pub(crate) fn store_in(&mut self, chip: Select, address: u16, data: u8, at: Time) {
         match chip {
             Select::Ram(offset) if self.memory.ram()[offset] == data => {}
+            Select::Ram(offset) if WORK_RAM.contains(&offset) => {
+                self.memory.write_ram(offset, data)
+            }
             Select::Ram(offset) => {
+                self.idling.has_touched_chip = true;
                 self.video.before_ram_write(offset, self.memory.ram(), at);
                 self.memory.write_ram(offset, data);
             }
             Select::Rom => self.memory.write_rom(address),
             Select::Latch(output) => {
+                self.idling.has_touched_chip = true;
                 self.latch.write(output, data);
                 self.follow_latch(at);
             }
-            Select::Sound(register) => self.wsg.write(register, data, at),
+            Select::Sound(register) => {
+                self.idling.has_touched_chip = true;
+                self.wsg.write(register, data, at);
+            }
             Select::SpritePosition(register) => {
+                self.idling.has_touched_chip = true;
                 self.video.set_sprite_position(register, data, self.memory.ram(), at);
             }
             Select::Watchdog => {

@@ -12,6 +12,11 @@ impl Bus for Flat<'_> {
     }
 
     #[inline(always)]
+    fn read_plainly(&self, address: u16, _: &Clock) -> Option<u8> {
+        Some(self.0[usize::from(address)])
+    }
+
+    #[inline(always)]
     fn write(&mut self, address: u16, data: u8, _: &Clock) {
         self.0[usize::from(address)] = data;
     }

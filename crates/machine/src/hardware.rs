@@ -1,14 +1,14 @@
 //! The CPU's bus: the plain [`Board`], with a [`Kit`] in front of it if the variant has one.
 
 use pacboard_bus::{Bus, Clock, Time};
-use pacboard_memmap::{Inputs, Memory};
+use pacboard_memmap::{Inputs, Memory, write_lands};
 use pacboard_video::{self as video, Video};
 use pacboard_watchdog::Watchdog;
 
 use crate::board::Board;
 use crate::kits::Kit;
 use crate::variant::Circuit;
-use crate::{AddOn, Model, Roms};
+use crate::{AddOn, Model, Roms, map};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Hardware {
@@ -56,10 +56,22 @@ impl Hardware {
         }
     }
 
+    #[inline(never)]
+    fn write_any(&mut self, address: u16, data: u8, clock: &Clock) {
+        if let Some(at) = self.board.write_time(clock) {
+            self.store(address, data, at);
+        }
+        if self.board.kicked.is_some() {
+            // Only the CPU knows which instruction this is.
+            clock.stop();
+        }
+    }
+
     // These are out of line, so that they cost the plain board nothing but the test for a kit.
 
     #[inline(never)]
     fn store_through_kit(&mut self, address: u16, data: u8, at: Time) {
+        self.board.idling.has_touched_chip = true;
         self.kit.get_mut().store(&mut self.board, address, data, at);
     }
 
@@ -93,24 +105,38 @@ impl Bus for Hardware {
         }
     }
 
+    #[inline(always)]
+    fn read_plainly(&self, address: u16, clock: &Clock) -> Option<u8> {
+        if !map::RAM.contains(&address) || !matches!(self.kit, Kit::None(_)) {
+            return None;
+        }
+        self.board.wait(address, clock);
+        Some(self.board.memory.ram()[usize::from(address - map::RAM.start)])
+    }
+
+    /// Most writes are to work RAM, well inside a frame, and need nothing else.
     #[inline(never)]
     fn write(&mut self, address: u16, data: u8, clock: &Clock) {
-        if let Some(at) = self.board.write_time(clock) {
-            self.store(address, data, at);
-        }
-        if self.board.kicked.is_some() {
-            // Only the CPU knows which instruction this is.
-            clock.stop();
+        if map::WORK_RAM.contains(&address)
+            && matches!(self.kit, Kit::None(_))
+            && write_lands(clock.now()) < self.board.next_vblank
+            && !self.board.watchdog_expired
+        {
+            self.board.memory.write_ram(usize::from(address - map::RAM.start), data);
+        } else {
+            self.write_any(address, data, clock);
         }
     }
 
     #[inline(never)]
     fn input(&mut self, port: u16, _: &Clock) -> u8 {
+        self.board.idling.has_touched_chip = true;
         self.kit.get_mut().input(port)
     }
 
     #[inline(never)]
     fn output(&mut self, port: u16, data: u8, _: &Clock) {
+        self.board.idling.has_touched_chip = true;
         self.kit.get().output(&mut self.board, port, data);
     }
 

@@ -16,8 +16,10 @@
 
 mod board;
 mod cipher;
+mod fingerprint;
 mod flat;
 mod hardware;
+mod idle;
 mod inspect;
 mod kits;
 pub mod map;
@@ -83,7 +85,7 @@ pub struct Kick {
 }
 
 /// A whole board, at a boundary between two instructions.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Machine {
     cpu: Cpu,
     hardware: Hardware,
@@ -93,6 +95,13 @@ pub struct Machine {
     reset_due: bool,
     /// The memory of a bare CPU, which takes the board's place.
     flat: Option<Box<[u8; 0x10000]>>,
+}
+
+/// What stays the same during one run.
+struct Run<'a> {
+    /// The CPU's short cut to ROM.
+    rom: &'a [u8],
+    watch: Option<Watch<'a>>,
 }
 
 impl Machine {
@@ -138,44 +147,60 @@ impl Machine {
     ) -> Stop {
         accesses.clear();
         let resume_at = resume.then_some(self.now);
-        self.run(deadline, Some(&mut Watch { marks, resume_at, accesses, hit_breakpoint: false }))
+        self.run(deadline, Some(Watch { marks, resume_at, accesses, hit_breakpoint: false }))
     }
 
-    fn run(&mut self, deadline: Time, mut watch: Option<&mut Watch>) -> Stop {
+    fn run(&mut self, deadline: Time, watch: Option<Watch>) -> Stop {
         let rom = self.board().memory.rom().clone();
         let is_rom_watched = watch.as_ref().is_some_and(|watch| watch.marks.watches_rom());
         let has_short_cut = !is_rom_watched && self.hardware.kit.get().keeps_rom();
-        let rom = if has_short_cut { rom.plain_bytes() } else { &[] };
+        let mut run = Run { rom: if has_short_cut { rom.plain_bytes() } else { &[] }, watch };
+        let mut next_look = self.board().idling.next_look(self.now);
         while self.now < deadline {
-            if self.reset_due {
-                self.reset_cpu();
-            }
-            let (now, until) = (self.now, deadline.min(self.board().next_event()));
-            let Self { cpu, hardware, .. } = self;
-            self.now = match &mut self.flat {
-                Some(ram) => run_cpu(cpu, &mut Flat(ram), &[], watch.as_deref_mut(), now, until),
-                None if hardware.board.watchdog.holds_reset() => until,
-                None => run_cpu(cpu, hardware, rom, watch.as_deref_mut(), now, until),
+            let stop = if self.now < next_look {
+                self.run_slice(deadline.min(next_look), &mut run)
+            } else {
+                let stop = self.skip_idle_laps(deadline, &mut run);
+                next_look = self.board().idling.next_look(self.now);
+                stop
             };
-            let board = &mut self.hardware.board;
-            if let Some(time) = board.kicked.take() {
-                self.last_kick = Some(Kick { pc: self.cpu.last_instruction(), time });
-                board.watchdog.start_timer(self.now);
-            }
-            match self.flat {
-                Some(_) => board.next_vblank = Time::of_frame(self.now.frame() + 1),
-                None => board.pass_time(self.now),
-            }
-            if std::mem::take(&mut board.watchdog_expired) {
-                return Stop::Watchdog(self.watchdog_reset());
-            }
-            match &watch {
-                Some(watch) if watch.hit_breakpoint => return Stop::Before,
-                Some(watch) if !watch.accesses.is_empty() => return Stop::After,
-                _ => {}
+            if let Some(stop) = stop {
+                return stop;
             }
         }
         Stop::Deadline
+    }
+
+    /// Runs some of the way to `deadline`, and not past the next event. Returns why the run must
+    /// stop, if it must.
+    fn run_slice(&mut self, deadline: Time, run: &mut Run) -> Option<Stop> {
+        if self.reset_due {
+            self.reset_cpu();
+        }
+        let (now, until) = (self.now, deadline.min(self.board().next_event()));
+        let Self { cpu, hardware, .. } = self;
+        self.now = match &mut self.flat {
+            Some(ram) => run_cpu(cpu, &mut Flat(ram), &[], run.watch.as_mut(), now, until),
+            None if hardware.board.watchdog.holds_reset() => until,
+            None => run_cpu(cpu, hardware, run.rom, run.watch.as_mut(), now, until),
+        };
+        let board = &mut self.hardware.board;
+        if let Some(time) = board.kicked.take() {
+            self.last_kick = Some(Kick { pc: self.cpu.last_instruction(), time });
+            board.watchdog.start_timer(self.now);
+        }
+        match self.flat {
+            Some(_) => board.next_vblank = Time::of_frame(self.now.frame() + 1),
+            None => board.pass_time(self.now),
+        }
+        if std::mem::take(&mut board.watchdog_expired) {
+            return Some(Stop::Watchdog(self.watchdog_reset()));
+        }
+        match &run.watch {
+            Some(watch) if watch.hit_breakpoint => Some(Stop::Before),
+            Some(watch) if !watch.accesses.is_empty() => Some(Stop::After),
+            _ => None,
+        }
     }
 
     /// Runs to the next frame boundary, and stops before its interrupt is taken. On the board, one

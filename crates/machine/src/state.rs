@@ -53,15 +53,20 @@ impl Machine {
     /// Everything that can change as the machine runs. That leaves out the ROMs, the model and the
     /// wiring of the controls.
     pub fn save(&self) -> Vec<u8> {
+        let mut exchange = Exchange::saving();
+        self.caught_up().exchange(&mut exchange, Self::SAVE_VERSION);
+        exchange.finish().unwrap_or_default()
+    }
+
+    /// A copy whose video and sound do not lag.
+    pub(crate) fn caught_up(&self) -> Self {
         let mut machine = self.clone();
         let board = &mut machine.hardware.board;
         board.video.catch_up(board.memory.ram(), machine.now);
         if machine.flat.is_none() {
             board.wsg.catch_up(machine.now);
         }
-        let mut exchange = Exchange::saving();
-        machine.exchange(&mut exchange, Self::SAVE_VERSION);
-        exchange.finish().unwrap_or_default()
+        machine
     }
 
     /// This machine in the state that [`save`](Self::save) gave, or `None` if `bytes` are not one.

@@ -121,6 +121,15 @@ impl<B: Bus> Bus for Watched<'_, '_, B> {
     }
 
     #[inline(always)]
+    fn read_plainly(&self, address: u16, clock: &Clock) -> Option<u8> {
+        if self.marks.has(address, Use::Read) {
+            None
+        } else {
+            self.bus.read_plainly(address, clock)
+        }
+    }
+
+    #[inline(always)]
     fn write(&mut self, address: u16, data: u8, clock: &Clock) {
         self.bus.write(address, data, clock);
         self.note(Use::Write, address, data, clock);

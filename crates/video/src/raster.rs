@@ -14,6 +14,9 @@ use crate::schedule::{
 use crate::stale::Stale;
 use crate::{Picture, Ram};
 
+/// Where on a scan line the line buffer's first cell is shown.
+const FIRST_SPRITE_X: usize = 16;
+
 /// The circuit's inputs, which hold still during a span of fetches.
 pub(crate) struct Scene<'a> {
     pub(crate) graphics: &'a Graphics,
@@ -187,30 +190,45 @@ impl Raster {
     fn draw_sprites(&mut self, scene: &Scene, lines: Range<usize>) {
         for n in scene.sprites().rev() {
             let (attributes, x) = (scene.ram[SPRITE_RAM + 2 * n], scene.positions[2 * n + 1]);
-            let top = scene.sprite_top(n);
+            let (top, cell) = (scene.sprite_top(n), first_cell(x, 0));
+            let wraps = cell.checked_add(15).is_none();
+            let mut drawn = 0;
             for v in 0..16 {
                 let y = usize::from(top.wrapping_add(v));
-                if lines.contains(&y) {
-                    for half in [0, 1] {
-                        self.overlay(
-                            y,
-                            first_cell(x, half),
-                            scene.sprite_strip(n, attributes, v, half),
-                        );
-                    }
+                if !lines.contains(&y) {
+                    continue;
+                }
+                let halves = [0, 1].map(|half| scene.sprite_strip(n, attributes, v, half));
+                if wraps {
+                    self.overlay(y, cell, halves[0]);
+                    self.overlay(y, first_cell(x, 1), halves[1]);
+                } else if halves != [0, 0] {
+                    self.overlay_both(y, cell, halves);
+                    drawn |= 1 << v;
                 }
             }
+            let left = FIRST_SPRITE_X + usize::from(cell);
+            self.stale.mark_sprite(left / 8..(left + 16).div_ceil(8), top, drawn);
+        }
+    }
+
+    /// Shows a whole line of a sprite that does not wrap round. The caller marks it as stale.
+    #[inline(always)]
+    fn overlay_both(&mut self, y: usize, cell: u8, halves: [Strip; 2]) {
+        let line = self.picture.lines[y].as_flattened_mut();
+        let under = line[FIRST_SPRITE_X + usize::from(cell)..][..16].as_chunks_mut().0;
+        for (under, strip) in under.iter_mut().zip(halves) {
+            *under = (Strip::from_le_bytes(*under) & !opaque_pixels(strip) | strip).to_le_bytes();
         }
     }
 
     /// Shows half a sprite from `cell` of the line buffer, whose 256 cover x = 16-271 and wrap round.
     #[inline(always)]
     fn overlay(&mut self, y: usize, cell: u8, strip: Strip) {
-        // Indices are below 16, so this sum carries into bit 4 of just the bytes that are not 0.
-        let opaque = ((strip + 0x0F0F_0F0F_0F0F_0F0F) >> 4 & 0x0101_0101_0101_0101) * 0xFF;
+        let opaque = opaque_pixels(strip);
         let [strip, opaque] = [strip, opaque].map(|bytes| u128::from(bytes) << (8 * (cell % 8)));
         for (cell, shift) in [(cell, 0), (cell.wrapping_add(8), 64)] {
-            let column = 2 + usize::from(cell / 8);
+            let column = (FIRST_SPRITE_X + usize::from(cell)) / 8;
             let under = &mut self.picture.lines[y][column];
             *under = (Strip::from_le_bytes(*under) & !(opaque >> shift) as Strip
                 | (strip >> shift) as Strip)
@@ -218,6 +236,13 @@ impl Raster {
             self.stale.mark_strip(column, y);
         }
     }
+}
+
+/// `FF` for each pixel that is not 0.
+#[inline(always)]
+fn opaque_pixels(strip: Strip) -> Strip {
+    // Indices are below 16, so this sum carries into bit 4 of just those bytes.
+    ((strip + 0x0F0F_0F0F_0F0F_0F0F) >> 4 & 0x0101_0101_0101_0101) * 0xFF
 }
 
 /// The sprites that are drawn. The board has time to fetch only six.

@@ -37,6 +37,19 @@ impl Stale {
         self.columns[y / 8] |= 1 << column;
     }
 
+    /// Marks these columns of scan line `top + v`, for each bit `v` of `lines`. The count wraps round.
+    #[inline]
+    pub(crate) fn mark_sprite(&mut self, columns: Range<usize>, top: u8, lines: u16) {
+        let in_rows = (u32::from(lines) << (top % 8)).to_le_bytes();
+        for (below, lines) in (0..).zip(in_rows).filter(|&(_, lines)| lines != 0) {
+            let row = usize::from(top.wrapping_add(8 * below) / 8);
+            for column in columns.clone() {
+                self.lines[row][column] |= lines;
+                self.columns[row] |= 1 << column;
+            }
+        }
+    }
+
     pub(crate) fn has(&self, column: usize, y: usize) -> bool {
         self.lines[y / 8][column] >> (y % 8) & 1 == 1
     }

@@ -191,20 +191,29 @@ impl Wsg {
 
     /// The same as all the steps of these passes in turn.
     fn whole_passes(&mut self, passes: u64) {
-        let first = self.samples.len();
-        self.samples.resize(first + passes as usize, 0);
-        for (voice, nibbles) in VOICES.into_iter().enumerate() {
-            let frequency = if self.runs(voice) { twenty_bits(&self.controls, voice) } else { 0 };
-            // With its 20 bits at the top, an accumulator wraps by itself.
-            let (start, step) = (self.accumulator(voice) << 12, frequency << 12);
-            if self.volume(voice) != 0 {
-                let (levels, mut accumulator) = (self.levels(voice), start);
-                for sample in &mut self.samples[first..] {
-                    accumulator = accumulator.wrapping_add(step);
-                    *sample += levels[(accumulator >> 27) as usize];
+        // With its 20 bits at the top, an accumulator wraps by itself.
+        let starts = [0, 1, 2].map(|voice| self.accumulator(voice) << 12);
+        let frequency =
+            |voice| if self.runs(voice) { twenty_bits(&self.controls, voice) } else { 0 };
+        let steps = [0, 1, 2].map(|voice| frequency(voice) << 12);
+
+        if (0..VOICES.len()).all(|voice| self.volume(voice) == 0) {
+            self.samples.resize(self.samples.len() + passes as usize, 0);
+        } else {
+            let levels = [0, 1, 2].map(|voice| self.levels(voice));
+            let mut accumulators = starts;
+            self.samples.extend((0..passes as usize).map(move |_| {
+                let mut sample = 0;
+                for voice in 0..VOICES.len() {
+                    accumulators[voice] = accumulators[voice].wrapping_add(steps[voice]);
+                    sample += levels[voice][(accumulators[voice] >> 27) as usize];
                 }
-            }
-            let end = start.wrapping_add(step.wrapping_mul(passes as u32));
+                sample
+            }));
+        }
+
+        for (voice, nibbles) in VOICES.into_iter().enumerate() {
+            let end = starts[voice].wrapping_add(steps[voice].wrapping_mul(passes as u32));
             for (nibble, shift) in nibbles.rev().zip([28, 24, 20, 16, 12]) {
                 self.phases[nibble] = (end >> shift) as u8 & 0x0F;
             }
@@ -214,11 +223,10 @@ impl Wsg {
 
     /// What a voice adds to the output at each point of its waveform.
     fn levels(&self, voice: usize) -> [i16; 32] {
-        let (volume, mut levels) = (self.volume(voice), [0; 32]);
-        for (level, &sample) in levels.iter_mut().zip(self.waveform(voice)) {
-            *level = self.mixer.level(voice, sample, volume);
-        }
-        levels
+        let volume = self.volume(voice);
+        let of_sample: [i16; 16] =
+            std::array::from_fn(|it| self.mixer.level(voice, it as u8, volume));
+        self.waveform(voice).map(|sample| of_sample[usize::from(sample & 0x0F)])
     }
 
     fn register(&mut self, register: usize) -> &mut u8 {

@@ -62,15 +62,17 @@ impl Resampler {
                     break;
                 }
             }
-            position += count * stride;
         } else {
-            for sample in &mut output[filled..] {
-                let phase = (position as u32 >> (32 - PHASES.ilog2())) as usize;
-                let window = &input[(position >> 32) as usize..][..length];
-                *sample = remove_dc(dot(window, &taps[phase * length..][..length]), &mut dc);
-                position += stride;
+            let filter = Filter { input, taps, stride };
+            let output = &mut output[filled..];
+            // This is the length for 44.1 and 48 kHz. As a constant, it makes the loop twice as quick.
+            if length == 2 * SPAN {
+                filter.run(2 * SPAN, position, &mut dc, output);
+            } else {
+                filter.run(length, position, &mut dc, output);
             }
         }
+        position += count * stride;
         self.input.drain(..samples.len());
         (self.position, self.dc) = (position - end, dc);
     }
@@ -79,6 +81,25 @@ impl Resampler {
     /// output dies away without a click.
     pub fn hold(&mut self, count: usize, output: &mut Vec<i16>) {
         self.convert(&vec![self.input[self.length - 2]; count], output);
+    }
+}
+
+struct Filter<'a> {
+    input: &'a [i16],
+    taps: &'a [i16],
+    stride: u64,
+}
+
+impl Filter<'_> {
+    #[inline(always)]
+    fn run(&self, length: usize, mut position: u64, dc: &mut i64, output: &mut [i16]) {
+        let taps = &self.taps[..PHASES * length];
+        for sample in output {
+            let phase = (position as u32 >> (32 - PHASES.ilog2())) as usize;
+            let window = &self.input[(position >> 32) as usize..][..length];
+            *sample = remove_dc(dot(window, &taps[phase * length..][..length]), dc);
+            position += self.stride;
+        }
     }
 }
 
@@ -100,9 +121,7 @@ fn remove_dc(filtered: i32, dc: &mut i64) -> i16 {
 
 #[inline(always)]
 fn dot(samples: &[i16], taps: &[i16]) -> i32 {
-    let product = |(&sample, &tap): (&i16, &i16)| i32::from(sample) * i32::from(tap);
-    let spans = samples.as_chunks::<SPAN>().0.iter().zip(taps.as_chunks::<SPAN>().0);
-    spans.map(|(samples, taps)| samples.iter().zip(taps).map(product).sum::<i32>()).sum()
+    samples.iter().zip(taps).map(|(&sample, &tap)| i32::from(sample) * i32::from(tap)).sum()
 }
 
 /// A sinc in a Blackman window, which cuts off at `cycles` per sample.

@@ -22,7 +22,7 @@ use pacboard_bus::{Bus, Clock, Exchange, Time};
 use z80emu::{Cpu as _, CpuDebugFn, Z80NMOS};
 
 pub use disassembler::Instruction;
-use pins::{Fetches, Pins, Timing};
+use pins::{Fetched, Kind, Pins, Timing};
 pub use register::{Register, Word};
 pub use registers::Registers;
 
@@ -30,7 +30,7 @@ pub use registers::Registers;
 #[derive(Clone)]
 pub struct Cpu {
     core: Z80NMOS,
-    fetches: Fetches,
+    fetched: Fetched,
 }
 
 impl PartialEq for Cpu {
@@ -44,7 +44,7 @@ impl Eq for Cpu {}
 impl Cpu {
     /// A CPU that is between instructions, with these registers.
     pub fn new(registers: &Registers) -> Self {
-        Self { core: registers.to_core(), fetches: Fetches::NONE }
+        Self { core: registers.to_core(), fetched: Fetched::NOTHING }
     }
 
     /// A copy of the registers.
@@ -65,7 +65,17 @@ impl Cpu {
 
     /// The address of the instruction that ran last.
     pub fn last_instruction(&self) -> u16 {
-        self.fetches.instruction_start()
+        self.fetched.start
+    }
+
+    /// Whether that was `LD A,R` or `LD R,A`.
+    pub fn has_used_r(&self) -> bool {
+        self.fetched.kind == Kind::UsesR
+    }
+
+    /// Moves R on, as that many opcode fetches would.
+    pub fn count_fetches(&mut self, fetches: u64) {
+        self.core.add_r((fetches % 128) as i32);
     }
 
     /// Whether it is waiting for an interrupt.
@@ -116,21 +126,33 @@ impl Cpu {
 
     fn execute(&mut self, bus: &mut impl Bus, rom: &[u8], clock: &Clock) {
         let was_after_ei = self.core.is_after_ei();
+        let (iff1, iff2) = self.core.get_iffs();
+        // RETN would copy IFF2 to IFF1.
+        let int_matters = bus.interrupt() && (iff1 || iff2);
         let mut pins = Pins::new(bus, rom, clock);
-        // The only early exit that we enable is HALT, which the core's state shows too.
-        let _ = self.core.execute_with_limit(&mut pins, &mut Timing(clock), ());
+        if !int_matters {
+            // The only early exit that we enable is HALT, which the core's state shows too.
+            let _ = self.core.execute_with_limit(&mut pins, &mut Timing(clock), ());
+        }
+        let mut pins = pins.seeing_int();
         // The bound only matters if all of memory is prefixes.
-        for _ in 0..=u16::MAX {
-            if !self.core.is_after_prefix() {
+        for steps in 0..=u16::MAX {
+            if !(self.core.is_after_prefix() || int_matters && steps == 0) {
                 break;
             }
             let _ = self.core.execute_next(&mut pins, &mut Timing(clock), None::<CpuDebugFn>);
         }
-        self.fetches = pins.fetches;
-        if pins.hit_breakpoint {
-            registers::undo_nop(&mut self.core, self.fetches.is_ei().unwrap_or(was_after_ei));
-        } else if let Some(opcode) = self.fetches.repeated_block(self.core.get_pc()) {
-            block::correct_repeat(&mut self.core, opcode);
+
+        self.fetched = pins.fetched;
+        match self.fetched.kind {
+            Kind::Nothing if pins.hit_breakpoint => {
+                registers::undo_nop(&mut self.core, was_after_ei)
+            }
+            kind if pins.hit_breakpoint => registers::undo_nop(&mut self.core, kind == Kind::Ei),
+            Kind::Block { opcode, address } if self.core.get_pc() == address => {
+                block::correct_repeat(&mut self.core, opcode);
+            }
+            _ => {}
         }
     }
 
@@ -142,6 +164,6 @@ impl Cpu {
         let steady = clock.now() == start && !clock.expired();
         let fetches = if steady { (clock.deadline().0 - start.0).div_ceil(4) } else { 1 };
         clock.spend(4 * fetches);
-        self.core.add_r((fetches % 128) as i32);
+        self.count_fetches(fetches);
     }
 }

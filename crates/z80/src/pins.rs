@@ -4,106 +4,97 @@
 //! wait. So time is spent in the memory and port callbacks, and its clock gets just the idle states.
 //!
 //! For speed, z80emu runs many instructions in one call, and it does not say where one ends and the
-//! next begins. We need to know that in three cases: to name the instruction that ran last, to stop
-//! *before* an instruction, and to correct the flags of a block instruction that repeats. So every
-//! opcode fetch is shifted into [`Fetches`], a history of the last eight. Reading it from the oldest
-//! byte tells prefixes from opcodes, and that is done only when someone asks. To stop before an
-//! instruction, the fetch answers with a NOP and ends the run, and the CPU then takes the NOP back.
+//! next begins. We need to know that to name the instruction that ran last, to stop *before* an
+//! instruction, and to correct the flags of a block instruction that repeats. So the prefixes are
+//! followed here. Most fetches only note their address: those of a prefix, of what follows one, and
+//! of EI take a slower way. To stop before an instruction, the fetch answers with a NOP and ends the
+//! run, and the CPU then takes the NOP back.
 
 use std::cell::RefCell;
 use std::num::{NonZeroU8, NonZeroU16};
 
 use pacboard_bus::{Bus, Clock};
 
-/// The bits that are set in every prefix, and in few other opcodes.
-const PREFIX_BITS: u8 = 0xCB & 0xDD & 0xED & 0xFD;
+const EI: u8 = 0xFB;
 
-/// The latest opcode fetches: enough to tell afterwards which instruction ran last.
+/// Whether each opcode is a prefix or EI. A table is quicker than five comparisons.
+static IS_SPECIAL: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut opcode = 0;
+    while opcode < table.len() {
+        table[opcode] = matches!(opcode as u8, 0xCB | 0xDD | 0xED | 0xFD | EI);
+        opcode += 1;
+    }
+    table
+};
+
+/// The instruction that was fetched last.
 #[derive(Clone, Copy)]
-pub(crate) struct Fetches {
-    /// The newest opcode is in the low byte.
-    opcodes: u64,
-    /// Where the newest came from.
-    address: u16,
+pub(crate) struct Fetched {
+    /// The address of its first prefix, or else of its opcode.
+    pub(crate) start: u16,
+    pub(crate) kind: Kind,
 }
 
-impl Fetches {
-    /// A run ends at its first HALT, so it cannot have fetched eight of them.
-    pub(crate) const NONE: Self = Self { opcodes: 0x7676_7676_7676_7676, address: 0 };
-
-    /// Whether the newest two are LDIR, CPIR, INIR, OTIR or their decrementing twins.
-    #[inline]
-    fn is_block(self) -> bool {
-        self.opcodes & 0xFFF4 == 0xEDB0
-    }
-
-    /// Whether the newest four may all be prefixes. After many more, there would be no telling which
-    /// of them began an instruction: CB CB is one, and so is CB ED.
-    #[inline]
-    fn may_lose_step(self) -> bool {
-        const FOUR: u32 = u32::from_ne_bytes([PREFIX_BITS; 4]);
-        self.opcodes as u32 & FOUR == FOUR
-    }
-
-    /// The second opcode byte of a block instruction that has just wound `pc` back to itself.
-    pub(crate) fn repeated_block(self, pc: u16) -> Option<u8> {
-        (self.is_block() && pc == self.address.wrapping_sub(1)).then_some(self.opcodes as u8)
-    }
-
-    /// The address of the newest instruction's first prefix, or else of its opcode. The history
-    /// is only sure of four prefixes, and all but two do nothing.
-    pub(crate) fn instruction_start(self) -> u16 {
-        self.address.wrapping_sub(open_prefixes(self.opcodes >> 8).count.min(4))
-    }
-
-    /// Whether the newest instruction is EI, or `None` if there is none yet.
-    pub(crate) fn is_ei(self) -> Option<bool> {
-        let is_ei = self.opcodes as u8 == 0xFB
-            && !matches!(open_prefixes(self.opcodes >> 8).last, 0xCB | 0xED);
-        (self.opcodes != Self::NONE.opcodes).then_some(is_ei)
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Nothing has been fetched in this run.
+    Nothing,
+    Plain,
+    Ei,
+    /// `LD A,R` or `LD R,A`.
+    UsesR,
+    /// LDIR, CPIR, INIR, OTIR or a decrementing twin, with the address of its ED.
+    Block {
+        opcode: u8,
+        address: u16,
+    },
 }
 
-/// The newest opcodes that are prefixes, and still await their instruction.
-#[derive(Default)]
-struct OpenPrefixes {
-    count: u16,
-    last: u8,
+impl Fetched {
+    pub(crate) const NOTHING: Self = Self { start: 0, kind: Kind::Nothing };
 }
 
-fn open_prefixes(opcodes: u64) -> OpenPrefixes {
-    let mut open = OpenPrefixes::default();
-    for opcode in opcodes.to_be_bytes() {
-        open = match (open.last, opcode) {
-            // Any byte ends an instruction after CB or ED. After DD CB, no more opcodes are fetched.
-            (0xCB | 0xED, _) | (0xDD | 0xFD, 0xCB) => OpenPrefixes::default(),
-            (_, 0xCB | 0xDD | 0xED | 0xFD) => OpenPrefixes { count: open.count + 1, last: opcode },
-            _ => OpenPrefixes::default(),
-        };
-    }
-    open
-}
-
-pub(crate) struct Pins<'a, B> {
+/// Without `SEES_INT`, z80emu is told that /INT is high, which spares it a test after every
+/// instruction. If that is not true, the run ends as soon as it could matter: after an EI.
+pub(crate) struct Pins<'a, B, const SEES_INT: bool> {
     /// In a cell because z80emu reads through `&self`.
     bus: RefCell<&'a mut B>,
     rom: &'a [u8],
+    /// The same, but empty after a prefix, so that one test sends both cases the slower way.
+    first_opcodes: &'a [u8],
     clock: &'a Clock,
-    pub(crate) fetches: Fetches,
+    /// The latest prefix, while it awaits the rest of its instruction.
+    prefix: Option<u8>,
+    pub(crate) fetched: Fetched,
     /// The bus asked for a break, and z80emu was given a NOP that has to be undone.
     pub(crate) hit_breakpoint: bool,
 }
 
-impl<'a, B: Bus> Pins<'a, B> {
+impl<'a, B: Bus> Pins<'a, B, false> {
     pub(crate) fn new(bus: &'a mut B, rom: &'a [u8], clock: &'a Clock) -> Self {
-        Self { bus: RefCell::new(bus), rom, clock, fetches: Fetches::NONE, hit_breakpoint: false }
+        Self {
+            bus: RefCell::new(bus),
+            rom,
+            first_opcodes: rom,
+            clock,
+            prefix: None,
+            fetched: Fetched::NOTHING,
+            hit_breakpoint: false,
+        }
     }
 
+    pub(crate) fn seeing_int(self) -> Pins<'a, B, true> {
+        let Self { bus, rom, first_opcodes, clock, prefix, fetched, hit_breakpoint } = self;
+        Pins { bus, rom, first_opcodes, clock, prefix, fetched, hit_breakpoint }
+    }
+}
+
+impl<B: Bus, const SEES_INT: bool> Pins<'_, B, SEES_INT> {
     /// z80emu cannot be told to stop before an instruction, only after one.
     #[cold]
     fn breaks(&mut self) -> bool {
-        self.hit_breakpoint =
-            open_prefixes(self.fetches.opcodes).count == 0 && self.bus.get_mut().breaks(self.clock);
+        self.hit_breakpoint = self.prefix.is_none() && self.bus.get_mut().breaks(self.clock);
         if self.hit_breakpoint {
             self.clock.stop();
         }
@@ -114,7 +105,7 @@ impl<'a, B: Bus> Pins<'a, B> {
     fn read(&self, address: u16) -> u8 {
         let data = match self.rom.get(usize::from(address)) {
             Some(&data) => data,
-            None => self.read_bus(address),
+            None => self.read_ram(address),
         };
         self.clock.spend(3);
         data
@@ -122,30 +113,71 @@ impl<'a, B: Bus> Pins<'a, B> {
 
     /// Kept out of line, this leaves the usual read small enough to go into every opcode.
     #[inline(never)]
+    fn read_ram(&self, address: u16) -> u8 {
+        let data = self.bus.borrow().read_plainly(address, self.clock);
+        data.unwrap_or_else(|| self.read_bus(address))
+    }
+
+    #[inline(never)]
     fn read_bus(&self, address: u16) -> u8 {
         self.bus.borrow_mut().read(address, self.clock)
     }
 
-    #[cold]
     #[inline(never)]
     fn fetch_bus(&mut self, address: u16) -> u8 {
         self.bus.get_mut().fetch(address, self.clock)
     }
 
+    #[inline(always)]
+    fn note_first_opcode(&mut self, address: u16, opcode: u8) {
+        self.fetched.start = address;
+        self.fetched.kind = Kind::Plain;
+        if IS_SPECIAL[usize::from(opcode)] {
+            self.note_special(opcode);
+        }
+    }
+
+    #[inline(always)]
+    fn note_special(&mut self, opcode: u8) {
+        if opcode != EI {
+            self.prefix = Some(opcode);
+            self.first_opcodes = &[];
+            return;
+        }
+        self.fetched.kind = Kind::Ei;
+        if self.bus.get_mut().interrupt() {
+            self.clock.stop();
+        }
+    }
+
+    #[inline(always)]
+    fn note_later_opcode(&mut self, prefix: u8, address: u16, opcode: u8) {
+        self.first_opcodes = self.rom;
+        match (prefix, opcode) {
+            // After DD CB, no more opcodes are fetched.
+            (0xCB, _) | (0xDD | 0xFD, 0xCB) => {}
+            (0xED, 0x4F | 0x5F) => self.fetched.kind = Kind::UsesR,
+            (0xED, 0xB0..=0xB3 | 0xB8..=0xBB) => self.note_block(address.wrapping_sub(1), opcode),
+            (0xED, _) => {}
+            _ if IS_SPECIAL[usize::from(opcode)] => self.note_special(opcode),
+            _ => {}
+        }
+    }
+
     /// A repeating block instruction's flags need correcting if anything but its own next round
     /// could see them: an interrupt, a break, or another opcode that it has written over itself.
-    #[cold]
     #[inline(never)]
-    fn stop_unless_block_goes_on(&mut self) {
-        let (bus, address) = (self.bus.get_mut(), self.fetches.address);
-        let is_in_rom = (1..self.rom.len()).contains(&address.into());
-        if !is_in_rom || bus.interrupt() || bus.may_break_at(address - 1) {
+    fn note_block(&mut self, address: u16, opcode: u8) {
+        self.fetched.kind = Kind::Block { opcode, address };
+        let bus = self.bus.get_mut();
+        let is_in_rom = usize::from(address) + 1 < self.rom.len();
+        if !is_in_rom || bus.interrupt() || bus.may_break_at(address) {
             self.clock.stop();
         }
     }
 }
 
-impl<B: Bus> z80emu::Memory for Pins<'_, B> {
+impl<B: Bus, const SEES_INT: bool> z80emu::Memory for Pins<'_, B, SEES_INT> {
     type Timestamp = ();
 
     #[inline(always)]
@@ -153,20 +185,19 @@ impl<B: Bus> z80emu::Memory for Pins<'_, B> {
         if self.bus.get_mut().may_break_at(address) && self.breaks() {
             return 0x00;
         }
+        if let Some(&opcode) = self.first_opcodes.get(usize::from(address)) {
+            self.clock.spend(4);
+            self.note_first_opcode(address, opcode);
+            return opcode;
+        }
         let opcode = match self.rom.get(usize::from(address)) {
             Some(&opcode) => opcode,
             None => self.fetch_bus(address),
         };
         self.clock.spend(4);
-        let may_follow_prefix = self.fetches.opcodes as u8 & PREFIX_BITS == PREFIX_BITS;
-        self.fetches = Fetches { opcodes: self.fetches.opcodes << 8 | u64::from(opcode), address };
-        // This one test spares most opcodes the other two.
-        if may_follow_prefix {
-            if self.fetches.is_block() {
-                self.stop_unless_block_goes_on();
-            } else if self.fetches.may_lose_step() {
-                self.clock.stop();
-            }
+        match self.prefix.take() {
+            Some(prefix) => self.note_later_opcode(prefix, address, opcode),
+            None => self.note_first_opcode(address, opcode),
         }
         opcode
     }
@@ -194,7 +225,7 @@ impl<B: Bus> z80emu::Memory for Pins<'_, B> {
     }
 }
 
-impl<B: Bus> z80emu::Io for Pins<'_, B> {
+impl<B: Bus, const SEES_INT: bool> z80emu::Io for Pins<'_, B, SEES_INT> {
     type Timestamp = ();
     type WrIoBreak = ();
     type RetiBreak = ();
@@ -213,14 +244,14 @@ impl<B: Bus> z80emu::Io for Pins<'_, B> {
 
     #[inline(always)]
     fn is_irq(&mut self, (): ()) -> bool {
-        self.bus.get_mut().interrupt()
+        SEES_INT && self.bus.get_mut().interrupt()
     }
 
     fn irq_data(&mut self, address: u16, (): ()) -> (u8, Option<NonZeroU16>) {
         let vector = self.bus.get_mut().acknowledge(self.clock);
         self.clock.spend(6);
         // The vector is an opcode only in mode 0. The next run starts afresh, and need not know.
-        self.fetches = Fetches { opcodes: vector.into(), address };
+        self.note_first_opcode(address, vector);
         self.clock.stop();
         (vector, None)
     }

@@ -1,0 +1,67 @@
+//! Comparing machines: exactly, and cheaply, as a search must.
+
+use std::hash::{DefaultHasher, Hasher};
+
+use pacboard_bus::Exchange;
+
+use crate::Machine;
+use crate::hardware::Hardware;
+
+/// This many bytes below SP are taken to be what the stack has left behind.
+const DEAD_STACK: usize = 64;
+
+/// Video and sound lag behind the CPU by any amount, so they are compared once they have caught up.
+impl PartialEq for Machine {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { cpu, hardware, now, last_kick, reset_due, flat } = self;
+        let is_cpu_same = (cpu, now, last_kick, reset_due, flat)
+            == (&other.cpu, &other.now, &other.last_kick, &other.reset_due, &other.flat);
+        is_cpu_same
+            && match flat {
+                Some(_) => hardware.board.memory == other.hardware.board.memory,
+                None => self.caught_up().hardware == other.caught_up().hardware,
+            }
+    }
+}
+
+impl Eq for Machine {}
+
+impl Machine {
+    /// A hash of all that can change what the CPU does from now on, and so not of the picture or
+    /// the sound. It is for machines with the same ROMs and model, and may change between releases.
+    pub fn fingerprint(&self) -> u64 {
+        let Self { mut cpu, hardware, now, mut reset_due, flat, .. } = self.clone();
+        let Hardware { mut board, mut kit } = hardware;
+        let mut state = Exchange::saving();
+        cpu.exchange(&mut state);
+        state.flag(&mut reset_due);
+        state.flag(&mut board.irq);
+        state.flag(&mut board.irq_due.is_some());
+        state.byte(&mut board.vector);
+        board.latch.exchange(&mut state);
+        board.memory.exchange(&mut state);
+        board.memory.exchange_extra_controls(&mut state);
+        board.watchdog.exchange(&mut state);
+        kit.get_mut().exchange(&mut board, &mut state);
+
+        let mut hasher = DefaultHasher::new();
+        hasher.write_u64(now.0);
+        hasher.write(&state.finish().unwrap_or_default());
+        hasher.write(flat.as_deref().map_or(&[], |ram| ram));
+        hasher.finish()
+    }
+
+    /// A looser one: of the frame's number and of RAM, less what the stack has left behind.
+    ///
+    /// Two runs that differ only in how long a frame's work took have the same one. They go on
+    /// alike, unless the program reads R or races the beam.
+    pub fn memory_fingerprint(&self) -> u64 {
+        let ram = self.ram();
+        let top = usize::from(self.sp()) % ram.len();
+        let mut hasher = DefaultHasher::new();
+        hasher.write_u64(self.frame());
+        hasher.write(&ram[..top.saturating_sub(DEAD_STACK)]);
+        hasher.write(&ram[top..]);
+        hasher.finish()
+    }
+}
