@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use pacboard_files::{Gate, shown};
 pub use pacboard_launch::catalog;
 use pacboard_launch::{Art, BoardOptions, ChipOptions, Launch, Loaded, Loader, Options};
 use pacboard_machine::Model;
 use pacboard_session::Session;
+use pacboard_solver::Route;
 use pacboard_view::Overlays;
 
 use crate::args::{self, BoardArgs, ChipArgs, Collision, PracticeArgs, RunArgs, ViewArgs};
@@ -31,7 +32,8 @@ pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(L
         options.chips.rom_path.extend(pacboard_ui::rom_path());
     }
     options.board = args.board.options(&args.practice);
-    options.inputs = args.board.inputs.clone();
+    options.inputs = args.follow.clone().or(args.board.inputs.clone());
+    options.follow = args.follow.is_some();
     options.load_state = args.load_state.clone();
     options.lint = args.lint;
     options.watch = args.watch;
@@ -41,6 +43,12 @@ pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(L
     launch.protect_with(gate);
     terminal::notes(launch.notes());
     warn_of_window_options(args);
+    if let (Some(path), Some(text)) = (&args.follow, launch.pattern()) {
+        Route::trace(&session, text).with_context(|| format!("cannot follow {}", shown(path)))?;
+        if args.headless {
+            terminal::note("with --headless, nobody can follow the pattern, so it plays by itself");
+        }
+    }
 
     let frame = session.machine().frame();
     if let Some(state) = &args.load_state

@@ -12,6 +12,7 @@ mod record;
 mod reload;
 mod run;
 mod signals;
+mod solve;
 mod terminal;
 mod test;
 mod verify;
@@ -81,6 +82,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Debug(args)) => return debug::debug(&args),
         Some(Command::Verify(args)) => return verify::verify(&args),
         Some(Command::Test(args)) => return test::test(&args),
+        Some(Command::Solve(args)) => return solve::solve(&args),
         Some(Command::Export(args)) => return export::export(&args),
         Some(Command::Disasm(args)) => disasm::disasm(&args)?,
         Some(Command::Bench(args)) => bench::bench(&args)?,

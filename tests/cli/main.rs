@@ -10,6 +10,7 @@ mod family;
 mod homebrew;
 mod misreading;
 mod outputs;
+mod patterns;
 mod recording;
 mod release;
 mod reversing;

@@ -6,11 +6,17 @@ use std::fs;
 use crate::common::{Sandbox, test_program};
 
 /// For each command that writes: how to run it, and one of the files that it then reads.
-const COMMANDS: [Usage; 6] = [
+const COMMANDS: [Usage; 7] = [
     Usage { command: "run", arguments: "set --headless --frames 2", input: "set/pacman.6e" },
     Usage { command: "debug", arguments: "set --headless --frames 2", input: "set/pacman.6f" },
     Usage { command: "test", arguments: "passes.bin", input: "passes.bin" },
     Usage { command: "verify", arguments: "set", input: "set/pacman.6h" },
+    // The rack test clears a level at once.
+    Usage {
+        command: "solve",
+        arguments: "set --dip rack-test=on --out pattern",
+        input: "set/pacman.6j",
+    },
     Usage { command: "export", arguments: "passes.bin", input: "passes.bin" },
     Usage { command: "manpages", arguments: "", input: "" },
 ];

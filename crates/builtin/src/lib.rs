@@ -13,6 +13,9 @@ pub use font::arcade_font;
 
 pub use edition::Edition;
 
+/// The inputs file of a pattern that clears level 1 of Tidepool, which `pacboard solve` found.
+pub const TIDEPOOL_PATTERN: &str = include_str!("../patterns/maze.inputs");
+
 /// A built-in program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -5,6 +5,7 @@
 
 mod disasm;
 mod export;
+mod solve;
 mod verify;
 mod view;
 
@@ -15,6 +16,7 @@ use pacboard_launch::Ram;
 
 pub use disasm::*;
 pub use export::*;
+pub use solve::*;
 pub use verify::*;
 pub use view::*;
 
@@ -56,6 +58,8 @@ pub enum Command {
     Verify(VerifyArgs),
     /// Run test programs and report their verdicts
     Test(TestArgs),
+    /// Find moves of the stick that clear a level, and draw their route
+    Solve(SolveArgs),
     /// Write chip files under MAME's names
     Export(ExportArgs),
     /// Print a labelled listing
@@ -185,6 +189,9 @@ pub struct RunArgs {
     /// Start from a saved state, with its model, switches and practice options
     #[arg(long, value_name = "FILE")]
     pub load_state: Option<PathBuf>,
+    /// Learn a pattern from `pacboard solve`, or builtin:maze: see its route, and rewind on leaving it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "load_state"])]
+    pub follow: Option<PathBuf>,
     /// Write a line of JSON for each ghost decision
     #[arg(long, value_name = "OUTFILE")]
     pub ghost_log: Option<PathBuf>,

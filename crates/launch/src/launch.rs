@@ -39,6 +39,8 @@ struct Build {
     symbols: Arc<Symbols>,
     setup: Setup,
     replay: Option<Replay>,
+    /// The text of the inputs file, if it is to be followed.
+    pattern: Option<String>,
     notes: Vec<String>,
 }
 
@@ -46,8 +48,9 @@ impl Build {
     fn read(options: &Options, mut loader: Loader) -> Result<Self, Error> {
         let roms = options.roms.as_deref();
         let mut loaded = loader.load(roms)?;
-        let replay =
-            options.inputs.as_deref().map(|path| read_replay(options, path)).transpose()?;
+        let (replay, text) =
+            options.inputs.as_deref().map(|path| read_replay(options, path)).transpose()?.unzip();
+        let pattern = text.filter(|_| options.follow);
         if let Some(wanted) = replay.as_ref().and_then(Replay::roms_sha256)
             && wanted != hex::encode(loaded.program.sha256())
             && let Some(edition) = load_with_hash(&options.chips, roms, wanted)
@@ -58,7 +61,7 @@ impl Build {
         let setup = loaded.setup(&options.board, replay.as_ref(), &symbols)?;
         let ignored = loaded.ignored_options(&options.board, options.lint);
         let notes = [loaded.notes.clone(), symbols.notes(), ignored].concat();
-        Ok(Self { loaded, symbols, setup, replay, notes })
+        Ok(Self { loaded, symbols, setup, replay, pattern, notes })
     }
 
     fn new_session(&mut self, options: &Options) -> Result<Session, Error> {
@@ -93,9 +96,13 @@ impl Build {
     }
 }
 
-fn read_replay(options: &Options, path: &Path) -> Result<Replay, Error> {
-    let bytes = options.chips.files.read(path, Replay::FILE_LIMIT)?;
-    Ok(Replay::parse(&shown(path), &decode_text(&bytes))?)
+fn read_replay(options: &Options, path: &Path) -> Result<(Replay, String), Error> {
+    let text = if path == Options::BUILTIN_PATTERN {
+        pacboard_builtin::TIDEPOOL_PATTERN.into()
+    } else {
+        decode_text(&options.chips.files.read(path, Replay::FILE_LIMIT)?).to_string()
+    };
+    Ok((Replay::parse(&shown(path), &text)?, text))
 }
 
 impl Launch {
@@ -223,8 +230,10 @@ impl Launch {
             return;
         }
         self.build.loaded.protect(&self.build.symbols, &self.gate);
-        if let Some(path) = &self.options.inputs {
-            self.gate.add_updatable_input(path, Kind::Replay);
+        match &self.options.inputs {
+            Some(path) if self.options.follow => self.gate.add_input(path),
+            Some(path) => self.gate.add_updatable_input(path, Kind::Replay),
+            None => {}
         }
         if let Some(path) = &self.options.load_state {
             self.gate.add_updatable_input(path, Kind::State);
@@ -240,6 +249,11 @@ impl Launch {
     /// The options in force.
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// With [`Options::follow`], the text of the pattern's file.
+    pub fn pattern(&self) -> Option<&str> {
+        self.build.pattern.as_deref()
     }
 
     /// What the user should hear about the latest load, a line each: a bad chip, for example.

@@ -19,6 +19,8 @@ pub struct Options {
     pub board: BoardOptions,
     /// An inputs file to play. It brings its own settings, where `board` gives none.
     pub inputs: Option<PathBuf>,
+    /// The inputs file is a pattern, for the user to follow.
+    pub follow: bool,
     /// A state to start from. Its settings win over `board`.
     pub load_state: Option<PathBuf>,
     /// Report what might not work on a real board.
@@ -27,6 +29,11 @@ pub struct Options {
     pub watch: bool,
     /// Leave out a built-in program's source lines, which only a debugger needs, to start sooner.
     pub without_source: bool,
+}
+
+impl Options {
+    /// As an inputs file, the pattern that comes with the built-in game.
+    pub const BUILTIN_PATTERN: &str = "builtin:maze";
 }
 
 /// Where chips and symbols come from.

@@ -5,6 +5,7 @@ mod canvas;
 mod font;
 mod geometry;
 mod look;
+mod route;
 mod speeds;
 mod stage;
 mod targets;
@@ -21,6 +22,7 @@ pub use font::{GLYPH_HEIGHT, GLYPH_WIDTH, text_width};
 pub use geometry::Area;
 use geometry::{Place, Rect};
 pub use look::{Fit, Look, Rotation};
+pub use route::{Guide, route_map};
 use speeds::Speeds;
 use stage::{ACTOR_COLOURS, Stage};
 
@@ -94,6 +96,8 @@ pub struct View {
     pub explains_turn: bool,
     /// How the picture is drawn.
     pub look: Look,
+    /// The next stretch of a pattern that the player is following.
+    pub guide: Option<Guide>,
     canvas: Canvas,
     reader: Option<SceneReader>,
     lookahead: Lookahead,
@@ -178,6 +182,9 @@ impl View {
         }
         if targets {
             stage.canvas.outline(stage.picture.grown(1.0), 1.0, EDGE_COLOUR);
+        }
+        if let Some(guide) = &self.guide {
+            route::guide::draw(&mut stage, guide);
         }
         if let Some(turn) = &turn {
             turn::draw_alone(&mut stage, turn);

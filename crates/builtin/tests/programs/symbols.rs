@@ -14,7 +14,7 @@ const FIXED: &str = "
     ghost_reverse_wanted=4DB1 elroy_1=4DB6 elroy_2=4DB7 phase_index=4DC1 phase_clock=4DC2
     pick_trial_dir=4DC7 random_state=4DC9 fright_left=4DCB machine_mode=4E00 round_step=4E04
     difficulty_cursor=4E0A dots_eaten=4E0E ghost_dot_count=4E0F level_index=4E13 lives=4E14
-    credits=4E6E difficulty_start=4E73 score_p1=4E80";
+    credits=4E6E difficulty_start=4E73 score_p1=4E80 ghosts_eaten=4DD0 player_up=4E09";
 
 /// These may be anywhere in the program.
 const ROUTINES: &str = "

@@ -100,6 +100,8 @@ pub(crate) enum Choice {
     Close,
     Quit,
     Play(PathBuf),
+    FollowPattern,
+    StopTrainer,
     Save(usize),
     Load(usize),
     /// Keep the value that this switch has in the menu.
@@ -169,6 +171,9 @@ pub(crate) struct Menu {
     pub(crate) game_title: String,
     /// Whether the game can be started again with other options.
     pub(crate) can_restart: bool,
+    /// Whether a pattern has been loaded, and whether the user is following it now.
+    pub(crate) has_pattern: bool,
+    pub(crate) is_training: bool,
     pub(crate) warnings: Vec<String>,
     pub(crate) games: Vec<Game>,
     pub(crate) slots: Vec<Slot>,
@@ -187,6 +192,8 @@ impl Menu {
             cabinet,
             game_title: String::new(),
             can_restart: false,
+            has_pattern: false,
+            is_training: false,
             warnings: Vec::new(),
             games: Vec::new(),
             slots: Vec::new(),

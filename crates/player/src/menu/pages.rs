@@ -162,7 +162,10 @@ impl Menu {
                 Page::Switches,
                 "Lives, coins and difficulty. They are kept for each game.",
             ));
-            rows.push(page(Page::Practice, "Slow motion, a later level, or endless lives."));
+            rows.push(page(
+                Page::Practice,
+                "Slow motion, a later level, endless lives or a pattern.",
+            ));
         }
         rows.extend([
             page(Page::Save, "Keep this moment in one of nine slots."),
@@ -202,7 +205,7 @@ impl Menu {
             let is_on = *field(&mut self.practice.clone());
             Row::new(label, &hint(meaning), Effect::Practice(field)).with_value(on_or_off(is_on))
         };
-        vec![
+        let mut rows = vec![
             Preference::Speed.row(preferences),
             Row::new("First level", &hint("From 1 to 256."), Effect::Level)
                 .with_value(self.practice.level.unwrap_or(1)),
@@ -211,7 +214,18 @@ impl Menu {
             option("No ghosts", "The maze is yours alone.", |it| &mut it.no_ghosts),
             option("Box collisions", "Nobody passes through a ghost.", |it| &mut it.box_collision),
             option("Fix bugs", "Level 256, and aiming upwards.", |it| &mut it.bugfix),
-        ]
+        ];
+        let follow = Effect::Choose(Choice::FollowPattern);
+        rows.push(if self.has_pattern {
+            Row::new("Pattern again", "Follow the pattern from its start.", follow)
+        } else {
+            Row::new("Learn a pattern", "Be led through level 1 of Tidepool.", follow)
+        });
+        if self.is_training {
+            let stop = Effect::Choose(Choice::StopTrainer);
+            rows.push(Row::new("Stop the trainer", "Play on from here by yourself.", stop));
+        }
+        rows
     }
 
     fn slot_rows(&self, choice: fn(usize) -> Choice) -> Vec<Row> {

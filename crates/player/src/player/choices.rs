@@ -23,6 +23,8 @@ impl<F: Frontend> Player<F> {
         let mut menu = Menu::new(page, self.cabinet(), settings.practice);
         if let Some(launch) = &self.launch {
             menu.can_restart = true;
+            menu.has_pattern = launch.pattern().is_some();
+            menu.is_training = self.trainer.is_some();
             menu.game_title = launch.title();
             menu.warnings = launch.notes().into();
             for switch in launch.switches() {
@@ -50,6 +52,14 @@ impl<F: Frontend> Player<F> {
             Choice::Play(path) => {
                 self.change_game(path)?;
                 self.menu = None;
+            }
+            Choice::FollowPattern => {
+                self.follow_pattern()?;
+                self.menu = None;
+            }
+            Choice::StopTrainer => {
+                self.trainer = None;
+                self.close_menu()?;
             }
             Choice::Save(slot) => {
                 self.slot = slot;

@@ -119,6 +119,7 @@ impl<F: Frontend> Player<F> {
         let sheet = self.menu.as_ref().map(|menu| menu.sheet(&self.preferences));
         let is_stopped_in_debugger = self.is_debugging() && self.is_paused();
         let cabinet = self.cabinet();
+        self.host.screen.view.guide = self.guide().filter(|_| self.menu.is_none());
         let session = self.debugger.session();
         let view = &mut self.host.screen.view;
         view.look = Look { fit: self.preferences.fit, scan_lines: self.preferences.scan_lines };
@@ -140,7 +141,7 @@ impl<F: Frontend> Player<F> {
 
     /// The board's own pixels; or, with anything drawn over them, what the window shows.
     pub(super) fn screenshot(&mut self) -> anyhow::Result<()> {
-        if self.host.screen.view.overlays.any() || self.menu.is_some() {
+        if self.host.screen.view.overlays.any() || self.menu.is_some() || self.trainer.is_some() {
             let (canvas, frontend) = self.compose(None);
             frontend.save_screenshot(canvas.width(), &canvas.to_rgb())?;
         } else {

@@ -8,6 +8,7 @@ mod input;
 mod notices;
 mod program;
 mod remote;
+mod trainer;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -27,6 +28,7 @@ use crate::{Event, Finished, Frontend, PadButton, Preferences, Start, Storage};
 use debugging::DebuggerPane;
 use input::Held;
 use notices::NoticeFanOut;
+use trainer::Trainer;
 
 const FAST_FORWARD_FRAMES: usize = 8;
 const REWIND_FRAMES: u64 = 2;
@@ -45,6 +47,7 @@ pub struct Player<F> {
     high_scores: Option<HighScores>,
     pane: DebuggerPane,
     menu: Option<Menu>,
+    trainer: Option<Trainer>,
 
     held: Vec<Held>,
     /// The directions that each pad's stick presses.
@@ -89,6 +92,7 @@ impl<F: Frontend> Player<F> {
             high_scores: None,
             pane: DebuggerPane::new(start.commands, start.accepts_layout),
             menu: None,
+            trainer: None,
             held: Vec::new(),
             sticks: BTreeMap::new(),
             controls: Controls::new(preferences.stick),
@@ -252,11 +256,15 @@ impl<F: Frontend> Player<F> {
             return;
         }
         let buttons = self.controls.next_frame(&self.debugger.session().machine().inputs());
+        if !self.trainer_lets_play(buttons) {
+            return;
+        }
         if self.last_buttons.replace(buttons) != Some(buttons) {
             self.debugger.session_mut().hold(buttons);
         }
         let resets = self.host.resets.count;
         self.run_debugger();
+        self.check_training();
         if let Some(scores) = &mut self.high_scores {
             scores.was_slowed |= self.preferences.speed < FULL_SPEED;
             if self.host.resets.count != resets {

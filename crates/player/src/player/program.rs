@@ -42,13 +42,18 @@ impl<F: Frontend> Player<F> {
     /// Plays the game at `path`, with none of the options that were meant for the last one.
     pub(super) fn change_game(&mut self, path: PathBuf) -> anyhow::Result<()> {
         let Some(old) = self.launch.as_ref().map(Launch::options) else { return Ok(()) };
-        let mut options = Options::default();
+        let mut options = Self::options_for_another_game(old);
         options.roms = Some(path);
+        self.load(options)
+    }
+
+    pub(super) fn options_for_another_game(old: &Options) -> Options {
+        let mut options = Options::default();
         options.chips.files = old.chips.files.clone();
         options.chips.rom_path = old.chips.rom_path.clone();
         options.chips.manifests = old.chips.manifests.clone();
         options.board.model = old.board.model;
-        self.load(options)
+        options
     }
 
     /// Starts the same game from power-on. Each of `switches` is `NAME=VALUE`.
@@ -137,6 +142,7 @@ impl<F: Frontend> Player<F> {
         self.renew_view();
         self.high_scores = None;
         self.attempt(Self::open_high_scores);
+        self.attempt(Self::begin_training);
     }
 
     fn renew_view(&mut self) {

@@ -5,3 +5,4 @@ mod high_scores;
 mod menu;
 mod playing;
 mod rig;
+mod trainer;

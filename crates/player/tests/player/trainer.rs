@@ -1,0 +1,76 @@
+//! Following a pattern.
+
+use pacboard_launch::Options;
+use pacboard_player::{Event, Key, MemoryStorage};
+
+use crate::rig::Rig;
+
+const ARROWS: [&str; 4] = ["Up", "Down", "Left", "Right"];
+
+fn following() -> Rig {
+    Rig::start(&MemoryStorage::default(), |options, _| {
+        options.inputs = Some(Options::BUILTIN_PATTERN.into());
+        options.follow = true;
+    })
+}
+
+/// One tick in which only the key is down that `advice` names.
+fn obey(rig: &mut Rig, advice: &str) {
+    let is_named = |name: &str| advice.contains(&name.to_uppercase());
+    rig.tick(
+        &ARROWS.map(|name| Event::Key { key: Key::named(name).unwrap(), down: is_named(name) }),
+    );
+}
+
+/// Does what the trainer said `delay` ticks before, to the end.
+fn play_out(rig: &mut Rig, delay: usize) {
+    let mut heard = Vec::new();
+    while let Some(advice) = rig.player.advice() {
+        assert!(heard.len() < 5000, "{advice}");
+        heard.push(advice);
+        obey(rig, &heard[heard.len().saturating_sub(1 + delay)]);
+    }
+}
+
+#[test]
+fn someone_who_does_as_they_are_told_clears_the_level() {
+    for delay in [0, 4] {
+        let mut rig = following();
+        play_out(&mut rig, delay);
+        assert_eq!(rig.player.status().unwrap(), "Pattern complete, with no mistake");
+        assert_eq!((rig.peek("dots_eaten"), rig.peek("lives")), (244, 3));
+    }
+}
+
+#[test]
+fn a_missed_turn_is_named_and_rewound() {
+    let mut rig = following();
+    let first = rig.frame();
+    rig.wait(20);
+    assert_eq!((rig.frame(), rig.peek("round_step")), (first, 3), "it waits for the user");
+
+    while rig.frame() < first + 300 {
+        let advice = rig.player.advice().unwrap();
+        obey(&mut rig, &advice);
+    }
+    rig.wait_until(|rig| rig.player.advice().unwrap().starts_with("You left the pattern. Hold "));
+    let left_at = rig.frame();
+    rig.tick(&ARROWS.map(|name| Event::Key { key: Key::named(name).unwrap(), down: false }));
+    rig.wait_until(|rig| rig.player.advice().unwrap().ends_with("to go on"));
+    assert_eq!(rig.frame(), left_at - 60);
+
+    play_out(&mut rig, 0);
+    assert_eq!(rig.player.status().unwrap(), "Pattern complete, with 1 mistake");
+    assert_eq!(rig.peek("dots_eaten"), 244);
+}
+
+#[test]
+fn the_menu_starts_and_stops_the_trainer() {
+    let mut rig = Rig::new();
+    for (row, is_following) in [("Learn a pattern", true), ("Stop the trainer", false)] {
+        rig.tap("F10");
+        rig.choose("Practice", "Enter");
+        rig.choose(row, "Enter");
+        assert_eq!((rig.player.menu_text(), rig.player.advice().is_some()), (None, is_following));
+    }
+}
