@@ -42,10 +42,13 @@ pub use goal::Goal;
 use goal::Pursuit;
 use jobs::OpenJob;
 pub use jobs::Progress;
+#[doc(hidden)]
 pub use kept::Kept;
 use language::Arguments;
 use listing::CodeMap;
-pub use listing::{How, Listing, Reference, Row, address_name, listing_before, row};
+pub use listing::{How, Listing, Reference, Row};
+#[doc(hidden)]
+pub use listing::{address_name, listing_before, row};
 pub use patches::Patch;
 pub use points::{Dormant, GhostFilter, Point, Trigger};
 use points::{Index, Points};
@@ -277,6 +280,7 @@ impl Debugger {
     }
 
     /// A number that changes whenever the debugger or its machine may have.
+    #[doc(hidden)]
     pub fn revision(&self) -> u64 {
         self.revision
     }

@@ -16,8 +16,11 @@ use pacboard_symbols::Symbols;
 
 pub use decision::{Decision, Direction, Exit, Ghost, Mode, Point};
 pub use explain::Topic;
-pub use practice::{Practice, Traps};
+pub use practice::Practice;
+#[doc(hidden)]
+pub use practice::Traps;
 pub use scene::{Actor, Mood, Scene, SceneReader};
+#[doc(hidden)]
 pub use tracker::Tracker;
 pub use turn::{Caller, Turn};
 

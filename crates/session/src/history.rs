@@ -90,6 +90,7 @@ impl Session {
 
     /// A [fork](Self::fork) from a little before `time`, or from the earliest time. Its picture
     /// may be wrong.
+    #[doc(hidden)]
     pub fn fork_before(&self, time: Time) -> Self {
         let Some(History { earliest, moments }) = &self.history else { return self.fork() };
         let journal = self.playhead.journal.clone();

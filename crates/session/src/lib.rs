@@ -25,18 +25,23 @@ use pacboard_ghosts::{Decision, Ghost, Tracker, Traps, Unfit};
 use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time, Timing};
 use pacboard_symbols::Symbols;
 
+#[doc(hidden)]
 pub use button_names::parse_buttons;
 pub use history::HISTORY_MINUTES;
 use history::History;
 pub use journal::{Edit, Journal};
+#[doc(hidden)]
 pub use lookahead::Lookahead;
 pub use notice::{Host, Notice};
 use playhead::Playhead;
 pub use replay_file::Replay;
+#[doc(hidden)]
 pub use reset::{describe_last_kick, describe_reset};
 pub use setup::{Program, Settings, Setup};
+#[doc(hidden)]
 pub use state_file::Editions;
 pub use trail::*;
+#[doc(hidden)]
 pub use transcript::Transcript;
 use watchers::{Advance, Console, Ghosts, HiddenSprites, Jump, Lint, Watchers};
 pub use watchers::{Crash, Finding};
@@ -211,6 +216,7 @@ impl Session {
     }
 
     /// The address of that instruction.
+    #[doc(hidden)]
     pub fn accessor(&self) -> u16 {
         self.accessor
     }
@@ -245,11 +251,13 @@ impl Session {
     }
 
     /// See [`Machine::finish_reset`].
+    #[doc(hidden)]
     pub fn finish_reset(&mut self) {
         self.playhead.machine.finish_reset();
     }
 
     /// Whether no instruction of this frame has run.
+    #[doc(hidden)]
     pub fn is_at_frame_start(&self) -> bool {
         self.playhead.at_frame_start
     }
@@ -321,6 +329,7 @@ impl Session {
     }
 
     /// What follows the chooser, if the ghosts are being watched.
+    #[doc(hidden)]
     pub fn tracker(&self) -> Option<&Tracker> {
         self.watchers.ghosts.as_ref().map(|ghosts| &ghosts.tracker)
     }
@@ -331,6 +340,7 @@ impl Session {
     }
 
     /// Who is in the middle of a decision, or at its last instruction.
+    #[doc(hidden)]
     pub fn decider(&self) -> Option<Ghost> {
         let latest = self.watchers.ghosts.as_ref()?.decisions.front();
         let ending = latest.filter(|(end, _)| *end == self.now());

@@ -102,6 +102,7 @@ impl Session {
     }
 
     /// Lets a state that was saved with another edition of the program bring that edition back.
+    #[doc(hidden)]
     pub fn set_editions(&mut self, editions: Arc<dyn Editions>) {
         self.editions = Some(editions);
     }
