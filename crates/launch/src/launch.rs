@@ -289,7 +289,7 @@ impl Launch {
 
     /// The set's switches.
     pub fn switches(&self) -> Vec<Switch> {
-        let mut switches = Panel(self.build.loaded.controls).switches();
+        let mut switches = Panel { controls: self.build.loaded.controls }.switches();
         // A front end has a key for this one.
         switches.retain(|switch| switch.name != "service-mode");
         switches

@@ -20,7 +20,7 @@ impl Loaded {
         replay: Option<&Replay>,
         symbols: &Symbols,
     ) -> Result<Setup, Error> {
-        let panel = Panel(self.controls);
+        let panel = Panel { controls: self.controls };
         let mut settings = Settings::default();
         let factory = self.controls.factory_inputs();
         settings.inputs = factory;
@@ -99,7 +99,7 @@ impl Loaded {
 
     /// `lives=5, not lives=3`, if `these` settings are not `those`.
     pub(crate) fn difference(&self, these: &Settings, those: &Settings) -> Option<String> {
-        let panel = Panel(self.controls);
+        let panel = Panel { controls: self.controls };
         let only_in = |one: &Settings, other: &Settings| {
             let mut words = words(&panel, one);
             words.retain(|word| !self::words(&panel, other).contains(word));

@@ -24,7 +24,9 @@ impl Switch {
 }
 
 /// One set's switches.
-pub(crate) struct Panel(pub(crate) Controls);
+pub(crate) struct Panel {
+    pub(crate) controls: Controls,
+}
 
 impl Panel {
     pub(crate) fn switches(&self) -> Vec<Switch> {
@@ -33,7 +35,7 @@ impl Panel {
             values: wired.values().collect(),
             wired,
         };
-        self.0.switches().map(describe).collect()
+        self.controls.switches().map(describe).collect()
     }
 
     /// Makes one `NAME=VALUE` change to `inputs`.
@@ -49,7 +51,8 @@ impl Panel {
             return Ok(());
         }
         let Some(switch) = self.find(name) else {
-            let names = Vec::from_iter(self.0.switches().map(|switch| switch.name())).join(", ");
+            let names =
+                Vec::from_iter(self.controls.switches().map(|switch| switch.name())).join(", ");
             let banks = self.banks().join(" and ");
             return Err(refuse(format!("this set's switches are {names} and {banks}")));
         };
@@ -62,14 +65,15 @@ impl Panel {
 
     fn find(&self, name: &str) -> Option<machine::Switch> {
         // Ms. Pac-Man ignores Pac-Man's `names`, but it has always been accepted there.
-        let inherited = (self.0.name() == "mspacman").then(Controls::default);
-        let mut switches = [self.0].into_iter().chain(inherited).flat_map(Controls::switches);
+        let inherited = (self.controls.name() == "mspacman").then(Controls::default);
+        let mut switches =
+            [self.controls].into_iter().chain(inherited).flat_map(Controls::switches);
         switches.find(|switch| switch.name() == name)
     }
 
     /// The names by which a whole bank is set.
     fn banks(&self) -> &'static [&'static str] {
-        if self.0.factory_inputs().dsw2 == 0 { &["dsw1"] } else { &["dsw1", "dsw2"] }
+        if self.controls.factory_inputs().dsw2 == 0 { &["dsw1"] } else { &["dsw1", "dsw2"] }
     }
 
     /// The bits of each bank that no switch has a name for.
@@ -77,7 +81,7 @@ impl Panel {
         let clear = |rest: Inputs, switch: machine::Switch| {
             switch.values().next().and_then(|first| switch.set(rest, first)).unwrap_or(rest)
         };
-        let rest = self.0.switches().fold(*inputs, clear);
+        let rest = self.controls.switches().fold(*inputs, clear);
         [rest.dsw1, rest.dsw2]
     }
 }
@@ -87,8 +91,8 @@ mod tests {
     use super::*;
 
     fn changed(controls: &str, changes: &[&str]) -> Option<Inputs> {
-        let panel = Panel(Controls::named(controls).unwrap());
-        let mut inputs = panel.0.factory_inputs();
+        let panel = Panel { controls: Controls::named(controls).unwrap() };
+        let mut inputs = panel.controls.factory_inputs();
         changes.iter().try_for_each(|change| panel.change(&mut inputs, change)).ok()?;
         Some(inputs)
     }

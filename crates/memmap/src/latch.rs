@@ -39,21 +39,23 @@ impl Output {
 
 /// Eight bits that are written one at a time, from D0. Reset clears them all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Latch(u8);
+pub struct Latch {
+    bits: u8,
+}
 
 impl Latch {
     /// The level of one output.
     pub fn get(self, output: Output) -> bool {
-        self.0 >> output as u8 & 1 == 1
+        self.bits >> output as u8 & 1 == 1
     }
 
     /// Saves or restores the latch.
     pub fn exchange(&mut self, state: &mut Exchange) {
-        state.byte(&mut self.0);
+        state.byte(&mut self.bits);
     }
 
     /// Copies bit 0 of `data` to one output.
     pub fn write(&mut self, output: Output, data: u8) {
-        self.0 = self.0 & !(1 << output as u8) | (data & 1) << output as u8;
+        self.bits = self.bits & !(1 << output as u8) | (data & 1) << output as u8;
     }
 }

@@ -21,9 +21,8 @@ pub(crate) struct Mechanisms {
 
 impl Mechanisms {
     pub(crate) fn read(&self, inputs: &Inputs, port: Port) -> u8 {
-        let (closed, counted) = (inputs.closed(port), |level: u8, rolled: u8| {
-            level & 0xF0 | level.wrapping_add(rolled) & 0x0F
-        });
+        let closed = inputs.closed(port);
+        let counted = |level: u8, rolled: u8| level & 0xF0 | level.wrapping_add(rolled) & 0x0F;
         match (inputs.controls.feature(), port) {
             (Some(Feature::CoinPulses), Port::In0) => {
                 inputs.level(port, closed & !self.coins_before | self.coins_falling)

@@ -75,7 +75,7 @@ pub(crate) enum Board {
 
 impl Default for Board {
     fn default() -> Self {
-        Self::Emulated(&Variant::all()[0])
+        Self::Emulated(Variant::named("plain").expect("it is in the table"))
     }
 }
 

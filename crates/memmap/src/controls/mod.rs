@@ -66,12 +66,14 @@ struct Layout {
 
 /// The controls and switches of one kind of cabinet.
 #[derive(Clone, Copy)]
-pub struct Controls(&'static Layout);
+pub struct Controls {
+    layout: &'static Layout,
+}
 
 impl Controls {
     /// Every kind.
     pub fn all() -> impl Iterator<Item = Self> {
-        layouts::ALL.iter().map(Self)
+        layouts::ALL.iter().map(|layout| Self { layout })
     }
 
     /// The kind with this [`name`](Self::name).
@@ -81,7 +83,7 @@ impl Controls {
 
     /// The name of a MAME set that has these controls.
     pub fn name(self) -> &'static str {
-        self.0.name
+        self.layout.name
     }
 
     /// The inputs as the cabinet leaves the factory.
@@ -91,12 +93,12 @@ impl Controls {
         let controls = if is_wired_as_pac_man { Self::default() } else { self };
         Inputs {
             held: Buttons::NONE,
-            dsw1: self.0.dsw1.default,
-            dsw2: self.0.dsw2.default,
+            dsw1: self.layout.dsw1.default,
+            dsw2: self.layout.dsw2.default,
             rack_test: false,
             cocktail: false,
             service_mode: false,
-            coins_swapped: self.0.in0.bits(COIN1) != controls.0.in0.bits(COIN1),
+            coins_swapped: self.layout.in0.bits(COIN1) != controls.layout.in0.bits(COIN1),
             controls,
         }
     }
@@ -104,7 +106,7 @@ impl Controls {
     /// Every switch that has a known meaning.
     pub fn switches(self) -> impl Iterator<Item = Switch> {
         let contacts = Switch::CONTACTS.into_iter().filter(move |switch| switch.is_wired_in(self));
-        self.0.switches.iter().copied().chain(contacts)
+        self.layout.switches.iter().copied().chain(contacts)
     }
 
     /// Whether pressing `button` does anything.
@@ -129,15 +131,15 @@ impl Controls {
     }
 
     pub(crate) fn feature(self) -> Option<Feature> {
-        self.0.feature
+        self.layout.feature
     }
 
     pub(crate) fn wiring(self, port: Port) -> &'static Wiring {
         match port {
-            Port::In0 => &self.0.in0,
-            Port::In1 => &self.0.in1,
-            Port::Dsw1 => &self.0.dsw1,
-            Port::Dsw2 => &self.0.dsw2,
+            Port::In0 => &self.layout.in0,
+            Port::In1 => &self.layout.in1,
+            Port::Dsw1 => &self.layout.dsw1,
+            Port::Dsw2 => &self.layout.dsw2,
         }
     }
 }
@@ -145,7 +147,7 @@ impl Controls {
 impl Default for Controls {
     /// Pac-Man's.
     fn default() -> Self {
-        Self(&layouts::PACMAN)
+        Self { layout: &layouts::PACMAN }
     }
 }
 
