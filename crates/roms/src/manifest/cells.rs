@@ -41,8 +41,8 @@ pub(super) fn parse_controls(cell: &str) -> Result<Controls, String> {
 }
 
 pub(super) fn parse_turn(cell: &str) -> Result<Turn, String> {
-    let degrees = decimal(cell).and_then(|degrees| turn_of(&degrees.to_string()));
-    degrees.ok_or_else(|| invalid("`rotate`", cell, "0, 90 or 270"))
+    let turn = turn_of(cell).or_else(|| turn_of(&decimal(cell)?.to_string()));
+    turn.ok_or_else(|| invalid("`rotate`", cell, "0, 90 or 270"))
 }
 
 pub(super) fn parse_steps(cell: &str, size: usize) -> Result<Vec<Step>, String> {
