@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pacboard_files::shown;
+use pacboard_files::{decode_text, shown};
 use pacboard_launch::{Files, Options};
 use pacboard_symbols::FileStore;
 use wasm_bindgen::prelude::*;
@@ -111,12 +111,15 @@ impl Dropped {
 
 #[wasm_bindgen]
 impl Emulator {
-    /// Runs a program, loads a state or plays a replay. If that fails, the game carries on.
+    /// Runs a program, loads a state, plays a replay or teaches a pattern. If that fails, the game
+    /// carries on.
     pub fn open(&mut self, dropped: &Dropped) -> Result<(), JsError> {
         if let Some((path, bytes)) = dropped.state() {
             self.player.open_state(&shown(path), bytes).map_err(for_page)
         } else if let Some((path, bytes)) = dropped.replay() {
-            self.player.load(with_replay(self.options(), path, bytes)).map_err(for_page)
+            let mut options = with_replay(self.options(), path, bytes);
+            options.follow = decode_text(bytes).lines().any(|line| line.starts_with("#! pattern"));
+            self.player.load(options).map_err(for_page)
         } else {
             self.player.load(dropped.options()).map_err(for_page)
         }

@@ -161,6 +161,12 @@ impl Emulator {
         self.player.load(Options::default()).map_err(for_page)
     }
 
+    /// Starts the trainer on the pattern that was opened, or else on Tidepool's.
+    #[wasm_bindgen(js_name = learnPattern)]
+    pub fn learn_pattern(&mut self) -> Result<(), JsError> {
+        self.player.follow_pattern().map_err(for_page)
+    }
+
     /// Sets the speed, in percent.
     #[wasm_bindgen(js_name = setSpeed)]
     pub fn set_speed(&mut self, percent: u32) {

@@ -122,6 +122,7 @@ pub(crate) fn with_replay(mut options: Options, path: &Path, text: &[u8]) -> Opt
     options.chips.files = options.chips.files.with_file(path.into(), text.into());
     options.inputs = Some(path.into());
     options.board = Default::default();
+    options.follow = false;
     options
 }
 

@@ -25,7 +25,7 @@ impl Emulator {
         let buttons = buttons.filter(|&&button| controls.has_extra(button));
         json!({
             "title": player.launch().map(Launch::title),
-            "message": player.status(),
+            "message": player.status().or(player.advice()),
             "isPaused": player.is_paused(),
             "isDebugging": player.is_debugging(),
             "isReplaying": session.has_inputs_ahead(),

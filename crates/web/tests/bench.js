@@ -12,6 +12,7 @@ for (const overlays of [[], ['targets', 'path'], ['targets', 'path', 'tiles', 'f
     // A key wakes the sound.
     await page.keyboard.press('Space');
     await page.setInputFiles('#choose-files', GAME);
+    await page.locator('#reading').waitFor({ state: 'hidden' });
     for (const name of overlays) await page.dispatchEvent(`[name=overlay][value=${name}]`, 'click');
     const times = await page.evaluate(async ({ frames, interval }) => {
       const { refresh } = /** @type {any} */ (window);

@@ -10,7 +10,6 @@ import { GAME, ownMonitor, pacboard, startRig } from './rig.js';
 
 /** @typedef {import('./rig.js').Page} Page */
 
-const FRAME_TSTATES = 50_688;
 const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 /** Where Tidepool's variables are in a dump of RAM, which starts at $4000. */
 const SCORE = 0xe80;
@@ -250,7 +249,9 @@ test('a zip runs and is reported, and a broken one is refused in the words of th
     assert.match((await page.textContent('#title')) ?? '', /test/i);
 
     await page.setInputFiles('#choose-folder', flipped.folder);
-    await waitForText(page, '#reports', /pacman\.5e: .*bit 2/i);
+    const verdict = spawnSync(process.env.PACBOARD ?? '', ['verify', flipped.folder, '--json']);
+    const bad = JSON.parse(String(verdict.stdout))[0].chips.find((/** @type {any} */ it) => it.diagnosis);
+    await waitForText(page, '#reports li', `pacman.5e: ${bad.diagnosis.text}`);
     await waitForText(page, '#title', 'Tidepool');
 
     // Loose chips, dragged from the desktop.
@@ -304,27 +305,37 @@ test('the debugger stops at $2966, steps back, and knows the past from before it
   assert.match(await command(page, 'points'), /2966/);
 }));
 
-test("the Tidepool replay gives the desktop's RAM, and a state moves both ways", () => rig.visit({}, async (page) => {
+test("the Tidepool replay gives the desktop's RAM, and a state moves both ways", () => {
   const END = 7900;
   const state = inScratch('desktop.state');
   pacboard('--headless', `--inputs=${GAME}`, '--frames=1500', `--save-state=${state}`);
 
-  await page.setInputFiles('#choose-files', GAME);
-  await waitForText(page, '#state', 'replaying');
-  await goTo(page, 'Debugger');
-  await command(page, `goto ${END * FRAME_TSTATES}`);
-  const { frame, ram } = await ramOf(page);
-  assert.equal(frame, END + 1);
-  assert.deepEqual(ram, desktopRam(frame, `--inputs=${GAME}`));
+  return rig.visit({ first: ownMonitor }, async (page) => {
+    let now = 0;
+    const refresh = () => page.evaluate((now) => /** @type {any} */ (window).refresh(now), (now += 100));
+    const open = async (/** @type {string} */ file) => {
+      await page.setInputFiles('#choose-files', file);
+      await page.locator('#reading').waitFor({ state: 'hidden' });
+    };
 
-  await page.setInputFiles('#choose-files', state);
-  await waitForText(page, '#frame', /^1500$/);
-  assert.deepEqual(fs.readFileSync(await download(page, 'state')), fs.readFileSync(state));
-}));
+    await open(GAME);
+    await page.keyboard.down('e');
+    while ((await frameOf(page)) < END) await refresh();
+    await page.keyboard.up('e');
+    await page.keyboard.press('p');
+    await refresh();
+    const { frame, ram } = await ramOf(page);
+    assert.ok(frame > END && ram.readUIntLE(HIGH_SCORE, 3) > 0);
+    assert.deepEqual(ram, desktopRam(frame, `--inputs=${GAME}`));
+
+    await open(state);
+    assert.deepEqual(fs.readFileSync(await download(page, 'state')), fs.readFileSync(state));
+  });
+});
 
 test('each step of the lesson shows what it says', () => rig.visit({ hash: '#lesson' }, async (page) => {
   const log = inScratch('ghosts.jsonl');
-  pacboard('--headless', `--inputs=${GAME}`, '--frames=2200', `--ghost-log=${log}`);
+  pacboard('--headless', `--inputs=${GAME}`, '--frames=1700', `--ghost-log=${log}`);
   const decisions = fs.readFileSync(log, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
   /** Whose latest decision each step is about, and what that must be like. */
   const steps = {
@@ -346,6 +357,7 @@ test('each step of the lesson shows what it says', () => rig.visit({ hash: '#les
     const start = Number(await page.locator(`[data-step=${name}]:visible`).getAttribute('data-frame'));
     if (name === 'chooser') await waitForText(page, '#state', '$2966');
     else await waitForText(page, '#frame', new RegExp(`^${start}$`));
+    assert.ok((await frameOf(page)) < start + 30, name);
     while (pictures.has(await pictureOf(page))) await page.waitForTimeout(50);
     pictures.add(await pictureOf(page));
     const latest = decisions.findLast(({ frame, ghost }) => frame < start && ghost === expected.ghost);
@@ -355,20 +367,29 @@ test('each step of the lesson shows what it says', () => rig.visit({ hash: '#les
 
 test('a link names a step, and the reader can watch, go back and take the stick', () => {
   return rig.visit({ hash: '#lesson/overflow' }, async (page) => {
-    await waitForText(page, '#frame', /^2146$/);
+    await waitForText(page, '#frame', /^1316$/);
     await press(page, 'Watch');
     await waitForText(page, '#state', 'replaying');
     await waitFrames(page, 10);
     await page.getByLabel('Fix the bug', { exact: true }).check();
-    await waitForText(page, '#frame', /^2146$/);
+    await waitForText(page, '#frame', /^1316$/);
     await press(page, 'Take the stick');
     await page.keyboard.down('ArrowDown');
     await waitFrames(page, 60);
     const replay = fs.readFileSync(await download(page, 'replay'), 'utf8');
     assert.match(replay, /bugfix/);
-    assert.match(replay, /\n2\d\d\d down\n$/);
+    assert.match(replay, /\n1\d\d\d down\n$/);
   });
 });
+
+test('the trainer waits for the first move of its pattern', () => rig.visit({}, async (page) => {
+  await press(page, 'Learn a pattern');
+  await waitForText(page, '#message', /hold/i);
+  const way = /\b(up|down|left|right)\b/i.exec((await page.textContent('#message')) ?? '')?.[0].toLowerCase() ?? '';
+  await page.keyboard.down(`Arrow${way.charAt(0).toUpperCase()}${way.slice(1)}`);
+  await waitFrames(page, 10);
+  assert.match(fs.readFileSync(await download(page, 'replay'), 'utf8'), new RegExp(`start1\n[^]*\\d ${way}\n`));
+}));
 
 test('a slot, a switch and a setting survive a reload', () => rig.visit({ hash: '#options' }, async (page) => {
   await page.selectOption('[name=lives]', '5');

@@ -48,6 +48,14 @@ function connectNewGame(game) {
     game.onTick.add(pressButtons);
     turnToScreen();
   }));
+  for (const button of all('[data-learn-pattern]', HTMLElement)) {
+    button.addEventListener('click', () => attempt(() => {
+      location.hash = 'play';
+      game.emulator.setOverlays([]);
+      game.emulator.learnPattern();
+      turnToScreen();
+    }));
+  }
   game.watch((status) => status.isBuiltIn, (isBuiltIn) => {
     one('[data-built-in]', HTMLElement).hidden = !isBuiltIn;
   });
@@ -93,8 +101,8 @@ function connectBoard(game) {
   game.watch((status) => status.switches, (switches) => {
     byId('switches').replaceChildren(...switches.map(({ name, values, value }) => {
       const choices = values.map((own) => make('option', { selected: own === value }, own));
-      const select = make('select', { name }, ...choices);
-      return make('label', {}, name, select);
+      const label = make('label', {}, name, make('select', { name }, ...choices));
+      return label;
     }));
   });
   byId('board').addEventListener('submit', (event) => {
