@@ -80,7 +80,7 @@ fn search(session: &Session, request: Request) -> anyhow::Result<Pattern> {
     let mut meter = None;
     Ok(pacboard_solver::solve(session, request, &signals::is_interrupted, &mut |progress| {
         let total = progress.passes * progress.food;
-        let meter = meter.get_or_insert_with(|| Progress::new("searching, step", total as u64));
+        let meter = meter.get_or_insert_with(|| Progress::new("searching", total as u64));
         meter.show(((progress.pass - 1) * progress.food + progress.eaten) as u64);
     })?)
 }

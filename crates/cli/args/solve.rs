@@ -24,7 +24,7 @@ pub struct SolveArgs {
     #[arg(long, value_name = "OUTFILE")]
     pub map: Option<PathBuf>,
     /// How hard to search, from 1 to 100. Time and memory grow in step with it
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u8).range(1..=100))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=100))]
     pub effort: u8,
     /// How many cores to use, which does not change the answer [default: all]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]

@@ -61,7 +61,7 @@ pub struct Request {
 
 impl Default for Request {
     fn default() -> Self {
-        Self { goal: Goal::Clear, slack: 2, effort: 5, threads: 1 }
+        Self { goal: Goal::Clear, slack: 2, effort: 3, threads: 1 }
     }
 }
 

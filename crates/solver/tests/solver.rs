@@ -193,10 +193,8 @@ fn a_program_that_reads_r_has_no_slack() {
 #[ignore = "three whole searches"]
 fn levels_1_5_and_21_survive_100_replays_with_every_change_moved() {
     for practice in ["", "level=5", "level=21"] {
-        let mut request = quick();
-        request.effort = 2;
         let start = tidepool(practice);
-        let pattern = search(&start, request);
+        let pattern = search(&start, quick());
         assert_eq!((pattern.slack, pattern.shortfall), (2, None), "{practice}");
         assert_survives(&start, &pattern, 100);
     }
