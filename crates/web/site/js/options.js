@@ -101,8 +101,7 @@ function connectBoard(game) {
   game.watch((status) => status.switches, (switches) => {
     byId('switches').replaceChildren(...switches.map(({ name, values, value }) => {
       const choices = values.map((own) => make('option', { selected: own === value }, own));
-      const label = make('label', {}, name, make('select', { name }, ...choices));
-      return label;
+      return make('label', {}, name, make('select', { name }, ...choices));
     }));
   });
   byId('board').addEventListener('submit', (event) => {
