@@ -8,7 +8,11 @@ use crate::common::{Sandbox, test_program};
 /// For each command that writes: how to run it, and one of the files that it then reads.
 const COMMANDS: [Usage; 7] = [
     Usage { command: "run", arguments: "set --headless --frames 2", input: "set/pacman.6e" },
-    Usage { command: "debug", arguments: "set --headless --frames 2", input: "set/pacman.6f" },
+    Usage {
+        command: "debug",
+        arguments: "set --headless --script two-frames",
+        input: "set/pacman.6f",
+    },
     Usage { command: "test", arguments: "passes.bin", input: "passes.bin" },
     Usage { command: "verify", arguments: "set", input: "set/pacman.6h" },
     // The rack test clears a level at once.
@@ -104,6 +108,7 @@ fn with_inputs() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.run("export builtin:maze set").ends(0, &[]);
     sandbox.write("passes.bin", test_program(b"", b'P'));
+    sandbox.write("two-frames", "frame 2\n");
     sandbox
 }
 

@@ -15,11 +15,14 @@ fn wait_for_frame_40(sandbox: &Sandbox) {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_signal_while_the_debugger_waits_for_input() {
     for signal in ["INT", "TERM", "HUP"] {
         let sandbox = Sandbox::new();
-        let mut command =
-            sandbox.command("debug --headless --save-state state --record-inputs moves");
+        // Whatever runs the tests may ignore SIGHUP, and we would inherit that.
+        let mut command = sandbox.program("env");
+        command.args(["--default-signal", env!("CARGO_BIN_EXE_pacboard"), "debug", "--headless"]);
+        command.args(["--save-state", "state", "--record-inputs", "moves"]);
         let mut process = Process::start(command.stdin(Stdio::piped()));
         let mut input = process.child().stdin.take().unwrap();
         input.write_all(b"trace steps\nframe 2\nsave ready\n").unwrap();

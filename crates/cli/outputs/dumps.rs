@@ -34,9 +34,11 @@ impl DumpPlan {
             files: BTreeMap::new(),
             sound: gate.book(&folder.join("audio.wav"), Kind::Sound)?,
         };
-        // The run may stop at any frame, so each file that it could replace is checked now.
+        // The run may stop at any frame, so each file that a dump could replace is checked now.
+        let other_outputs = [&args.save_state, &args.record_inputs, &args.ghost_log];
+        let paths = files_in(folder).chain(other_outputs.into_iter().flatten().cloned());
         let known_frames = args.dump_frames.iter().chain(&args.frames).copied();
-        for frame in known_frames.chain(frames_in(folder)) {
+        for frame in known_frames.chain(paths.filter_map(|path| frame_of(&path))) {
             plan.files_of(frame)?;
         }
         Ok(plan)
@@ -64,13 +66,17 @@ impl DumpPlan {
     }
 }
 
-/// The frames for which `folder` has files already.
-fn frames_in(folder: &Path) -> impl Iterator<Item = u64> {
-    walk(folder, 1).into_iter().flatten().filter_map(|found| {
-        let Found::File(path) = found else { return None };
-        let (name, number) = path.file_stem()?.to_str()?.split_once('-')?;
-        number.parse().ok().filter(|_| ["frame", "ram", "regs"].contains(&name))
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    walk(folder, 1).into_iter().flatten().filter_map(|found| match found {
+        Found::File(path) => Some(path),
+        _ => None,
     })
+}
+
+/// The frame in a file's name, if it is named as a dump is.
+fn frame_of(path: &Path) -> Option<u64> {
+    let (name, number) = path.file_stem()?.to_str()?.split_once('-')?;
+    number.parse().ok().filter(|_| ["frame", "ram", "regs"].contains(&name))
 }
 
 impl Dumps {
