@@ -128,7 +128,9 @@ fn contents(sandbox: &Sandbox, folder: &str) -> BTreeMap<String, Vec<u8>> {
 
 impl Usage {
     fn writing(&self, output: &Parameter, path: &str) -> String {
-        format!("{} {} {} {path}", self.command, self.arguments, output.option)
+        // An output that must be given is the last of the usual arguments, and gives way.
+        let usual = self.arguments.split(&format!(" {} ", output.option)).next().unwrap();
+        format!("{} {usual} {} {path}", self.command, output.option)
     }
 
     /// The files that `output` makes, when it is given its example.
@@ -205,6 +207,7 @@ fn no_two_outputs_share_a_file() {
         let sandbox = with_inputs();
         for second in others {
             let arguments = usage.writing(first, first.example());
+            let arguments = arguments.replace(&format!(" {} pattern", second.option), "");
             assert_refused(&sandbox, &format!("{arguments} {} {file} --force", second.option));
         }
     }
