@@ -257,14 +257,14 @@ impl<'a> Survey<'a> {
 
     /// The layout that the files' names fit best, for a program that is not known.
     fn layout(&self) -> Option<Fitting<'_>> {
-        let mut sets = self.candidates();
+        let mut sets = if self.wanted.is_some() { self.candidates() } else { Vec::new() };
         sets.retain(|set| set.describes_a_board());
-        if self.wanted.is_none() || sets.is_empty() {
+        if sets.is_empty() {
             let is_likely = |set: &&Set| {
                 set.board.can_run()
-                    && set.describes_a_board()
                     && (USUAL.contains(&&*set.name)
                         || set.program().all(|chip| self.has_file_named(chip)))
+                    && set.describes_a_board()
             };
             sets = self.catalog.sets().filter(is_likely).collect();
         }
