@@ -117,7 +117,7 @@ fn stops_in_its_window_where_the_wheel_scrolls(wine: &Wine) {
     let window = desktop.focus("pacboard debugger");
 
     let (x, y) = IN_THE_SOURCE;
-    let current_line = |image: Image| (84..560).find(|&y| image.at(700, y) == CURRENT);
+    let current_line = |image: Image| (84..560).find(|&y| image.at(x, y) == CURRENT);
     let before = wait_until("the current line", || current_line(desktop.screenshot(&window)));
     desktop.xdotool(&format!("mousemove --window {window} {x} {y}"));
     wait_until("the source to scroll", || {

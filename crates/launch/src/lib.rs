@@ -27,6 +27,7 @@ mod editions;
 mod files;
 mod launch;
 mod loader;
+mod loose;
 mod options;
 mod rom_path;
 mod settings;
@@ -37,6 +38,8 @@ pub use files::Files;
 pub use launch::{Launch, Reload};
 #[doc(hidden)]
 pub use loader::{Loaded, Loader, catalog, not_applying};
+#[doc(hidden)]
+pub use loose::LooseFiles;
 pub use options::{Art, BoardOptions, ChipOptions, Options, Ram};
 pub use pacboard_ghosts::Practice;
 pub use rom_path::{Game, games};

@@ -12,8 +12,8 @@ impl Dropped {
     ///
     /// Files that cannot be checked get none. Opening them says why, if they cannot be run either.
     pub fn verify(&self) -> String {
-        let (top, files) = self.gathered();
-        let program = self.options().roms.unwrap_or(top);
+        let (top, files) = self.files.gathered();
+        let program = self.files.options().roms.unwrap_or(top);
         let named = files.into_iter().filter_map(|(path, bytes)| {
             let name = if path == program { &path } else { path.strip_prefix(&program).ok()? };
             Some((name.to_string_lossy().into_owned(), bytes))

@@ -81,7 +81,8 @@ async function ramOf(page) {
 }
 
 /**
- * Checks that the game so far had these presses, scored, and is the same on the desktop.
+ * Pauses, and checks that the game so far had these presses, scored, and is the same on the
+ * desktop. Returns its high score.
  * @param {Page} page
  * @param {string[]} presses
  */
@@ -94,7 +95,8 @@ async function checkGame(page, presses) {
   const { frame, ram } = await ramOf(page);
   assert.ok(ram.readUIntLE(SCORE, 3) > 0);
   assert.deepEqual(ram, desktopRam(frame, `--inputs=${replay}`));
-  return ram;
+  // `ram` is a frame ahead of the page, and may have one more dot eaten.
+  return desktopRam(frame - 1, `--inputs=${replay}`).readUIntLE(HIGH_SCORE, 3);
 }
 
 /**
@@ -155,12 +157,13 @@ test('a game by keys has sound, and its high score survives a reload', () => {
     // A French keyboard has Z where an American one has W.
     await page.dispatchEvent('body', 'keydown', { code: 'KeyW', key: 'z' });
     await waitFrames(page, 30);
-    const ram = await checkGame(page, ['coin1', 'start1', 'left', 'up']);
+    const highScore = await checkGame(page, ['coin1', 'start1', 'left', 'up']);
+    assert.ok(highScore > 0);
 
     await page.reload();
     await page.locator('#loading').waitFor({ state: 'hidden' });
     await waitFrames(page, 120);
-    assert.equal((await ramOf(page)).ram.readUIntLE(HIGH_SCORE, 3), ram.readUIntLE(SCORE, 3));
+    assert.equal((await ramOf(page)).ram.readUIntLE(HIGH_SCORE, 3), highScore);
   });
 });
 
