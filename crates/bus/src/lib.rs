@@ -62,7 +62,12 @@ impl Add<u64> for Time {
 /// The clock of one run of the CPU, which the CPU and the [`Bus`] both hold.
 #[derive(Debug)]
 pub struct Clock {
-    now: Cell<Time>,
+    // The time is the sum of these three. With one counter, each addition would wait for the host's
+    // memory to give back the one before, which slows the CPU by a tenth. With four, the compiler
+    // reads them as a vector, which waits longer still.
+    fetch_tstates: Cell<u64>,
+    read_tstates: Cell<u64>,
+    rest: Cell<Time>,
     deadline: Cell<Time>,
 }
 
@@ -70,19 +75,31 @@ impl Clock {
     /// A clock for a run that ends at the first instruction boundary at or after `deadline`.
     #[inline]
     pub fn new(now: Time, deadline: Time) -> Self {
-        Self { now: Cell::new(now), deadline: Cell::new(deadline) }
+        Self { fetch_tstates: Cell::new(0), read_tstates: Cell::new(0), rest: Cell::new(now), deadline: Cell::new(deadline) }
     }
 
     /// The T-state that is about to begin.
     #[inline]
     pub fn now(&self) -> Time {
-        self.now.get()
+        self.rest.get() + (self.read_tstates.get() + self.fetch_tstates.get())
     }
 
     /// Lets time pass.
     #[inline]
     pub fn spend(&self, tstates: u64) {
-        self.now.set(self.now() + tstates);
+        self.rest.update(|time| time + tstates);
+    }
+
+    /// Lets the 4 T-states of an opcode fetch pass.
+    #[inline]
+    pub fn spend_fetch(&self) {
+        self.fetch_tstates.update(|tstates| tstates + 4);
+    }
+
+    /// Lets the 3 T-states of a memory read pass.
+    #[inline]
+    pub fn spend_read(&self) {
+        self.read_tstates.update(|tstates| tstates + 3);
     }
 
     /// When the run is to end.

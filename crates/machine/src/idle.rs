@@ -27,7 +27,8 @@ const TRIAL_TSTATE: u64 = FRAME_TSTATES - FRAME_TSTATES / 16;
 pub(crate) struct Idling {
     /// The address of each of its instructions, some of them more than once.
     addresses: [u16; LONGEST_LAP],
-    frame: Option<u64>,
+    /// When it was first found in that frame.
+    found: Option<Time>,
     skipped_tstates: u64,
     /// A chip other than work RAM and the watchdog has been written to, or a port has been used.
     pub(crate) has_touched_chip: bool,
@@ -44,23 +45,25 @@ impl Eq for Idling {}
 
 impl Idling {
     pub(crate) const NEVER: Self =
-        Self { addresses: [0; _], frame: None, skipped_tstates: 0, has_touched_chip: false };
+        Self { addresses: [0; _], found: None, skipped_tstates: 0, has_touched_chip: false };
 
-    fn is_recent(&self, now: Time) -> bool {
-        self.frame.is_some_and(|frame| frame + 1 >= now.frame())
+    fn recently_found(&self, now: Time) -> Option<Time> {
+        self.found.filter(|found| found.frame() + 1 >= now.frame())
     }
 
     /// When to look next at what the program is doing.
     pub(crate) fn next_look(&self, now: Time) -> Time {
-        if self.is_recent(now) {
-            return now + LOOK_INTERVAL;
+        if let Some(found) = self.recently_found(now) {
+            // A frame's work is seldom much shorter than that of the one before.
+            let earliest = Time::of_frame(now.frame()) + found.0 % FRAME_TSTATES * 7 / 8;
+            return earliest.max(now + LOOK_INTERVAL);
         }
         let first = Time::of_frame(now.frame().next_multiple_of(TRIAL_FRAMES)) + TRIAL_TSTATE;
         if first > now { first } else { first + TRIAL_FRAMES * FRAME_TSTATES }
     }
 
     fn is_worth_trying(&self, now: Time, pc: u16) -> bool {
-        !self.is_recent(now) || self.addresses.contains(&pc)
+        self.recently_found(now).is_none() || self.addresses.contains(&pc)
     }
 }
 
@@ -110,7 +113,8 @@ impl Machine {
                 self.repeat_lap(lap, self.registers().r.wrapping_sub(registers.r), end);
                 let idling = &mut self.hardware.board.idling;
                 idling.addresses = addresses;
-                idling.frame = Some(start.frame());
+                let earlier = idling.found.filter(|found| found.frame() == start.frame());
+                idling.found = earlier.or(Some(start));
                 break;
             }
         }

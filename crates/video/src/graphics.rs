@@ -56,11 +56,17 @@ impl Graphics {
 
     /// The first or second `half` of line `v` of a sprite, mirrored as its `attributes` say.
     pub(crate) fn sprite(&self, attributes: u8, colour: u8, v: usize, half: usize) -> Strip {
+        self.sprite_halves(attributes, colour, v)[half]
+    }
+
+    /// Both halves of it.
+    #[inline(always)]
+    pub(crate) fn sprite_halves(&self, attributes: u8, colour: u8, v: usize) -> [Strip; 2] {
         let v = if attributes & 2 == 0 { v } else { 15 - v };
-        let at = 64 * usize::from(attributes >> 2) + 32 * (v / 8) + v % 8;
-        let (first, second) = [(8, 16), (24, 0)][half ^ usize::from(attributes & 1)];
-        let strip = self.strip(colour, self.sprites[at + first], self.sprites[at + second]);
-        if attributes & 1 == 0 { strip } else { strip.swap_bytes() }
+        let at = 64 * usize::from(attributes >> 2) + 32 * (v / 8 % 2) + v % 8;
+        let first = self.strip(colour, self.sprites[at + 8], self.sprites[at + 16]);
+        let second = self.strip(colour, self.sprites[at + 24], self.sprites[at]);
+        if attributes & 1 == 0 { [first, second] } else { [second.swap_bytes(), first.swap_bytes()] }
     }
 
     pub(crate) fn pen(&self, colour: u8, pen: usize) -> u8 {

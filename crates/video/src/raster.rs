@@ -11,7 +11,7 @@ use crate::graphics::{Graphics, Strip};
 use crate::schedule::{
     COLOUR_RAM, COLUMNS, LINE_FETCHES, ROWS, SPRITE_FETCHES, SPRITE_RAM, tile_offset,
 };
-use crate::stale::Stale;
+use crate::stale::{Stale, set_bits};
 use crate::{Picture, Ram};
 
 /// Where on a scan line the line buffer's first cell is shown.
@@ -43,6 +43,17 @@ impl Scene<'_> {
         match self.flip {
             false => self.graphics.tile(code, colour, y % 8).to_le_bytes(),
             true => self.graphics.tile(code, colour, 7 - y % 8).to_be_bytes(),
+        }
+    }
+
+    /// The same for any of a tile's eight lines, with the tile looked up only once.
+    #[inline(always)]
+    fn tile_strips(&self, offset: usize) -> impl Fn(usize) -> [u8; 8] {
+        let (code, colour) = (self.ram[offset], self.ram[COLOUR_RAM + offset]);
+        let (graphics, flip) = (self.graphics, self.flip);
+        move |v| match flip {
+            false => graphics.tile(code, colour, v).to_le_bytes(),
+            true => graphics.tile(code, colour, 7 - v).to_be_bytes(),
         }
     }
 
@@ -179,8 +190,12 @@ impl Raster {
         for row in lines.start / 8..lines.end.div_ceil(8) {
             for (column, stale_lines) in self.stale.take(row, &lines) {
                 let offset = scene.tile_at(column, row);
-                for y in stale_lines {
-                    self.picture.lines[y][column] = scene.tile_strip(scene.ram[offset], offset, y);
+                let strips = scene.tile_strips(offset);
+                let lines = &mut self.picture.lines[8 * row..][..8];
+                if stale_lines == 0xFF {
+                    (0..8).for_each(|v| lines[v][column] = strips(v));
+                } else {
+                    set_bits(stale_lines.into()).for_each(|v| lines[v][column] = strips(v));
                 }
             }
         }
@@ -192,13 +207,14 @@ impl Raster {
             let (attributes, x) = (scene.ram[SPRITE_RAM + 2 * n], scene.positions[2 * n + 1]);
             let (top, cell) = (scene.sprite_top(n), first_cell(x, 0));
             let wraps = cell.checked_add(15).is_none();
+            let colour = scene.ram[SPRITE_RAM + 2 * n + 1];
             let mut drawn = 0;
             for v in 0..16 {
                 let y = usize::from(top.wrapping_add(v));
                 if !lines.contains(&y) {
                     continue;
                 }
-                let halves = [0, 1].map(|half| scene.sprite_strip(n, attributes, v, half));
+                let halves = scene.graphics.sprite_halves(attributes, colour, v.into());
                 if wraps {
                     self.overlay(y, cell, halves[0]);
                     self.overlay(y, first_cell(x, 1), halves[1]);

@@ -54,13 +54,13 @@ impl Stale {
         self.lines[y / 8][column] >> (y % 8) & 1 == 1
     }
 
-    /// Each column of `row` with its stale lines among `span`. The caller is to draw them.
+    /// Each column of `row` with a bit for each stale line among `span`. The caller is to draw them.
     #[inline]
     pub(crate) fn take(
         &mut self,
         row: usize,
         span: &Range<usize>,
-    ) -> impl Iterator<Item = (usize, impl Iterator<Item = usize> + use<>)> {
+    ) -> impl Iterator<Item = (usize, u8)> {
         let below = |y: usize| ((1_u16 << y.saturating_sub(8 * row).min(8)) - 1) as u8;
         let wanted = below(span.end) & !below(span.start);
         set_bits(self.columns[row]).map(move |column| {
@@ -68,13 +68,13 @@ impl Stale {
             let taken = *lines & wanted;
             *lines &= !wanted;
             self.columns[row] &= !(u64::from(*lines == 0) << column);
-            (column, set_bits(taken.into()).map(move |v| 8 * row + v))
+            (column, taken)
         })
     }
 }
 
 #[inline]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
         bits &= bits - 1;

@@ -208,7 +208,7 @@ impl Wsg {
                     accumulators[voice] = accumulators[voice].wrapping_add(steps[voice]);
                     sample += levels[voice][(accumulators[voice] >> 27) as usize];
                 }
-                sample
+                sample as i16
             }));
         }
 
@@ -222,10 +222,10 @@ impl Wsg {
     }
 
     /// What a voice adds to the output at each point of its waveform.
-    fn levels(&self, voice: usize) -> [i16; 32] {
+    fn levels(&self, voice: usize) -> [i32; 32] {
         let volume = self.volume(voice);
-        let of_sample: [i16; 16] =
-            std::array::from_fn(|it| self.mixer.level(voice, it as u8, volume));
+        let of_sample: [i32; 16] =
+            std::array::from_fn(|it| self.mixer.level(voice, it as u8, volume).into());
         self.waveform(voice).map(|sample| of_sample[usize::from(sample & 0x0F)])
     }
 

@@ -4,6 +4,7 @@
 //! is about twice as quick as the band-limited steps that sound chips usually get.
 
 use std::f64::consts::PI;
+use std::hint::cold_path;
 
 use crate::SAMPLE_HZ;
 
@@ -54,7 +55,7 @@ impl Resampler {
         let (count, filled) = (end.saturating_sub(position).div_ceil(stride), output.len());
         output.resize(filled + count as usize, 0);
         let (input, taps) = (&self.input[..], &self.taps[..]);
-        if input.iter().fold(true, |steady, &level| steady & (level == input[0])) {
+        if input[1..] == input[..input.len() - 1] {
             for sample in &mut output[filled..] {
                 *sample = remove_dc(i32::from(input[0]) << TAP_BITS, &mut dc);
                 if *sample == 0 {
@@ -96,7 +97,8 @@ impl Filter<'_> {
         let taps = &self.taps[..PHASES * length];
         for sample in output {
             let phase = (position as u32 >> (32 - PHASES.ilog2())) as usize;
-            let window = &self.input[(position >> 32) as usize..][..length];
+            let start = (position >> 32) as usize;
+            let window = &self.input[start..start + length];
             *sample = remove_dc(dot(window, &taps[phase * length..][..length]), dc);
             position += self.stride;
         }
@@ -116,7 +118,10 @@ fn stride(rate: f64) -> u64 {
 fn remove_dc(filtered: i32, dc: &mut i64) -> i16 {
     let level = (i64::from(filtered) - *dc) >> TAP_BITS;
     *dc += level << (TAP_BITS - DC_BITS);
-    level.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+    i16::try_from(level).unwrap_or_else(|_| {
+        cold_path();
+        if level < 0 { i16::MIN } else { i16::MAX }
+    })
 }
 
 #[inline(always)]

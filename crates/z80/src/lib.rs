@@ -14,6 +14,7 @@
 
 mod block;
 mod disassembler;
+mod fetched;
 mod pins;
 mod register;
 mod registers;
@@ -22,7 +23,8 @@ use pacboard_bus::{Bus, Clock, Exchange, Time};
 use z80emu::{Cpu as _, CpuDebugFn, Z80NMOS};
 
 pub use disassembler::Instruction;
-use pins::{Fetched, Kind, Pins, Timing};
+use fetched::{Fetched, Kind};
+use pins::{Pins, Timing};
 pub use register::{Register, Word};
 pub use registers::Registers;
 
@@ -144,13 +146,14 @@ impl Cpu {
         }
 
         self.fetched = pins.fetched;
+        let (block_opcode, block_address) = pins.block;
         match self.fetched.kind {
             Kind::Nothing if pins.hit_breakpoint => {
                 registers::undo_nop(&mut self.core, was_after_ei)
             }
             kind if pins.hit_breakpoint => registers::undo_nop(&mut self.core, kind == Kind::Ei),
-            Kind::Block { opcode, address } if self.core.get_pc() == address => {
-                block::correct_repeat(&mut self.core, opcode);
+            Kind::Block if self.core.get_pc() == block_address => {
+                block::correct_repeat(&mut self.core, block_opcode);
             }
             _ => {}
         }

@@ -5,55 +5,16 @@
 //!
 //! For speed, z80emu runs many instructions in one call, and it does not say where one ends and the
 //! next begins. We need to know that to name the instruction that ran last, to stop *before* an
-//! instruction, and to correct the flags of a block instruction that repeats. So the prefixes are
-//! followed here. Most fetches only note their address: those of a prefix, of what follows one, and
-//! of EI take a slower way. To stop before an instruction, the fetch answers with a NOP and ends the
-//! run, and the CPU then takes the NOP back.
+//! instruction, and to correct the flags of a block instruction that repeats. So every fetch is noted
+//! in a [`Fetched`]. To stop before an instruction, the fetch answers with a NOP and ends the run,
+//! and the CPU then takes the NOP back.
 
 use std::cell::RefCell;
 use std::num::{NonZeroU8, NonZeroU16};
 
 use pacboard_bus::{Bus, Clock};
 
-const EI: u8 = 0xFB;
-
-/// Whether each opcode is a prefix or EI. A table is quicker than five comparisons.
-static IS_SPECIAL: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut opcode = 0;
-    while opcode < table.len() {
-        table[opcode] = matches!(opcode as u8, 0xCB | 0xDD | 0xED | 0xFD | EI);
-        opcode += 1;
-    }
-    table
-};
-
-/// The instruction that was fetched last.
-#[derive(Clone, Copy)]
-pub(crate) struct Fetched {
-    /// The address of its first prefix, or else of its opcode.
-    pub(crate) start: u16,
-    pub(crate) kind: Kind,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// Nothing has been fetched in this run.
-    Nothing,
-    Plain,
-    Ei,
-    /// `LD A,R` or `LD R,A`.
-    UsesR,
-    /// LDIR, CPIR, INIR, OTIR or a decrementing twin, with the address of its ED.
-    Block {
-        opcode: u8,
-        address: u16,
-    },
-}
-
-impl Fetched {
-    pub(crate) const NOTHING: Self = Self { start: 0, kind: Kind::Nothing };
-}
+use crate::fetched::{Fetched, Kind};
 
 /// Without `SEES_INT`, z80emu is told that /INT is high, which spares it a test after every
 /// instruction. If that is not true, the run ends as soon as it could matter: after an EI.
@@ -61,12 +22,10 @@ pub(crate) struct Pins<'a, B, const SEES_INT: bool> {
     /// In a cell because z80emu reads through `&self`.
     bus: RefCell<&'a mut B>,
     rom: &'a [u8],
-    /// The same, but empty after a prefix, so that one test sends both cases the slower way.
-    first_opcodes: &'a [u8],
     clock: &'a Clock,
-    /// The latest prefix, while it awaits the rest of its instruction.
-    prefix: Option<u8>,
     pub(crate) fetched: Fetched,
+    /// The latest block instruction's opcode, and the address of its ED.
+    pub(crate) block: (u8, u16),
     /// The bus asked for a break, and z80emu was given a NOP that has to be undone.
     pub(crate) hit_breakpoint: bool,
 }
@@ -76,17 +35,16 @@ impl<'a, B: Bus> Pins<'a, B, false> {
         Self {
             bus: RefCell::new(bus),
             rom,
-            first_opcodes: rom,
             clock,
-            prefix: None,
             fetched: Fetched::NOTHING,
+            block: (0, 0),
             hit_breakpoint: false,
         }
     }
 
     pub(crate) fn seeing_int(self) -> Pins<'a, B, true> {
-        let Self { bus, rom, first_opcodes, clock, prefix, fetched, hit_breakpoint } = self;
-        Pins { bus, rom, first_opcodes, clock, prefix, fetched, hit_breakpoint }
+        let Self { bus, rom, clock, fetched, block, hit_breakpoint } = self;
+        Pins { bus, rom, clock, fetched, block, hit_breakpoint }
     }
 }
 
@@ -94,7 +52,7 @@ impl<B: Bus, const SEES_INT: bool> Pins<'_, B, SEES_INT> {
     /// z80emu cannot be told to stop before an instruction, only after one.
     #[cold]
     fn breaks(&mut self) -> bool {
-        self.hit_breakpoint = self.prefix.is_none() && self.bus.get_mut().breaks(self.clock);
+        self.hit_breakpoint = !self.fetched.kind.is_prefix() && self.bus.get_mut().breaks(self.clock);
         if self.hit_breakpoint {
             self.clock.stop();
         }
@@ -107,7 +65,7 @@ impl<B: Bus, const SEES_INT: bool> Pins<'_, B, SEES_INT> {
             Some(&data) => data,
             None => self.read_ram(address),
         };
-        self.clock.spend(3);
+        self.clock.spend_read();
         data
     }
 
@@ -123,52 +81,33 @@ impl<B: Bus, const SEES_INT: bool> Pins<'_, B, SEES_INT> {
         self.bus.borrow_mut().read(address, self.clock)
     }
 
+    #[cold]
     #[inline(never)]
     fn fetch_bus(&mut self, address: u16) -> u8 {
         self.bus.get_mut().fetch(address, self.clock)
     }
 
     #[inline(always)]
-    fn note_first_opcode(&mut self, address: u16, opcode: u8) {
-        self.fetched.start = address;
-        self.fetched.kind = Kind::Plain;
-        if IS_SPECIAL[usize::from(opcode)] {
-            self.note_special(opcode);
+    fn note_opcode(&mut self, address: u16, opcode: u8) {
+        self.fetched.note(address, opcode);
+        if self.fetched.kind.may_end_run() {
+            self.end_run_if_needed(address, opcode);
         }
     }
 
-    #[inline(always)]
-    fn note_special(&mut self, opcode: u8) {
-        if opcode != EI {
-            self.prefix = Some(opcode);
-            self.first_opcodes = &[];
-            return;
-        }
-        self.fetched.kind = Kind::Ei;
-        if self.bus.get_mut().interrupt() {
+    #[cold]
+    fn end_run_if_needed(&mut self, address: u16, opcode: u8) {
+        if self.fetched.kind == Kind::Block {
+            self.note_block(address.wrapping_sub(1), opcode);
+        } else if self.bus.get_mut().interrupt() {
             self.clock.stop();
-        }
-    }
-
-    #[inline(always)]
-    fn note_later_opcode(&mut self, prefix: u8, address: u16, opcode: u8) {
-        self.first_opcodes = self.rom;
-        match (prefix, opcode) {
-            // After DD CB, no more opcodes are fetched.
-            (0xCB, _) | (0xDD | 0xFD, 0xCB) => {}
-            (0xED, 0x4F | 0x5F) => self.fetched.kind = Kind::UsesR,
-            (0xED, 0xB0..=0xB3 | 0xB8..=0xBB) => self.note_block(address.wrapping_sub(1), opcode),
-            (0xED, _) => {}
-            _ if IS_SPECIAL[usize::from(opcode)] => self.note_special(opcode),
-            _ => {}
         }
     }
 
     /// A repeating block instruction's flags need correcting if anything but its own next round
     /// could see them: an interrupt, a break, or another opcode that it has written over itself.
-    #[inline(never)]
     fn note_block(&mut self, address: u16, opcode: u8) {
-        self.fetched.kind = Kind::Block { opcode, address };
+        self.block = (opcode, address);
         let bus = self.bus.get_mut();
         let is_in_rom = usize::from(address) + 1 < self.rom.len();
         if !is_in_rom || bus.interrupt() || bus.may_break_at(address) {
@@ -185,20 +124,12 @@ impl<B: Bus, const SEES_INT: bool> z80emu::Memory for Pins<'_, B, SEES_INT> {
         if self.bus.get_mut().may_break_at(address) && self.breaks() {
             return 0x00;
         }
-        if let Some(&opcode) = self.first_opcodes.get(usize::from(address)) {
-            self.clock.spend(4);
-            self.note_first_opcode(address, opcode);
-            return opcode;
-        }
         let opcode = match self.rom.get(usize::from(address)) {
             Some(&opcode) => opcode,
             None => self.fetch_bus(address),
         };
-        self.clock.spend(4);
-        match self.prefix.take() {
-            Some(prefix) => self.note_later_opcode(prefix, address, opcode),
-            None => self.note_first_opcode(address, opcode),
-        }
+        self.clock.spend_fetch();
+        self.note_opcode(address, opcode);
         opcode
     }
 
@@ -251,7 +182,7 @@ impl<B: Bus, const SEES_INT: bool> z80emu::Io for Pins<'_, B, SEES_INT> {
         let vector = self.bus.get_mut().acknowledge(self.clock);
         self.clock.spend(6);
         // The vector is an opcode only in mode 0. The next run starts afresh, and need not know.
-        self.note_first_opcode(address, vector);
+        self.note_opcode(address, vector);
         self.clock.stop();
         (vector, None)
     }
