@@ -75,7 +75,12 @@ impl Clock {
     /// A clock for a run that ends at the first instruction boundary at or after `deadline`.
     #[inline]
     pub fn new(now: Time, deadline: Time) -> Self {
-        Self { fetch_tstates: Cell::new(0), read_tstates: Cell::new(0), rest: Cell::new(now), deadline: Cell::new(deadline) }
+        Self {
+            fetch_tstates: Cell::new(0),
+            read_tstates: Cell::new(0),
+            rest: Cell::new(now),
+            deadline: Cell::new(deadline),
+        }
     }
 
     /// The T-state that is about to begin.

@@ -49,9 +49,13 @@ pub(crate) fn resembles(one: &[u8], other: &[u8]) -> bool {
     if one.len() != other.len() {
         return false;
     }
+    let pairs = || one.iter().zip(other);
+    let unlike = pairs().filter(|(a, b)| a != b).count();
+    if 2 * unlike > one.len() {
+        return false;
+    }
     let (filler, _) = commonest(one);
-    let filled = || one.iter().zip(other).filter(|&(&a, &b)| a != filler || b != filler);
-    2 * filled().filter(|(a, b)| a == b).count() >= filled().count()
+    pairs().filter(|&(&a, &b)| (a == b) & (a != filler)).count() >= unlike
 }
 
 /// Where reads of one length differ, as in "2 bytes, at $0007 and $0046, on D0 and D3".

@@ -66,7 +66,11 @@ impl Graphics {
         let at = 64 * usize::from(attributes >> 2) + 32 * (v / 8 % 2) + v % 8;
         let first = self.strip(colour, self.sprites[at + 8], self.sprites[at + 16]);
         let second = self.strip(colour, self.sprites[at + 24], self.sprites[at]);
-        if attributes & 1 == 0 { [first, second] } else { [second.swap_bytes(), first.swap_bytes()] }
+        if attributes & 1 == 0 {
+            [first, second]
+        } else {
+            [second.swap_bytes(), first.swap_bytes()]
+        }
     }
 
     pub(crate) fn pen(&self, colour: u8, pen: usize) -> u8 {

@@ -52,7 +52,8 @@ impl<B: Bus, const SEES_INT: bool> Pins<'_, B, SEES_INT> {
     /// z80emu cannot be told to stop before an instruction, only after one.
     #[cold]
     fn breaks(&mut self) -> bool {
-        self.hit_breakpoint = !self.fetched.kind.is_prefix() && self.bus.get_mut().breaks(self.clock);
+        self.hit_breakpoint =
+            !self.fetched.kind.is_prefix() && self.bus.get_mut().breaks(self.clock);
         if self.hit_breakpoint {
             self.clock.stop();
         }

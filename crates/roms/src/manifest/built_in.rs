@@ -71,14 +71,15 @@ fn add_row(sets: &mut Vec<Set>, row: &str) -> Option<()> {
 }
 
 fn cells<const N: usize>(row: &str) -> [&str; N] {
-    let (mut cells, mut count, mut start) = ([""; N], 0, 0);
-    for (end, _) in row.bytes().enumerate().filter(|&(_, byte)| byte == b'\t') {
-        cells[count] = &row[start..end];
-        count += 1;
-        start = end + 1;
+    // A branch on each byte would be mispredicted at every tab.
+    let (mut ends, mut tabs) = ([0; N], 0);
+    for (at, byte) in row.bytes().enumerate() {
+        ends[tabs] = at;
+        tabs += usize::from(byte == b'\t');
     }
-    cells[count] = &row[start..];
-    cells
+    ends[tabs] = row.len();
+    let mut start = 0;
+    ends.map(|end| &row[std::mem::replace(&mut start, end + 1)..end])
 }
 
 /// From lower-case hex.
