@@ -147,7 +147,11 @@ impl Canvas {
     pub(super) fn rub_out(&mut self, Span { columns, rows }: Span) {
         for row in rows {
             let span = row * self.width + columns.start..row * self.width + columns.end;
-            self.pixels[span.clone()].copy_from_slice(&self.backdrop.pixels[span]);
+            // A grid has thousands of single pixels, and in a browser each copy has a high fixed cost.
+            match (&mut self.pixels[span.clone()], &self.backdrop.pixels[span]) {
+                ([pixel], [under]) => *pixel = *under,
+                (pixels, under) => pixels.copy_from_slice(under),
+            }
         }
     }
 }

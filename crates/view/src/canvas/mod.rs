@@ -122,11 +122,11 @@ impl Canvas {
     /// Mixes in `colour` over a box, by the opacity that `shape` gives at each pixel's centre.
     fn paint(&mut self, rect: Rect, colour: u32, shape: impl Fn(Place) -> f32) {
         let Span { columns, rows } = self.begin_painting(rect);
-        for y in rows {
-            for x in columns.clone() {
+        for y in rows.filter(|_| !columns.is_empty()) {
+            let row = &mut self.pixels[y * self.width..][columns.clone()];
+            for (x, pixel) in (columns.start as i32..).zip(row) {
                 let centre = Place::new(x as f32 + 0.5, y as f32 + 0.5);
                 let opacity = (shape(centre).clamp(0.0, 1.0) * 256.0) as u32;
-                let pixel = &mut self.pixels[y * self.width + x];
                 // Red and blue are far enough apart to be multiplied together.
                 let mix = |mask: u32| {
                     ((colour & mask) * opacity + (*pixel & mask) * (256 - opacity)) >> 8 & mask
@@ -140,7 +140,11 @@ impl Canvas {
         if opacity < 1.0 {
             return self.paint(rect, colour, |_| opacity);
         }
-        let Span { columns, rows } = self.begin_painting(rect);
+        let span = self.begin_painting(rect);
+        self.cover(span, colour);
+    }
+
+    fn cover(&mut self, Span { columns, rows }: Span, colour: u32) {
         for y in rows.filter(|_| !columns.is_empty()) {
             self.pixels[y * self.width..][columns.clone()].fill(colour);
         }
@@ -207,11 +211,13 @@ impl Canvas {
         let height = (GLYPH_HEIGHT * size) as f32;
         for (index, character) in text.chars().enumerate() {
             let cell = Place::new(corner.x.round() + width * index as f32, corner.y.round());
-            self.paint(Rect::at(cell, width, height), colour, |pixel| {
-                let column = (pixel.x - cell.x) as usize / size;
-                let row = (pixel.y - cell.y) as usize / size;
-                f32::from(font::has_ink(character, column, row))
-            });
+            self.begin_painting(Rect::at(cell, width, height));
+            for row in 0..GLYPH_HEIGHT {
+                for column in (0..GLYPH_WIDTH).filter(|&it| font::has_ink(character, it, row)) {
+                    let dot = cell.moved((column * size) as f32, (row * size) as f32);
+                    self.cover(self.span(Rect::at(dot, size as f32, size as f32)), colour);
+                }
+            }
         }
     }
 }
