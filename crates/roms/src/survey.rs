@@ -8,7 +8,7 @@ use pacboard_files::shown;
 
 use crate::dump::Dump;
 use crate::fitting::{Evidence, Fitting};
-use crate::image::Image;
+use crate::image::{Image, Piece};
 use crate::indexes::{Indexes, distinct};
 use crate::leftovers::{LONE_FILES, Repairs};
 use crate::pool::Skipped;
@@ -336,19 +336,35 @@ impl<'a> Survey<'a> {
             sets.retain(|set| set.chips.iter().any(is_there));
         } else if taken.is_empty() {
             // With no good chip to go on, trying to repair every chip of every set suits a file or two.
-            let tries_all = self.source.kind == Kind::Files && self.dumps.len() <= LONE_FILES
-                || self.has_reads_of_one_chip();
+            let is_lone = self.source.kind == Kind::Files && self.dumps.len() <= LONE_FILES;
+            let sizes = if is_lone { self.chip_sizes_that_fit(&sets) } else { Vec::new() };
+            let may_be_repaired = |set: &Set| set.chips.iter().any(|it| sizes.contains(&it.size));
+            let tries_all = self.has_reads_of_one_chip();
             let is_named = |set: &Set| {
                 let named = set.program().filter(|chip| self.has_file_named(chip));
                 named.count() * 2 >= set.program().count()
             };
             sets.retain(|set| {
-                tries_all || !set.is_built_in || self.is_named_for(set) || is_named(set)
+                tries_all
+                    || may_be_repaired(set)
+                    || !set.is_built_in
+                    || self.is_named_for(set)
+                    || is_named(set)
             });
         } else {
             sets.clear();
         }
         sets
+    }
+
+    /// The sizes, among the chips of `sets`, that a file could be trimmed to or be half of.
+    fn chip_sizes_that_fit(&self, sets: &[&Set]) -> Vec<usize> {
+        let mut sizes = distinct(sets.iter().flat_map(|set| &set.chips).map(|chip| chip.size));
+        sizes.retain(|&size| {
+            let mut files = (0..self.dumps.len()).map(|dump| Piece::whole(&self.dumps, dump));
+            files.any(|file| file.len() * 2 == size || file.trimmed(&self.dumps, size).is_some())
+        });
+        sizes
     }
 
     fn has_reads_of_one_chip(&self) -> bool {
