@@ -9,15 +9,18 @@ const KEY_5: &str = "14";
 const KEY_W: &str = "25";
 const KEY_A: &str = "38";
 
-/// What each line of an inputs file holds, but for `none`.
+/// The buttons of an inputs file, in the order in which they went down. Presses may overlap, as a
+/// tap on a coin or start button lasts several frames.
 fn presses(sandbox: &Sandbox, name: &str) -> Vec<String> {
     let text = sandbox.text(name);
     let lines = text.lines().filter(|line| !line.starts_with('#'));
-    lines
-        .filter_map(|line| line.split(' ').nth(1))
-        .filter(|&held| held != "none")
-        .map(String::from)
-        .collect()
+    let (mut presses, mut before) = (Vec::new(), Vec::new());
+    for buttons in lines.filter_map(|line| line.split(' ').nth(1)) {
+        let held = Vec::from_iter(buttons.split('+').filter(|&button| button != "none"));
+        presses.extend(held.iter().filter(|it| !before.contains(*it)).map(|it| it.to_string()));
+        before = held;
+    }
+    presses
 }
 
 #[test]
@@ -43,9 +46,8 @@ fn a_game_starts_on_any_layout_and_with_an_absent_input_method() {
         }
         desktop.xdotool("key Escape");
         process.finish().ends(0, &[]);
-        let mut held = presses(&desktop.sandbox, "keys");
-        held.retain(|buttons| !buttons.contains('+'));
-        assert_eq!(held, ["coin1", "start1", "up", "left"], "{layout} {input_method}");
+        let pressed = presses(&desktop.sandbox, "keys");
+        assert_eq!(pressed, ["coin1", "start1", "up", "left"], "{layout} {input_method}");
     }
 }
 
