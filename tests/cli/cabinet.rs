@@ -178,9 +178,9 @@ fn a_pad_alone_inserts_a_coin_starts_steers_and_works_the_menu() {
     wait_until("a steered game in slot 1", || (game.saved_value(is_steered) != 0).then_some(()));
     process.signal("TERM");
     process.finish();
-    let held = presses(&desktop.sandbox, "moves").join("+");
+    let pressed = presses(&desktop.sandbox, "moves");
     for button in ["coin1", "start1", "up", "right"] {
-        assert!(held.split('+').any(|own| own == button), "no {button} in {held}");
+        assert!(pressed.iter().any(|own| own == button), "no {button} in {pressed:?}");
     }
 }
 
