@@ -335,9 +335,9 @@ impl<'a> Survey<'a> {
             let is_there = |chip: &Chip| fresh.iter().any(|image| chip.agrees(&image.hashes));
             sets.retain(|set| set.chips.iter().any(is_there));
         } else if taken.is_empty() {
-            // With no good chip to go on, trying to repair every chip of every set suits a file or two.
+            // With no good chip to go on, a file or two may be any chip of their size, damaged.
             let is_lone = self.source.kind == Kind::Files && self.dumps.len() <= LONE_FILES;
-            let sizes = if is_lone { self.chip_sizes_that_fit(&sets) } else { Vec::new() };
+            let sizes = if is_lone { self.chip_sizes_that_fit() } else { Vec::new() };
             let may_be_repaired = |set: &Set| set.chips.iter().any(|it| sizes.contains(&it.size));
             let tries_all = self.has_reads_of_one_chip();
             let is_named = |set: &Set| {
@@ -357,9 +357,9 @@ impl<'a> Survey<'a> {
         sets
     }
 
-    /// The sizes, among the chips of `sets`, that a file could be trimmed to or be half of.
-    fn chip_sizes_that_fit(&self, sets: &[&Set]) -> Vec<usize> {
-        let mut sizes = distinct(sets.iter().flat_map(|set| &set.chips).map(|chip| chip.size));
+    /// The sizes of known chips that a file could be trimmed to or be half of.
+    fn chip_sizes_that_fit(&self) -> Vec<usize> {
+        let mut sizes = self.catalog.sizes();
         sizes.retain(|&size| {
             let mut files = (0..self.dumps.len()).map(|dump| Piece::whole(&self.dumps, dump));
             files.any(|file| file.len() * 2 == size || file.trimmed(&self.dumps, size).is_some())
