@@ -10,7 +10,7 @@ use crate::common::{Image, Ran, Sandbox, repository};
 
 const FIXTURES: &str = "tests/fixtures/homebrew";
 /// Real output of sjasmplus and SDCC.
-const SYMBOL_FIXTURES: &str = "crates/symbols/tests/fixtures";
+const SYMBOL_FIXTURES: &str = "crates/tools/symbols/tests/fixtures";
 
 const ALL_ART: &str = "--tiles art/tiles.png --sprites art/sprites.png --palette art/palette.txt \
     --lookup art/lookup.txt --waveforms art/waveforms.txt";

@@ -34,7 +34,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         seeds.extend([zip(files, Stored), zip(files, Deflated), seven_zip(files), list(files)]);
     }
     for name in ["encrypted", "encrypted-names"] {
-        let path = rig::in_project(&format!("crates/roms/tests/roms/archives/{name}.7z"));
+        let path = rig::in_project(&format!("crates/tools/roms/tests/roms/archives/{name}.7z"));
         seeds.push(fs::read(path).unwrap());
     }
     seeds
@@ -42,7 +42,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 /// Zips whose entries are packed with bzip2, LZMA and Zstandard.
 pub fn compression_seeds() -> Vec<Vec<u8>> {
-    let path = |name| rig::in_project(&format!("crates/roms/tests/roms/archives/{name}.zip"));
+    let path = |name| rig::in_project(&format!("crates/tools/roms/tests/roms/archives/{name}.zip"));
     ["bzip2", "lzma", "zstd"].map(|name| fs::read(path(name)).unwrap()).into()
 }
 

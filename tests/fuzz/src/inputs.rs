@@ -13,7 +13,7 @@ static GAME: LazyLock<Session> = LazyLock::new(|| rig::game(Model::Board, 0));
 pub fn seeds() -> Vec<Vec<u8>> {
     let texts = [
         &RECORDING[..RECORDING[..400].rfind('\n').unwrap()],
-        include_str!("../../../crates/session/tests/fixtures/format-1.inputs"),
+        include_str!("../../../crates/tools/session/tests/fixtures/format-1.inputs"),
         "#! settings model=mame cocktail ram=random:7 level=3 collision=box\n0,\"UP\"; test # a note",
         "#! at 9 poke 5003 1\n#! at 9 reset\n#! at 50688 registers 0 1 2 3 4 5 6 7 8 9 A B C D E 2 1 1 1 0 0",
         "18446744073709551615 up\n#! at 18446744073709551615 reset",

@@ -12,8 +12,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let texts = [
         &lines(Testcard.symbols(), 10),
         &format!("{}\0{}", lines(Testcard.debug_output(), 100), lines(&source, 60)),
-        &lines(include_str!("../../../crates/symbols/original.tsv"), 5),
-        include_str!("../../../crates/symbols/tests/fixtures/z80asm.lst"),
+        &lines(include_str!("../../../crates/tools/symbols/original.tsv"), 5),
+        include_str!("../../../crates/tools/symbols/tests/fixtures/z80asm.lst"),
         "0000:\t\tlabel start\n0000:F3\t\tDI\nExpanding MACRO two\n0001:00\t\tNOP\n\t\tENDM\n\
             \t\tREPT 2\n0002:3C\t\tINC A\n\t\tENDM\n\t\tLEFT EQU 0040\n0003:C9\t\tRET\0\
             two macro\n nop\n endm\nstart di\n two\n rept 2\n inc a\n endm\n include \"b.asm\"\n ret",

@@ -1,0 +1,37 @@
+//! The whole board, running the Z80 programs in `tests/programs`.
+//!
+//! The ignored tests run the same chips on MAME too, through `tests/mame-oracle` or the script that
+//! `MAME_ORACLE` names. `original_rom_smoke_test` needs `PACBOARD_ROMS` instead.
+
+/// What pasmo made of `tests/programs/NAME.asm`.
+macro_rules! program {
+    ($name:literal) => {
+        include_bytes!(concat!("../../../../../tests/programs/", $name, ".bin"))
+    };
+}
+
+// Tools
+mod chips;
+mod compare;
+mod oracle;
+mod script;
+
+// Tests
+mod add_ons;
+mod checks;
+mod family;
+mod fpga;
+mod instructions;
+mod original;
+mod relatives;
+mod sound;
+mod video;
+mod wiring;
+
+/// The path in an environment variable. Cargo runs tests in the crate's folder, but whoever set a
+/// relative path meant it from the top of the repository.
+fn path_from(variable: &str) -> std::path::PathBuf {
+    let path = std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set"));
+    let path = std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../..")).join(path);
+    path.canonicalize().unwrap_or_else(|error| panic!("{variable}: {}: {error}", path.display()))
+}

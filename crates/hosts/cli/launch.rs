@@ -1,0 +1,160 @@
+//! From the command line's words to the options of [`pacboard_launch`].
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use pacboard_files::{Gate, shown};
+pub use pacboard_launch::catalog;
+use pacboard_launch::{Art, BoardOptions, ChipOptions, Launch, Loaded, Loader, Options};
+use pacboard_machine::Model;
+use pacboard_session::Session;
+use pacboard_solver::Route;
+use pacboard_view::Overlays;
+
+use crate::args::{self, BoardArgs, ChipArgs, Collision, PracticeArgs, RunArgs, ViewArgs};
+use crate::terminal;
+
+/// What a session is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only to run, so it needs no source lines.
+    Running,
+    /// A debugger may be opened on it.
+    Debugging,
+}
+
+/// Starts the session for `run` or `debug`, and has `gate` protect its files.
+pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(Launch, Session)> {
+    let mut options = Options::default();
+    options.roms = args.roms.clone();
+    options.chips = args.chips.options();
+    if !args.headless {
+        options.chips.rom_path.extend(pacboard_desktop::rom_path());
+    }
+    options.board = args.board.options(&args.practice);
+    options.inputs = args.follow.clone().or(args.board.inputs.clone());
+    options.follow = args.follow.is_some();
+    options.load_state = args.load_state.clone();
+    options.lint = args.lint;
+    options.watch = args.watch;
+    options.without_source = purpose == Purpose::Running && !args.lint;
+
+    let (mut launch, mut session) = Launch::start(options)?;
+    launch.protect_with(gate);
+    terminal::notes(launch.notes());
+    warn_of_window_options(args);
+    if let (Some(path), Some(text)) = (&args.follow, launch.pattern()) {
+        Route::trace(&session, text).with_context(|| format!("cannot follow {}", shown(path)))?;
+        if args.headless {
+            terminal::note("with --headless, nobody can follow the pattern, so it plays by itself");
+        }
+    }
+
+    let frame = session.machine().frame();
+    if let Some(state) = &args.load_state
+        && let Some(last) = args.frames.iter().chain(&args.dump_frames).find(|&&last| last < frame)
+    {
+        let state = shown(state);
+        bail!(
+            "{state} is at frame {frame}, which is after frame {last}. Frames count from power-on"
+        );
+    }
+    if args.ghost_log.is_some() {
+        session.watch_ghosts()?;
+    }
+    args.view.overlays().prepare(&mut session)?;
+    Ok((launch, session))
+}
+
+/// Loads a program that is to be looked at and not run, and tells the user its notes.
+pub fn load(chips: &ChipArgs, roms: Option<&Path>) -> anyhow::Result<(Loader, Loaded)> {
+    let loader = Loader::new(&chips.options())?;
+    let loaded = loader.load(roms)?;
+    terminal::notes(&loaded.notes);
+    Ok((loader, loaded))
+}
+
+fn warn_of_window_options(args: &RunArgs) {
+    if !args.headless {
+        return;
+    }
+    let view = &args.view;
+    let for_a_window = [
+        ("--mute", view.mute),
+        ("--fullscreen", view.fullscreen),
+        ("--windowed", view.windowed),
+        ("--speed", view.speed.is_some()),
+        ("--latency", view.latency.is_some()),
+        ("--pause-unfocused", view.pause_unfocused),
+        ("--stick", view.stick.is_some()),
+        ("--ui-scale", view.ui_scale.is_some()),
+    ];
+    terminal::warn_of_ignored(&for_a_window, "a run with --headless");
+    if view.record.is_none() {
+        let for_a_picture = [
+            ("--scale", view.scale.is_some()),
+            ("--size", view.size.is_some()),
+            ("--rotate", view.rotate.is_some()),
+            ("--fit", view.fit.is_some()),
+            ("--scan-lines", view.scan_lines),
+            ("--show-targets", view.show_targets),
+            ("--hide-path", view.hide_path),
+            ("--show-tiles", view.show_tiles),
+        ];
+        terminal::warn_of_ignored(&for_a_picture, "a run with --headless and no --record");
+    }
+}
+
+impl ChipArgs {
+    pub fn options(&self) -> ChipOptions {
+        let art = [
+            (Art::Tiles, &self.tiles),
+            (Art::Sprites, &self.sprites),
+            (Art::Palette, &self.palette),
+            (Art::Lookup, &self.lookup),
+            (Art::Waveforms, &self.waveforms),
+        ];
+        let mut options = ChipOptions::default();
+        options.art =
+            art.into_iter().filter_map(|(art, path)| Some((art, path.clone()?))).collect();
+        options.set = self.set.clone();
+        options.manifests = self.manifest.clone();
+        options.symbols = self.symbols.clone();
+        options.origin = self.origin;
+        if let Some(folders) = std::env::var_os("PACBOARD_ROMPATH") {
+            options.rom_path = std::env::split_paths(&folders).collect();
+        }
+        options
+    }
+}
+
+impl BoardArgs {
+    pub fn options(&self, practice: &PracticeArgs) -> BoardOptions {
+        let mut options = BoardOptions::default();
+        options.model = self.model.map(|model| match model {
+            args::Model::Board => Model::Board,
+            args::Model::Mame => Model::Mame,
+        });
+        options.dip = self.dip.clone();
+        options.ram = self.ram;
+        options.practice.level = practice.level;
+        options.practice.invincible = practice.invincible;
+        options.practice.no_ghosts = practice.no_ghosts;
+        options.practice.infinite_lives = practice.infinite_lives;
+        options.practice.bugfix = practice.bugfix;
+        options.practice.box_collision = practice.collision == Some(Collision::Box);
+        options.tile_collision = practice.collision == Some(Collision::Tile);
+        options
+    }
+}
+
+impl ViewArgs {
+    pub fn overlays(&self) -> Overlays {
+        let mut overlays = Overlays::default();
+        overlays.targets = self.show_targets;
+        overlays.path = !self.hide_path;
+        overlays.tiles = self.show_tiles;
+        overlays.fps = self.show_fps;
+        overlays
+    }
+}

@@ -1,0 +1,342 @@
+//! Starting a program, and starting it again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use pacboard_debugger::Debugger;
+use pacboard_files::{Gate, Kind, decode_text, shown};
+use pacboard_roms::Catalog;
+use pacboard_session::{Replay, Session, Setup};
+use pacboard_symbols::Symbols;
+
+use crate::editions::{ReleasedEditions, load_with_hash};
+use crate::rom_path::builtin_title;
+use crate::switches::Panel;
+use crate::watch::Watch;
+use crate::{BUILT_IN_ONLY, Error, Loaded, Loader, Options, Switch, not_applying};
+
+/// A program that has been started: what it is, and how to start it again.
+pub struct Launch {
+    options: Options,
+    build: Build,
+    gate: Gate,
+    watch: Option<Watch>,
+}
+
+/// What [`Launch::poll`] has loaded again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reload {
+    /// The program, which has started again from power-on.
+    Program,
+    /// Only the symbols. The run goes on.
+    Names,
+}
+
+/// Everything that the options name, as it was read at one moment.
+struct Build {
+    loaded: Loaded,
+    symbols: Arc<Symbols>,
+    setup: Setup,
+    replay: Option<Replay>,
+    /// The text of the inputs file, if it is to be followed.
+    pattern: Option<String>,
+    notes: Vec<String>,
+}
+
+impl Build {
+    fn read(options: &Options, mut loader: Loader) -> Result<Self, Error> {
+        let roms = options.roms.as_deref();
+        let mut loaded = loader.load(roms)?;
+        let (replay, text) =
+            options.inputs.as_deref().map(|path| read_replay(options, path)).transpose()?.unzip();
+        let pattern = text.filter(|_| options.follow);
+        if let Some(wanted) = replay.as_ref().and_then(Replay::roms_sha256)
+            && wanted != hex::encode(loaded.program.sha256())
+            && let Some(edition) = load_with_hash(&options.chips, roms, wanted)
+        {
+            (loader, loaded) = edition;
+        }
+        let symbols = loader.symbols(&loaded, !options.without_source)?;
+        let setup = loaded.setup(&options.board, replay.as_ref(), &symbols)?;
+        let ignored = loaded.ignored_options(&options.board, options.lint);
+        let notes = [loaded.notes.clone(), symbols.notes(), ignored].concat();
+        Ok(Self { loaded, symbols, setup, replay, pattern, notes })
+    }
+
+    fn new_session(&mut self, options: &Options) -> Result<Session, Error> {
+        let mut session = Session::new(self.setup.clone(), self.symbols.clone())?;
+        let (chips, roms) = (options.chips.clone(), options.roms.clone());
+        session.set_editions(Arc::new(ReleasedEditions { options: chips, roms }));
+        if let Some(path) = &options.load_state {
+            let bytes = options.chips.files.read(path, Session::STATE_LIMIT)?;
+            session.restore_state(&shown(path), &bytes)?;
+            let saved = &session.setup().settings;
+            if let Some(difference) = self.loaded.difference(saved, &self.setup.settings) {
+                self.notes
+                    .push(format!("using the settings saved in {}: {difference}", shown(path)));
+            }
+        }
+        self.play_inputs(options, &mut session);
+        if self.loaded.is_single_file {
+            session.watch_console();
+        }
+        if options.lint {
+            session.watch_for_lint();
+        } else if self.loaded.is_homebrew() {
+            session.watch_for_hidden_sprites();
+        }
+        Ok(session)
+    }
+
+    fn play_inputs(&mut self, options: &Options, session: &mut Session) {
+        if let (Some(replay), Some(path)) = (&self.replay, &options.inputs) {
+            self.notes.extend(self.loaded.play(replay, path, session));
+        }
+    }
+}
+
+fn read_replay(options: &Options, path: &Path) -> Result<(Replay, String), Error> {
+    let text = if path == Options::BUILTIN_PATTERN {
+        pacboard_builtin::TIDEPOOL_PATTERN.into()
+    } else {
+        decode_text(&options.chips.files.read(path, Replay::FILE_LIMIT)?).to_string()
+    };
+    Ok((Replay::parse(&shown(path), &text)?, text))
+}
+
+impl Launch {
+    /// Loads what `options` name. The session is at power-on, or at the state that they name.
+    pub fn start(options: Options) -> Result<(Self, Session), Error> {
+        let loader = Loader::new(&options.chips)?;
+        Self::start_with(options, loader)
+    }
+
+    fn start_with(options: Options, loader: Loader) -> Result<(Self, Session), Error> {
+        let mut build = Build::read(&options, loader)?;
+        let session = build.new_session(&options)?;
+        let mut launch = Self { options, build, gate: Gate::default(), watch: None };
+        launch.adopt_files();
+        if launch.options.watch && launch.watched_files().is_empty() {
+            launch.build.notes.extend(not_applying(["--watch".into()], "a built-in program"));
+        }
+        Ok((launch, session))
+    }
+
+    /// Has `gate` protect every file that was read, now and after each reload.
+    pub fn protect_with(&mut self, gate: &Gate) {
+        self.gate = gate.clone();
+        self.adopt_files();
+    }
+
+    /// A debugger for `session`, which writes through the gate and knows the inputs file.
+    pub fn debugger(&self, session: Session, last_frame: Option<u64>) -> Debugger {
+        let mut debugger = Debugger::new(session, last_frame);
+        self.inform(&mut debugger);
+        debugger
+    }
+
+    fn inform(&self, debugger: &mut Debugger) {
+        debugger.set_gate(self.gate.clone());
+        debugger.set_inputs(self.build.replay.clone().unwrap_or_default().journal().clone());
+    }
+
+    /// Starts again from power-on with other options. For another program, `debugger` is replaced
+    /// by a new one. If loading fails, nothing changes.
+    pub fn restart(&mut self, options: Options, debugger: &mut Debugger) -> Result<(), Error> {
+        let mut build = Build::read(&options, Loader::new(&options.chips)?)?;
+        if options.roms == self.options.roms {
+            self.rebuilt(build, &options, debugger)?;
+        } else {
+            let fresh = Debugger::new(build.new_session(&options)?, None);
+            std::mem::replace(debugger, fresh).into_session()?;
+            self.build = build;
+            self.watch = None;
+            self.inform(debugger);
+        }
+        self.options = options;
+        self.adopt_files();
+        Ok(())
+    }
+
+    fn rebuilt(
+        &mut self,
+        mut build: Build,
+        options: &Options,
+        debugger: &mut Debugger,
+    ) -> Result<(), Error> {
+        debugger.rebuilt(build.setup.clone(), build.symbols.clone())?;
+        debugger.session_mut().forget_future();
+        build.play_inputs(options, debugger.session_mut());
+        self.build = build;
+        self.inform(debugger);
+        Ok(())
+    }
+
+    /// With [`Options::watch`], loads what has been rebuilt into `debugger`. Call it often, with
+    /// the time on any steady clock. After an error the last build stays loaded.
+    pub fn poll(
+        &mut self,
+        now: Duration,
+        debugger: &mut Debugger,
+    ) -> Option<Result<Reload, Error>> {
+        if !self.watch.as_mut()?.is_due(now) {
+            return None;
+        }
+        let paths = self.watched_files();
+        let changed = self.watch.as_mut()?.changes(&paths);
+        if changed.is_empty() {
+            return None;
+        }
+        let is_symbols = |path: &PathBuf| !self.build.loaded.files.contains(path);
+        let has_new_inputs =
+            self.options.inputs.as_ref().is_some_and(|path| changed.contains(path));
+        let may_be_names_only = !has_new_inputs && changed.iter().any(is_symbols);
+        Some(self.reload(may_be_names_only, debugger))
+    }
+
+    fn reload(
+        &mut self,
+        may_be_names_only: bool,
+        debugger: &mut Debugger,
+    ) -> Result<Reload, Error> {
+        let build = Build::read(&self.options, Loader::new(&self.options.chips)?)?;
+        // An assembler writes the program again, with the same bytes, when only a name is new.
+        let is_same_program = build.setup.program.sha256() == self.build.setup.program.sha256();
+        let reload = if may_be_names_only && is_same_program {
+            debugger.set_symbols(build.symbols.clone());
+            self.build = build;
+            Reload::Names
+        } else {
+            self.rebuilt(build, &self.options.clone(), debugger)?;
+            Reload::Program
+        };
+        self.adopt_files();
+        Ok(reload)
+    }
+
+    /// The symbol files are listed afresh, because a build may make one for the first time.
+    fn watched_files(&self) -> Vec<PathBuf> {
+        let (options, loaded) = (&self.options, &self.build.loaded);
+        let store = options.chips.files.symbol_store();
+        let beside = loaded.path.iter().flat_map(|path| store.symbol_files_beside(path));
+        let named = loaded.files.iter().chain(&options.chips.symbols).chain(&options.inputs);
+        named.cloned().chain(beside).collect()
+    }
+
+    /// Protects and watches the files of the build that has just been read.
+    fn adopt_files(&mut self) {
+        if !self.options.chips.files.is_disk() {
+            return;
+        }
+        self.build.loaded.protect(&self.build.symbols, &self.gate);
+        match &self.options.inputs {
+            Some(path) if self.options.follow => self.gate.add_input(path),
+            Some(path) => self.gate.add_updatable_input(path, Kind::Replay),
+            None => {}
+        }
+        if let Some(path) = &self.options.load_state {
+            self.gate.add_updatable_input(path, Kind::State);
+        }
+        if self.options.watch {
+            let paths = self.watched_files();
+            self.watch.get_or_insert_with(|| Watch::new(&paths)).follow(&paths);
+        } else {
+            self.watch = None;
+        }
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// With [`Options::follow`], the text of the pattern's file.
+    pub fn pattern(&self) -> Option<&str> {
+        self.build.pattern.as_deref()
+    }
+
+    /// What the user should hear about the latest load, a line each: a bad chip, for example.
+    pub fn notes(&self) -> &[String] {
+        &self.build.notes
+    }
+
+    /// A name, fit for a file, under which this program's states and breakpoints are kept.
+    pub fn key(&self) -> String {
+        self.build.loaded.key()
+    }
+
+    /// The short name of the set or built-in program, if it is a known one.
+    pub fn set_name(&self) -> Option<&str> {
+        let loaded = &self.build.loaded;
+        loaded.builtin.map(|builtin| builtin.name()).or(loaded.set.as_deref())
+    }
+
+    /// What to call the program in a window's title.
+    pub fn title(&self) -> String {
+        let loaded = &self.build.loaded;
+        if let Some(builtin) = loaded.builtin {
+            return builtin_title(builtin).into();
+        }
+        if BUILT_IN_ONLY {
+            return String::new();
+        }
+        let catalog = Catalog::default();
+        let known = loaded.set.as_deref().map(|set| catalog.runnable_title(set).unwrap_or(set));
+        let file = loaded.path.as_deref().map(|path| path.file_name().map_or(path, Path::new));
+        known.map(pacboard_files::printable).or(file.map(shown)).unwrap_or_default()
+    }
+
+    /// The set's switches.
+    pub fn switches(&self) -> Vec<Switch> {
+        let mut switches = Panel { controls: self.build.loaded.controls }.switches();
+        // A front end has a key for this one.
+        switches.retain(|switch| switch.name != "service-mode");
+        switches
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pacboard_builtin::Edition;
+
+    use super::*;
+    use crate::Files;
+
+    /// Starts as a later pacboard would, whose Tidepool has changed.
+    fn start_later(options: Options) -> (Launch, Session) {
+        let mut loader = Loader::new(&options.chips).unwrap();
+        loader.edition = Edition::current().with_changed_byte(0x1000);
+        Launch::start_with(options, loader).unwrap()
+    }
+
+    #[test]
+    fn a_restart_of_the_same_program_plays_a_new_inputs_file() {
+        let (mut launch, session) = Launch::start(Options::default()).unwrap();
+        let mut debugger = launch.debugger(session, None);
+        let mut options = Options { inputs: Some("coin".into()), ..Options::default() };
+        options.chips.files = options.chips.files.with_file("coin".into(), "60 coin1".into());
+        launch.restart(options, &mut debugger).unwrap();
+        assert!(debugger.session().has_inputs_ahead());
+    }
+
+    #[test]
+    fn a_state_or_replay_brings_back_the_edition_that_it_was_made_with() {
+        let state = include_bytes!("../../../../tests/fixtures/release-1/practice.state");
+        let replay = include_bytes!("../../../../tests/fixtures/release-1/practice.inputs");
+        let mut options = Options::default();
+        options.chips.files =
+            Files::in_memory([("state".into(), state.into()), ("replay".into(), replay.into())]);
+        let hash = |session: &Session| hex::encode(session.setup().program.sha256());
+        let released = "5785f4f935ae1b72046e788f9638f2f6bfda0a0e4caebe82c2b7a7ffccd7a747";
+
+        let (_, mut session) = start_later(options.clone());
+        assert_ne!(hash(&session), released);
+        session.restore_state("state", state).unwrap();
+        assert_eq!(hash(&session), released);
+
+        let (launch, session) = start_later(Options { inputs: Some("replay".into()), ..options });
+        assert_eq!((hash(&session).as_str(), launch.notes()), (released, &[][..]));
+        assert_eq!(session.setup().settings.practice.level, Some(5));
+    }
+}

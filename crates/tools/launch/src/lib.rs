@@ -1,0 +1,73 @@
+//! From plain options, and paths or named bytes, to a session that is ready to run.
+//!
+//! Every front end starts here. This loads the built-in game, runs it, presses buttons and reads
+//! the result:
+//!
+//! ```
+//! use pacboard_launch::{Launch, Options};
+//! use pacboard_machine::{Button, Buttons, Time};
+//!
+//! // For a set of your own, give `options.roms` its path.
+//! let options = Options::default();
+//! let (_launch, mut session) = Launch::start(options)?;
+//!
+//! for (frame, button) in [(60, Button::Coin1), (90, Button::Start1), (400, Button::Left)] {
+//!     session.run_until(Time::of_frame(frame), &mut ());
+//!     session.hold(Buttons::NONE.with(button));
+//! }
+//! session.run_until(Time::of_frame(600), &mut ());
+//!
+//! let lives = session.symbols().value("lives").expect("Tidepool has this symbol");
+//! assert_eq!(session.machine().peek(lives), 3);
+//! assert_eq!(session.machine().picture().size(), (224, 288));
+//! # Ok::<(), pacboard_launch::Error>(())
+//! ```
+
+mod editions;
+mod files;
+mod launch;
+mod loader;
+mod loose;
+mod options;
+mod rom_path;
+mod settings;
+mod switches;
+mod watch;
+
+pub use files::Files;
+pub use launch::{Launch, Reload};
+#[doc(hidden)]
+pub use loader::{Loaded, Loader, catalog, not_applying};
+#[doc(hidden)]
+pub use loose::LooseFiles;
+pub use options::{Art, BoardOptions, ChipOptions, Options, Ram};
+pub use pacboard_ghosts::Practice;
+pub use rom_path::{Game, games};
+pub use switches::Switch;
+
+/// Only the built-in programs can be loaded, and they have no source lines.
+const BUILT_IN_ONLY: bool = cfg!(feature = "built-in-only");
+
+/// A program could not be started.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read.
+    #[error(transparent)]
+    File(#[from] pacboard_files::Error),
+    /// The chips could not be loaded.
+    #[error(transparent)]
+    Roms(#[from] pacboard_roms::Error),
+    /// A symbol file could not be used.
+    #[error(transparent)]
+    Symbols(#[from] pacboard_symbols::Error),
+    /// A state, an inputs file or a practice option could not be used.
+    #[error(transparent)]
+    Session(#[from] pacboard_session::Error),
+    /// The debugger could not go on with the new program.
+    #[error(transparent)]
+    Debugger(#[from] pacboard_debugger::Error),
+    /// An option has a value that it cannot have.
+    #[error("{0}")]
+    Option(String),
+}

@@ -1,0 +1,193 @@
+//! Chips, archives and manifests in the forms that other tools write.
+
+use std::process::Command;
+
+use pacboard_builtin::artwork;
+use pacboard_roms::{Fault, Record, Source, load_homebrew};
+use sha2::Digest;
+
+use crate::bench::*;
+
+fn mine() -> Set {
+    Set { name: "mine".into(), parent: String::new(), ..set("pacman") }
+}
+
+/// A line for each chip, with its name, size, CRC and SHA-1 in place of `@`, `%`, `^` and `#`.
+fn lines(set: &Set, form: &str) -> String {
+    let line = |chip: &Chip| {
+        form.replace('@', &chip.name)
+            .replace('%', &chip.bytes.len().to_string())
+            .replace('^', &format!("{:08X}", crc32fast::hash(&chip.bytes)))
+            .replace('#', &hex::encode(sha1::Sha1::digest(&chip.bytes)))
+    };
+    set.chips.iter().map(line).collect()
+}
+
+#[test]
+fn zips_with_other_compression_are_read() {
+    let bench =
+        Bench::with_manifest(include_str!("../../../../../roms.example/manifest.tsv")).unwrap();
+    // The example set, packed by Python's zipfile and by the zstd command.
+    let archives: [&[u8]; 3] = [
+        include_bytes!("archives/lzma.zip"),
+        include_bytes!("archives/bzip2.zip"),
+        include_bytes!("archives/zstd.zip"),
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    for archive in archives {
+        assert!(bench.verify(&bench.file("a.zip", archive)).complete);
+        for _ in 0..30 {
+            let mut damaged = archive.to_vec();
+            damaged[rng.usize(..archive.len())] ^= rng.u8(1..);
+            let reports = bench.reports(&[bench.file("a.zip", &damaged)]).unwrap_or_default();
+            assert!(reports.iter().flat_map(|it| &it.chips).all(|chip| chip.diagnosis.is_none()));
+        }
+    }
+}
+
+#[test]
+fn an_unreadable_entry_that_is_no_chip_is_only_noted() {
+    let (set, bench) = (mine(), Bench::knowing(&[mine()]));
+    let mut archive = zip(&[vec![("readme.txt".into(), vec![b'a'; 300])], set.files()].concat());
+    // The first byte of the first entry's data.
+    archive[30 + "readme.txt".len()] = 0xFF;
+    let report = bench.assert_is(&bench.file("a.zip", &archive), &set);
+    assert!(report.notes[0].contains("readme.txt"));
+}
+
+#[test]
+fn a_prom_may_be_typed_out_or_padded() {
+    let (set, bench) = (mine(), Bench::knowing(&[mine()]));
+    let prom = &set.chips[7].bytes;
+    let row = |(index, row): (usize, &[u8])| {
+        format!(
+            "{:04X}:{}\n",
+            16 * index,
+            String::from_iter(row.iter().map(|it| format!(" {it:02x}")))
+        )
+    };
+    let forms: [Vec<u8>; 5] = [
+        String::from_iter(prom.iter().map(|it| format!("{it:X}\r\n"))).into(),
+        String::from_iter(prom.iter().map(|it| format!("0x{it:02X}, "))).into(),
+        String::from_iter(prom.chunks(16).enumerate().map(row)).into(),
+        [prom, &[0x1A; 128][..]].concat(),
+        [prom, &[0x00; 256][..]].concat(),
+    ];
+    for (form, name) in forms.into_iter().zip(["4a.txt", "4a.txt", "dump", "a.bin", "a.bin"]) {
+        let mut files = set.files();
+        files[7] = (name.into(), form);
+        assert!(bench.assert_is(&bench.folder(&files), &set).chips[7].treatment.is_some());
+    }
+}
+
+#[test]
+fn a_short_prom_runs_with_a_warning() {
+    let mut set = mine();
+    set.chips[6].bytes[16..].fill(0);
+    let bench = Bench::knowing(std::slice::from_ref(&set));
+    let mut files = set.files();
+    files[6].1.truncate(16);
+    let folder = bench.folder(&files);
+    let loaded = bench.load(&folder).unwrap();
+    set.assert_in(&loaded.roms);
+    assert!(loaded.notes[0].contains("16 of 32 bytes"));
+    let diagnosis = bench.verify(&folder).chips.remove(6).diagnosis.unwrap();
+    assert_eq!(
+        (diagnosis.fault, diagnosis.repaired),
+        (Fault::Truncated, Some(set.chips[6].bytes.clone()))
+    );
+}
+
+#[test]
+fn a_known_set_runs_without_its_proms_and_one_chip_says_what_it_is() {
+    let (set, bench) = (mine(), Bench::knowing(&[mine()]));
+    let run = |path: &std::path::Path| {
+        load_homebrew(path, &bench.catalog, None, &artwork(), None).unwrap()
+    };
+    let files = set.files()[..6].to_vec();
+    let folder = bench.folder(&files);
+    for path in [&folder, &bench.file("a.zip", &zip(&files))] {
+        let loaded = run(path);
+        assert!(loaded.set.is_some() && loaded.roms.video.palette == artwork().video.palette);
+        assert!(loaded.notes[0].contains("has no 7F, 4A, 1M; built-in chips stand in"));
+    }
+    assert!(run(&folder.join("pacman.6e")).notes[0].contains("only 6E of mine"));
+    let unknown =
+        bench.folder(&vec![("a.6e".into(), random(1, 4096)), ("a.6f".into(), random(2, 4096))]);
+    assert!(run(&unknown.join("a.6e")).notes[0].contains("one piece of a set"));
+}
+
+#[test]
+fn the_lists_and_dats_of_other_tools_are_manifests() {
+    let set = mine();
+    let texts = [
+        lines(&set, "#  @\n"),
+        lines(&set, "SHA1 (@) = #\n"),
+        format!("; Generated by cksfv\r\n{}", lines(&set, "@ ^\r\n")),
+        format!(
+            "clrmamepro (\n name \"My sets\"\n)\n\ngame (\n name mine\n description \"A (b) c\"\n{})\n",
+            lines(&set, " rom ( name \"@\" size % crc ^ sha1 # )\n")
+        ),
+        format!(
+            "<?xml version=\"1.0\"?>\n<!DOCTYPE datafile PUBLIC \"-//Logiqx//DTD\" \"datafile.dtd\">\n\
+            <datafile><header><name>x</name></header><game name=\"mine\"><description>A &amp; B</description>\n\
+            {}<rom name=\"pal\" size=\"260\" status=\"nodump\"/></game></datafile>",
+            lines(&set, "<rom name=\"@\" size=\"%\" crc=\"^\" sha1=\"#\"/>\n")
+        ),
+    ];
+    for text in texts {
+        let bench = Bench::with_manifest(&text).unwrap();
+        bench.assert_is(&bench.folder(&anonymous(set.files(), 1)), &set);
+    }
+}
+
+#[test]
+fn a_damaged_dat_is_refused_with_its_line() {
+    let deep = "<a>".repeat(100);
+    for (text, words) in [
+        (
+            "game (\n name a\n rom ( name b size 32 crc xyz )\n)",
+            "line 3: `xyz` is not a valid crc32",
+        ),
+        ("game (\n name a", "not closed"),
+        (
+            "<mame>\n<machine name=\"a\">\n<rom name=\"b\" size=\"x\" crc=\"00000001\"/>",
+            "line 3: `x`",
+        ),
+        ("<mame><machine name=\"a\">", "cut short"),
+        ("<html></html>", "lists no game"),
+        (&deep, "over 32 deep"),
+    ] {
+        assert_refused(Bench::with_manifest(text), &["mine.tsv", words]);
+    }
+}
+
+#[test]
+fn recording_a_set_keeps_the_rest_of_the_manifest() {
+    let others = [Set { name: "other".into(), ..set("hangly") }, mine()];
+    let old = format!("My sets\n{}# the end\n", manifest(&others));
+    let bench = Bench::new();
+    let new = Set { name: "mine".into(), ..set("mspacman") };
+    let source = Source::list(&[bench.folder(&new.files())]).unwrap().remove(0);
+    let record = Record::new(&source, &bench.catalog, Some("mine")).unwrap();
+    let text = record.added_to(&bench.file("old.tsv", old.as_bytes())).unwrap();
+    assert!(text.starts_with("My sets\n") && text.contains("# the end"));
+    let bench = Bench::with_manifest(&text).unwrap();
+    for set in [&others[0], &new] {
+        bench.assert_is(&bench.folder(&set.files()), set);
+    }
+    assert!(!bench.verify(&bench.folder(&mine().files())).complete);
+}
+
+#[test]
+#[ignore = "needs MAME 0.251"]
+fn mames_own_list_is_a_manifest() {
+    let list = |program| Command::new(program).args(["-listxml", "galaxian", "pacman"]).output();
+    let xml = list("mame").or_else(|_| list("/usr/games/mame")).expect("MAME is installed").stdout;
+    let bench = Bench::with_manifest(&String::from_utf8(xml).unwrap()).unwrap();
+    let source =
+        Source::list(&[bench.folder(&vec![("galmidw.u".into(), random(1, 2048))])]).unwrap();
+    let report =
+        pacboard_roms::verify(&source[0], &bench.catalog, Some("galaxian")).unwrap().remove(0);
+    assert_eq!(chip(&report, "galmidw.u").expected.unwrap().crc32, Some(0x745E_2D61));
+}

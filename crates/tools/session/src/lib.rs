@@ -1,0 +1,375 @@
+//! One run of a machine from power-on: its inputs, its past, and who is watching it.
+//!
+//! A machine is deterministic, so a [`Setup`] and a [`Journal`] of what was done to it are the
+//! whole of a run. That is what a replay file holds. Going back in time restores a snapshot and
+//! plays the journal forward again.
+
+mod button_names;
+mod cpm;
+mod history;
+mod journal;
+mod lookahead;
+mod notice;
+mod playhead;
+mod replay_file;
+mod reset;
+mod setup;
+mod state_file;
+mod trail;
+mod transcript;
+mod watchers;
+
+use std::sync::Arc;
+
+use pacboard_ghosts::{Decision, Ghost, Tracker, Traps, Unfit};
+use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time, Timing};
+use pacboard_symbols::Symbols;
+
+#[doc(hidden)]
+pub use button_names::parse_buttons;
+pub use history::HISTORY_MINUTES;
+use history::History;
+pub use journal::{Edit, Journal};
+#[doc(hidden)]
+pub use lookahead::Lookahead;
+pub use notice::{Host, Notice};
+use playhead::Playhead;
+pub use replay_file::Replay;
+#[doc(hidden)]
+pub use reset::{describe_last_kick, describe_reset};
+pub use setup::{Program, Settings, Setup};
+#[doc(hidden)]
+pub use state_file::Editions;
+pub use trail::*;
+#[doc(hidden)]
+pub use transcript::Transcript;
+use watchers::{Advance, Console, Ghosts, HiddenSprites, Jump, Lint, Watchers};
+pub use watchers::{Crash, Finding};
+
+/// A file or an option could not be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error(transparent)]
+    File(#[from] pacboard_files::Error),
+    #[error(transparent)]
+    Unfit(#[from] Unfit),
+    #[error("{path}, line {line}: {cause}")]
+    Syntax { path: String, line: usize, cause: String },
+    #[error("cannot load {path}: {cause}")]
+    Refused { path: String, cause: String },
+}
+
+/// A machine, and all that goes with running it.
+#[derive(Clone)]
+pub struct Session {
+    setup: Arc<Setup>,
+    symbols: Arc<Symbols>,
+    playhead: Playhead,
+    history: Option<History>,
+    watchers: Watchers,
+    editions: Option<Arc<dyn Editions>>,
+    /// The marks that the caller has set.
+    own_marks: Option<Arc<Marks>>,
+    /// Those, together with the traps' and the watchers'.
+    marks: Option<Arc<Marks>>,
+    accesses: Vec<Access>,
+    accessor: u16,
+    verdict: Option<bool>,
+}
+
+impl Session {
+    /// A session at power-on. It keeps no history and watches nothing until it is asked to.
+    pub fn new(setup: Setup, symbols: Arc<Symbols>) -> Result<Self, Error> {
+        let traps = Traps::new(setup.settings.practice, &symbols)?;
+        let mut session = Self {
+            playhead: Playhead::new(setup.power_on(), traps),
+            setup: Arc::new(setup),
+            symbols,
+            history: None,
+            watchers: Watchers::default(),
+            editions: None,
+            own_marks: None,
+            marks: None,
+            accesses: Vec::new(),
+            accessor: 0,
+            verdict: None,
+        };
+        session.gather_marks();
+        Ok(session)
+    }
+
+    /// Starts again from power-on with another build of the program, and watches it as before.
+    pub fn restart(&mut self, setup: Setup, symbols: Arc<Symbols>) -> Result<(), Error> {
+        let old = std::mem::replace(self, Self::new(setup, symbols)?);
+        self.watchers = old.watchers.restarted(self);
+        self.editions = old.editions;
+        self.own_marks = old.own_marks;
+        self.gather_marks();
+        if old.history.is_some() {
+            self.keep_history();
+        }
+        Ok(())
+    }
+
+    /// Reports each ghost's decisions from now on.
+    pub fn watch_ghosts(&mut self) -> Result<(), Unfit> {
+        if self.watchers.ghosts.is_none() {
+            self.watchers.ghosts = Some(Ghosts::new(&self.symbols)?);
+            self.gather_marks();
+        }
+        Ok(())
+    }
+
+    /// Reports what the program prints, its verdict, and a CP/M program's crash, from now on.
+    pub fn watch_console(&mut self) {
+        self.watchers.console = Some(Console::new(&self.setup.program));
+        self.gather_marks();
+    }
+
+    /// Reports what might not work on a real board, from now on.
+    pub fn watch_for_lint(&mut self) {
+        self.watchers.lint = Lint::new(self.machine());
+        self.gather_marks();
+    }
+
+    /// Reports the first sprite that the program shows and the board does not draw.
+    pub fn watch_for_hidden_sprites(&mut self) {
+        self.watchers.hidden_sprites = Some(HiddenSprites::default());
+    }
+
+    /// Sets the marks at which [`advance`](Self::advance) is to return.
+    pub fn set_marks(&mut self, marks: Option<Marks>) {
+        self.own_marks = marks.map(Arc::new);
+        self.gather_marks();
+    }
+
+    fn gather_marks(&mut self) {
+        let Playhead { machine, traps, .. } = &self.playhead;
+        let is_watched = self.watchers.each().any(|watcher| watcher.has_marks());
+        if self.own_marks.is_none() && traps.is_empty() && !is_watched {
+            self.marks = None;
+            return;
+        }
+        let mut marks = self.own_marks.as_deref().cloned().unwrap_or_default();
+        traps.mark(&mut marks);
+        for watcher in self.watchers.each() {
+            watcher.mark(machine, &mut marks);
+        }
+        self.marks = Some(Arc::new(marks));
+    }
+
+    /// Runs to `deadline`, unless the host interrupts.
+    pub fn run_until(&mut self, deadline: Time, host: &mut dyn Host) {
+        while self.now() < deadline && !host.interrupted() {
+            if let Stop::Watchdog(reset) = self.advance(deadline, host) {
+                host.notice(&Notice::Watchdog(reset), self);
+            }
+        }
+    }
+
+    /// Runs towards `deadline`, as far as the next mark or frame boundary at most. A watchdog
+    /// reset is returned, and not reported to the host.
+    pub fn advance(&mut self, deadline: Time, host: &mut dyn Host) -> Stop {
+        let frame = self.machine().frame();
+        let stop = self.playhead.run(deadline, self.marks.as_deref(), &mut self.accesses);
+        let machine = &self.playhead.machine;
+        let is_new_frame = machine.frame() != frame;
+        self.accessor = machine.last_instruction();
+
+        let advance = Advance { machine, stop, accesses: &self.accesses, is_new_frame };
+        let mut notices = Vec::new();
+        for watcher in self.watchers.each() {
+            watcher.observe(&advance, &mut notices);
+        }
+        if is_new_frame {
+            notices.push(Notice::Frame);
+        }
+        self.verdict = notices.iter().find_map(|notice| match notice {
+            Notice::Verdict(passed) => Some(*passed),
+            _ => None,
+        });
+        for notice in &notices {
+            host.notice(notice, self);
+        }
+
+        self.playhead.follow_journal();
+        if is_new_frame {
+            self.record_history();
+        }
+        stop
+    }
+
+    /// Forgets the last advance, because the machine is no longer where that left it.
+    fn jumped(&mut self, jump: Jump) {
+        self.accesses.clear();
+        self.verdict = None;
+        for watcher in self.watchers.each() {
+            watcher.jumped(jump, &self.playhead.machine);
+        }
+    }
+
+    /// The marked accesses of the instruction that ended the last [`advance`](Self::advance).
+    pub fn accesses(&self) -> &[Access] {
+        &self.accesses
+    }
+
+    /// The address of that instruction.
+    #[doc(hidden)]
+    pub fn accessor(&self) -> u16 {
+        self.accessor
+    }
+
+    /// The verdict, if that instruction gave one.
+    pub fn verdict(&self) -> Option<bool> {
+        self.verdict
+    }
+
+    /// Holds these buttons from this frame on, or from the next if this one has begun. That
+    /// replaces whatever the journal had in store.
+    pub fn hold(&mut self, buttons: Buttons) {
+        self.playhead.hold(buttons);
+    }
+
+    /// Whether the journal has buttons or edits in store for later.
+    pub fn has_inputs_ahead(&self) -> bool {
+        !self.playhead.journal.is_over_by(self.now())
+    }
+
+    /// Changes the machine, and forgets any later edits.
+    pub fn edit(&mut self, edit: Edit) {
+        self.playhead.edit(edit);
+        if edit == Edit::Reset {
+            self.jumped(Jump::Reset);
+        }
+    }
+
+    /// The edits that have been made so far, each with its time.
+    pub fn edits(&self) -> impl Iterator<Item = (Time, Edit)> {
+        self.playhead.journal.edits[..self.playhead.edits_made].iter().copied()
+    }
+
+    /// See [`Machine::finish_reset`].
+    #[doc(hidden)]
+    pub fn finish_reset(&mut self) {
+        self.playhead.machine.finish_reset();
+    }
+
+    /// Whether no instruction of this frame has run.
+    #[doc(hidden)]
+    pub fn is_at_frame_start(&self) -> bool {
+        self.playhead.at_frame_start
+    }
+
+    /// Takes the future from `journal`. At power-on, it also takes the timing that an old one needs.
+    pub fn play(&mut self, journal: &Journal) {
+        if journal.needs_first_timing && self.now() == Time(0) {
+            Arc::make_mut(&mut self.setup).settings.timing = Timing::First;
+            self.playhead.machine.set_timing(Timing::First);
+            if self.history.take().is_some() {
+                self.keep_history();
+            }
+        }
+        self.playhead.splice(journal);
+    }
+
+    /// Forgets the future.
+    pub fn forget_future(&mut self) {
+        self.playhead.forget_future();
+    }
+
+    /// The run so far, as a replay.
+    pub fn replay(&self) -> Replay {
+        Replay::of(&self.setup, self.playhead.past())
+    }
+
+    /// The run so far, and the buttons and edits that are still in store, as a replay.
+    pub fn replay_with_future(&self) -> Replay {
+        Replay::of(&self.setup, Journal::clone(&self.playhead.journal))
+    }
+
+    /// The machine.
+    pub fn machine(&self) -> &Machine {
+        &self.playhead.machine
+    }
+
+    /// The time since power-on.
+    pub fn now(&self) -> Time {
+        self.machine().now()
+    }
+
+    /// What is being run, and how.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// Replaces the symbols by which things are described and the ghosts are followed. Practice
+    /// traps stay where they are, as the past was run with them.
+    pub fn set_symbols(&mut self, symbols: Arc<Symbols>) {
+        self.symbols = symbols;
+        if let Some(ghosts) = &mut self.watchers.ghosts
+            && ghosts.tracker.deciding().is_none()
+            && let Ok(tracker) = Tracker::new(&self.symbols)
+        {
+            ghosts.tracker = tracker;
+            self.gather_marks();
+        }
+    }
+
+    /// The program's symbols.
+    pub fn symbols(&self) -> &Arc<Symbols> {
+        &self.symbols
+    }
+
+    /// The latest ghost decisions, newest first.
+    pub fn decisions(&self) -> impl Iterator<Item = &Decision> {
+        let decisions = self.watchers.ghosts.iter().flat_map(|ghosts| &ghosts.decisions);
+        decisions.map(|(_, decision)| decision)
+    }
+
+    /// What follows the chooser, if the ghosts are being watched.
+    #[doc(hidden)]
+    pub fn tracker(&self) -> Option<&Tracker> {
+        self.watchers.ghosts.as_ref().map(|ghosts| &ghosts.tracker)
+    }
+
+    /// Who is in the middle of a decision.
+    pub fn deciding(&self) -> Option<Ghost> {
+        self.tracker()?.deciding()
+    }
+
+    /// Who is in the middle of a decision, or at its last instruction.
+    #[doc(hidden)]
+    pub fn decider(&self) -> Option<Ghost> {
+        let latest = self.watchers.ghosts.as_ref()?.decisions.front();
+        let ending = latest.filter(|(end, _)| *end == self.now());
+        self.deciding().or(ending.map(|(_, decision)| decision.ghost))
+    }
+
+    /// A copy with no history and no lint, which can run on without touching this one.
+    pub fn fork(&self) -> Self {
+        self.fork_from(self.playhead.clone(), self.tracker().cloned())
+    }
+
+    fn fork_from(&self, playhead: Playhead, tracker: Option<Tracker>) -> Self {
+        let mut fork = Self {
+            setup: self.setup.clone(),
+            symbols: self.symbols.clone(),
+            playhead,
+            history: None,
+            watchers: self.watchers.forked(tracker),
+            editions: self.editions.clone(),
+            own_marks: self.own_marks.clone(),
+            marks: self.marks.clone(),
+            accesses: Vec::new(),
+            accessor: 0,
+            verdict: None,
+        };
+        if self.watchers.lint.is_some() {
+            // Its marks would stop the fork at every write.
+            fork.gather_marks();
+        }
+        fork
+    }
+}
