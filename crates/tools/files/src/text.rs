@@ -9,16 +9,11 @@ const SAMPLE_SIZE: usize = 64 << 10;
 
 /// Decodes text in any common encoding, and makes every line end in `\n`.
 pub fn decode_text(bytes: &[u8]) -> String {
-    let text = if cfg!(feature = "utf8-only") {
-        String::from_utf8_lossy(bytes)
-    } else {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        let sample = &bytes[..bytes.len().min(SAMPLE_SIZE)];
-        detector.feed(sample, sample.len() == bytes.len());
-        let encoding: &encoding_rs::Encoding = detector.guess(None, Utf8Detection::Allow);
-        let (text, _, _) = encoding.decode(bytes);
-        text
-    };
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let sample = &bytes[..bytes.len().min(SAMPLE_SIZE)];
+    detector.feed(sample, sample.len() == bytes.len());
+    let encoding: &encoding_rs::Encoding = detector.guess(None, Utf8Detection::Allow);
+    let (text, _, _) = encoding.decode(bytes);
     // Zeros pad some files, and DOS and CP/M tools end one with Ctrl-Z.
     let text = text.replace('\0', "");
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\x1A');

@@ -14,7 +14,7 @@ use crate::editions::{ReleasedEditions, load_with_hash};
 use crate::rom_path::builtin_title;
 use crate::switches::Panel;
 use crate::watch::Watch;
-use crate::{BUILT_IN_ONLY, Error, Loaded, Loader, Options, Switch, not_applying};
+use crate::{Error, Loaded, Loader, Options, Switch, not_applying};
 
 /// A program that has been started: what it is, and how to start it again.
 pub struct Launch {
@@ -277,9 +277,6 @@ impl Launch {
         let loaded = &self.build.loaded;
         if let Some(builtin) = loaded.builtin {
             return builtin_title(builtin).into();
-        }
-        if BUILT_IN_ONLY {
-            return String::new();
         }
         let catalog = Catalog::default();
         let known = loaded.set.as_deref().map(|set| catalog.runnable_title(set).unwrap_or(set));

@@ -45,9 +45,6 @@ pub use pacboard_ghosts::Practice;
 pub use rom_path::{Game, games};
 pub use switches::Switch;
 
-/// Only the built-in programs can be loaded, and they have no source lines.
-const BUILT_IN_ONLY: bool = cfg!(feature = "built-in-only");
-
 /// A program could not be started.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -11,7 +11,7 @@ use pacboard_session::Program;
 use pacboard_symbols::{FileStore, Symbols};
 use sha2::{Digest, Sha256};
 
-use crate::{Art, BUILT_IN_ONLY, ChipOptions, Error, rom_path};
+use crate::{Art, ChipOptions, Error, rom_path};
 
 const BUILTIN: &str = "builtin:";
 /// Larger than any chip, picture or manifest that a host would hand over.
@@ -60,7 +60,7 @@ pub struct Loaded {
 impl Loader {
     /// Reads the manifests.
     pub fn new(options: &ChipOptions) -> Result<Self, Error> {
-        let catalog = if BUILT_IN_ONLY || options.manifests.is_empty() {
+        let catalog = if options.manifests.is_empty() {
             OnceLock::new()
         } else if options.files.is_disk() {
             catalog(&options.manifests)?.into()
@@ -81,9 +81,6 @@ impl Loader {
     /// Loads what `roms` names, or else the built-in game.
     pub fn load(&self, roms: Option<&Path>) -> Result<Loaded, Error> {
         let path = roms.unwrap_or("builtin:maze".as_ref());
-        if BUILT_IN_ONLY {
-            return self.load_builtin(shown(path).trim_start_matches(BUILTIN));
-        }
         let mut loaded = if let Some(name) = shown(path).strip_prefix(BUILTIN) {
             self.load_builtin(name)?
         } else if is_com_file(path) {
@@ -229,7 +226,6 @@ impl Loader {
 
     fn add_builtin_symbols(&self, symbols: &mut Symbols, builtin: Builtin, with_source: bool) {
         // Only today's source is built in, and its lines would not fit an earlier edition.
-        let with_source = with_source && !BUILT_IN_ONLY;
         if with_source && self.edition.roms(builtin).program == builtin.roms().program {
             symbols.add_text(builtin.debug_output(), &|name| builtin.source(name));
         }

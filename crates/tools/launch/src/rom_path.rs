@@ -26,9 +26,6 @@ pub fn games(rom_path: &[PathBuf]) -> Vec<Game> {
         title: builtin_title(builtin).into(),
         path: format!("builtin:{}", builtin.name()).into(),
     });
-    if crate::BUILT_IN_ONLY {
-        return builtins.collect();
-    }
     let catalog = Catalog::default();
     let mut sets = BTreeMap::new();
     for (name, path) in rom_path.iter().flat_map(|folder| entries(folder)) {
