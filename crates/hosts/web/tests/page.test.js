@@ -6,6 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import { command, frameOf, goTo, press, waitForText, waitFrames } from './person.js';
 import { GAME, ownMonitor, pacboard, startRig } from './rig.js';
 
 /** @typedef {import('./rig.js').Page} Page */
@@ -17,49 +18,8 @@ const HIGH_SCORE = 0xe88;
 
 const rig = await startRig();
 after(rig.stop);
+const { download } = rig;
 const inScratch = (/** @type {string} */ name) => path.join(rig.scratch, name);
-
-/** @param {Page} page */
-const frameOf = async (page) => Number(await page.textContent('#frame'));
-
-/**
- * @param {Page} page
- * @param {number} count
- */
-async function waitFrames(page, count) {
-  const end = (await frameOf(page)) + count;
-  await page.waitForFunction((end) => Number(document.getElementById('frame')?.textContent) >= end, end);
-}
-
-/**
- * @param {Page} page
- * @param {string} selector
- * @param {string | RegExp} hasText
- */
-const waitForText = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor({ state: 'attached' });
-
-/**
- * @param {Page} page
- * @param {string} name
- */
-const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-
-/**
- * @param {Page} page
- * @param {string} name
- */
-const goTo = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click();
-
-/**
- * Returns the file's path. The button is not in every view, and changing the view may resume.
- * @param {Page} page
- * @param {'state' | 'replay'} kind
- */
-async function download(page, kind) {
-  const [file] = await Promise.all([page.waitForEvent('download'), page.dispatchEvent(`#download-${kind}`, 'click')]);
-  await file.saveAs(inScratch(file.suggestedFilename()));
-  return inScratch(file.suggestedFilename());
-}
 
 /**
  * @param {number} frame
@@ -97,17 +57,6 @@ async function checkGame(page, presses) {
   assert.deepEqual(ram, desktopRam(frame, `--inputs=${replay}`));
   // `ram` is a frame ahead of the page, and may have one more dot eaten.
   return desktopRam(frame - 1, `--inputs=${replay}`).readUIntLE(HIGH_SCORE, 3);
-}
-
-/**
- * @param {Page} page
- * @param {string} line
- */
-async function command(page, line) {
-  await page.locator('#bench-loading').waitFor({ state: 'hidden' });
-  await page.fill('#console input', line);
-  await page.press('#console input', 'Enter');
-  return (await page.textContent('#answer')) ?? '';
 }
 
 /** @param {Page} page */

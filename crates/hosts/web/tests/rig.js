@@ -89,6 +89,18 @@ export async function startRig() {
       }
     },
 
+    /**
+     * Returns the file's path. The button is not in every view, and changing the view may resume.
+     * @param {Page} page
+     * @param {'state' | 'replay'} kind
+     */
+    async download(page, kind) {
+      const [file] = await Promise.all([page.waitForEvent('download'), page.dispatchEvent(`#download-${kind}`, 'click')]);
+      const saved = path.join(scratch, file.suggestedFilename());
+      await file.saveAs(saved);
+      return saved;
+    },
+
     async stop() {
       await browser.close();
       server.close();
