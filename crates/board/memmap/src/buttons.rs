@@ -4,8 +4,9 @@ use pacboard_bus::Exchange;
 
 use crate::Port;
 
-/// A contact on the cabinet. Its number is its bit in Pac-Man's IN1 and IN0, taken as one word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A contact on a cabinet. Its number is its bit in a stored state, and below 16 also its bit in
+/// Pac-Man's IN1 and IN0, taken as one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(missing_docs, reason = "most are named as on the control panel")]
 pub enum Button {
     Up = 0,
@@ -25,14 +26,8 @@ pub enum Button {
     Test = 12,
     Start1 = 13,
     Start2 = 14,
-}
-
-/// A contact that Pac-Man's cabinet lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "named as in MAME")]
-pub enum ExtraButton {
-    Button1,
+    /// Pac-Man's cabinet lacks this and the rest, which are named as in MAME.
+    Button1 = 16,
     Button2,
     Button3,
     Button4,
@@ -48,51 +43,86 @@ pub enum ExtraButton {
     Tilt,
 }
 
-impl ExtraButton {
-    /// Every one, with player 1's first.
-    pub const ALL: &[Self] = &[
-        Self::Button1,
-        Self::Button2,
-        Self::Button3,
-        Self::Button4,
-        Self::Button5,
-        Self::Button6,
-        Self::P2Button1,
-        Self::P2Button2,
-        Self::P2Button3,
-        Self::P2Button4,
-        Self::P2Button5,
-        Self::P2Button6,
-        Self::Coin3,
-        Self::Tilt,
-    ];
+/// Each button's name, in the order in which an inputs file lists them.
+const NAMES: [(Button, &str); 28] = [
+    (Button::Up, "up"),
+    (Button::Down, "down"),
+    (Button::Left, "left"),
+    (Button::Right, "right"),
+    (Button::Coin1, "coin1"),
+    (Button::Coin2, "coin2"),
+    (Button::Start1, "start1"),
+    (Button::Start2, "start2"),
+    (Button::Service, "service"),
+    (Button::Test, "test"),
+    (Button::Up2, "up2"),
+    (Button::Down2, "down2"),
+    (Button::Left2, "left2"),
+    (Button::Right2, "right2"),
+    (Button::Button1, "button1"),
+    (Button::Button2, "button2"),
+    (Button::Button3, "button3"),
+    (Button::Button4, "button4"),
+    (Button::Button5, "button5"),
+    (Button::Button6, "button6"),
+    (Button::P2Button1, "p2-button1"),
+    (Button::P2Button2, "p2-button2"),
+    (Button::P2Button3, "p2-button3"),
+    (Button::P2Button4, "p2-button4"),
+    (Button::P2Button5, "p2-button5"),
+    (Button::P2Button6, "p2-button6"),
+    (Button::Coin3, "coin3"),
+    (Button::Tilt, "tilt"),
+];
+
+impl Button {
+    /// Player 1's stick.
+    pub const STICK: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+    /// Player 2's stick.
+    pub const STICK_2: [Self; 4] = [Self::Up2, Self::Down2, Self::Left2, Self::Right2];
+    /// Player 1's numbered buttons.
+    pub const NUMBERED: [Self; 6] =
+        [Self::Button1, Self::Button2, Self::Button3, Self::Button4, Self::Button5, Self::Button6];
+
+    /// Every button.
+    pub fn all() -> impl Iterator<Item = Self> {
+        NAMES.into_iter().map(|(button, _)| button)
+    }
 
     /// Its name in an inputs file.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Button1 => "button1",
-            Self::Button2 => "button2",
-            Self::Button3 => "button3",
-            Self::Button4 => "button4",
-            Self::Button5 => "button5",
-            Self::Button6 => "button6",
-            Self::P2Button1 => "p2-button1",
-            Self::P2Button2 => "p2-button2",
-            Self::P2Button3 => "p2-button3",
-            Self::P2Button4 => "p2-button4",
-            Self::P2Button5 => "p2-button5",
-            Self::P2Button6 => "p2-button6",
-            Self::Coin3 => "coin3",
-            Self::Tilt => "tilt",
-        }
+        NAMES.iter().find(|(button, _)| *button == self).expect("each button has a name").1
     }
 
-    /// The same button on player 2's side, if this is one of player 1's.
+    /// The same direction or numbered button on player 2's side, if this is on player 1's.
     pub fn of_player_2(self) -> Option<Self> {
-        const EACH: usize = 6;
-        ((self as usize) < EACH).then(|| Self::ALL[self as usize + EACH])
+        Some(match self {
+            Self::Up => Self::Up2,
+            Self::Down => Self::Down2,
+            Self::Left => Self::Left2,
+            Self::Right => Self::Right2,
+            Self::Button1 => Self::P2Button1,
+            Self::Button2 => Self::P2Button2,
+            Self::Button3 => Self::P2Button3,
+            Self::Button4 => Self::P2Button4,
+            Self::Button5 => Self::P2Button5,
+            Self::Button6 => Self::P2Button6,
+            _ => return None,
+        })
+    }
+
+    /// The other way round.
+    pub fn of_player_1(self) -> Option<Self> {
+        Self::all().find(|button| button.of_player_2() == Some(self))
+    }
+
+    pub(crate) const fn contact(self) -> Contacts {
+        1 << self as u32
     }
 }
+
+/// A bit for each [`Button`], at its number.
+pub(crate) type Contacts = u32;
 
 /// MAME's names for the four ports: the usual ones, and then Jr. Pac-Man's and Pengo's.
 const PORT_NAMES: [[&str; 4]; 2] = [["IN0", "IN1", "DSW1", "DSW2"], ["P1", "P2", "DSW", "DSW0"]];
@@ -100,36 +130,24 @@ const PORT_NAMES: [[&str; 4]; 2] = [["IN0", "IN1", "DSW1", "DSW2"], ["P1", "P2",
 /// A set of closed contacts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Buttons {
-    usual: u16,
-    extra: u16,
+    pub(crate) contacts: Contacts,
     /// Bits that are moved directly, under each of [`PORT_NAMES`].
     port_bits: [[u8; 4]; 2],
 }
 
 impl Buttons {
     /// Nothing is pressed.
-    pub const NONE: Self = Self { usual: 0, extra: 0, port_bits: [[0; 4]; 2] };
+    pub const NONE: Self = Self { contacts: 0, port_bits: [[0; 4]; 2] };
 
     /// This set, and `button` too.
     #[must_use]
     pub const fn with(self, button: Button) -> Self {
-        Self { usual: self.usual | 1 << button as u16, ..self }
+        Self { contacts: self.contacts | button.contact(), ..self }
     }
 
     /// Whether `button` is in the set.
     pub const fn contains(self, button: Button) -> bool {
-        self.usual >> button as u16 & 1 == 1
-    }
-
-    /// This set, and `button` too.
-    #[must_use]
-    pub const fn with_extra(self, button: ExtraButton) -> Self {
-        Self { extra: self.extra | 1 << button as u16, ..self }
-    }
-
-    /// Whether `button` is in the set.
-    pub const fn contains_extra(self, button: ExtraButton) -> bool {
-        self.extra >> button as u16 & 1 == 1
+        self.contacts & button.contact() != 0
     }
 
     /// This set, with the `mask` bits of the port that MAME calls `port` moved from their default
@@ -153,18 +171,20 @@ impl Buttons {
         usual[port as usize] | other[port as usize]
     }
 
-    /// A bit for each [`Button`], and then from bit 16 one for each [`ExtraButton`].
-    pub(crate) const fn contacts(self) -> u32 {
-        self.usual as u32 | (self.extra as u32) << 16
-    }
-
     pub(crate) fn exchange(&mut self, state: &mut Exchange) {
-        state.word(&mut self.usual);
+        self.exchange_word(0, state);
     }
 
     pub(crate) fn exchange_extras(&mut self, state: &mut Exchange) {
-        state.word(&mut self.extra);
+        self.exchange_word(1, state);
         state.bytes(self.port_bits.as_flattened_mut());
+    }
+
+    /// A state keeps the two halves of the contacts apart, as its first version had only one.
+    fn exchange_word(&mut self, index: usize, state: &mut Exchange) {
+        let mut bytes = self.contacts.to_le_bytes();
+        state.bytes(&mut bytes[2 * index..][..2]);
+        self.contacts = Contacts::from_le_bytes(bytes);
     }
 }
 
@@ -178,8 +198,7 @@ impl std::ops::BitOr for Buttons {
     type Output = Self;
 
     fn bitor(mut self, other: Self) -> Self {
-        self.usual |= other.usual;
-        self.extra |= other.extra;
+        self.contacts |= other.contacts;
         let ours = self.port_bits.as_flattened_mut();
         for (ours, theirs) in ours.iter_mut().zip(other.port_bits.as_flattened()) {
             *ours |= theirs;

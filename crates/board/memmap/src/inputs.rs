@@ -2,7 +2,8 @@
 
 use pacboard_bus::Exchange;
 
-use crate::controls::{COCKTAIL, COIN1, COIN2, Contact, RACK_TEST, TEST};
+use crate::buttons::Contacts;
+use crate::controls::{COCKTAIL, COIN1, COIN2, RACK_TEST, TEST};
 use crate::{Buttons, Controls};
 
 /// An input port, in the order of Pac-Man's addresses.
@@ -59,7 +60,7 @@ impl Inputs {
     }
 
     /// Whether the port that `contact` is wired to shows it closed.
-    pub(crate) fn is_on(&self, contact: Contact) -> bool {
+    pub(crate) fn is_on(&self, contact: Contacts) -> bool {
         Port::ALL.into_iter().any(|port| {
             let wiring = self.controls.wiring(port);
             (self.read(port) ^ wiring.default) & wiring.bits(contact) != 0
@@ -68,7 +69,7 @@ impl Inputs {
 
     /// The bits of `port` that closed contacts move from their default.
     pub(crate) fn closed(&self, port: Port) -> u8 {
-        let mut contacts = self.held.contacts();
+        let mut contacts = self.held.contacts;
         if self.coins_swapped && (contacts & COIN1 == 0) != (contacts & COIN2 == 0) {
             contacts ^= COIN1 | COIN2;
         }

@@ -28,7 +28,7 @@ mod rom_board;
 
 use pacboard_bus::{Exchange, Time};
 
-pub use buttons::{Button, Buttons, ExtraButton};
+pub use buttons::{Button, Buttons};
 pub use controls::{Controls, Switch};
 pub use inputs::{Inputs, Port};
 pub use latch::{Latch, Output};

@@ -1,13 +1,12 @@
 //! What can be done by a key or a pad, and which control does it.
 
-use pacboard_machine::{Button, Controls, ExtraButton};
+use pacboard_machine::{Button, Controls};
 
-use crate::Contact;
 use crate::keys::{Control, Device};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
-    Press(Contact),
+    Press(Button),
     TestSwitch,
     Reset,
     Menu,
@@ -34,14 +33,14 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    pub(crate) const COIN: Self = Self::Press(Contact::Usual(Button::Coin1));
-    pub(crate) const START: Self = Self::Press(Contact::Usual(Button::Start1));
+    pub(crate) const COIN: Self = Self::Press(Button::Coin1);
+    pub(crate) const START: Self = Self::Press(Button::Start1);
 
     /// What player 2's pad does with the button that does this on player 1's.
     pub(crate) fn for_player_2(self) -> Self {
         match self {
-            Self::COIN => Self::Press(Button::Coin2.into()),
-            Self::START => Self::Press(Button::Start2.into()),
+            Self::COIN => Self::Press(Button::Coin2),
+            Self::START => Self::Press(Button::Start2),
             Self::Press(contact) => Self::Press(contact.of_player_2().unwrap_or(contact)),
             _ => self,
         }
@@ -51,7 +50,7 @@ impl Action {
 /// The actions that mean something on this cabinet.
 pub(crate) fn actions_for(cabinet: Controls) -> impl Iterator<Item = &'static ActionInfo> {
     ACTIONS.iter().filter(move |info| match info.action {
-        Action::Press(contact) => contact.is_on(cabinet),
+        Action::Press(contact) => cabinet.has(contact),
         _ => true,
     })
 }
@@ -76,46 +75,38 @@ const fn info(
     ActionInfo { action, name, label, usual_keys, usual_pad_buttons }
 }
 
-const fn usual(button: Button) -> Action {
-    Action::Press(Contact::Usual(button))
-}
-
-const fn extra(button: ExtraButton) -> Action {
-    Action::Press(Contact::Extra(button))
-}
-
 /// The numbered buttons are where an arcade stick that the system does not know usually has them.
 #[rustfmt::skip]
 pub(crate) const ACTIONS: &[ActionInfo] = {
-    use {Action::*, Button::*, ExtraButton::*};
+    use {Action::*, Button::*};
     &[
-        info(usual(Up),        "up",           "Up",                "Up W",            "Up"),
-        info(usual(Down),      "down",         "Down",              "Down S",          "Down"),
-        info(usual(Left),      "left",         "Left",              "Left A",          "Left"),
-        info(usual(Right),     "right",        "Right",             "Right D",         "Right"),
-        info(extra(Button1),   "button1",      "Button 1",          "LeftCtrl Space",  "South Button288"),
-        info(extra(Button2),   "button2",      "Button 2",          "X",               "East Button289"),
-        info(extra(Button3),   "button3",      "Button 3",          "C",               "L2 Button290"),
-        info(extra(Button4),   "button4",      "Button 4",          "V",               ""),
-        info(extra(Button5),   "button5",      "Button 5",          "B",               ""),
-        info(extra(Button6),   "button6",      "Button 6",          "H",               ""),
-        info(usual(Coin1),     "coin1",        "Coin",              "5 NumPad5",       "Select Button296"),
-        info(usual(Coin2),     "coin2",        "Second coin slot",  "6 NumPad6",       ""),
-        info(extra(Coin3),     "coin3",        "Third coin slot",   "7",               ""),
-        info(usual(Start1),    "start1",       "One player",        "1 Enter NumPad1 NumPadEnter", "Start Button297"),
-        info(usual(Start2),    "start2",       "Two players",       "2 NumPad2",       "R2"),
-        info(usual(Up2),       "up2",          "Player 2 up",       "Home",            ""),
-        info(usual(Down2),     "down2",        "Player 2 down",     "End",             ""),
-        info(usual(Left2),     "left2",        "Player 2 left",     "Delete",          ""),
-        info(usual(Right2),    "right2",       "Player 2 right",    "PageDown",        ""),
-        info(extra(P2Button1), "p2-button1",   "Player 2 button 1", "RightCtrl",       ""),
-        info(extra(P2Button2), "p2-button2",   "Player 2 button 2", "RightShift",      ""),
-        info(extra(P2Button3), "p2-button3",   "Player 2 button 3", "",                ""),
-        info(extra(P2Button4), "p2-button4",   "Player 2 button 4", "",                ""),
-        info(extra(P2Button5), "p2-button5",   "Player 2 button 5", "",                ""),
-        info(extra(P2Button6), "p2-button6",   "Player 2 button 6", "",                ""),
-        info(usual(Service),   "service",      "Service credit",    "9",               ""),
-        info(extra(Tilt),      "tilt",         "Tilt",              "8",               ""),
+        info(Press(Up),        "up",           "Up",                "Up W",            "Up"),
+        info(Press(Down),      "down",         "Down",              "Down S",          "Down"),
+        info(Press(Left),      "left",         "Left",              "Left A",          "Left"),
+        info(Press(Right),     "right",        "Right",             "Right D",         "Right"),
+        info(Press(Button1),   "button1",      "Button 1",          "LeftCtrl Space",  "South Button288"),
+        info(Press(Button2),   "button2",      "Button 2",          "X",               "East Button289"),
+        info(Press(Button3),   "button3",      "Button 3",          "C",               "L2 Button290"),
+        info(Press(Button4),   "button4",      "Button 4",          "V",               ""),
+        info(Press(Button5),   "button5",      "Button 5",          "B",               ""),
+        info(Press(Button6),   "button6",      "Button 6",          "H",               ""),
+        info(Press(Coin1),     "coin1",        "Coin",              "5 NumPad5",       "Select Button296"),
+        info(Press(Coin2),     "coin2",        "Second coin slot",  "6 NumPad6",       ""),
+        info(Press(Coin3),     "coin3",        "Third coin slot",   "7",               ""),
+        info(Press(Start1),    "start1",       "One player",        "1 Enter NumPad1 NumPadEnter", "Start Button297"),
+        info(Press(Start2),    "start2",       "Two players",       "2 NumPad2",       "R2"),
+        info(Press(Up2),       "up2",          "Player 2 up",       "Home",            ""),
+        info(Press(Down2),     "down2",        "Player 2 down",     "End",             ""),
+        info(Press(Left2),     "left2",        "Player 2 left",     "Delete",          ""),
+        info(Press(Right2),    "right2",       "Player 2 right",    "PageDown",        ""),
+        info(Press(P2Button1), "p2-button1",   "Player 2 button 1", "RightCtrl",       ""),
+        info(Press(P2Button2), "p2-button2",   "Player 2 button 2", "RightShift",      ""),
+        info(Press(P2Button3), "p2-button3",   "Player 2 button 3", "",                ""),
+        info(Press(P2Button4), "p2-button4",   "Player 2 button 4", "",                ""),
+        info(Press(P2Button5), "p2-button5",   "Player 2 button 5", "",                ""),
+        info(Press(P2Button6), "p2-button6",   "Player 2 button 6", "",                ""),
+        info(Press(Service),   "service",      "Service credit",    "9",               ""),
+        info(Press(Tilt),      "tilt",         "Tilt",              "8",               ""),
         info(TestSwitch,       "test",         "Service switch",    "F2",              ""),
         info(Reset,            "reset",        "Reset",             "F3",              ""),
         info(Menu,             "menu",         "Menu",              "F10 Menu",        "North Mode Button291"),

@@ -1,6 +1,6 @@
 //! From key presses to the cabinet's contacts, a frame at a time.
 
-use pacboard_machine::{Button, Buttons, ExtraButton, Inputs};
+use pacboard_machine::{Button, Buttons, Inputs};
 
 /// Programs debounce coins and start buttons, so a tap closes one for this many frames.
 const PULSE_FRAMES: u8 = 4;
@@ -8,67 +8,8 @@ const PULSE_FRAMES: u8 = 4;
 /// The cabinets in which both players play at once, each with a stick of their own.
 const TWO_AT_ONCE: [&str; 3] = ["jumpshot", "jumpshotp", "lizwiz"];
 
-/// Anything on a cabinet that can be pressed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Contact {
-    /// One that Pac-Man's cabinet has.
-    Usual(Button),
-    /// One that only other cabinets have.
-    Extra(ExtraButton),
-}
-
-impl From<Button> for Contact {
-    fn from(button: Button) -> Self {
-        Self::Usual(button)
-    }
-}
-
-impl From<ExtraButton> for Contact {
-    fn from(button: ExtraButton) -> Self {
-        Self::Extra(button)
-    }
-}
-
-const FIRST_STICK: [Button; 4] = [Button::Up, Button::Down, Button::Left, Button::Right];
-const SECOND_STICK: [Button; 4] = [Button::Up2, Button::Down2, Button::Left2, Button::Right2];
-
-impl Contact {
-    /// The same direction or action button on player 2's side, if this is on player 1's.
-    pub(crate) fn of_player_2(self) -> Option<Self> {
-        match self {
-            Self::Usual(button) => {
-                let index = FIRST_STICK.iter().position(|&own| own == button)?;
-                Some(SECOND_STICK[index].into())
-            }
-            Self::Extra(button) => button.of_player_2().map(Self::Extra),
-        }
-    }
-
-    /// The other way round.
-    fn of_player_1(self) -> Option<Self> {
-        let extras = ExtraButton::ALL.iter().copied().map(Self::Extra);
-        FIRST_STICK
-            .map(Self::Usual)
-            .into_iter()
-            .chain(extras)
-            .find(|own| own.of_player_2() == Some(self))
-    }
-
-    /// Whether the cabinet has it.
-    pub(crate) fn is_on(self, cabinet: pacboard_machine::Controls) -> bool {
-        match self {
-            Self::Usual(button) => cabinet.has(button),
-            Self::Extra(button) => cabinet.has_extra(button),
-        }
-    }
-
-    fn is_among(self, buttons: &[Button]) -> bool {
-        matches!(self, Self::Usual(button) if buttons.contains(&button))
-    }
-
-    fn is_direction(self) -> bool {
-        self.is_among(&FIRST_STICK) || self.is_among(&SECOND_STICK)
-    }
+fn is_direction(button: Button) -> bool {
+    Button::STICK.contains(&button) || Button::STICK_2.contains(&button)
 }
 
 /// Which direction the 4-way stick takes when two keys are down.
@@ -83,7 +24,7 @@ pub enum Stick {
 }
 
 struct Press {
-    contact: Contact,
+    contact: Button,
     is_down: bool,
     /// Frames for which it still counts even if it has been let go.
     frames_owed: u8,
@@ -107,12 +48,11 @@ impl Controls {
     }
 
     /// Something that closes `contact` has gone down or up. Several things may close one.
-    pub fn set(&mut self, contact: impl Into<Contact>, down: bool) {
-        let contact = contact.into();
+    pub fn set(&mut self, contact: Button, down: bool) {
         if down {
             self.has_second_player |= contact.of_player_1().is_some();
             self.presses.retain(|press| press.is_down || press.contact != contact);
-            let frames_owed = if contact.is_direction() { 1 } else { PULSE_FRAMES };
+            let frames_owed = if is_direction(contact) { 1 } else { PULSE_FRAMES };
             self.presses.push(Press { contact, is_down: true, frames_owed });
         } else if let Some(press) =
             self.presses.iter_mut().find(|press| press.is_down && press.contact == contact)
@@ -136,24 +76,20 @@ impl Controls {
             pressed.reverse();
         }
 
-        let mut closed = Vec::from_iter(pressed.iter().filter(|contact| !contact.is_direction()));
+        let mut closed = Vec::from_iter(pressed.iter().filter(|&&contact| !is_direction(contact)));
         // A 4-way stick goes one way at most. An 8-way stick goes one way on each of its two axes.
         let rivals = if inputs.controls.is_eight_way() { 2 } else { 4 };
-        for directions in FIRST_STICK.chunks(rivals).chain(SECOND_STICK.chunks(rivals)) {
-            closed.extend(pressed.iter().find(|contact| contact.is_among(directions)));
+        for directions in Button::STICK.chunks(rivals).chain(Button::STICK_2.chunks(rivals)) {
+            closed.extend(pressed.iter().find(|contact| directions.contains(contact)));
         }
         let switches = Buttons::from_iter(self.test_switch.then_some(Button::Test));
-        closed.into_iter().fold(switches, |buttons, &contact| match contact {
-            Contact::Usual(button) => buttons.with(button),
-            Contact::Extra(button) if inputs.controls.has_extra(button) => {
-                buttons.with_extra(button)
-            }
-            Contact::Extra(_) => buttons,
-        })
+        // Pac-Man's buttons are recorded on any cabinet, and the others only where they are wired.
+        let counts = |&button: &Button| button < Button::Button1 || inputs.controls.has(button);
+        switches | closed.into_iter().copied().filter(counts).collect()
     }
 
     /// The contact on the other player's side that goes with `contact`, where players take turns.
-    fn also_pressed(&self, contact: Contact, inputs: &Inputs) -> Option<Contact> {
+    fn also_pressed(&self, contact: Button, inputs: &Inputs) -> Option<Button> {
         if TWO_AT_ONCE.contains(&inputs.controls.name()) {
             None
         } else if inputs.is_cocktail() {
@@ -232,15 +168,12 @@ mod tests {
             for button in [Up2, Right, Up, Left] {
                 controls.set(button, true);
             }
-            controls.set(ExtraButton::Button1, true);
+            controls.set(Button1, true);
             controls.next_frame(&pacboard_machine::Controls::named(name).unwrap().factory_inputs())
         };
         assert_eq!(held("pacman"), only(Left).with(Up2));
-        assert_eq!(held("pengo"), only(Left).with(Up2).with_extra(ExtraButton::Button1));
-        assert_eq!(
-            held("jumpshot"),
-            only(Left).with(Up).with(Up2).with_extra(ExtraButton::Button1)
-        );
+        assert_eq!(held("pengo"), only(Left).with(Up2).with(Button1));
+        assert_eq!(held("jumpshot"), only(Left).with(Up).with(Up2).with(Button1));
     }
 
     #[test]

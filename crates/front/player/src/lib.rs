@@ -49,7 +49,7 @@ use pacboard_launch::Launch;
 use pacboard_session::{Host, Session};
 use pacboard_view::{Canvas, Overlays};
 
-pub use controls::{Contact, Controls, Stick};
+pub use controls::{Controls, Stick};
 pub use keys::{Key, PadButton};
 pub use pace::FRAME;
 pub use player::Player;

@@ -1,52 +1,52 @@
 //! From the RetroPad to the cabinet's contacts.
 
 use libretro::{Environment, InputDescriptor, JoypadButton, Runtime};
-use pacboard_machine::{Button, Buttons, ExtraButton, Inputs, Machine};
-use pacboard_player::{Contact, Controls, Stick};
+use pacboard_machine::{Button, Buttons, Inputs, Machine};
+use pacboard_player::{Controls, Stick};
 
 struct Wire {
     port: u32,
     button: JoypadButton,
-    contact: Contact,
+    contact: Button,
     label: &'static str,
 }
 
-const fn wire(port: u32, button: JoypadButton, contact: Contact, label: &'static str) -> Wire {
+const fn wire(port: u32, button: JoypadButton, contact: Button, label: &'static str) -> Wire {
     Wire { port, button, contact, label }
 }
 
 /// A state names a wire by its place here, so add only at the end.
 #[rustfmt::skip]
 const WIRES: &[Wire] = {
-    use {Contact::*, ExtraButton::*, JoypadButton as Pad};
+    use {Button::*, JoypadButton as Pad};
     &[
-        wire(0, Pad::Up,     Usual(Button::Up),      "Up"),
-        wire(0, Pad::Down,   Usual(Button::Down),    "Down"),
-        wire(0, Pad::Left,   Usual(Button::Left),    "Left"),
-        wire(0, Pad::Right,  Usual(Button::Right),   "Right"),
-        wire(0, Pad::Select, Usual(Button::Coin1),   "Coin"),
-        wire(0, Pad::Start,  Usual(Button::Start1),  "One player"),
-        wire(0, Pad::R2,     Usual(Button::Start2),  "Two players"),
-        wire(0, Pad::L3,     Usual(Button::Service), "Service credit"),
-        wire(0, Pad::R3,     Usual(Button::Test),    "Service switch (hold)"),
-        wire(0, Pad::B,      Extra(Button1),         "Button 1"),
-        wire(0, Pad::A,      Extra(Button2),         "Button 2"),
-        wire(0, Pad::Y,      Extra(Button3),         "Button 3"),
-        wire(0, Pad::X,      Extra(Button4),         "Button 4"),
-        wire(0, Pad::L,      Extra(Button5),         "Button 5"),
-        wire(0, Pad::R,      Extra(Button6),         "Button 6"),
-        wire(1, Pad::Up,     Usual(Button::Up2),     "Up"),
-        wire(1, Pad::Down,   Usual(Button::Down2),   "Down"),
-        wire(1, Pad::Left,   Usual(Button::Left2),   "Left"),
-        wire(1, Pad::Right,  Usual(Button::Right2),  "Right"),
-        wire(1, Pad::Select, Usual(Button::Coin2),   "Coin"),
-        wire(1, Pad::Start,  Usual(Button::Start2),  "Two players"),
-        wire(1, Pad::B,      Extra(P2Button1),       "Button 1"),
-        wire(1, Pad::A,      Extra(P2Button2),       "Button 2"),
-        wire(1, Pad::Y,      Extra(P2Button3),       "Button 3"),
-        wire(1, Pad::X,      Extra(P2Button4),       "Button 4"),
-        wire(1, Pad::L,      Extra(P2Button5),       "Button 5"),
-        wire(1, Pad::R,      Extra(P2Button6),       "Button 6"),
+        wire(0, Pad::Up,     Up,        "Up"),
+        wire(0, Pad::Down,   Down,      "Down"),
+        wire(0, Pad::Left,   Left,      "Left"),
+        wire(0, Pad::Right,  Right,     "Right"),
+        wire(0, Pad::Select, Coin1,     "Coin"),
+        wire(0, Pad::Start,  Start1,    "One player"),
+        wire(0, Pad::R2,     Start2,    "Two players"),
+        wire(0, Pad::L3,     Service,   "Service credit"),
+        wire(0, Pad::R3,     Test,      "Service switch (hold)"),
+        wire(0, Pad::B,      Button1,   "Button 1"),
+        wire(0, Pad::A,      Button2,   "Button 2"),
+        wire(0, Pad::Y,      Button3,   "Button 3"),
+        wire(0, Pad::X,      Button4,   "Button 4"),
+        wire(0, Pad::L,      Button5,   "Button 5"),
+        wire(0, Pad::R,      Button6,   "Button 6"),
+        wire(1, Pad::Up,     Up2,       "Up"),
+        wire(1, Pad::Down,   Down2,     "Down"),
+        wire(1, Pad::Left,   Left2,     "Left"),
+        wire(1, Pad::Right,  Right2,    "Right"),
+        wire(1, Pad::Select, Coin2,     "Coin"),
+        wire(1, Pad::Start,  Start2,    "Two players"),
+        wire(1, Pad::B,      P2Button1, "Button 1"),
+        wire(1, Pad::A,      P2Button2, "Button 2"),
+        wire(1, Pad::Y,      P2Button3, "Button 3"),
+        wire(1, Pad::X,      P2Button4, "Button 4"),
+        wire(1, Pad::L,      P2Button5, "Button 5"),
+        wire(1, Pad::R,      P2Button6, "Button 6"),
     ]
 };
 
@@ -61,10 +61,7 @@ impl Pads {
     /// Names the buttons that this cabinet has, for the front end's menu.
     pub(crate) fn declare(machine: &Machine, environment: &mut Environment) {
         let controls = machine.inputs().controls;
-        let wired = WIRES.iter().filter(|wire| match wire.contact {
-            Contact::Usual(button) => controls.has(button),
-            Contact::Extra(button) => controls.has_extra(button),
-        });
+        let wired = WIRES.iter().filter(|wire| controls.has(wire.contact));
         let named = wired.map(|wire| InputDescriptor::joypad(wire.port, wire.button, wire.label));
         environment.set_input_descriptors(&Vec::from_iter(named));
     }

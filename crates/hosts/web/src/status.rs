@@ -1,7 +1,7 @@
 //! What the page's controls show.
 
 use pacboard_launch::Launch;
-use pacboard_machine::ExtraButton;
+use pacboard_machine::Button;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -21,8 +21,7 @@ impl Emulator {
         let pc = session.machine().pc();
         let is_stopped = player.is_debugging() && player.is_paused();
         let controls = session.machine().inputs().controls;
-        let buttons = ExtraButton::ALL.iter().filter(|button| button.of_player_2().is_some());
-        let buttons = buttons.filter(|&&button| controls.has_extra(button));
+        let buttons = Button::NUMBERED.into_iter().filter(|&button| controls.has(button));
         json!({
             "title": player.launch().map(Launch::title),
             "message": player.status().or(player.advice()),

@@ -8,9 +8,9 @@ use std::fmt;
 use std::path::Path;
 
 use pacboard_files as files;
-use pacboard_machine::{Buttons, Controls, Register, Registers, Time, Timing};
+use pacboard_machine::{Button, Buttons, Controls, Register, Registers, Time, Timing};
 
-use crate::button_names::{self, excerpt, missing_buttons, parse_buttons};
+use crate::button_names::{self, excerpt, parse_buttons};
 use crate::{Edit, Error, Journal, Settings, Setup};
 
 const FORMAT: u32 = 2;
@@ -165,7 +165,8 @@ impl Replay {
     /// The names of the buttons that it presses, and that a cabinet with these `controls` lacks.
     pub fn missing_buttons(&self, controls: Controls) -> Vec<&'static str> {
         let pressed = self.journal.holds.values().fold(Buttons::NONE, |all, &held| all | held);
-        missing_buttons(pressed, controls)
+        let is_missing = |&button: &Button| pressed.contains(button) && !controls.has(button);
+        Button::all().filter(is_missing).map(Button::name).collect()
     }
 }
 
@@ -234,8 +235,7 @@ impl fmt::Display for Replay {
         self.roms.iter().try_for_each(|roms| writeln!(f, "#! roms {roms}"))?;
         self.settings.iter().try_for_each(|settings| writeln!(f, "#! settings {settings}"))?;
         for (frame, &buttons) in &self.journal.holds {
-            let (second, plain): (Vec<_>, Vec<_>) =
-                button_names::words(buttons).partition(|word| button_names::is_of_player_2(word));
+            let [plain, second] = button_names::words(buttons);
             writeln!(
                 f,
                 "{frame} {}",

@@ -3,13 +3,11 @@
 use std::fs;
 
 use fastrand::Rng;
-use pacboard_machine::{
-    Button, Buttons, Controls, ExtraButton, Machine, Map, Model, Roms, Use, Variant,
-};
+use pacboard_machine::{Button, Buttons, Controls, Machine, Map, Model, Roms, Use, Variant};
 use pacboard_roms::Catalog;
 
 use crate::compare::follow;
-use crate::oracle::{self, BUTTONS};
+use crate::oracle;
 
 const KNOWN_SETS: &str = include_str!("../../../../tools/roms/known-sets.tsv");
 /// From the next frame on, MAME sometimes ends one a T-state early.
@@ -184,23 +182,14 @@ impl Writer {
 
 /// Some of the cabinet's buttons and a DIP switch, and the oracle's words for them.
 fn random_buttons(controls: Controls, set: &str, rng: &mut Rng) -> (Buttons, String) {
-    let second = [
-        (Button::Up2, "up2"),
-        (Button::Down2, "down2"),
-        (Button::Left2, "left2"),
-        (Button::Right2, "right2"),
-    ];
     // The oracle cannot roll a trackball.
-    let usual = BUTTONS.into_iter().skip(if set == "shootbul" { 4 } else { 0 }).chain(second);
-    let usual = usual.filter(|&(button, _)| controls.has(button));
-    let usual = usual.map(|(button, name)| (Buttons::NONE.with(button), name.to_owned()));
-    let extra = ExtraButton::ALL.iter().filter(|&&button| controls.has_extra(button));
-    let extra = extra.map(|&button| (Buttons::NONE.with_extra(button), button.name().to_owned()));
+    let buttons = Button::all().skip(if set == "shootbul" { 4 } else { 0 });
+    let buttons = buttons.filter(|&button| controls.has(button));
+    let buttons = buttons.map(|button| (Buttons::NONE.with(button), button.name().to_owned()));
     let bank = if controls.name() == "jrpacman" { "DSW" } else { "DSW1" };
     let switch = (Buttons::NONE.with_port_bits(bank, 2).unwrap(), format!("{bank}:02"));
 
-    let (held, words): (Vec<_>, Vec<_>) =
-        usual.chain(extra).chain([switch]).filter(|_| rng.bool()).unzip();
+    let (held, words): (Vec<_>, Vec<_>) = buttons.chain([switch]).filter(|_| rng.bool()).unzip();
     let words = if words.is_empty() { "none".into() } else { words.join("+") };
     (held.into_iter().fold(Buttons::NONE, |all, one| all | one), words)
 }

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use pacboard_machine::{
-    AddOn, Button, Buttons, Controls, ExtraButton, GraphicsBank, Machine, Model, Registers,
-    RomRegion, Roms, Stop, Time, Timing, Turn, Use, Variant,
+    AddOn, Button, Buttons, Controls, GraphicsBank, Machine, Model, Registers, RomRegion, Roms,
+    Stop, Time, Timing, Turn, Use, Variant,
 };
 
 const RED: u32 = 0xFF0000;
@@ -386,7 +386,7 @@ fn a_coin_in_pengo_lasts_two_frames_and_the_stick_rolls_a_trackball() {
     };
     let [none, coin, right] =
         [None, Some(Button::Coin1), Some(Button::Right)].map(Buttons::from_iter);
-    let both = coin.with_extra(ExtraButton::Button1);
+    let both = coin.with(Button::Button1);
     assert_eq!(
         ports("pengo", "pengo", 0x90C0, &[both, both, both, none, coin, none, none]),
         [0x6F, 0x6F, 0x7F, 0xFF, 0xEF, 0xEF, 0xFF]
@@ -445,9 +445,7 @@ fn each_variant_goes_on_alike_from_a_state_saved_at_any_instruction() {
                 whole.poke(map.latch.start + 4, 1);
             }
             let usual = Buttons::from_iter(rng.choice([Button::Coin1, Button::Up, Button::Left]));
-            whole.hold(
-                usual.with_extra(ExtraButton::Button1).with_port_bits("DSW0", rng.u8(..)).unwrap(),
-            );
+            whole.hold(usual.with(Button::Button1).with_port_bits("DSW0", rng.u8(..)).unwrap());
             whole.run_until(whole.now() + rng.u64(..60_000));
 
             let mut restored = fresh.restored(&whole.save()).unwrap();

@@ -1,39 +1,38 @@
 //! The cabinets, as MAME 0.251 has them. A test compares them with `mame -listxml`.
 
 use super::{
-    COCKTAIL, COIN1, COIN2, COIN3, Contact, Feature, Layout, RACK_TEST, Switch, TEST, Wiring,
-    extra, usual,
+    COCKTAIL, COIN1, COIN2, COIN3, Contacts, Feature, Layout, RACK_TEST, Switch, TEST, Wiring,
 };
-use crate::{Button, ExtraButton};
+use crate::Button;
 
 /// No contact is on this bit.
-const NC: Contact = 0;
-const UP: Contact = usual(Button::Up);
-const LEFT: Contact = usual(Button::Left);
-const RIGHT: Contact = usual(Button::Right);
-const DOWN: Contact = usual(Button::Down);
-const UP2: Contact = usual(Button::Up2);
-const LEFT2: Contact = usual(Button::Left2);
-const RIGHT2: Contact = usual(Button::Right2);
-const DOWN2: Contact = usual(Button::Down2);
-const START1: Contact = usual(Button::Start1);
-const START2: Contact = usual(Button::Start2);
-const SERVICE: Contact = usual(Button::Service);
-const BUTTON1: Contact = extra(ExtraButton::Button1);
-const BUTTON2: Contact = extra(ExtraButton::Button2);
-const BUTTON3: Contact = extra(ExtraButton::Button3);
-const BUTTON4: Contact = extra(ExtraButton::Button4);
-const BUTTON5: Contact = extra(ExtraButton::Button5);
-const BUTTON6: Contact = extra(ExtraButton::Button6);
-const P2_BUTTON1: Contact = extra(ExtraButton::P2Button1);
-const P2_BUTTON2: Contact = extra(ExtraButton::P2Button2);
-const P2_BUTTON3: Contact = extra(ExtraButton::P2Button3);
-const P2_BUTTON4: Contact = extra(ExtraButton::P2Button4);
-const P2_BUTTON5: Contact = extra(ExtraButton::P2Button5);
-const P2_BUTTON6: Contact = extra(ExtraButton::P2Button6);
-const TILT: Contact = extra(ExtraButton::Tilt);
+const NC: Contacts = 0;
+const UP: Contacts = Button::Up.contact();
+const LEFT: Contacts = Button::Left.contact();
+const RIGHT: Contacts = Button::Right.contact();
+const DOWN: Contacts = Button::Down.contact();
+const UP2: Contacts = Button::Up2.contact();
+const LEFT2: Contacts = Button::Left2.contact();
+const RIGHT2: Contacts = Button::Right2.contact();
+const DOWN2: Contacts = Button::Down2.contact();
+const START1: Contacts = Button::Start1.contact();
+const START2: Contacts = Button::Start2.contact();
+const SERVICE: Contacts = Button::Service.contact();
+const BUTTON1: Contacts = Button::Button1.contact();
+const BUTTON2: Contacts = Button::Button2.contact();
+const BUTTON3: Contacts = Button::Button3.contact();
+const BUTTON4: Contacts = Button::Button4.contact();
+const BUTTON5: Contacts = Button::Button5.contact();
+const BUTTON6: Contacts = Button::Button6.contact();
+const P2_BUTTON1: Contacts = Button::P2Button1.contact();
+const P2_BUTTON2: Contacts = Button::P2Button2.contact();
+const P2_BUTTON3: Contacts = Button::P2Button3.contact();
+const P2_BUTTON4: Contacts = Button::P2Button4.contact();
+const P2_BUTTON5: Contacts = Button::P2Button5.contact();
+const P2_BUTTON6: Contacts = Button::P2Button6.contact();
+const TILT: Contacts = Button::Tilt.contact();
 
-const fn port(default: u8, contacts: [Contact; 8]) -> Wiring {
+const fn port(default: u8, contacts: [Contacts; 8]) -> Wiring {
     Wiring { default, contacts }
 }
 

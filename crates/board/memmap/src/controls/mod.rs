@@ -5,27 +5,17 @@ mod switch;
 
 use std::fmt;
 
-use crate::{Button, Buttons, ExtraButton, Inputs, Port};
+use crate::buttons::Contacts;
+use crate::{Button, Buttons, Inputs, Port};
 pub use switch::Switch;
 
-/// A bit of [`Buttons::contacts`], or several.
-pub(crate) type Contact = u32;
-
-const fn usual(button: Button) -> Contact {
-    Buttons::NONE.with(button).contacts()
-}
-
-const fn extra(button: ExtraButton) -> Contact {
-    Buttons::NONE.with_extra(button).contacts()
-}
-
-pub(crate) const COIN1: Contact = usual(Button::Coin1);
-pub(crate) const COIN2: Contact = usual(Button::Coin2);
-pub(crate) const COIN3: Contact = extra(ExtraButton::Coin3);
-pub(crate) const TEST: Contact = usual(Button::Test);
+pub(crate) const COIN1: Contacts = Button::Coin1.contact();
+pub(crate) const COIN2: Contacts = Button::Coin2.contact();
+pub(crate) const COIN3: Contacts = Button::Coin3.contact();
+pub(crate) const TEST: Contacts = Button::Test.contact();
 // No button has these two bits.
-pub(crate) const RACK_TEST: Contact = 1 << 4;
-pub(crate) const COCKTAIL: Contact = 1 << 15;
+pub(crate) const RACK_TEST: Contacts = 1 << 4;
+pub(crate) const COCKTAIL: Contacts = 1 << 15;
 
 /// One input port of a cabinet.
 #[derive(Clone, Copy)]
@@ -33,12 +23,12 @@ pub(crate) struct Wiring {
     /// What it reads as the cabinet leaves the factory, with nothing pressed.
     pub(crate) default: u8,
     /// The contact on each bit, from bit 0.
-    contacts: [Contact; 8],
+    contacts: [Contacts; 8],
 }
 
 impl Wiring {
     /// The bits that any of `contacts` are on.
-    pub(crate) fn bits(&self, contacts: Contact) -> u8 {
+    pub(crate) fn bits(&self, contacts: Contacts) -> u8 {
         self.contacts.iter().rfold(0, |bits, contact| bits << 1 | u8::from(contacts & contact != 0))
     }
 }
@@ -111,14 +101,8 @@ impl Controls {
 
     /// Whether pressing `button` does anything.
     pub fn has(self, button: Button) -> bool {
-        let stick = [Button::Up, Button::Down, Button::Left, Button::Right];
-        self.is_wired(usual(button))
-            || self.feature() == Some(Feature::Trackball) && stick.contains(&button)
-    }
-
-    /// Whether pressing `button` does anything.
-    pub fn has_extra(self, button: ExtraButton) -> bool {
-        self.is_wired(extra(button))
+        self.is_wired(button.contact())
+            || self.feature() == Some(Feature::Trackball) && Button::STICK.contains(&button)
     }
 
     /// Whether a stick can be pushed two ways at once.
@@ -126,7 +110,7 @@ impl Controls {
         matches!(self.feature(), Some(Feature::EightWay | Feature::Trackball))
     }
 
-    fn is_wired(self, contact: Contact) -> bool {
+    fn is_wired(self, contact: Contacts) -> bool {
         Port::ALL.into_iter().any(|port| self.wiring(port).bits(contact) != 0)
     }
 

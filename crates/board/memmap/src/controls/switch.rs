@@ -1,6 +1,6 @@
 //! A switch with a name, and names for its settings.
 
-use super::{COCKTAIL, Contact, Controls, RACK_TEST, TEST};
+use super::{COCKTAIL, Contacts, Controls, RACK_TEST, TEST};
 use crate::{Inputs, Port};
 
 /// In a list of values, this stands for a setting that has no meaning of its own.
@@ -24,7 +24,7 @@ enum Place {
         mask: u8,
     },
     /// It is off or on, and its place depends on the cabinet.
-    Contact(Contact),
+    Contact(Contacts),
 }
 
 impl Switch {

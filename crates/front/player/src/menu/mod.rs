@@ -10,11 +10,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use pacboard_launch::{Game, Practice};
-use pacboard_machine::{Button, Controls, ExtraButton, Picture};
+use pacboard_machine::{Button, Controls, Picture};
 
+use crate::Preferences;
 use crate::bindings::Action;
 use crate::keys::{Control, PadButton};
-use crate::{Contact, Preferences};
 pub(crate) use pages::Preference;
 use pages::{Effect, Row};
 use sheet::Sheet;
@@ -68,16 +68,14 @@ impl Move {
             ("Enter" | "NumPadEnter" | "South", _) => Self::Choose,
             ("Escape" | "East", _) => Self::Back,
             (_, Some(Action::Menu | Action::Help)) => Self::Close,
-            (_, Some(Action::Press(Contact::Usual(button)))) => match button {
+            (_, Some(Action::Press(button))) => match button {
                 Button::Up | Button::Up2 => Self::Up,
                 Button::Down | Button::Down2 => Self::Down,
                 Button::Left | Button::Left2 => Self::Left,
                 Button::Right | Button::Right2 => Self::Right,
-                Button::Start1 | Button::Start2 => Self::Choose,
-                _ => Self::Back,
-            },
-            (_, Some(Action::Press(Contact::Extra(button)))) => match button {
-                ExtraButton::Button1 | ExtraButton::P2Button1 => Self::Choose,
+                Button::Start1 | Button::Start2 | Button::Button1 | Button::P2Button1 => {
+                    Self::Choose
+                }
                 _ => Self::Back,
             },
             ("Backspace", _) => Self::Back,

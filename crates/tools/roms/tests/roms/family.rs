@@ -203,9 +203,7 @@ fn assert_controls_are_mames(controls: Controls, machine: Node) {
 
     let first =
         children(machine, "input").flat_map(|input| children(input, "control")).next().unwrap();
-    let buttons = pacboard_machine::ExtraButton::ALL.iter();
-    let buttons =
-        buttons.filter(|&&button| button.of_player_2().is_some() && controls.has_extra(button));
+    let buttons = pacboard_machine::Button::NUMBERED.into_iter().filter(|&it| controls.has(it));
     assert_eq!(first.attribute("buttons").unwrap_or("0"), buttons.count().to_string(), "{set}");
     let is_eight_way =
         first.attribute("ways") == Some("8") || first.attribute("type") == Some("trackball");
