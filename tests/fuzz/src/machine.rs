@@ -2,7 +2,7 @@
 //!
 //! A run that is stepped, stopped at marks, saved and restored must end exactly as an unbroken one.
 
-use pacboard_machine::{AddOn, Inputs, Machine, Marks, Roms, Time, Use};
+use pacboard_machine::{Inputs, Machine, Marks, RomRegion, Roms, Time, Use, Variant};
 
 use crate::rig::MODELS;
 
@@ -77,17 +77,17 @@ fn run_to(machine: &mut Machine, time: Time) {
 /// The built-in artwork, and program chips that are filled with copies of `program`.
 fn roms(board: u8, program: &[u8]) -> Roms {
     let copies = program.repeat(0x4000 / program.len() + 2);
-    fn chip<const SIZE: usize>(bytes: &[u8]) -> Box<[u8; SIZE]> {
-        Box::new(*bytes.first_chunk().unwrap())
-    }
     // The added chips start halfway through it, so that a wrong bank shows.
     let added = &copies[program.len() / 2..];
-    let mut roms = pacboard_builtin::artwork();
-    roms.program = *chip(&copies);
-    roms.add_on = match board {
-        0 => None,
-        1 => Some(AddOn::HighRom(chip(added))),
-        _ => Some(AddOn::Auxiliary { u5: chip(added), u6: chip(added), u7: chip(added) }),
-    };
+    let variant = Variant::named(["plain", "high-rom", "aux"][usize::from(board)]).unwrap();
+    let mut roms = pacboard_builtin::artwork().moved_to(variant);
+    roms.program = *copies.first_chunk().unwrap();
+    let mut offset = 0x8000;
+    while offset < 0xC000 {
+        offset += roms.socket_mut(RomRegion::Program, offset).map_or(0x800, |socket| {
+            socket.copy_from_slice(&added[..socket.len()]);
+            socket.len()
+        });
+    }
     roms
 }

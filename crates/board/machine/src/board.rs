@@ -7,14 +7,14 @@ use pacboard_watchdog::Watchdog;
 use pacboard_wsg::Wsg;
 
 use crate::idle::Idling;
-use crate::model::Settings;
+use crate::model::Behaviour;
 
 /// The part of RAM that the video circuit never reads.
 const WORK_RAM: std::ops::Range<usize> = 0xC00..0xFF0;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Board {
-    pub(crate) settings: Settings,
+    pub(crate) behaviour: Behaviour,
     pub(crate) memory: Memory,
     pub(crate) latch: Latch,
     pub(crate) video: Video,
@@ -37,18 +37,18 @@ pub(crate) struct Board {
 
 impl Board {
     pub(crate) fn new(
-        settings: Settings,
+        behaviour: Behaviour,
         memory: Memory,
         video: Video,
         waveforms: &[u8; 256],
         watchdog: Watchdog,
     ) -> Self {
         Self {
-            settings,
+            behaviour,
             memory,
             latch: Latch::default(),
             video,
-            wsg: Wsg::new(waveforms, settings.sound),
+            wsg: Wsg::new(waveforms, behaviour.sound),
             watchdog,
             irq: false,
             irq_due: None,
@@ -71,7 +71,7 @@ impl Board {
         self.wsg.take_samples(&mut self.sound);
         self.memory.end_frame();
         if self.latch.get(Output::InterruptEnable) {
-            self.irq_due = Some(edge + self.settings.interrupt_delay());
+            self.irq_due = Some(edge + self.behaviour.interrupt_delay());
         }
         if self.watchdog.vblank() {
             self.watchdog_expired = true;
@@ -156,7 +156,7 @@ impl Board {
     /// Holds up a read that needs the shared bus.
     #[inline(always)]
     pub(crate) fn wait(&self, address: u16, clock: &Clock) {
-        if self.settings.wait_states {
+        if self.behaviour.wait_states {
             clock.spend(wait_states(address, clock.now()));
         }
     }
@@ -174,7 +174,7 @@ impl Board {
     /// The same for an instruction that began before VBLANK rose, and writes after.
     #[cold]
     fn late_write_time(&mut self, at: Time) -> Option<Time> {
-        if !self.settings.video.follows_beam {
+        if !self.behaviour.video.follows_beam {
             // MAME finishes the instruction first.
             return Some(self.next_vblank);
         }
@@ -184,7 +184,7 @@ impl Board {
 
     /// An `OUT`.
     pub(crate) fn load_vector(&mut self, port: u16, data: u8) {
-        if self.settings.any_port_loads_vector || port as u8 == 0 {
+        if self.behaviour.any_port_loads_vector || port as u8 == 0 {
             self.vector = data;
         }
     }

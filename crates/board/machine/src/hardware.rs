@@ -7,8 +7,9 @@ use pacboard_watchdog::Watchdog;
 
 use crate::board::Board;
 use crate::kits::Kit;
+use crate::model::Behaviour;
 use crate::variant::Circuit;
-use crate::{AddOn, Model, Roms, map};
+use crate::{Roms, map};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Hardware {
@@ -17,32 +18,29 @@ pub(crate) struct Hardware {
 }
 
 impl Hardware {
-    pub(crate) fn new(roms: &Roms, model: Model, inputs: Inputs) -> Self {
-        let mut settings = model.settings();
-        let mut watchdog = Watchdog::new(settings.watchdog_holds_reset);
-        let other_video = match &roms.add_on {
-            Some(AddOn::Pengo { graphics, .. }) => {
-                watchdog = Watchdog::slow();
-                Some(video::Circuit::Pengo(graphics))
-            }
-            Some(AddOn::JrPacMan { graphics, .. }) => {
-                watchdog = Watchdog::slow();
-                Some(video::Circuit::JrPacMan(graphics))
-            }
-            None | Some(AddOn::Auxiliary { .. } | AddOn::HighRom(_)) => {
-                (roms.variant().circuit == Circuit::Ponpoko).then_some(video::Circuit::Ponpoko)
-            }
+    pub(crate) fn new(roms: &Roms, mut behaviour: Behaviour, inputs: Inputs) -> Self {
+        let other_video = match (roms.variant().circuit, &roms.second_bank) {
+            (Circuit::Pengo, Some(bank)) => Some(video::Circuit::Pengo(bank)),
+            (Circuit::JrPacMan, Some(bank)) => Some(video::Circuit::JrPacMan(bank)),
+            (Circuit::Ponpoko, _) => Some(video::Circuit::Ponpoko),
+            _ => None,
+        };
+        let watchdog = match roms.variant().circuit {
+            Circuit::Pengo | Circuit::JrPacMan => Watchdog::slow(),
+            _ => Watchdog::new(behaviour.watchdog_holds_reset),
         };
         // It is Pac-Man's video circuit that makes the CPU wait. What the others do is not known.
-        settings.wait_states &= other_video.is_none();
+        behaviour.wait_states &= other_video.is_none();
         let mut video = match other_video {
-            None => Video::new(&roms.descrambled_video(), settings.video),
-            Some(circuit) => Video::of_relative(&roms.descrambled_video(), settings.video, circuit),
+            None => Video::new(&roms.descrambled_video(), behaviour.video),
+            Some(circuit) => {
+                Video::of_relative(&roms.descrambled_video(), behaviour.video, circuit)
+            }
         };
         video.set_turn(roms.turn);
 
         let memory = Memory::new(roms.rom_board(), inputs);
-        let mut board = Board::new(settings, memory, video, &roms.waveforms, watchdog);
+        let mut board = Board::new(behaviour, memory, video, &roms.waveforms, watchdog);
         let kit = Kit::new(roms, &mut board);
         Self { board, kit }
     }

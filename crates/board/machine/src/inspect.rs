@@ -8,12 +8,12 @@ use crate::{Banks, BeamLine, Instruction, Kick, Machine, Model, Picture, Time, T
 impl Machine {
     /// Whose behaviour it follows.
     pub fn model(&self) -> Model {
-        self.board().settings.model
+        self.board().behaviour.model
     }
 
     /// Which edition of the board's timing it follows.
     pub fn timing(&self) -> Timing {
-        self.board().settings.timing
+        self.board().behaviour.timing
     }
 
     /// The instruction at `address`.

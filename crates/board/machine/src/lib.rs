@@ -14,6 +14,7 @@
 //! assert_eq!(machine.peek(0x4C00), 42);
 //! ```
 
+mod addresses;
 mod board;
 mod cipher;
 mod fingerprint;
@@ -42,8 +43,9 @@ use board::Board;
 use flat::Flat;
 use hardware::Hardware;
 pub use map::{Map, Region, TileAddresses};
+use model::Behaviour;
 pub use model::{Model, Timing};
-pub use roms::{AddOn, Origin, RomRegion, Roms};
+pub use roms::{Origin, RomRegion, Roms};
 pub use state::Snapshot;
 pub use variant::Variant;
 pub use watch::{Access, Marks, Use};
@@ -107,22 +109,20 @@ struct Run<'a> {
 impl Machine {
     /// A board at power-on. RAM is zeroed and the registers are as in MAME.
     pub fn new(roms: &Roms, model: Model, inputs: Inputs) -> Self {
+        Self::with_timing(roms, model, Timing::default(), inputs)
+    }
+
+    /// The same with any edition of the board's timing, for a stored run.
+    pub fn with_timing(roms: &Roms, model: Model, timing: Timing, inputs: Inputs) -> Self {
         let registers = Registers { af: 0x0040, ix: 0xFFFF, iy: 0xFFFF, ..Registers::default() };
         Self {
             cpu: Cpu::new(&registers),
-            hardware: Hardware::new(roms, model, inputs),
+            hardware: Hardware::new(roms, Behaviour::new(model, timing), inputs),
             now: Time(0),
             last_kick: None,
             reset_due: false,
             flat: None,
         }
-    }
-
-    /// Follows another edition of the board's timing from now on.
-    pub fn set_timing(&mut self, timing: Timing) {
-        let board = &mut self.hardware.board;
-        board.settings.timing = timing;
-        board.video.set_flips_half_tiles(timing != Timing::First);
     }
 
     /// A CPU with this RAM and nothing else, for instruction exercisers.
@@ -235,7 +235,7 @@ impl Machine {
     fn reset_cpu(&mut self) {
         let im = self.registers().im;
         self.cpu.reset();
-        if !self.board().settings.reset_clears_interrupt_mode {
+        if !self.board().behaviour.reset_clears_interrupt_mode {
             self.cpu = Cpu::new(&Registers { im, ..self.registers() });
         }
         let Hardware { board, kit } = &mut self.hardware;

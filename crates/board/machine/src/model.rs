@@ -24,7 +24,7 @@ pub enum Timing {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Settings {
+pub(crate) struct Behaviour {
     pub(crate) model: Model,
     pub(crate) timing: Timing,
     pub(crate) wait_states: bool,
@@ -33,33 +33,35 @@ pub(crate) struct Settings {
     pub(crate) watchdog_holds_reset: bool,
     /// A Z80 comes out of reset in mode 0. MAME's stays in the mode that it was in.
     pub(crate) reset_clears_interrupt_mode: bool,
-    pub(crate) video: pacboard_video::Settings,
-    pub(crate) sound: pacboard_wsg::Settings,
+    pub(crate) video: pacboard_video::Behaviour,
+    pub(crate) sound: pacboard_wsg::Behaviour,
 }
 
-impl Settings {
+impl Behaviour {
+    pub(crate) fn new(model: Model, timing: Timing) -> Self {
+        let board = model == Model::Board;
+        Self {
+            model,
+            timing,
+            wait_states: board,
+            any_port_loads_vector: board,
+            watchdog_holds_reset: board,
+            reset_clears_interrupt_mode: board,
+            video: pacboard_video::Behaviour {
+                follows_beam: board,
+                eight_sprites: !board,
+                flips_half_tiles: timing != Timing::First,
+            },
+            sound: pacboard_wsg::Behaviour { live_accumulators: board, time_shared: board },
+        }
+    }
+
     /// The T-states from the rise of VBLANK to the earliest acknowledge. /INT falls just after
     /// T-state 0 opens, and the Z80 looks at it as an instruction's last T-state opens.
     pub(crate) fn interrupt_delay(&self) -> u64 {
         match (self.model, self.timing) {
             (Model::Board, Timing::Corrected) => 2,
             (Model::Board, Timing::First) | (Model::Mame, _) => 0,
-        }
-    }
-}
-
-impl Model {
-    pub(crate) fn settings(self) -> Settings {
-        let board = self == Self::Board;
-        Settings {
-            model: self,
-            timing: Timing::default(),
-            wait_states: board,
-            any_port_loads_vector: board,
-            watchdog_holds_reset: board,
-            reset_clears_interrupt_mode: board,
-            video: pacboard_video::Settings { follows_beam: board, eight_sprites: !board },
-            sound: pacboard_wsg::Settings { live_accumulators: board, time_shared: board },
         }
     }
 }

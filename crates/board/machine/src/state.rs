@@ -108,7 +108,7 @@ impl Machine {
             state.bytes(&mut **ram);
         }
 
-        let mut has_first_timing = version == 1 || board.settings.timing == Timing::First;
+        let mut has_first_timing = version == 1 || board.behaviour.timing == Timing::First;
         let mut is_irq_due = version > 1 && board.irq_due.is_some();
         if version > 1 {
             state.flag(&mut has_first_timing);
@@ -116,9 +116,10 @@ impl Machine {
             board.memory.exchange_extra_controls(state);
             kit.get_mut().exchange(board, state);
         }
-        self.set_timing(if has_first_timing { Timing::First } else { Timing::Corrected });
-        let board = &mut self.hardware.board;
-        let due = Time::of_frame(self.now.frame()) + board.settings.interrupt_delay();
+        board.behaviour.timing = if has_first_timing { Timing::First } else { Timing::Corrected };
+        board.behaviour.video.flips_half_tiles = !has_first_timing;
+        board.video.behaviour.flips_half_tiles = !has_first_timing;
+        let due = Time::of_frame(self.now.frame()) + board.behaviour.interrupt_delay();
         board.irq_due = (is_irq_due && self.now < due).then_some(due);
     }
 }

@@ -2,33 +2,28 @@
 
 use std::fmt;
 
-use crate::cipher::{self, Cipher, GraphicsOrder};
+use crate::cipher::{self, Cipher, EposKeys, GraphicsOrder};
 
 /// A kind of board. Several ROM sets can share one.
 #[derive(PartialEq, Eq)]
 pub struct Variant {
     name: &'static str,
-    pub(crate) sockets: Sockets,
+    /// The offset and size of each program socket past the usual 16 KiB.
+    pub(crate) more_sockets: &'static [(usize, usize)],
     pub(crate) cipher: Cipher,
     pub(crate) graphics: GraphicsOrder,
     pub(crate) circuit: Circuit,
 }
 
-/// The chips that it has, which also settle its memory map. Each but the first is an
-/// [`AddOn`](crate::AddOn).
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sockets {
-    Plain,
-    Auxiliary,
-    HighRom,
-    Pengo,
-    JrPacMan,
-}
-
-/// What else is different about a board that has Pac-Man's memory map.
+/// What a board has besides its chips and their cipher. Most of these are a [kit](crate::kits).
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Circuit {
     Usual,
+    /// Ms. Pac-Man's auxiliary board, whose three chips are scrambled.
+    Auxiliary,
+    Epos(&'static EposKeys),
+    Pengo,
+    JrPacMan,
     /// The vector latch stores each first byte as the second.
     AlteredVectors(&'static [(u8, u8)]),
     MsPacManIi,
@@ -40,23 +35,40 @@ pub(crate) enum Circuit {
 
 pub(crate) const PLAIN: Variant = Variant {
     name: "plain",
-    sockets: Sockets::Plain,
+    more_sockets: &[],
     cipher: Cipher::None,
     graphics: GraphicsOrder::Usual,
     circuit: Circuit::Usual,
 };
-pub(crate) const AUXILIARY: Variant = Variant { name: "aux", sockets: Sockets::Auxiliary, ..PLAIN };
+const AUXILIARY: Variant = Variant {
+    name: "aux",
+    // U5, U6 and U7.
+    more_sockets: &[(0x8000, 0x800), (0x9000, 0x1000), (0xB000, 0x1000)],
+    circuit: Circuit::Auxiliary,
+    ..PLAIN
+};
+/// A second ROM area, as bootleg boards have.
 pub(crate) const HIGH_ROM: Variant =
-    Variant { name: "high-rom", sockets: Sockets::HighRom, ..PLAIN };
-pub(crate) const JR_PAC_MAN: Variant =
-    Variant { name: "jrpacman", sockets: Sockets::JrPacMan, cipher: Cipher::JrPacMan, ..PLAIN };
-pub(crate) const PENGO: Variant = Variant { name: "pengo", sockets: Sockets::Pengo, ..PLAIN };
+    Variant { name: "high-rom", more_sockets: &[(0x8000, 0x4000)], ..PLAIN };
+const JR_PAC_MAN: Variant = Variant {
+    name: "jrpacman",
+    more_sockets: &[(0x8000, 0x6000)],
+    cipher: Cipher::JrPacMan,
+    circuit: Circuit::JrPacMan,
+    ..PLAIN
+};
+const PENGO: Variant =
+    Variant { name: "pengo", more_sockets: &[(0x4000, 0x4000)], circuit: Circuit::Pengo, ..PLAIN };
 const EYES: Variant = Variant {
     name: "eyes",
     cipher: Cipher::DataLines([7, 6, 3, 4, 5, 2, 1, 0]),
     graphics: GraphicsOrder::Eyes,
     ..PLAIN
 };
+
+const fn epos(name: &'static str, keys: &'static EposKeys) -> Variant {
+    Variant { name, cipher: Cipher::Epos(keys), circuit: Circuit::Epos(keys), ..PLAIN }
+}
 
 static ALL: &[Variant] = &[
     PLAIN,
@@ -67,7 +79,7 @@ static ALL: &[Variant] = &[
     EYES,
     Variant {
         name: "piranha",
-        sockets: Sockets::HighRom,
+        more_sockets: HIGH_ROM.more_sockets,
         circuit: Circuit::AlteredVectors(&[(0xFA, 0x78)]),
         ..EYES
     },
@@ -87,9 +99,9 @@ static ALL: &[Variant] = &[
     Variant { name: "mspackpls", cipher: Cipher::DataLines([7, 6, 5, 3, 4, 2, 1, 0]), ..HIGH_ROM },
     Variant { name: "mspacmbe", cipher: Cipher::ExchangedA0A1, ..HIGH_ROM },
     Variant { name: "mspacmbn", cipher: Cipher::InvertedA7ToA0, ..HIGH_ROM },
-    Variant { name: "theglobp", cipher: Cipher::Epos(&cipher::THE_GLOB), ..PLAIN },
-    Variant { name: "acitya", cipher: Cipher::Epos(&cipher::ATLANTIC_CITY), ..PLAIN },
-    Variant { name: "eeekkp", cipher: Cipher::Epos(&cipher::EEEKK), ..PLAIN },
+    epos("theglobp", &cipher::THE_GLOB),
+    epos("acitya", &cipher::ATLANTIC_CITY),
+    epos("eeekkp", &cipher::EEEKK),
     Variant { name: "crush", circuit: Circuit::CrushRoller, ..PLAIN },
     Variant { name: "mbrush", circuit: Circuit::MagicBrush, ..PLAIN },
     PENGO,
@@ -123,6 +135,11 @@ impl Variant {
     /// three chips do not count.
     pub fn has_cipher(&self) -> bool {
         self.cipher != Cipher::None
+    }
+
+    /// Whether it has a second bank of tiles and of sprites.
+    pub(crate) fn has_second_bank(&self) -> bool {
+        matches!(self.circuit, Circuit::Pengo | Circuit::JrPacMan)
     }
 }
 

@@ -31,10 +31,10 @@ impl Video {
 
     /// Whether sprite `n` is ever drawn.
     pub fn shows_sprite(&self, n: usize) -> bool {
-        drawn_sprites(self.settings.eight_sprites).contains(&n)
+        drawn_sprites(self.behaviour.eight_sprites).contains(&n)
     }
 
-    /// Whether the real circuit draws sprites 0 and 7, whatever the settings say.
+    /// Whether the real circuit draws sprites 0 and 7, whatever its behaviour is.
     pub fn has_eight_sprites(&self) -> bool {
         self.relative.as_ref().is_some_and(|relative| relative.eight_sprites)
     }

@@ -47,19 +47,20 @@ pub type Ram = [u8; 0x1000];
 
 /// Where the board and MAME differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Settings {
+pub struct Behaviour {
     /// Each fetch happens at its true time. Otherwise a frame is drawn at once, when it ends.
     pub follows_beam: bool,
     /// Sprites 0 and 7 are drawn too, though the board has no time to fetch them.
     pub eight_sprites: bool,
+    /// The flip is read for each half of a tile, and not just as the tile is fetched.
+    pub flips_half_tiles: bool,
 }
 
 /// The video circuit.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Video {
-    settings: Settings,
-    /// The flip is read for each half of a tile, and not just as the tile is fetched.
-    flips_half_tiles: bool,
+    /// How it draws.
+    pub behaviour: Behaviour,
     graphics: Arc<Graphics>,
     /// What draws in place of [`Raster`], if the circuit is not Pac-Man's.
     relative: Option<Arc<Relative>>,
@@ -74,10 +75,9 @@ pub struct Video {
 
 impl Video {
     /// The circuit at power-on, with a black picture.
-    pub fn new(roms: &VideoRoms, settings: Settings) -> Self {
+    pub fn new(roms: &VideoRoms, behaviour: Behaviour) -> Self {
         Self {
-            settings,
-            flips_half_tiles: true,
+            behaviour,
             graphics: Arc::new(Graphics::new(roms)),
             relative: None,
             banks: Banks::default(),
@@ -90,24 +90,19 @@ impl Video {
     }
 
     /// The same, for a relative's circuit.
-    pub fn of_relative(roms: &VideoRoms, mut settings: Settings, circuit: Circuit) -> Self {
+    pub fn of_relative(roms: &VideoRoms, mut behaviour: Behaviour, circuit: Circuit) -> Self {
         let relative = Relative::new(roms, circuit);
-        settings.eight_sprites |= relative.eight_sprites;
+        behaviour.eight_sprites |= relative.eight_sprites;
         Self {
             relative: Some(Arc::new(relative)),
             raster: Raster::new(Picture::new(&roms.palette)),
-            ..Self::new(roms, settings)
+            ..Self::new(roms, behaviour)
         }
     }
 
     /// Says how the monitor is mounted.
     pub fn set_turn(&mut self, turn: Turn) {
         self.raster.picture.turn = turn;
-    }
-
-    /// Without this, a change of flip shows only from the next tile, as in pacboard 0.1.0.
-    pub fn set_flips_half_tiles(&mut self, flips_half_tiles: bool) {
-        self.flips_half_tiles = flips_half_tiles;
     }
 
     /// Call this just before the byte at `offset` in RAM changes.
@@ -140,8 +135,8 @@ impl Video {
     pub fn set_flip(&mut self, flip: bool, ram: &Ram, at: Time) {
         if flip != self.flip {
             self.catch_up(ram, at);
-            if self.flips_half_tiles
-                && self.settings.follows_beam
+            if self.behaviour.flips_half_tiles
+                && self.behaviour.follows_beam
                 && self.relative.is_none()
                 && let Some((column, y)) = schedule::tile_just_fetched(at.0 - self.frame_start.0)
             {
@@ -163,7 +158,7 @@ impl Video {
 
     /// Draws as far as the beam has come by `at`.
     pub fn catch_up(&mut self, ram: &Ram, at: Time) {
-        if self.settings.follows_beam {
+        if self.behaviour.follows_beam {
             self.draw(ram, schedule::fetches_before(at.0 - self.frame_start.0));
         }
     }
@@ -198,7 +193,7 @@ impl Video {
         }
         self.frame_start = Time::of_frame(now.frame());
         let fetched = schedule::fetches_before(now.0 - self.frame_start.0);
-        self.fetched = if self.settings.follows_beam { fetched } else { 0 };
+        self.fetched = if self.behaviour.follows_beam { fetched } else { 0 };
     }
 
     fn shifts_first_sprites(&self) -> bool {
@@ -212,7 +207,7 @@ impl Video {
             ram,
             positions: &self.positions,
             flip: self.flip,
-            eight_sprites: self.settings.eight_sprites,
+            eight_sprites: self.behaviour.eight_sprites,
             shifts_first_sprites: self.shifts_first_sprites(),
         };
         (scene, &mut self.raster)

@@ -5,7 +5,8 @@ use pacboard_bus::FRAME_TSTATES;
 
 use super::*;
 
-const BOARD: Settings = Settings { follows_beam: true, eight_sprites: false };
+const BOARD: Behaviour =
+    Behaviour { follows_beam: true, eight_sprites: false, flips_half_tiles: true };
 
 /// RAM, then the 16 position registers, then the flip bit.
 const POSITIONS: usize = 0x1000;

@@ -43,7 +43,7 @@ const STEPS_AT_POWER_ON: u64 = 12;
 
 /// Where the board and MAME differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Settings {
+pub struct Behaviour {
     /// The CPU can write the accumulators, and they run even while a voice is silent.
     pub live_accumulators: bool,
     /// The voices take turns on one resistor converter, instead of being summed exactly.
@@ -84,10 +84,10 @@ pub struct Wsg {
 
 impl Wsg {
     /// The chip at power-on, with the contents of PROM 1M.
-    pub fn new(waveforms: &[u8; 256], settings: Settings) -> Self {
+    pub fn new(waveforms: &[u8; 256], behaviour: Behaviour) -> Self {
         Self {
-            live_accumulators: settings.live_accumulators,
-            mixer: if settings.time_shared { Mixer::TimeShared } else { Mixer::Summed },
+            live_accumulators: behaviour.live_accumulators,
+            mixer: if behaviour.time_shared { Mixer::TimeShared } else { Mixer::Summed },
             waveforms: waveforms.map(|byte| byte & 0x0F),
             phases: [0; 16],
             controls: [0; 16],

@@ -2,13 +2,13 @@ use std::f64::consts::TAU;
 
 use super::*;
 
-const BOARD: Settings = Settings { live_accumulators: true, time_shared: true };
-const MAME: Settings = Settings { live_accumulators: false, time_shared: false };
+const BOARD: Behaviour = Behaviour { live_accumulators: true, time_shared: true };
+const MAME: Behaviour = Behaviour { live_accumulators: false, time_shared: false };
 
 /// Waveform 0 is a square, 1 is all 15s, and 2 counts up to 15 twice.
-fn chip(settings: Settings, writes: &[(usize, u8)]) -> Wsg {
+fn chip(behaviour: Behaviour, writes: &[(usize, u8)]) -> Wsg {
     let wave = |at: usize| [if at < 16 { 15 } else { 0 }, 15, at as u8 % 16][at / 32 % 3];
-    let mut wsg = Wsg::new(&std::array::from_fn(wave), settings);
+    let mut wsg = Wsg::new(&std::array::from_fn(wave), behaviour);
     wsg.set_enabled(true, Time(0));
     for &(register, data) in writes {
         wsg.write(register, data, Time(0));
@@ -23,8 +23,8 @@ fn samples_until(wsg: &mut Wsg, tstates: u64) -> Vec<i16> {
     samples
 }
 
-fn steady_level(settings: Settings, writes: &[(usize, u8)]) -> f64 {
-    samples_until(&mut chip(settings, writes), 96)[2].into()
+fn steady_level(behaviour: Behaviour, writes: &[(usize, u8)]) -> f64 {
+    samples_until(&mut chip(behaviour, writes), 96)[2].into()
 }
 
 /// The amplitude of one frequency in a second of sound.
@@ -49,7 +49,7 @@ fn each_voice_has_the_pitch_of_its_frequency() {
 #[test]
 fn the_board_mixes_five_five_six_and_mame_equally() {
     let levels =
-        |settings| [5, 10, 15].map(|wave| steady_level(settings, &[(wave, 1), (wave + 16, 15)]));
+        |behaviour| [5, 10, 15].map(|wave| steady_level(behaviour, &[(wave, 1), (wave + 16, 15)]));
     assert_eq!(levels(BOARD), [5.0, 5.0, 6.0].map(|share| 28_800.0 * share / 16.0));
     assert_eq!(levels(MAME), [7.0 * 15.0 * 128.0 / 3.0; 3]);
 }
@@ -76,8 +76,8 @@ fn only_the_board_lets_the_cpu_set_the_phase() {
 
 #[test]
 fn only_the_boards_accumulators_run_in_silence() {
-    for (settings, phase) in [(BOARD, 100 * 0x01000), (MAME, 0)] {
-        let mut wsg = chip(settings, &[(0x13, 1)]);
+    for (behaviour, phase) in [(BOARD, 100 * 0x01000), (MAME, 0)] {
+        let mut wsg = chip(behaviour, &[(0x13, 1)]);
         wsg.catch_up(Time(100 * 32));
         assert_eq!(wsg.accumulator(0), phase);
     }

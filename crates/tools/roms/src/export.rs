@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use pacboard_files::{self as files, Gate, Kind, printable, shown};
-use pacboard_machine::{AddOn, Roms};
+use pacboard_machine::Roms;
 use sha2::{Digest, Sha256};
 
 use crate::board::Board;
@@ -87,7 +87,11 @@ fn set_for(roms: &Roms) -> &'static Set {
         return set;
     }
     if board.is_usual() {
-        return built_in(roms.add_on.as_ref().map_or("pacman", AddOn::set_name));
+        return built_in(match board.name() {
+            "aux" => "mspacman",
+            "high-rom" => "mspacmab",
+            _ => "pacman",
+        });
     }
     let room = |set: &Set| set.program().map(|chip| chip.size).sum::<usize>();
     let best =

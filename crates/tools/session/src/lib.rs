@@ -266,7 +266,9 @@ impl Session {
     pub fn play(&mut self, journal: &Journal) {
         if journal.needs_first_timing && self.now() == Time(0) {
             Arc::make_mut(&mut self.setup).settings.timing = Timing::First;
-            self.playhead.machine.set_timing(Timing::First);
+            self.playhead.machine = self.setup.power_on();
+            self.playhead.edits_made = 0;
+            self.playhead.follow_journal();
             if self.history.take().is_some() {
                 self.keep_history();
             }

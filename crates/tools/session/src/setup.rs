@@ -138,9 +138,9 @@ impl Setup {
             Program::Board(roms) => roms,
             Program::Cpm(code) => return cpm::power_on(code),
         };
-        let mut machine = Machine::new(roms, self.settings.model, self.settings.inputs);
-        machine.set_timing(self.settings.timing);
-        if let Some(seed) = self.settings.ram_seed {
+        let Settings { model, timing, inputs, ram_seed, .. } = self.settings;
+        let mut machine = Machine::with_timing(roms, model, timing, inputs);
+        if let Some(seed) = ram_seed {
             // A hash, because replays depend on this noise never changing.
             let noise = (0_u8..128).flat_map(|block| {
                 Sha256::new().chain_update(seed.to_le_bytes()).chain_update([block]).finalize()

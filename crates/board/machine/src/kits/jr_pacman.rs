@@ -45,9 +45,9 @@ pub(crate) struct JrPacMan {
 }
 
 impl JrPacMan {
-    pub(super) fn new(roms: &Roms, high: &[u8; 0x6000], board: &mut Board) -> Self {
+    pub(super) fn new(roms: &Roms, board: &mut Board) -> Self {
         board.memory.hole_mut().fill(0);
-        Self { high_rom: Arc::new(roms.deciphered(high, HIGH_ROM.into(), 0)) }
+        Self { high_rom: Arc::new(roms.deciphered(roms.more_program(0), HIGH_ROM.into(), 0)) }
     }
 }
 

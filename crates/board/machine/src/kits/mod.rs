@@ -13,10 +13,9 @@ use pacboard_bus::{Exchange, Time};
 use pacboard_memmap::{Select, UNDRIVEN};
 
 use crate::board::Board;
-use crate::cipher::Cipher;
 use crate::map::{self, Map};
 use crate::variant::Circuit;
-use crate::{AddOn, Roms, Use};
+use crate::{Roms, Use};
 
 use crush_roller::CrushRoller;
 use epos::Epos;
@@ -25,8 +24,12 @@ use magic_brush::MagicBrush;
 use pengo::Pengo;
 use vectors::{AlteredVectors, MsPacManIi};
 
-/// Every map that a kit can have, with the plain board's first.
-pub(crate) static MAPS: [&Map; 3] = [&map::PAC_MAN, &pengo::MAP, &jr_pacman::MAP];
+impl Map {
+    /// Every board's map, with the plain board's first.
+    pub fn all() -> [&'static Self; 3] {
+        [&map::PAC_MAN, &pengo::MAP, &jr_pacman::MAP]
+    }
+}
 
 /// All that a kit can change. Each method's default is the plain board.
 pub(crate) trait Rewiring {
@@ -122,20 +125,11 @@ pub(crate) enum Kit {
 impl Kit {
     /// The kit for `roms`, fitted to `board`.
     pub(crate) fn new(roms: &Roms, board: &mut Board) -> Self {
-        match &roms.add_on {
-            Some(AddOn::Pengo { program, .. }) => {
-                return Self::Pengo(Pengo::new(roms, program, board));
-            }
-            Some(AddOn::JrPacMan { program, .. }) => {
-                return Self::JrPacMan(JrPacMan::new(roms, program, board));
-            }
-            None | Some(AddOn::Auxiliary { .. } | AddOn::HighRom(_)) => {}
-        }
-        if let Cipher::Epos(keys) = roms.variant().cipher {
-            return Self::Epos(Epos::new(roms, keys));
-        }
         match roms.variant().circuit {
-            Circuit::Usual | Circuit::Ponpoko => Self::None(NoKit),
+            Circuit::Usual | Circuit::Auxiliary | Circuit::Ponpoko => Self::None(NoKit),
+            Circuit::Epos(keys) => Self::Epos(Epos::new(roms, keys)),
+            Circuit::Pengo => Self::Pengo(Pengo::new(roms, board)),
+            Circuit::JrPacMan => Self::JrPacMan(JrPacMan::new(roms, board)),
             Circuit::AlteredVectors(changes) => Self::AlteredVectors(AlteredVectors { changes }),
             Circuit::MsPacManIi => Self::MsPacManIi(MsPacManIi),
             Circuit::CrushRoller => Self::CrushRoller(CrushRoller::AT_RESET),

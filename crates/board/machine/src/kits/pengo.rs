@@ -61,13 +61,14 @@ pub(crate) struct Pengo {
 }
 
 impl Pengo {
-    pub(super) fn new(roms: &Roms, upper: &[u8; 0x4000], board: &mut Board) -> Self {
+    pub(super) fn new(roms: &Roms, board: &mut Board) -> Self {
         board.memory.hole_mut().fill(0);
         board.vector = 0xFF;
+        let upper: &[u8; 0x4000] = roms.more_program(0);
         let views = [DATA, OPCODES].map(|view| {
             [roms.deciphered(&roms.program, 0, view), roms.deciphered(upper, 0x4000, view)].concat()
         });
-        let limits_fetches = roms.variant().has_cipher() && board.settings.model == Model::Mame;
+        let limits_fetches = roms.variant().has_cipher() && board.behaviour.model == Model::Mame;
         Self { program: Views::new(views.into(), DATA), limits_fetches }
     }
 }

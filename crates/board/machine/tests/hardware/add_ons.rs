@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use pacboard_machine::{AddOn, Inputs, Machine, Model};
+use pacboard_machine::{Inputs, Machine, Model, RomRegion, Variant};
 
 use crate::compare::agrees_with_mame;
 use crate::script::Script;
@@ -78,7 +78,7 @@ impl Auxiliary {
         let lines = [0, 1, 2, 4, 5, 6, 8, 10, 9, 7, 3, 11];
         scramble(&clear, 0x8800..0x9800, &lines, &mut u6);
         scramble(&clear, 0x3000..0x4000, &lines, &mut u7);
-        script.roms.add_on = Some(AddOn::Auxiliary { u5: u5.into(), u6: u6.into(), u7: u7.into() });
+        fit(&mut script, "aux", &[(0x8000, &u5), (0x9000, &u6), (0xB000, &u7)]);
         Self { script, clear }
     }
 
@@ -213,8 +213,16 @@ fn high_rom() -> Experiment {
     high[code.clone()].swap_with_slice(&mut script.roms.program[code]);
     let expected = script.roms.program.chunks(0x800).chain(high.chunks(0x800));
     let expected = expected.map(Vec::from).collect();
-    script.roms.add_on = Some(AddOn::HighRom(high.into()));
+    fit(&mut script, "high-rom", &[(0x8000, &high)]);
     Experiment { script, expected }
+}
+
+/// Moves the script to a board of this variant, with these chips at these offsets.
+fn fit(script: &mut Script, variant: &str, chips: &[(usize, &[u8])]) {
+    script.roms = script.roms.clone().moved_to(Variant::named(variant).unwrap());
+    for &(offset, chip) in chips {
+        script.roms.socket_mut(RomRegion::Program, offset).unwrap().copy_from_slice(chip);
+    }
 }
 
 #[test]

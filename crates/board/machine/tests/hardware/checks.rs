@@ -1,6 +1,6 @@
 //! The self-checking programs: they pass where they should, and fail where they should.
 
-use pacboard_machine::{AddOn, Button, Buttons, Inputs, Machine, Model, Roms, Stop};
+use pacboard_machine::{Button, Buttons, Inputs, Machine, Model, Roms, Stop, Variant};
 
 use crate::chips::with_artwork;
 use crate::compare::agrees_with_mame;
@@ -123,8 +123,7 @@ fn the_reliance_check_fails_with_a_switch_on() {
 
 #[test]
 fn the_mirror_check_fails_on_a_board_that_decodes_a15() {
-    let mut roms = with_artwork(MIRRORS.program);
-    roms.add_on = Some(AddOn::HighRom(Box::new([0; _])));
+    let roms = with_artwork(MIRRORS.program).moved_to(Variant::named("high-rom").unwrap());
     assert_report(run(&roms, Model::Board).ram(), &MIRRORS, &["ROM at $8000"]);
 }
 

@@ -22,6 +22,10 @@ struct Probe {
 
 impl Probe {
     fn build(name: &str) -> Self {
+        Self::with_timing(name, Timing::default())
+    }
+
+    fn with_timing(name: &str, timing: Timing) -> Self {
         let chips = tempfile::tempdir().unwrap();
         let output = Command::new("python3")
             .arg(Path::new(FOLDER).join("build.py"))
@@ -34,7 +38,7 @@ impl Probe {
         let roms =
             pacboard_roms::load(chips.path(), &Catalog::default(), Some("pacman")).unwrap().roms;
         Self {
-            machine: Machine::new(&roms, Model::Board, Inputs::default()),
+            machine: Machine::with_timing(&roms, Model::Board, timing, Inputs::default()),
             cases: serde_json::from_slice(&output.stdout).unwrap(),
             result: serde_json::from_slice(&result_file(&format!("{name}.json"))).unwrap(),
         }
@@ -136,9 +140,8 @@ fn every_pixel_is_the_fpgas() {
 #[test]
 #[ignore = "needs pasmo and Python"]
 fn the_first_timing_fails_the_two_probes_that_corrected_it() {
-    let [mut irq, mut flip] = ["irq", "tile-flip"].map(Probe::build);
-    irq.machine.set_timing(Timing::First);
-    flip.machine.set_timing(Timing::First);
+    let [mut irq, mut flip] =
+        ["irq", "tile-flip"].map(|name| Probe::with_timing(name, Timing::First));
     let (ours, theirs) = irq.ram();
     assert!(ours != theirs && flip.wrong_pixels() > 0);
 }

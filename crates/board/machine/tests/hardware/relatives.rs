@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use pacboard_machine::{
-    AddOn, Button, Buttons, Controls, GraphicsBank, Machine, Model, Registers, RomRegion, Roms,
-    Stop, Time, Timing, Turn, Use, Variant,
+    Button, Buttons, Controls, Machine, Model, Registers, RomRegion, Roms, Stop, Time, Timing,
+    Turn, Use, Variant,
 };
 
 const RED: u32 = 0xFF0000;
@@ -85,8 +85,8 @@ fn what_is_written_through_a_cipher_reads_back() {
     let rng = &mut Rng::with_seed(1);
     for variant in Variant::all().iter().filter(|variant| variant.name() != "aux") {
         let mut roms = noisy(variant, rng);
-        let ranges = roms.program_ranges();
-        let addresses = Vec::from_iter(ranges.into_iter().flatten().step_by(97));
+        let has_chip = |&at: &u16| roms.socket_mut(RomRegion::Program, at.into()).is_some();
+        let addresses = Vec::from_iter((0..=0xFFFF).step_by(97).filter(has_chip));
         let kind = |address: u16| if address.is_multiple_of(3) { Use::Execute } else { Use::Read };
         for &address in &addresses {
             assert!(roms.write_program(address, address as u8, kind(address)));
@@ -202,10 +202,8 @@ fn crush_rollers_chip_changes_its_answers_every_60_steps() {
 /// banks of colour, those are red and green. Colour 1 is clear.
 fn banked(variant: &str) -> Roms {
     let mut roms = blank(variant);
-    (roms.video.tiles, roms.video.sprites) = ([0x0F; _], [0x0F; _]);
-    if let Some(AddOn::Pengo { graphics, .. } | AddOn::JrPacMan { graphics, .. }) = &mut roms.add_on
-    {
-        **graphics = GraphicsBank { tiles: [0xF0; _], sprites: [0xF0; _] };
+    for (offset, pens) in [(0, 0x0F), (0x1000, 0xF0), (0x2000, 0x0F), (0x3000, 0xF0)] {
+        roms.socket_mut(RomRegion::Graphics, offset).unwrap().fill(pens);
     }
     roms.video.lookup[1..3].copy_from_slice(&[1, 2]);
     roms.video.lookup[0x81] = 3;
@@ -410,8 +408,7 @@ fn the_board_takes_the_interrupt_two_tstates_into_the_frame_and_first_did_at_onc
             let mut roms = Roms::blank();
             let program = [lead_in, &[0xFB, HALT]].concat();
             roms.program[..program.len()].copy_from_slice(&program);
-            let mut machine = Machine::new(&roms, model, Default::default());
-            machine.set_timing(timing);
+            let mut machine = Machine::with_timing(&roms, model, timing, Default::default());
             machine.poke(0x5000, 1);
             machine.run_frame();
             // Neither the timing nor the interrupt on its way is lost in a state.

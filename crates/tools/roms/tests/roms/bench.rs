@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use pacboard_machine::{AddOn, Roms, Variant};
+use pacboard_machine::{Roms, Variant};
 use pacboard_roms::{Catalog, ChipReport, Error, Loaded, Report, Source, Status};
 use sha2::Digest;
 
@@ -102,14 +102,14 @@ impl Set {
         assert_eq!(roms.variant().name(), self.board, "{}", self.name);
         let mut program = roms.program.to_vec();
         program.resize(0x8000, 0);
-        match &roms.add_on {
-            None => {}
-            Some(AddOn::HighRom(high)) => program.extend(&high[..]),
-            Some(AddOn::JrPacMan { .. } | AddOn::Pengo { .. }) => return,
-            Some(AddOn::Auxiliary { u5, u6, u7 }) => {
-                program.extend([&u5[..], &[0; 0x800], &u6[..], &[0; 0x1000], &u7[..]].concat());
+        let chips = roms.chips();
+        match (&*self.board, chips[1].len()) {
+            ("aux", _) => {
+                program.extend([chips[1], &[0; 0x800], chips[2], &[0; 0x1000], chips[3]].concat());
             }
-            Some(_) => panic!("a new kind of board"),
+            (board, _) if board == "jrpacman" || board.starts_with("pengo") => return,
+            (_, 0x4000) => program.extend(chips[1]),
+            _ => {}
         }
         for chip in self.chips.iter().filter(|chip| chip.steps.is_empty()) {
             let region = match &*chip.region {

@@ -1,6 +1,6 @@
 //! Saved states.
 
-use pacboard_machine::{AddOn, FRAME_TSTATES, Model, Roms, Time};
+use pacboard_machine::{FRAME_TSTATES, Model, RomRegion, Roms, Time, Variant};
 use pacboard_session::{Edit, Program, Session, Setup};
 use sha2::{Digest, Sha256};
 
@@ -12,7 +12,7 @@ fn busy(model: Model) -> Session {
 }
 
 /// Shows bytes from an add-on board, while it works the auxiliary board's latch.
-fn add_on(add_on: AddOn, model: Model) -> Session {
+fn add_on(variant: &str, model: Model, rng: &mut fastrand::Rng) -> Session {
     #[rustfmt::skip]
     let mut roms = roms(&[
         0x21, 0x00, 0x30, 0xCD, 0x50, 0x00,     // loop: LD HL,$3000; CALL show
@@ -23,12 +23,19 @@ fn add_on(add_on: AddOn, model: Model) -> Session {
     ]);
     // show: LD DE,$4200; LD BC,$300; LDIR; RET
     roms.program[0x50..0x59].copy_from_slice(&[0x11, 0, 0x42, 0x01, 0, 3, 0xED, 0xB0, 0xC9]);
-    roms.add_on = Some(add_on);
-    let mut session = session(roms, settings(model, ""));
+    let mut session = session(with_noisy_add_on(roms, variant, rng), settings(model, ""));
     let mut registers = session.machine().registers();
     registers.sp = 0x4FC0;
     session.edit(Edit::Registers(registers));
     session
+}
+
+fn with_noisy_add_on(roms: Roms, variant: &str, rng: &mut fastrand::Rng) -> Roms {
+    let mut roms = roms.moved_to(Variant::named(variant).unwrap());
+    for offset in [0x8000, 0x9000, 0xB000] {
+        rng.fill(roms.socket_mut(RomRegion::Program, offset).unwrap());
+    }
+    roms
 }
 
 fn noise<const N: usize>(rng: &mut fastrand::Rng) -> Box<[u8; N]> {
@@ -45,8 +52,8 @@ fn every_kind(model: Model, rng: &mut fastrand::Rng) -> Vec<Session> {
     vec![
         game,
         busy(model),
-        add_on(AddOn::Auxiliary { u5: noise(rng), u6: noise(rng), u7: noise(rng) }, model),
-        add_on(AddOn::HighRom(noise(rng)), model),
+        add_on("aux", model, rng),
+        add_on("high-rom", model, rng),
         session(chaos, settings(model, "")),
         Session::new(exerciser, Default::default()).unwrap(),
     ]
@@ -133,16 +140,13 @@ fn other_roms_and_newer_formats_are_refused() {
 #[test]
 fn a_state_holds_no_rom() {
     let mut rng = fastrand::Rng::with_seed(9);
-    let mut roms = noisy_roms(&mut rng);
-    roms.add_on = Some(AddOn::HighRom(noise(&mut rng)));
+    let roms = with_noisy_add_on(noisy_roms(&mut rng), "high-rom", &mut rng);
     let mut session = session(roms.clone(), Default::default());
     poke(&mut session, 0x2000, &[0]);
     run_to(&mut session, 5);
     let state = session.state();
     let held: std::collections::HashSet<_> = state.windows(8).collect();
-    let Some(AddOn::HighRom(high)) = &roms.add_on else { unreachable!() };
-    let chips =
-        [&roms.program[..], &**high, &roms.video.tiles, &roms.video.sprites, &roms.waveforms];
+    let chips = roms.chips();
     assert!(chips.iter().flat_map(|chip| chip.windows(8)).all(|run| !held.contains(run)));
 }
 
