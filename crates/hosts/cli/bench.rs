@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use pacboard_machine::{CPU_HZ, Resampler, Time};
-use pacboard_session::{Host, Notice, Replay, Session};
+use pacboard_session::{Host, Notice, Session};
 use sha2::{Digest, Sha256};
 
 use crate::args::{BenchArgs, PracticeArgs};
@@ -72,7 +72,7 @@ fn session(args: &BenchArgs) -> anyhow::Result<Session> {
     let (loader, loaded) = launch::load(&args.chips, args.roms.as_deref())?;
     let board = args.board.options(&PracticeArgs::default());
     terminal::notes(&loaded.ignored_options(&board, false));
-    let replay = args.board.inputs.as_deref().map(Replay::read).transpose()?;
+    let replay = args.board.inputs.as_deref().map(crate::launch::read_replay).transpose()?;
     // Only the practice options of a replay need symbols.
     let symbols = if replay.is_some() {
         loader.symbols(&loaded, false)?

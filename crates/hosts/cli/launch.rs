@@ -158,3 +158,9 @@ impl ViewArgs {
         overlays
     }
 }
+
+/// Reads an inputs file.
+pub fn read_replay(path: &Path) -> anyhow::Result<pacboard_session::Replay> {
+    let text = pacboard_files::read_text(path, pacboard_session::Replay::FILE_LIMIT)?;
+    Ok(pacboard_session::Replay::parse(&pacboard_files::shown(path), &text)?)
+}

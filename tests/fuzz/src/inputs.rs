@@ -24,7 +24,6 @@ pub fn seeds() -> Vec<Vec<u8>> {
 pub fn run(input: &[u8]) {
     let Some(replay) = rig::accepted(Replay::parse("inputs", &decode_text(input))) else { return };
     assert_eq!(Replay::parse("copy", &replay.to_string()).unwrap(), replay);
-    replay.differences(GAME.setup()).iter().for_each(|line| rig::assert_printable(line));
 
     let play = |replay: &Replay| {
         let mut session = GAME.clone();

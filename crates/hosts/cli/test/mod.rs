@@ -14,7 +14,6 @@ use std::time::Instant;
 
 use pacboard_files::Kind;
 use pacboard_launch::Loader;
-use pacboard_session::Replay;
 
 use crate::args::TestArgs;
 use crate::{Outcome, signals, terminal};
@@ -26,7 +25,7 @@ pub fn test(args: &TestArgs) -> anyhow::Result<Outcome> {
     let loader = Loader::new(&args.chips.options())?;
     let suite = Suite::find(&args.programs, &loader, &gate)?;
     terminal::notes(&suite.left_out);
-    let replay = args.board.inputs.as_deref().map(Replay::read).transpose()?;
+    let replay = args.board.inputs.as_deref().map(crate::launch::read_replay).transpose()?;
 
     for path in args.board.inputs.iter().chain(&args.golden) {
         gate.add_input(path);

@@ -5,7 +5,6 @@
 //! A file with no `#! format` line is a person's script, and gets the present timing.
 
 use std::fmt;
-use std::path::Path;
 
 use pacboard_files as files;
 use pacboard_machine::{Button, Buttons, Controls, Register, Registers, Time, Timing};
@@ -36,11 +35,6 @@ impl Replay {
             settings: Some(setup.settings),
             journal,
         }
-    }
-
-    /// Reads an inputs file.
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::parse(&files::shown(path), &files::read_text(path, Self::FILE_LIMIT)?)
     }
 
     /// Reads the text of the inputs file at `path`.
@@ -147,19 +141,6 @@ impl Replay {
             text += &format!("{line}\n");
         }
         comments.fold(text, |text, (_, comment)| text + comment + "\n")
-    }
-
-    /// How `setup` differs from what was recorded with, a line each.
-    pub fn differences(&self, setup: &Setup) -> Vec<String> {
-        let roms = self.roms.as_ref().filter(|roms| **roms != hex::encode(setup.program.sha256()));
-        let roms = roms.map(|_| "was recorded with different ROMs".to_owned());
-        // Playing it brings its own timing.
-        let timing = setup.settings.timing;
-        let settings = self.settings.filter(|&own| Settings { timing, ..own } != setup.settings);
-        let settings = settings.map(|settings| {
-            format!("was recorded with different settings ({settings}, not {})", setup.settings)
-        });
-        roms.into_iter().chain(settings).collect()
     }
 
     /// The names of the buttons that it presses, and that a cabinet with these `controls` lacks.

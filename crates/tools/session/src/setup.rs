@@ -20,11 +20,6 @@ pub enum Program {
 }
 
 impl Program {
-    /// Reads a `.com` file.
-    pub fn read_cpm(path: &Path) -> Result<Self, Error> {
-        Self::cpm(path, pacboard_files::read(path, cpm::PROGRAM_LIMIT)?)
-    }
-
     /// The `.com` file that is called `name` and holds `code`.
     pub fn cpm(name: &Path, code: Vec<u8>) -> Result<Self, Error> {
         let cause = if code.is_empty() {

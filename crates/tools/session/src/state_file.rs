@@ -9,7 +9,6 @@
 //! | The rest | The machine, as [`Machine::save`] gives it, with a version of its own |
 //! | 32 | The SHA-256 of all the above |
 
-use std::path::Path;
 use std::sync::Arc;
 
 use pacboard_files as files;
@@ -46,17 +45,8 @@ impl Session {
         bytes
     }
 
-    /// Writes a state file.
-    pub fn save_state(&self, path: &Path) -> Result<(), Error> {
-        Ok(files::write(path, &self.state())?)
-    }
-
-    /// Reads a state file, and takes its settings too. If it is refused, nothing changes.
-    pub fn load_state(&mut self, path: &Path) -> Result<(), Error> {
-        self.restore_state(&files::shown(path), &files::read(path, Self::STATE_LIMIT)?)
-    }
-
-    /// Like [`load_state`](Self::load_state), for the bytes of the file at `path`.
+    /// Goes to the state in the `bytes` of the file at `path`, and takes its settings too. If it is
+    /// refused, nothing changes.
     pub fn restore_state(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
         let refuse = |cause: &str| Error::Refused { path: path.into(), cause: cause.into() };
         let Parts { at_frame_start, replay, machine } = Parts::of(bytes).map_err(refuse)?;

@@ -149,9 +149,10 @@ fn a_program_is_told_every_symbol_that_it_lacks() {
 fn the_shipped_pattern_clears_under_both_models_in_legs_that_join_up() {
     let route = Route::from_power_on(&tidepool(""), TIDEPOOL_PATTERN).unwrap();
     let recorded = Replay::parse("", TIDEPOOL_PATTERN).unwrap();
+    let fresh = tidepool("").replay();
     assert_eq!(
-        recorded.differences(tidepool("").setup()),
-        [""; 0],
+        (recorded.roms_sha256(), recorded.settings()),
+        (fresh.roms_sha256(), fresh.settings()),
         "docs/tidepool.md says how to renew it"
     );
     for model in [Model::Board, Model::Mame] {

@@ -98,8 +98,8 @@ fn a_mistake_is_reported_with_its_line() {
 fn fixtures_run() -> Session {
     let replay = Replay::parse("fixture", include_str!("../fixtures/format-1.inputs")).unwrap();
     let mut session = adder(Model::Board);
-    assert_eq!(replay.differences(session.setup()), [""; 0]);
-    assert_eq!(replay.differences(maze(settings(Model::Mame, "")).setup()).len(), 2);
+    assert_eq!(replay.roms_sha256(), session.replay().roms_sha256());
+    assert_eq!(replay.settings().unwrap().to_string(), session.setup().settings.to_string());
     session.play(replay.journal());
     session.run_until(Time::of_frame(6) + 25_000, &mut ());
     session
