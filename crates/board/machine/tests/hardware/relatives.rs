@@ -202,9 +202,10 @@ fn crush_rollers_chip_changes_its_answers_every_60_steps() {
 /// banks of colour, those are red and green. Colour 1 is clear.
 fn banked(variant: &str) -> Roms {
     let mut roms = blank(variant);
-    for (offset, pens) in [(0, 0x0F), (0x1000, 0xF0), (0x2000, 0x0F), (0x3000, 0xF0)] {
-        roms.socket_mut(RomRegion::Graphics, offset).unwrap().fill(pens);
+    for offset in [0x1000, 0x3000] {
+        roms.socket_mut(RomRegion::Graphics, offset).unwrap_or_default().fill(0xF0);
     }
+    (roms.video.tiles, roms.video.sprites) = ([0x0F; _], [0x0F; _]);
     roms.video.lookup[1..3].copy_from_slice(&[1, 2]);
     roms.video.lookup[0x81] = 3;
     roms.video.palette[1..4].copy_from_slice(&[0x07, 0x38, 0xC0]);

@@ -146,8 +146,7 @@ fn a_state_holds_no_rom() {
     run_to(&mut session, 5);
     let state = session.state();
     let held: std::collections::HashSet<_> = state.windows(8).collect();
-    let chips = roms.chips();
-    assert!(chips.iter().flat_map(|chip| chip.windows(8)).all(|run| !held.contains(run)));
+    assert!(roms.chips().iter().flat_map(|chip| chip.windows(8)).all(|run| !held.contains(run)));
 }
 
 /// Every chip is noise, but for a HALT at the start.
@@ -156,6 +155,7 @@ fn noisy_roms(rng: &mut fastrand::Rng) -> Roms {
     rng.fill(&mut roms.program[1..]);
     (roms.video.tiles, roms.video.sprites, roms.waveforms) =
         (*noise(rng), *noise(rng), *noise(rng));
+    (roms.video.palette, roms.video.lookup) = (*noise(rng), *noise(rng));
     roms
 }
 
