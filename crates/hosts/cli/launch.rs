@@ -150,12 +150,13 @@ impl BoardArgs {
 
 impl ViewArgs {
     pub fn overlays(&self) -> Overlays {
-        let mut overlays = Overlays::default();
-        overlays.targets = self.show_targets;
-        overlays.path = !self.hide_path;
-        overlays.tiles = self.show_tiles;
-        overlays.fps = self.show_fps;
-        overlays
+        Overlays {
+            targets: self.show_targets,
+            path: !self.hide_path,
+            tiles: self.show_tiles,
+            fps: self.show_fps,
+            only: None,
+        }
     }
 }
 

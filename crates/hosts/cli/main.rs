@@ -87,8 +87,9 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Disasm(args)) => disasm::disasm(&args)?,
         Some(Command::Bench(args)) => bench::bench(&args)?,
         Some(Command::Settings) => {
-            let path = pacboard_files::shown(&pacboard_desktop::Settings::path()?);
-            let settings = pacboard_desktop::Settings::load()?.to_toml();
+            let folders = pacboard_desktop::Folders::default();
+            let path = pacboard_files::shown(&folders.path(pacboard_player::Kept::Settings)?);
+            let settings = pacboard_player::Preferences::load(&folders)?.to_toml();
             terminal::print(&format!("# pacboard reads this from {path}\n{settings}"));
         }
         Some(Command::Completions { shell }) => {

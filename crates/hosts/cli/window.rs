@@ -32,7 +32,7 @@ pub fn play(
     start.commands = commands.unwrap_or_default();
     start.launch = Some(launch);
     let frontend = CommandLine { outputs, gate: gate.clone(), clip: None };
-    pacboard_desktop::play_and_finish(debugger, start, frontend, gate.clone(), finish)
+    pacboard_desktop::play(debugger, start, frontend, gate.clone(), finish)
 }
 
 fn finish(

@@ -3,7 +3,8 @@
 use egui::{Color32, Rect, Stroke, Ui, UiBuilder, Visuals, WidgetText, vec2};
 use egui_tiles::{SimplificationOptions, TabState, TileId, Tiles, UiResponse};
 
-use crate::panels::{Panel, Panels};
+use crate::panel::Panel;
+use crate::panels::Panels;
 use crate::theme;
 use crate::view::View;
 

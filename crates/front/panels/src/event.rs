@@ -1,8 +1,9 @@
 //! What a host tells the workbench, and what it is told back. None of it belongs to a platform.
 
+use egui::{CursorIcon, Key, PointerButton};
+
 /// Something that the user has done.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "the variants' own lines explain their fields")]
 pub enum Event {
     /// A character was typed.
@@ -16,7 +17,7 @@ pub enum Event {
     /// The pointer has left.
     PointerGone,
     /// A button of the mouse went down or came up.
-    Button { button: Button, pressed: bool },
+    Button { button: PointerButton, pressed: bool },
     /// The wheel turned by this many notches. A positive `y` scrolls towards the top.
     Wheel { x: f32, y: f32 },
     /// The selection is to be copied. It comes back in [`Update::copied`].
@@ -27,28 +28,16 @@ pub enum Event {
     Paste(String),
 }
 
-/// A key that does something other than type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Key {
-    Enter,
-    Tab,
-    Escape,
-    Backspace,
-    Delete,
-    Home,
-    End,
-    PageUp,
-    PageDown,
-    Left,
-    Right,
-    Up,
-    Down,
-    /// F1 to F12.
-    Function(u8),
-    /// A letter in a shortcut, such as Ctrl+A.
-    Letter(char),
+/// The key that a browser or a desktop calls `name`, if the panels have a use for it: one that edits
+/// or moves, F1 to F12, or a letter in a shortcut. Any other key only types.
+pub fn key_named(name: &str) -> Option<Key> {
+    use Key::*;
+    Key::from_name(name).filter(|key| {
+        matches!(key, Enter | Tab | Escape | Backspace | Delete | Home | End | PageUp | PageDown)
+            || matches!(key, ArrowLeft | ArrowRight | ArrowUp | ArrowDown)
+            || (F1..=F12).contains(key)
+            || (A..=Z).contains(key)
+    })
 }
 
 /// The keys that change what others do.
@@ -62,38 +51,15 @@ pub struct Modifiers {
     pub command: bool,
 }
 
-/// A button of the mouse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Button {
-    Left,
-    Right,
-}
-
-/// The shape that the pointer should have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Cursor {
-    #[default]
-    Arrow,
-    Text,
-    ResizeAcross,
-    ResizeUpAndDown,
-    Grabbing,
-}
-
 /// What a host has to do after an update.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Update {
     /// The pixels are new, and should be shown.
     pub redrawn: bool,
     /// Text for the clipboard.
     pub copied: Option<String>,
     /// The pointer's shape.
-    pub cursor: Cursor,
+    pub cursor: CursorIcon,
     /// The user has pressed F12 to close the debugger.
     pub wants_to_close: bool,
 }

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use egui::{CursorIcon, PointerButton, Pos2, RawInput, pos2, vec2};
+use egui::{Key, PointerButton, Pos2, RawInput, pos2, vec2};
 
-use crate::event::{Button, Cursor, Event, Key, Modifiers};
+use crate::event::{Event, Modifiers};
 
 /// The points that one notch of the wheel scrolls.
 const NOTCH: f32 = 48.0;
@@ -32,7 +32,6 @@ impl Input {
             Event::Text(character) if character.is_control() => return,
             Event::Text(character) => egui::Event::Text(character.into()),
             Event::Key { key, pressed } => {
-                let Some(key) = egui_key(key) else { return };
                 egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
             }
             Event::Modifiers(Modifiers { shift, alt, ctrl, command: mac_cmd }) => {
@@ -45,13 +44,7 @@ impl Input {
                 egui::Event::PointerMoved(self.pointer)
             }
             Event::PointerGone => egui::Event::PointerGone,
-            Event::Button { button, pressed } => {
-                let button = match button {
-                    Button::Left => PointerButton::Primary,
-                    Button::Right => PointerButton::Secondary,
-                };
-                return self.set_button(button, pressed);
-            }
+            Event::Button { button, pressed } => return self.set_button(button, pressed),
             Event::Wheel { x, y } => egui::Event::MouseWheel {
                 unit: egui::MouseWheelUnit::Point,
                 delta: vec2(x, y) * NOTCH,
@@ -92,24 +85,5 @@ impl Input {
         };
         let events = self.events.drain(..count).collect();
         RawInput { events, modifiers: self.modifiers, ..RawInput::default() }
-    }
-}
-
-fn egui_key(key: Key) -> Option<egui::Key> {
-    match key {
-        Key::Function(number) => egui::Key::from_name(&format!("F{number}")),
-        Key::Letter(letter) => egui::Key::from_name(&letter.to_string()),
-        // egui knows the others by the same names.
-        _ => egui::Key::from_name(&format!("{key:?}")),
-    }
-}
-
-pub(crate) fn cursor_for(icon: CursorIcon) -> Cursor {
-    match icon {
-        CursorIcon::Text => Cursor::Text,
-        CursorIcon::ResizeHorizontal => Cursor::ResizeAcross,
-        CursorIcon::ResizeVertical => Cursor::ResizeUpAndDown,
-        CursorIcon::Grabbing => Cursor::Grabbing,
-        _ => Cursor::Arrow,
     }
 }

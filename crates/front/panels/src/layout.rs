@@ -6,7 +6,7 @@
 use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
 
-use crate::panels::Panel;
+use crate::panel::Panel;
 
 const VERSION: u32 = 1;
 const STANDARD: &str = include_str!("standard_layout.json");

@@ -1,7 +1,7 @@
 //! The debugger's dockable panels, over a [`Debugger`](pacboard_debugger::Debugger).
 //!
 //! A [`Workbench`] takes [`Event`]s and the time, and gives pixels. It has no window, clock or
-//! clipboard. With the `desktop` feature, `DebuggerWindow` supplies those.
+//! clipboard: its host supplies those.
 //!
 //! Panels only look. To change anything they queue a command, which is echoed in the console and
 //! carried out as if it had been typed there.
@@ -13,19 +13,18 @@
 //! | `toolbar`, `dock`, `panels` | What is drawn |
 //! | `widgets`, `scroll_bar`, `question`, `theme` | The parts of which that is made |
 //! | `view`, `place` | What each panel is given |
-//! | `canvas` | egui's shapes, and the game's exact pixels, into a buffer |
-//! | `layout` | The arrangement of the panels, and its stored form |
+//! | `renderer` | egui's shapes, and the game's exact pixels, into a buffer |
+//! | `panel`, `layout` | Which panels there are, their arrangement, and its stored form |
 
-mod canvas;
-#[cfg(feature = "desktop")]
-mod desktop;
 mod dock;
 mod event;
 mod input;
 mod layout;
+mod panel;
 mod panels;
 mod place;
 mod question;
+mod renderer;
 mod scroll_bar;
 mod theme;
 mod toolbar;
@@ -33,9 +32,8 @@ mod view;
 mod widgets;
 mod workbench;
 
-#[cfg(feature = "desktop")]
-pub use desktop::DebuggerWindow;
-pub use event::{Button, Cursor, Event, Key, Modifiers, Update};
+pub use egui::{CursorIcon, Key, PointerButton};
+pub use event::{Event, Modifiers, Update, key_named};
 pub use layout::accepts_layout;
 pub use workbench::Workbench;
 

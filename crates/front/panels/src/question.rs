@@ -3,7 +3,6 @@
 use egui::{Context, Frame, Id, Key, Pos2, Rect, TextEdit, Ui, UiBuilder, vec2};
 
 use crate::theme::{self, MONO};
-use crate::view::View;
 use crate::widgets::{hint, select, take_key};
 
 const WIDTH: f32 = 320.0;
@@ -52,8 +51,9 @@ impl Question {
         context.memory_mut(|memory| memory.request_focus(Self::id()));
     }
 
-    /// Returns whether it is still open. It closes when it loses the keyboard.
-    pub(crate) fn show(&mut self, ui: &mut Ui, view: &mut View) -> bool {
+    /// Returns whether it is still open. It closes when it loses the keyboard, and gives any whole
+    /// command to `answered`.
+    pub(crate) fn show(&mut self, ui: &mut Ui, answered: impl FnOnce(&str)) -> bool {
         let size = vec2(WIDTH, HEIGHT);
         let corner = self.corner.min(ui.ctx().content_rect().max - size);
         let mut ui = ui.new_child(UiBuilder::new().max_rect(Rect::from_min_size(corner, size)));
@@ -62,7 +62,7 @@ impl Question {
         if !is_open {
             let answer = self.answer.trim();
             if take_key(&ui, Key::Enter) && (!answer.is_empty() || self.if_empty.is_some()) {
-                view.command(format!("{} {answer}", self.command).trim_end());
+                answered(format!("{} {answer}", self.command).trim_end());
             }
             ui.request_repaint();
         }

@@ -8,7 +8,7 @@ use pacboard_machine::{Machine, Registers, Time};
 use pacboard_session::Trail;
 use pacboard_symbols::Symbols;
 
-use crate::panels::Panel;
+use crate::panel::Panel;
 use crate::place::Place;
 use crate::question::Question;
 

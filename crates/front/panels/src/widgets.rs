@@ -10,9 +10,8 @@ use egui::{
     ScrollArea, Sense, TextEdit, TextFormat, Ui, Vec2, vec2,
 };
 
-use crate::canvas::Bitmap;
+use crate::renderer::Bitmap;
 use crate::theme::{self, MONO, ROW};
-use crate::view::{Request, View};
 
 const TOOLTIP_WIDTH: f32 = 520.0;
 
@@ -141,22 +140,6 @@ pub(crate) fn select(context: &Context, id: Id, range: Range<usize>) {
     let range = CCursorRange::two(CCursor::new(range.start), CCursor::new(range.end));
     state.cursor.set_char_range(Some(range));
     state.store(context, id);
-}
-
-/// A box in which to type an address.
-#[derive(Default)]
-pub(crate) struct GoTo {
-    typed: String,
-}
-
-impl GoTo {
-    pub(crate) fn show(&mut self, ui: &mut Ui, view: &mut View) -> Option<u16> {
-        let text = entry(ui, &mut self.typed, "Go to address or label", 176.0)?;
-        view.debugger
-            .address(&text)
-            .inspect_err(|error| view.ask(Request::Complain(error.to_string())))
-            .ok()
-    }
 }
 
 /// The game's pixels on the screen.

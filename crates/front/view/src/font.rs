@@ -12,6 +12,18 @@ pub fn text_width(text: &str, size: usize) -> usize {
     text.chars().count() * GLYPH_WIDTH * size
 }
 
+/// Breaks a line into rows of at most `columns` characters, after a space if there is one.
+pub fn wrap(line: &str, columns: usize) -> impl Iterator<Item = &str> {
+    let mut rest = Some(line);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let Some((limit, _)) = text.char_indices().nth(columns) else { return Some(text) };
+        let (row, more) = text.split_at(text[..limit].rfind(' ').map_or(limit, |space| space + 1));
+        rest = Some(more);
+        Some(row)
+    })
+}
+
 /// Whether a character has ink at this place in its cell. One that is not ASCII looks like `?`.
 pub(crate) fn has_ink(character: char, column: usize, row: usize) -> bool {
     let character = if (' '..='~').contains(&character) { character } else { '?' };

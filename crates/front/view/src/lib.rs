@@ -18,7 +18,7 @@ use pacboard_machine::{CPU_HZ, FRAME_TSTATES, Output, Picture};
 use pacboard_session::{Lookahead, Session};
 
 pub use canvas::Canvas;
-pub use font::{GLYPH_HEIGHT, GLYPH_WIDTH, text_width};
+pub use font::{GLYPH_HEIGHT, GLYPH_WIDTH, text_width, wrap};
 pub use geometry::Area;
 use geometry::{Place, Rect};
 pub use look::{Fit, Look, Rotation};
@@ -34,7 +34,6 @@ const EDGE_COLOUR: u32 = 0x404858;
 
 /// Which overlays are on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Overlays {
     /// Targets, choices, moods and the timeline of the waves.
     pub targets: bool,
@@ -63,15 +62,7 @@ impl Overlays {
 
     /// The size at which `picture` is `scale` times its own, with a margin for any targets.
     pub fn size_for(self, picture: &Picture, scale: usize) -> (usize, usize) {
-        self.size_round(picture.size(), scale)
-    }
-
-    /// [`size_for`](Self::size_for) the Pac-Man board's picture.
-    pub fn size_at(self, scale: usize) -> (usize, usize) {
-        self.size_round((Picture::WIDTH, Picture::HEIGHT), scale)
-    }
-
-    fn size_round(self, (width, height): (usize, usize), scale: usize) -> (usize, usize) {
+        let (width, height) = picture.size();
         let margin = if self.targets { 2 * MARGIN } else { 0 };
         ((width + margin) * scale, (height + margin) * scale)
     }

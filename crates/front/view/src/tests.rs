@@ -80,7 +80,8 @@ fn no_label_or_message_covers_another() {
 #[test]
 fn overlays_do_not_shrink_the_maze_and_are_large_at_1080p() {
     let session = demo_at(900);
-    for size in SIZES.into_iter().chain([(448, 576), EVERYTHING.size_at(5)]) {
+    let with_margin = EVERYTHING.size_for(session.machine().picture(), 5);
+    for size in SIZES.into_iter().chain([(448, 576), with_margin]) {
         let [plain, covered] = [Overlays::default(), EVERYTHING].map(|overlays| {
             let mut view = View::new(overlays, &session);
             view.draw(&session, session.machine().picture(), size, "").picture_area()
@@ -88,7 +89,7 @@ fn overlays_do_not_shrink_the_maze_and_are_large_at_1080p() {
         assert_eq!(plain, covered, "{size:?}");
     }
     let mut view = View::new(EVERYTHING, &session);
-    labels(&mut view, &session, EVERYTHING.size_at(5));
+    labels(&mut view, &session, with_margin);
     assert_eq!(view.canvas.picture_area().width, 5 * Picture::WIDTH);
     // As tall as the game's own letters, which are a tile high.
     labels(&mut view, &session, FULL_HD);

@@ -22,7 +22,8 @@ impl Folders {
         Self { gate }
     }
 
-    pub(crate) fn path(&self, item: Kept) -> anyhow::Result<PathBuf> {
+    /// Where `item` is, or would be.
+    pub fn path(&self, item: Kept) -> anyhow::Result<PathBuf> {
         let base = etcetera::base_strategy::choose_native_strategy()
             .map_err(|_| anyhow!("there is no home folder. Set HOME"))?;
         // macOS's own folder for preferences is only for property lists.

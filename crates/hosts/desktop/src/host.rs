@@ -6,32 +6,46 @@ use std::time::{Duration, Instant};
 
 use pacboard_debugger::Debugger;
 use pacboard_files::Gate;
-use pacboard_panels::DebuggerWindow;
+use pacboard_panels::{Workbench, accepts_layout};
 use pacboard_player::{Event, Finished, Frontend, Player, Start};
 use pacboard_session::Session;
 
+use crate::Folders;
 use crate::audio::Speaker;
-use crate::last_resort::with_last_resort;
-use crate::window::Window;
-use crate::{Folders, NoDisplay};
+use crate::debugger::DebuggerWindow;
+use crate::window::{Role, Window, with_last_resort};
 
 const DISPLAY_LOST: &str = "the display was lost, so the run ends here";
 /// The exit status of a command that could not go on.
 const UNUSABLE: i32 = 2;
 
+/// There is nowhere to open a window.
+#[derive(Debug)]
+pub struct NoDisplay;
+
+impl std::fmt::Display for NoDisplay {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("there is no display to open a window on")
+    }
+}
+
+impl std::error::Error for NoDisplay {}
+
 /// Plays until the window is closed, and then calls `finish`.
 ///
 /// That is called even if the display is lost, though the process then ends straight afterwards.
 /// It is not called if there is no display to begin with.
-pub fn play_and_finish<F: Frontend + 'static, T: 'static>(
+pub fn play<F: Frontend + 'static, T: 'static>(
     debugger: Debugger,
-    start: Start,
+    mut start: Start,
     frontend: F,
     gate: Gate,
     finish: fn(Finished<F>) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     let devices = Devices::open(&start, debugger.session())?;
-    let player = Rc::new(RefCell::new(Some(new_player(debugger, start, frontend, gate))));
+    start.accepts_layout = Some(accepts_layout);
+    let player = Player::new(debugger, start, frontend, Box::new(Folders::new(gate)));
+    let player = Rc::new(RefCell::new(Some(player)));
     let stranded = player.clone();
     let rescue = move || {
         let Some(mut player) = stranded.take() else { return };
@@ -46,16 +60,6 @@ pub fn play_and_finish<F: Frontend + 'static, T: 'static>(
     played.and(finished)
 }
 
-pub(crate) fn new_player<F: Frontend>(
-    debugger: Debugger,
-    mut start: Start,
-    frontend: F,
-    gate: Gate,
-) -> Player<F> {
-    start.accepts_layout = Some(DebuggerWindow::accepts_layout);
-    Player::new(debugger, start, frontend, Box::new(Folders::new(gate)))
-}
-
 /// A player that is never borrowed during a call to a window, as any of those may be the last.
 type Shared<F> = RefCell<Option<Player<F>>>;
 
@@ -63,7 +67,7 @@ fn borrow<F>(player: &Shared<F>) -> RefMut<'_, Player<F>> {
     RefMut::map(player.borrow_mut(), |player| player.as_mut().expect("the player is in place"))
 }
 
-pub(crate) struct Devices {
+struct Devices {
     window: Window,
     debugger_window: Option<DebuggerWindow>,
     #[cfg(feature = "gamepad")]
@@ -72,9 +76,9 @@ pub(crate) struct Devices {
 }
 
 impl Devices {
-    pub(crate) fn open(start: &Start, session: &Session) -> Result<Self, NoDisplay> {
+    fn open(start: &Start, session: &Session) -> Result<Self, NoDisplay> {
         Ok(Self {
-            window: Window::open(start.window_size(session))?,
+            window: Window::open(Role::Game, start.window_size(session)).map_err(|_| NoDisplay)?,
             debugger_window: None,
             #[cfg(feature = "gamepad")]
             pads: crate::pads::Pads::open(),
@@ -83,7 +87,7 @@ impl Devices {
     }
 
     /// Serves `player` until it is over or its window is closed.
-    pub(crate) fn serve<F: Frontend>(mut self, player: &Shared<F>) -> anyhow::Result<()> {
+    fn serve<F: Frontend>(mut self, player: &Shared<F>) -> anyhow::Result<()> {
         let started = Instant::now();
         let mut outcome = Ok(());
         while outcome.is_ok() && self.window.is_open() && !borrow(player).is_over() {
@@ -117,35 +121,26 @@ impl Devices {
                 self.speaker.feed(sound.as_deref());
             }
             if !player.sound().is_empty() {
-                self.window.take_picture(player.draw());
+                let screen = player.draw();
+                if !screen.is_unchanged() {
+                    self.window.draw(screen.pixels(), screen.size());
+                }
             }
             if let Some(window) = self.debugger_window.as_mut().filter(|_| player.is_debugging()) {
-                for line in player.take_console_text().lines() {
-                    window.print(line);
-                }
-                let (debugger, host) = player.debugger_and_host();
-                window.work(debugger, host);
+                window.work(&mut player, started.elapsed());
             }
         }
         self.window.present()?;
-        if let Some(window) = &mut self.debugger_window {
-            window.read_mouse();
-            window.present()?;
-        }
-        Ok(())
+        self.debugger_window.as_mut().map_or(Ok(()), DebuggerWindow::present)
     }
 
     fn poll<F: Frontend>(&mut self, player: &Shared<F>) -> Vec<Event> {
-        let mut events = Vec::new();
-        self.window.poll(&mut events);
+        let events = self.window.game_events();
         #[cfg(feature = "gamepad")]
-        self.pads.poll(&mut events);
-        if let Some(window) = &mut self.debugger_window {
-            window.read_mouse();
-            if !window.poll() {
-                self.close_debugger_window(player);
-                borrow(player).close_debugger();
-            }
+        let events = [events, self.pads.poll()].concat();
+        if self.debugger_window.as_mut().is_some_and(|window| !window.poll()) {
+            self.close_debugger_window(player);
+            borrow(player).close_debugger();
         }
         events
     }
@@ -170,11 +165,11 @@ impl Devices {
     }
 
     fn open_debugger_window<F: Frontend>(&mut self, player: &Shared<F>) {
-        let layout = borrow(player).debugger_layout().map(String::from);
         let ui_scale = borrow(player).preferences().ui_scale;
-        match DebuggerWindow::open(layout.as_deref(), ui_scale) {
+        let workbench = Workbench::new(borrow(player).debugger_layout(), ui_scale);
+        match DebuggerWindow::open(workbench) {
             Ok(mut window) => {
-                self.window.make_room_for(window.window());
+                self.window.make_room_for(&mut window.window);
                 self.debugger_window = Some(window);
             }
             Err(error) => {
@@ -186,7 +181,7 @@ impl Devices {
 
     fn close_debugger_window<F: Frontend>(&mut self, player: &Shared<F>) {
         if let Some(window) = self.debugger_window.take() {
-            borrow(player).keep_debugger_layout(window.layout());
+            borrow(player).keep_debugger_layout(window.workbench.layout());
         }
     }
 }

@@ -19,14 +19,15 @@ impl Pads {
         Self { gilrs, seats: Vec::new(), waiting }
     }
 
-    /// Adds what has happened since the last call to `events`.
-    pub(crate) fn poll(&mut self, events: &mut Vec<Event>) {
-        let Some(gilrs) = &mut self.gilrs else { return };
+    /// What has happened since the last call.
+    pub(crate) fn poll(&mut self) -> Vec<Event> {
+        let mut events = Vec::new();
+        let Some(gilrs) = &mut self.gilrs else { return events };
         for id in self.waiting.drain(..) {
-            seat(&mut self.seats, gilrs, id, events);
+            seat(&mut self.seats, gilrs, id, &mut events);
         }
         while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
-            let pad = seat(&mut self.seats, gilrs, id, events);
+            let pad = seat(&mut self.seats, gilrs, id, &mut events);
             let (button, code, down) = match event {
                 EventType::ButtonPressed(button, code) => (button, code, true),
                 EventType::ButtonReleased(button, code) => (button, code, false),
@@ -48,6 +49,7 @@ impl Pads {
             let button = name(button).and_then(PadButton::named).unwrap_or(numbered);
             events.push(Event::PadButton { pad, button, down });
         }
+        events
     }
 }
 

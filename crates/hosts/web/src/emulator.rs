@@ -27,8 +27,7 @@ pub struct Emulator {
     /// The device's pixels that the page has for the picture.
     room: (usize, usize),
     resampler: Resampler,
-    #[cfg(feature = "tools")]
-    pub(crate) panels: Option<crate::panels::Panels>,
+    pub(crate) has_panels: bool,
 }
 
 #[wasm_bindgen]
@@ -60,19 +59,20 @@ impl Emulator {
             screen: Canvas::new("screen"),
             room: (0, 0),
             resampler: Resampler::new(sample_rate),
-            #[cfg(feature = "tools")]
-            panels: None,
+            has_panels: false,
         })
     }
 
     /// Runs, plays and draws what is due by `milliseconds`. The page trims `sample_rate` a little,
     /// to keep pace with its sound's clock.
     pub fn tick(&mut self, milliseconds: f64, sample_rate: f64) {
-        let now = Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default();
         self.fit_picture();
-        self.player.tick(&std::mem::take(&mut self.events), now);
+        self.player.tick(&std::mem::take(&mut self.events), time(milliseconds));
         self.player.take_back_quit();
-        self.serve_panels(now);
+        // The lesson stops in the debugger without its panels. That ends when the game goes on.
+        if self.player.is_debugging() && !self.player.is_paused() && !self.has_panels {
+            self.player.close_debugger();
+        }
         // On a fast monitor, most ticks have no frame.
         if !self.player.sound().is_empty() {
             self.play_sound(sample_rate);
@@ -129,7 +129,6 @@ impl Emulator {
     #[wasm_bindgen(js_name = setVisible)]
     pub fn set_visible(&mut self, is_visible: bool) {
         self.events.push(Event::Focus(is_visible));
-        self.keep_layout();
         self.player.keep_records();
     }
 
@@ -137,12 +136,13 @@ impl Emulator {
     #[wasm_bindgen(js_name = setOverlays)]
     pub fn set_overlays(&mut self, names: Vec<String>) -> Result<(), JsError> {
         let has = |wanted: &str| names.iter().any(|name| name == wanted);
-        let mut overlays = Overlays::default();
-        overlays.targets = has("targets");
-        overlays.path = has("path");
-        overlays.tiles = has("tiles");
-        overlays.fps = has("fps");
-        overlays.only = names.iter().find_map(|name| Ghost::named(name));
+        let overlays = Overlays {
+            targets: has("targets"),
+            path: has("path"),
+            tiles: has("tiles"),
+            fps: has("fps"),
+            only: names.iter().find_map(|name| Ghost::named(name)),
+        };
         self.player.set_overlays(overlays).map_err(for_page)
     }
 
@@ -241,20 +241,9 @@ impl Emulator {
             self.page.play_sound(&samples);
         }
     }
-
-    /// The lesson stops in the debugger without its panels. That ends when the game goes on.
-    pub(crate) fn leave_hidden_debugger(&mut self) {
-        if self.player.is_debugging() && !self.player.is_paused() {
-            self.player.close_debugger();
-        }
-    }
 }
 
-#[cfg(not(feature = "tools"))]
-impl Emulator {
-    fn serve_panels(&mut self, _now: Duration) {
-        self.leave_hidden_debugger();
-    }
-
-    fn keep_layout(&mut self) {}
+/// The page's clock as ours.
+pub(crate) fn time(milliseconds: f64) -> Duration {
+    Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default()
 }

@@ -1,63 +1,74 @@
 //! The debugger's panels, on a canvas of their own.
 
-use std::time::Duration;
-
 use pacboard_debugger::Line;
-use pacboard_panels::{Button, Cursor, Event, Key, Modifiers, Workbench};
+use pacboard_panels::{CursorIcon, Event, Modifiers, PointerButton, Workbench, key_named};
 use wasm_bindgen::prelude::*;
 
-use crate::emulator::Emulator;
-use crate::for_page;
+use crate::emulator::{Emulator, time};
 use crate::page::Canvas;
 
-pub(crate) struct Panels {
+/// The panels, while they are open.
+#[wasm_bindgen]
+pub struct Panels {
     workbench: Workbench,
     canvas: Canvas,
-    cursor: Cursor,
-    copied: Option<String>,
+    cursor: CursorIcon,
 }
 
 #[wasm_bindgen]
-impl Emulator {
+impl Panels {
     /// Stops the game and shows the panels, with `scale` pixels to a point.
-    #[wasm_bindgen(js_name = openPanels)]
-    pub fn open_panels(&mut self, scale: f32) {
-        self.player.open_debugger();
-        self.panels = Some(Panels {
-            workbench: Workbench::new(self.player.debugger_layout(), scale),
-            canvas: Canvas::new("panels"),
-            cursor: Cursor::default(),
-            copied: None,
-        });
+    #[wasm_bindgen(constructor)]
+    pub fn new(emulator: &mut Emulator, scale: f32) -> Self {
+        emulator.has_panels = true;
+        emulator.player.open_debugger();
+        let workbench = Workbench::new(emulator.player.debugger_layout(), scale);
+        Self { workbench, canvas: Canvas::new("panels"), cursor: CursorIcon::Default }
     }
 
-    /// Puts the panels away, and plays on.
-    #[wasm_bindgen(js_name = closePanels)]
-    pub fn close_panels(&mut self) {
-        self.keep_layout();
-        if self.panels.take().is_some() {
-            self.player.close_debugger();
+    /// Puts them away, and plays on.
+    pub fn close(self, emulator: &mut Emulator) {
+        self.keep_layout(emulator);
+        emulator.has_panels = false;
+        emulator.player.close_debugger();
+    }
+
+    /// Keeps their arrangement for the next time.
+    #[wasm_bindgen(js_name = keepLayout)]
+    pub fn keep_layout(&self, emulator: &mut Emulator) {
+        emulator.player.keep_debugger_layout(self.workbench.layout());
+        emulator.player.keep_records();
+    }
+
+    /// Carries out what the user has asked of them, and draws them. Returns what was copied.
+    pub fn tick(&mut self, emulator: &mut Emulator, milliseconds: f64) -> Option<String> {
+        for line in emulator.player.take_console_text().lines() {
+            self.workbench.print(line);
         }
+        let (debugger, host) = emulator.player.debugger_and_host();
+        let update = self.workbench.update(debugger, host, time(milliseconds));
+        self.cursor = update.cursor;
+        if update.redrawn {
+            let [width, _] = self.workbench.size();
+            self.canvas.show(&emulator.page, self.workbench.pixels(), width);
+        }
+        update.copied
     }
 
     /// The canvas has this many pixels.
-    #[wasm_bindgen(js_name = resizePanels)]
-    pub fn resize_panels(&mut self, width: usize, height: usize) {
-        if let Some(panels) = &mut self.panels {
-            panels.workbench.resize([width, height]);
-        }
+    pub fn resize(&mut self, width: usize, height: usize) {
+        self.workbench.resize([width, height]);
     }
 
     /// Carries out a command as the console would, and returns what it printed.
-    pub fn command(&mut self, line: &str) -> Result<String, JsError> {
-        let Some(Panels { workbench, .. }) = &mut self.panels else { return Ok(String::new()) };
-        let (debugger, host) = self.player.debugger_and_host();
-        workbench.print(&format!("> {line}"));
-        debugger.execute(line, host).map_err(for_page)?;
+    pub fn command(&mut self, emulator: &mut Emulator, line: &str) -> Result<String, JsError> {
+        let (debugger, host) = emulator.player.debugger_and_host();
+        self.workbench.print(&format!("> {line}"));
+        debugger.execute(line, host)?;
         let output = debugger.take_output().into_iter();
         let lines = Vec::from_iter(output.map(|(Line::Result(text) | Line::Note(text))| text));
         for line in &lines {
-            workbench.print(line);
+            self.workbench.print(line);
         }
         Ok(lines.join("\n"))
     }
@@ -65,122 +76,68 @@ impl Emulator {
     /// The pointer is at this pixel.
     #[wasm_bindgen(js_name = pointerMoved)]
     pub fn pointer_moved(&mut self, x: f32, y: f32) {
-        self.send(Event::PointerMoved { x, y });
+        self.workbench.send(Event::PointerMoved { x, y });
     }
 
     /// The pointer has left the panels.
     #[wasm_bindgen(js_name = pointerGone)]
     pub fn pointer_gone(&mut self) {
-        self.send(Event::PointerGone);
+        self.workbench.send(Event::PointerGone);
     }
 
     /// A button of the mouse has gone down or up.
     #[wasm_bindgen(js_name = pointerButton)]
     pub fn pointer_button(&mut self, is_right: bool, pressed: bool) {
-        let button = if is_right { Button::Right } else { Button::Left };
-        self.send(Event::Button { button, pressed });
+        let button = if is_right { PointerButton::Secondary } else { PointerButton::Primary };
+        self.workbench.send(Event::Button { button, pressed });
     }
 
     /// The wheel has turned by this many notches. A positive `y` is towards the top.
     pub fn wheel(&mut self, x: f32, y: f32) {
-        self.send(Event::Wheel { x, y });
+        self.workbench.send(Event::Wheel { x, y });
     }
 
     /// These modifiers are held from now on.
     pub fn modifiers(&mut self, shift: bool, alt: bool, ctrl: bool, command: bool) {
-        self.send(Event::Modifiers(Modifiers { shift, alt, ctrl, command }));
+        self.workbench.send(Event::Modifiers(Modifiers { shift, alt, ctrl, command }));
     }
 
     /// A key, named as by `KeyboardEvent.key`, has gone down or up. Returns whether it is known.
-    #[wasm_bindgen(js_name = panelKey)]
-    pub fn panel_key(&mut self, name: &str, pressed: bool) -> bool {
-        key_named(name).map(|key| self.send(Event::Key { key, pressed })).is_some()
+    pub fn key(&mut self, name: &str, pressed: bool) -> bool {
+        // The browser keeps its own shortcuts, but for "select all" and "undo".
+        let is_browsers = name == "F12" || name.len() == 1 && !matches!(name, "a" | "z");
+        let Some(key) = key_named(name).filter(|_| !is_browsers) else { return false };
+        self.workbench.send(Event::Key { key, pressed });
+        true
     }
 
     /// This has been typed.
     #[wasm_bindgen(js_name = typeText)]
     pub fn type_text(&mut self, text: &str) {
         for character in text.chars() {
-            self.send(Event::Text(character));
+            self.workbench.send(Event::Text(character));
         }
     }
 
     /// This has been pasted.
     pub fn paste(&mut self, text: String) {
-        self.send(Event::Paste(text));
+        self.workbench.send(Event::Paste(text));
     }
 
     /// The selection is to be copied, and perhaps cut.
     pub fn copy(&mut self, cuts: bool) {
-        self.send(if cuts { Event::Cut } else { Event::Copy });
-    }
-
-    /// What has been copied since the last call.
-    #[wasm_bindgen(js_name = takeCopied)]
-    pub fn take_copied(&mut self) -> Option<String> {
-        self.panels.as_mut()?.copied.take()
+        self.workbench.send(if cuts { Event::Cut } else { Event::Copy });
     }
 
     /// The pointer's shape, as CSS names it.
     pub fn cursor(&self) -> String {
-        match self.panels.as_ref().map(|panels| panels.cursor) {
-            Some(Cursor::Text) => "text",
-            Some(Cursor::ResizeAcross) => "ew-resize",
-            Some(Cursor::ResizeUpAndDown) => "ns-resize",
-            Some(Cursor::Grabbing) => "grabbing",
+        match self.cursor {
+            CursorIcon::Text => "text",
+            CursorIcon::ResizeHorizontal => "ew-resize",
+            CursorIcon::ResizeVertical => "ns-resize",
+            CursorIcon::Grabbing => "grabbing",
             _ => "default",
         }
         .into()
     }
-}
-
-impl Emulator {
-    fn send(&mut self, event: Event) {
-        if let Some(panels) = &mut self.panels {
-            panels.workbench.send(event);
-        }
-    }
-
-    pub(crate) fn serve_panels(&mut self, now: Duration) {
-        let Some(panels) = &mut self.panels else { return self.leave_hidden_debugger() };
-        for line in self.player.take_console_text().lines() {
-            panels.workbench.print(line);
-        }
-        let (debugger, host) = self.player.debugger_and_host();
-        let update = panels.workbench.update(debugger, host, now);
-        panels.cursor = update.cursor;
-        panels.copied = update.copied.or(panels.copied.take());
-        if update.redrawn {
-            let [width, _] = panels.workbench.size();
-            panels.canvas.show(&self.page, panels.workbench.pixels(), width);
-        }
-    }
-
-    pub(crate) fn keep_layout(&mut self) {
-        if let Some(panels) = &self.panels {
-            self.player.keep_debugger_layout(panels.workbench.layout());
-        }
-    }
-}
-
-fn key_named(name: &str) -> Option<Key> {
-    Some(match name {
-        "Enter" => Key::Enter,
-        "Tab" => Key::Tab,
-        "Escape" => Key::Escape,
-        "Backspace" => Key::Backspace,
-        "Delete" => Key::Delete,
-        "Home" => Key::Home,
-        "End" => Key::End,
-        "PageUp" => Key::PageUp,
-        "PageDown" => Key::PageDown,
-        "ArrowLeft" => Key::Left,
-        "ArrowRight" => Key::Right,
-        "ArrowUp" => Key::Up,
-        "ArrowDown" => Key::Down,
-        // Select all and undo. The browser keeps its other shortcuts.
-        "a" => Key::Letter('A'),
-        "z" => Key::Letter('Z'),
-        _ => Key::Function(name.strip_prefix('F')?.parse().ok().filter(|n| (1..=11).contains(n))?),
-    })
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use egui::{Color32, Id, Key, Label, RichText, ScrollArea, TextEdit, Ui, vec2};
 use pacboard_debugger::complete;
+use pacboard_view::wrap;
 
 use crate::theme::{self, MONO, ROW};
 use crate::view::View;
@@ -140,16 +141,4 @@ impl Console {
             self.typed.replace_range(start.., &shared);
         }
     }
-}
-
-/// Breaks a line into rows of at most `columns` characters, after a space if there is one.
-fn wrap(line: &str, columns: usize) -> impl Iterator<Item = &str> {
-    let mut rest = Some(line);
-    std::iter::from_fn(move || {
-        let text = rest.take()?;
-        let Some((limit, _)) = text.char_indices().nth(columns) else { return Some(text) };
-        let (row, more) = text.split_at(text[..limit].rfind(' ').map_or(limit, |space| space + 1));
-        rest = Some(more);
-        Some(row)
-    })
 }

@@ -5,10 +5,11 @@ use pacboard_debugger::{Listing, Patch, Row};
 use pacboard_symbols::Content;
 
 use super::code;
+use super::go_to::GoTo;
 use crate::scroll_bar::{self, ScrollBar};
 use crate::theme::{self, ROW};
 use crate::view::{Request, View};
-use crate::widgets::{GoTo, Text, aside};
+use crate::widgets::{Text, aside};
 
 // The columns at which the parts of a line start.
 const TEXT_COLUMN: usize = 19;

@@ -2,7 +2,7 @@
 
 use egui::{DragValue, ScrollArea, Ui, vec2};
 
-use crate::canvas::Bitmap;
+use crate::renderer::Bitmap;
 use crate::theme;
 use crate::view::View;
 use crate::widgets::{Shown, hint, tell};

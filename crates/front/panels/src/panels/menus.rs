@@ -1,12 +1,13 @@
-//! The items that the right-click menus of code and of memory share.
+//! The right-click menu of memory, and the items that the code's menu shares with it.
 
 use std::ops::RangeInclusive;
 
 use egui::{Button, RichText, ScrollArea, Ui};
 
+use crate::panel::Panel;
 use crate::question::Question;
 use crate::view::{Request, View};
-use crate::widgets::hint;
+use crate::widgets::{hex, hint};
 
 /// A longer list of references ends with a count. `xref` gives them all.
 const REFERENCES_SHOWN: usize = 100;
@@ -58,4 +59,42 @@ pub(super) fn references(ui: &mut Ui, view: &mut View, address: u16) {
             }
         });
     });
+}
+
+/// The right-click menu of some bytes.
+pub(super) fn bytes(ui: &mut Ui, view: &mut View, addresses: RangeInclusive<u16>) {
+    let first = *addresses.start();
+    let place = match addresses.end() {
+        &last if last == first => view.spell(first),
+        last => format!("${first:04X}..${last:04X}"),
+    };
+    if ui.button(format!("Who wrote ${first:04X} last?")).clicked() {
+        view.query(format!("who {}", view.spell(first)));
+    }
+    if ui.button("Stop when written").clicked() {
+        view.command(format!("watch {place}"));
+    }
+    if ui.button("Stop when read").clicked() {
+        view.command(format!("watch r {place}"));
+    }
+    if ui.button("Add to Watches").clicked() {
+        let size = if addresses.len() == 2 { "word" } else { "" };
+        view.command(format!("display {size}[${first:04X}]"));
+        view.ask(Request::Show(Panel::Watches));
+    }
+    ui.separator();
+    references(ui, view, first);
+    if ui.button("Show in Disassembly").clicked() {
+        view.ask(Request::ShowCode(first));
+        view.ask(Request::Show(Panel::Disassembly));
+    }
+    if ui.button("Copy (Ctrl+C)").clicked() {
+        copy(ui, view, addresses.clone());
+    }
+    ui.separator();
+    notes(ui, view, addresses);
+}
+
+pub(super) fn copy(ui: &Ui, view: &View, addresses: RangeInclusive<u16>) {
+    ui.copy_text(hex(&Vec::from_iter(addresses.map(|address| view.machine().peek(address)))));
 }

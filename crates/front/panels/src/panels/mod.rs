@@ -1,4 +1,4 @@
-//! The panels. To add one, give it a [`Panel`], and a place in `standard_layout.json`.
+//! What each [`Panel`] shows.
 
 mod c_hover;
 mod code;
@@ -6,6 +6,7 @@ mod console;
 mod disassembly;
 mod ghost_stops;
 mod ghosts;
+mod go_to;
 mod graphics;
 mod memory;
 mod menus;
@@ -21,74 +22,9 @@ mod voices;
 
 use egui::Ui;
 
+use crate::panel::Panel;
 use crate::view::View;
 use crate::widgets::hint;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Panel {
-    Disassembly,
-    Source,
-    Console,
-    Registers,
-    Screen,
-    TileMap,
-    Tiles,
-    Sprites,
-    Palette,
-    Memory,
-    Ghosts,
-    Profiler,
-    Voices,
-    CallStack,
-    Recent,
-    Breakpoints,
-    Watches,
-    Patches,
-}
-
-impl Panel {
-    #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 18] = [
-        Self::Disassembly, Self::Source, Self::Console, Self::Registers, Self::Screen,
-        Self::TileMap, Self::Tiles, Self::Sprites, Self::Palette, Self::Memory, Self::Ghosts,
-        Self::Profiler, Self::Voices, Self::CallStack, Self::Recent, Self::Breakpoints,
-        Self::Watches, Self::Patches,
-    ];
-
-    /// What stored layouts call it. This may never change.
-    pub(crate) fn name(self) -> &'static str {
-        let (name, _) = self.name_and_title();
-        name
-    }
-
-    pub(crate) fn title(self) -> &'static str {
-        let (_, title) = self.name_and_title();
-        title
-    }
-
-    fn name_and_title(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Disassembly => ("disassembly", "Disassembly"),
-            Self::Source => ("source", "Source"),
-            Self::Console => ("console", "Console"),
-            Self::Registers => ("registers", "Registers"),
-            Self::Screen => ("screen", "Screen"),
-            Self::TileMap => ("tile-map", "Tile map"),
-            Self::Tiles => ("tiles", "Tiles"),
-            Self::Sprites => ("sprites", "Sprites"),
-            Self::Palette => ("palette", "Palette"),
-            Self::Memory => ("memory", "Memory"),
-            Self::Ghosts => ("ghosts", "Ghosts"),
-            Self::Profiler => ("profiler", "Profiler"),
-            Self::Voices => ("voices", "Voices"),
-            Self::CallStack => ("call-stack", "Call stack"),
-            Self::Recent => ("recent", "Recent"),
-            Self::Breakpoints => ("breakpoints", "Breakpoints"),
-            Self::Watches => ("watches", "Watches"),
-            Self::Patches => ("patches", "Patches"),
-        }
-    }
-}
 
 /// What the panels remember between redraws.
 #[derive(Default)]

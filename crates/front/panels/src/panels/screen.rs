@@ -5,7 +5,7 @@ use pacboard_machine::{BeamLine, LINE_TSTATES, Machine, Output, TileAddresses, T
 use pacboard_view::Overlays;
 
 use super::ghosts::choose_who_is_on_the_maze;
-use crate::canvas::Bitmap;
+use crate::renderer::Bitmap;
 use crate::theme;
 use crate::view::{OnMaze, Request, View};
 use crate::widgets::{Shown, tell};
@@ -53,12 +53,12 @@ pub(super) fn screen(ui: &mut Ui, view: &mut View) {
 }
 
 fn overlays(on_maze: OnMaze) -> Overlays {
-    let mut overlays = Overlays::default();
-    overlays.targets = matches!(on_maze, OnMaze::AllGhosts | OnMaze::Only(_));
-    if let OnMaze::Only(ghost) = on_maze {
-        overlays.only = Some(ghost);
+    let only = if let OnMaze::Only(ghost) = on_maze { Some(ghost) } else { None };
+    Overlays {
+        targets: on_maze == OnMaze::AllGhosts || only.is_some(),
+        only,
+        ..Overlays::default()
     }
-    overlays
 }
 
 pub(super) fn tile_map(ui: &mut Ui, view: &mut View) {

@@ -4,7 +4,7 @@ use egui::{ScrollArea, Sense, Ui, vec2};
 use pacboard_machine::{Turn, map};
 
 use super::graphics::chequer;
-use crate::canvas::Bitmap;
+use crate::renderer::Bitmap;
 use crate::theme::{self, ROW};
 use crate::view::{Request, View};
 use crate::widgets::{Shown, Text, tell};

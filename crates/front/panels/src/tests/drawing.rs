@@ -8,9 +8,9 @@ use pacboard_symbols::Symbols;
 
 use super::DEMO_FRAME;
 use super::layouts::assert_has_each_panel_once;
-use crate::panels::Panel;
+use crate::panel::Panel;
 use crate::workbench::rig::{User, maze, session};
-use crate::{Button, Key};
+use crate::{Key, PointerButton};
 
 /// Whether the window shows the machine's picture, pixel for pixel, at this magnification.
 pub(super) fn shows_picture(user: &User, zoom: usize) -> bool {
@@ -121,11 +121,12 @@ fn random_use_keeps_every_panel() {
     let mut user = User::new(maze(), 0.5);
     let mut random = fastrand::Rng::with_seed(2966);
     user.run(&format!("frame {DEMO_FRAME}"));
-    let keys = [Key::Enter, Key::Tab, Key::Up, Key::PageDown, Key::Escape];
-    let keys = [&keys[..], &[8, 9, 10, 11].map(Key::Function)].concat();
+    let keys = [Key::Enter, Key::Tab, Key::ArrowUp, Key::PageDown, Key::Escape];
+    let keys = [&keys[..], &[Key::F8, Key::F9, Key::F10, Key::F11]].concat();
     for _ in 0..100 {
         let [from, far] = [(); 2].map(|()| pos2(1240.0 * random.f32(), 800.0 * random.f32()));
-        let button = if random.u8(..5) == 0 { Button::Right } else { Button::Left };
+        let button =
+            if random.u8(..5) == 0 { PointerButton::Secondary } else { PointerButton::Primary };
         user.drag(button, from, if random.u8(..4) == 0 { far } else { from });
         user.type_text(random.choice(["f", "0", "é", "[", "ffff"]).unwrap());
         user.press(*random.choice(&keys).unwrap());

@@ -1,7 +1,7 @@
 //! Stored layouts.
 
 use crate::layout::{self, Layout};
-use crate::panels::Panel;
+use crate::panel::Panel;
 use crate::{Workbench, accepts_layout};
 
 /// Stored by the first release. It must open for ever, so it is never to be edited.

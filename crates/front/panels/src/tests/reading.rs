@@ -6,9 +6,9 @@ use pacboard_machine::Roms;
 use pacboard_session::Program;
 use pacboard_symbols::Symbols;
 
-use crate::panels::Panel;
+use crate::panel::Panel;
 use crate::workbench::rig::{User, session};
-use crate::{Button, Event, Key, Modifiers};
+use crate::{Event, Key, Modifiers, PointerButton};
 
 /// A program with no symbols, shown in the disassembly.
 fn unknown_program() -> User {
@@ -39,12 +39,12 @@ fn a_double_click_follows_a_call_and_there_is_a_way_back() {
     let mut user = unknown_program();
     assert!(!user.sees("2000  3E 07"));
     let call = user.find("call sub_2000").center();
-    user.click_at(Button::Left, call);
-    user.drag(Button::Left, call, call);
+    user.click_at(PointerButton::Primary, call);
+    user.drag(PointerButton::Primary, call, call);
     assert!(user.sees("2000  3E 07") && !user.sees("0003  CD"));
 
     user.send([Event::Modifiers(Modifiers { alt: true, ..Modifiers::default() })]);
-    user.press(Key::Left);
+    user.press(Key::ArrowLeft);
     assert!(user.sees("0003  CD") && !user.sees("2000  3E 07"));
 }
 
@@ -73,11 +73,11 @@ fn the_scroll_bar_reaches_both_ends() {
     user.open(Panel::Disassembly);
     let top = pos2(671.0, user.find("0000  F3").center().y);
     let bottom = top + vec2(0.0, 600.0);
-    user.drag(Button::Left, top, bottom);
+    user.drag(PointerButton::Primary, top, bottom);
     let listing = user.debugger.listing();
     let last = listing.row(listing.row_count() - 1).address;
     assert!(user.sees(&format!("{last:04X}  ")) && !user.sees("0000  F3"));
-    user.drag(Button::Left, top + vec2(0.0, 200.0), pos2(top.x, 0.0));
+    user.drag(PointerButton::Primary, top + vec2(0.0, 200.0), pos2(top.x, 0.0));
     assert!(user.sees("0000  F3"));
 }
 
@@ -129,7 +129,7 @@ fn a_patch_is_assembled_listed_and_undone() {
     assert_eq!(user.machine().peek_word(7), 0x4D05);
     user.open(Panel::Patches);
     let row = user.find(" was ");
-    user.click_at(Button::Left, pos2(1227.0, row.center().y));
+    user.click_at(PointerButton::Primary, pos2(1227.0, row.center().y));
     assert_eq!(user.machine().peek_word(7), 0x4D00);
     assert!(user.sees("There are no patches"));
 }
@@ -157,9 +157,9 @@ fn memory_is_searched_and_a_byte_is_watched_and_traced() {
     assert!(user.sees("was last written by $0006"));
     user.click("4D00 07");
     let byte = user.find("4D00  07").left_center() + vec2(50.0, 0.0);
-    user.click_at(Button::Right, byte);
+    user.click_at(PointerButton::Secondary, byte);
     user.click("Stop when written");
-    user.press(Key::Function(5));
+    user.press(Key::F5);
     user.wait_for_stop();
     assert!(user.sees("Watchpoint 1, stopped at $0009"));
 }

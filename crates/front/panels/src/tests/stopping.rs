@@ -7,7 +7,7 @@ use pacboard_symbols::Symbols;
 
 use super::DEMO_FRAME;
 use crate::Key;
-use crate::panels::Panel;
+use crate::panel::Panel;
 use crate::workbench::rig::{User, maze, session};
 
 fn points(user: &User) -> Vec<String> {
@@ -124,7 +124,7 @@ fn f10_goes_by_source_lines_in_the_source_and_by_instructions_elsewhere() {
         let mut user = c_program();
         user.open(panel);
         for stop in stops {
-            user.press(Key::Function(10));
+            user.press(Key::F10);
             user.wait_for_stop();
             assert_eq!(user.machine().pc(), stop, "in {panel:?}");
         }

@@ -2,9 +2,9 @@
 
 use egui::vec2;
 
-use crate::panels::Panel;
+use crate::panel::Panel;
 use crate::workbench::rig::{User, maze};
-use crate::{Button, Event, Key};
+use crate::{Event, Key, PointerButton};
 
 const GO_TO: &str = "Go to address";
 
@@ -15,7 +15,7 @@ fn the_console_completes_and_recalls_commands() {
         user.type_text(text);
         user.press(key);
     }
-    user.press(Key::Up);
+    user.press(Key::ArrowUp);
     user.enter(" if a");
     let texts: Vec<_> = user.debugger.points().iter().map(|point| point.text.as_str()).collect();
     assert_eq!(texts, ["break pick_exit_scored", "break pick_exit_scored if a"]);
@@ -32,9 +32,9 @@ fn enter_gives_the_keyboard_back_however_late_the_click_ends() {
         user.open(Panel::Disassembly);
         let go_to = user.find(GO_TO).center();
         user.point_at(go_to);
-        user.send([Event::Button { button: Button::Left, pressed: true }]);
+        user.send([Event::Button { button: PointerButton::Primary, pressed: true }]);
         let mut events = keys.clone();
-        events.insert(late, Event::Button { button: Button::Left, pressed: false });
+        events.insert(late, Event::Button { button: PointerButton::Primary, pressed: false });
         user.send(events);
         assert!(user.debugger.is_finished(), "with the release after {late} events");
     }
@@ -45,13 +45,13 @@ fn typing_goes_to_one_place_only() {
     let mut user = User::new(maze(), 1.0);
     user.open(Panel::Memory);
     let go_to = user.find(GO_TO).center();
-    user.click_at(Button::Left, go_to);
+    user.click_at(PointerButton::Primary, go_to);
     user.enter("4da0");
     user.enter("break 38");
     assert_eq!(user.debugger.setup_commands(), ["break 38"]);
 
     let first_byte = user.find("4DA0  ").left_center() + vec2(50.0, 0.0);
-    user.click_at(Button::Left, first_byte);
+    user.click_at(PointerButton::Primary, first_byte);
     user.type_text("12az3f");
     assert_eq!([0x4DA0, 0x4DA1, 0x4DA2].map(|at| user.machine().peek(at)), [0x12, 0x3F, 0x00]);
     assert_eq!(user.send([Event::Copy]).copied.as_deref(), Some("00"));
@@ -60,7 +60,7 @@ fn typing_goes_to_one_place_only() {
 #[test]
 fn f12_closes_when_it_is_let_go() {
     let mut user = User::new(maze(), 0.5);
-    let mut f12 = |pressed| user.send([Event::Key { key: Key::Function(12), pressed }]);
+    let mut f12 = |pressed| user.send([Event::Key { key: Key::F12, pressed }]);
     // This is the end of the press that opened the window.
     assert!(!f12(false).wants_to_close);
     assert!(!f12(true).wants_to_close);

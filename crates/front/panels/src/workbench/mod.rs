@@ -8,18 +8,22 @@ mod stops;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use egui::{CentralPanel, Color32, Context, Frame, FullOutput, OutputCommand, Pos2, Rect, Vec2};
+use egui::{
+    CentralPanel, Color32, Context, CursorIcon, Frame, FullOutput, Key, OutputCommand, Pos2, Rect,
+    Vec2,
+};
 use egui_tiles::{Tile, Tree};
 use pacboard_debugger::{Debugger, Line};
 use pacboard_session::Host;
 
-use crate::canvas::Canvas;
 use crate::dock::Dock;
-use crate::event::{Cursor, Event, Key, Update};
-use crate::input::{Input, cursor_for};
-use crate::panels::{Panel, Panels};
+use crate::event::{Event, Update};
+use crate::input::Input;
+use crate::panel::Panel;
+use crate::panels::Panels;
 use crate::place::Place;
 use crate::question::Question;
+use crate::renderer::Renderer;
 use crate::view::{Findings, OnMaze, Request, Snapshot, View, is_program_running};
 use crate::{layout, theme, toolbar};
 
@@ -29,15 +33,15 @@ const USUAL_SIZE: [u16; 2] = [1240, 800];
 const SMALLEST: Vec2 = Vec2::new(320.0, 240.0);
 /// While the debugger has work to do, the panels are drawn no more often than this.
 const BUSY_REDRAW: Duration = Duration::from_millis(66);
-const CLOSING_KEY: Key = Key::Function(12);
+const CLOSING_KEY: Key = Key::F12;
 
 /// All of the debugger's window but the window itself.
 pub struct Workbench {
     context: Context,
     scale: f32,
     input: Input,
-    canvas: Canvas,
-    cursor: Cursor,
+    renderer: Renderer,
+    cursor: CursorIcon,
     is_closing_key_down: bool,
     wants_to_close: bool,
 
@@ -92,8 +96,8 @@ impl Workbench {
             context,
             scale,
             input: Input::default(),
-            canvas: Canvas::new([size.x as usize, size.y as usize]),
-            cursor: Cursor::default(),
+            renderer: Renderer::new([size.x as usize, size.y as usize]),
+            cursor: CursorIcon::default(),
             is_closing_key_down: false,
             wants_to_close: false,
             is_fresh: stored.is_none(),
@@ -116,19 +120,19 @@ impl Workbench {
 
     /// The width and height in pixels. At first they are those of the stored layout.
     pub fn size(&self) -> [usize; 2] {
-        self.canvas.size()
+        self.renderer.size()
     }
 
     /// Takes this width and height, or the nearest that can be drawn.
     pub fn resize(&mut self, size: [usize; 2]) {
-        if self.canvas.resize(size) {
+        if self.renderer.resize(size) {
             self.drawn = None;
         }
     }
 
     /// `0xAARRGGBB`, row by row. The alpha is to be ignored.
     pub fn pixels(&self) -> &[u32] {
-        self.canvas.pixels()
+        self.renderer.pixels()
     }
 
     /// The arrangement of the panels and the size, to be stored for another run.
@@ -221,12 +225,12 @@ impl Workbench {
             time: now,
             lasts: delays.min().unwrap_or(Duration::MAX),
         });
-        self.cursor = cursor_for(output.platform_output.cursor_icon);
+        self.cursor = output.platform_output.cursor_icon;
         let copied = output.platform_output.commands.drain(..).find_map(|command| match command {
             OutputCommand::CopyText(text) => Some(text),
             _ => None,
         });
-        self.canvas.paint(&self.context, output);
+        self.renderer.paint(&self.context, output);
         copied
     }
 
@@ -260,7 +264,7 @@ impl Workbench {
                 .frame(Frame::new().fill(theme::PANEL))
                 .show_inside(ui, |ui| self.tree.ui(&mut dock, ui));
             if let Some(question) = &mut self.question
-                && !question.show(ui, &mut dock.view)
+                && !question.show(ui, |command| dock.view.command(command))
             {
                 self.question = None;
             }

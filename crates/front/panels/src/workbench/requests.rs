@@ -5,7 +5,7 @@ use pacboard_machine::Use;
 use pacboard_session::Host;
 
 use super::Workbench;
-use crate::panels::Panel;
+use crate::panel::Panel;
 use crate::view::Request;
 use crate::{layout, theme};
 

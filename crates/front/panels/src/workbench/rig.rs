@@ -9,7 +9,7 @@ use pacboard_session::{Program, Session, Settings, Setup};
 use pacboard_symbols::Symbols;
 
 use super::*;
-use crate::Button;
+use crate::PointerButton;
 
 /// Longer than a double click.
 const PAUSE: Duration = Duration::from_secs(1);
@@ -111,14 +111,14 @@ impl User {
         self.send([Event::PointerMoved { x: x * scale, y: y * scale }]);
     }
 
-    pub(crate) fn drag(&mut self, button: Button, from: Pos2, to: Pos2) {
+    pub(crate) fn drag(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
         for (place, pressed) in [(from, true), (to, false)] {
             self.point_at(place);
             self.send([Event::Button { button, pressed }]);
         }
     }
 
-    pub(crate) fn click_at(&mut self, button: Button, place: Pos2) {
+    pub(crate) fn click_at(&mut self, button: PointerButton, place: Pos2) {
         self.wait();
         self.drag(button, place, place);
     }
@@ -126,14 +126,14 @@ impl User {
     #[track_caller]
     pub(crate) fn click(&mut self, text: &str) {
         let place = self.find(text).center();
-        self.click_at(Button::Left, place);
+        self.click_at(PointerButton::Primary, place);
     }
 
     /// Right-clicks `text`, and then clicks an item of its menu.
     #[track_caller]
     pub(crate) fn choose(&mut self, text: &str, item: &str) {
         let place = self.find(text).center();
-        self.click_at(Button::Right, place);
+        self.click_at(PointerButton::Secondary, place);
         self.click(item);
     }
 
@@ -148,7 +148,7 @@ impl User {
             rect.is_positive().then(|| (text.galley.text().to_owned(), rect))
         });
         let texts = texts.collect();
-        self.workbench.canvas.paint(&self.workbench.context, output);
+        self.workbench.renderer.paint(&self.workbench.context, output);
         texts
     }
 

@@ -3,7 +3,7 @@
 use pacboard_debugger::{Debugger, Event, GhostFilter, Hit, StopReason};
 
 use super::Workbench;
-use crate::panels::Panel;
+use crate::panel::Panel;
 use crate::view::{Findings, Snapshot, is_program_running};
 
 impl Workbench {

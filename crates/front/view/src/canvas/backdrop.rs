@@ -52,7 +52,7 @@ impl Span {
 
 impl Canvas {
     /// Takes this size, and is all one colour.
-    pub fn clear(&mut self, (width, height): (usize, usize), colour: u32) {
+    pub(crate) fn clear(&mut self, (width, height): (usize, usize), colour: u32) {
         let pixels = vec![colour; width * height];
         let backdrop = Backdrop { pixels: pixels.clone(), ..Backdrop::default() };
         *self = Self { width, height, pixels, backdrop, ..Self::default() };

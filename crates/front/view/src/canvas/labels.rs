@@ -1,7 +1,7 @@
 //! Text on plates, each of which goes to the nearest place where it covers no other.
 
 use super::Canvas;
-use crate::font::{GLYPH_HEIGHT, GLYPH_WIDTH, text_width};
+use crate::font::{GLYPH_HEIGHT, GLYPH_WIDTH, text_width, wrap};
 use crate::geometry::{Place, Rect};
 
 /// The height of a line of a label, in dots of the font.
@@ -66,7 +66,7 @@ impl Canvas {
 
     /// Draws a label, if there is room near its place, and returns its plate.
     pub(crate) fn label(&mut self, label: &Label) -> Option<Rect> {
-        let block = self.wrap(&label.text);
+        let block = self.block(&label.text);
         let wanted = self.plate_near(label.centre, &block);
         let plate = self.free_place(wanted, FURTHEST * self.label_height())?;
         self.draw_plate(plate, &block, label);
@@ -76,7 +76,7 @@ impl Canvas {
     /// News, at the top, where it hides least of the game.
     pub fn show_message(&mut self, text: &str) {
         let label = Label::new(Place::new(self.width as f32 / 2.0, 0.0), text, 0xFFFFFF);
-        let block = self.wrap(text);
+        let block = self.block(text);
         let wanted = self.plate_near(label.centre, &block);
         let plate = self.free_place(wanted, f32::INFINITY).unwrap_or_else(|| {
             // A message matters more than the labels that are in its way.
@@ -110,19 +110,11 @@ impl Canvas {
     }
 
     /// Breaks lines that are too long for the canvas, at a space if there is one.
-    fn wrap(&self, text: &str) -> Block {
+    fn block(&self, text: &str) -> Block {
         let size = self.text_size();
         let columns = ((self.width / size).saturating_sub(3) / GLYPH_WIDTH).max(1);
-        let mut lines = Vec::new();
-        for mut rest in text.lines() {
-            while let Some((limit, _)) = rest.char_indices().nth(columns) {
-                let end = rest[..limit].rfind(' ').map_or(limit, |space| space + 1);
-                lines.push(rest[..end].trim_end().into());
-                rest = &rest[end..];
-            }
-            lines.push(rest.into());
-        }
-        Block { lines, size }
+        let rows = text.lines().flat_map(|line| wrap(line, columns));
+        Block { lines: rows.map(|row| row.trim_end().into()).collect(), size }
     }
 
     /// The plate for `block` that is on the canvas and nearest to `centre`.

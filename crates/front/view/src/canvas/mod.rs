@@ -70,11 +70,6 @@ impl Canvas {
         self.rectangle(area.into(), colour, opacity);
     }
 
-    /// Draws a border just inside an area.
-    pub fn frame(&mut self, area: Area, thickness: usize, colour: u32) {
-        self.outline(area.into(), thickness as f32, colour);
-    }
-
     /// Writes a line of text from its top left corner. Each dot of the font is `size` pixels wide.
     pub fn write(&mut self, (left, top): (usize, usize), text: &str, size: usize, colour: u32) {
         self.text(Place::new(left as f32, top as f32), text, size, colour);

@@ -1,9 +1,13 @@
 // The debugger: the panels' canvas, and a command box for those who cannot use that.
 
 import { all, byId, one, onResize } from './dom.js';
+import { loadTools } from './modules.js';
 import { describe } from './notices.js';
 
-/** @typedef {import('./game.js').Tools} Tools */
+/**
+ * @typedef {import('./game.js').Tools} Tools
+ * @typedef {import('../wasm/tools.js').Panels} Panels
+ */
 
 /** The panels are drawn in software, so their pixels are limited. */
 const GREATEST_DENSITY = 1.5;
@@ -19,41 +23,45 @@ export function connectDebugger(game) {
   const canvas = one('#panels', HTMLCanvasElement);
   const density = Math.min(devicePixelRatio, GREATEST_DENSITY);
   let isWanted = false;
-  /** Set while the panels are open. @type {Tools | undefined} */
+  /** Set while they are open. @type {Panels | undefined} */
+  let panels;
+  /** @type {Tools} */
   let tools;
 
-  const resize = () => tools?.resizePanels(canvas.clientWidth * density, canvas.clientHeight * density);
+  const resize = () => panels?.resize(canvas.clientWidth * density, canvas.clientHeight * density);
   onResize(canvas, resize);
-  connectPointer(canvas, density, () => tools);
-  connectKeys(canvas, () => tools);
-  connectCommands(() => tools);
-  game.onTick.add(() => {
-    if (!tools) return;
-    canvas.style.cursor = tools.cursor();
-    const copied = tools.takeCopied();
+  connectPointer(canvas, density, () => panels);
+  connectKeys(canvas, () => panels);
+  connectCommands((line) => panels?.command(tools, line) ?? '');
+  game.onTick.add((now) => {
+    if (!panels) return;
+    const copied = panels.tick(tools, now);
     if (copied) void navigator.clipboard?.writeText(copied).catch(() => {});
+    canvas.style.cursor = panels.cursor();
   });
+  // A hidden page may never tick again.
+  document.addEventListener('visibilitychange', () => panels?.keepLayout(tools));
   // The command `quit` ends it too.
   game.watch((status) => status.isDebugging, (isDebugging) => {
-    if (tools && !isDebugging) location.hash = 'play';
+    if (panels && !isDebugging) location.hash = 'play';
   });
 
   return {
     async enter() {
       isWanted = true;
-      const loaded = await game.tools();
-      if (!isWanted || tools) return;
-      tools = loaded;
+      const { Panels } = await loadTools();
+      tools = await game.tools();
+      if (!isWanted || panels) return;
       // The panels' text grows with the page's, but less: they have more to show.
       const fontSize = parseFloat(getComputedStyle(document.documentElement).fontSize);
-      tools.openPanels(density * Math.max(1, (0.85 * fontSize) / USUAL_FONT_SIZE));
+      panels = new Panels(tools, density * Math.max(1, (0.85 * fontSize) / USUAL_FONT_SIZE));
       resize();
       byId('bench-loading').hidden = true;
     },
     leave() {
       isWanted = false;
-      tools?.closePanels();
-      tools = undefined;
+      panels?.close(tools);
+      panels = undefined;
       byId('answer').textContent = '';
     },
   };
@@ -62,50 +70,50 @@ export function connectDebugger(game) {
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {number} density
- * @param {() => Tools | undefined} tools
+ * @param {() => Panels | undefined} panels
  */
-function connectPointer(canvas, density, tools) {
+function connectPointer(canvas, density, panels) {
   /** @param {PointerEvent} event */
   const move = (event) => {
-    tools()?.modifiers(event.shiftKey, event.altKey, event.ctrlKey, event.metaKey);
-    tools()?.pointerMoved(event.offsetX * density, event.offsetY * density);
+    panels()?.modifiers(event.shiftKey, event.altKey, event.ctrlKey, event.metaKey);
+    panels()?.pointerMoved(event.offsetX * density, event.offsetY * density);
   };
   canvas.addEventListener('pointermove', move);
   canvas.addEventListener('pointerdown', (event) => {
     canvas.setPointerCapture(event.pointerId);
     move(event);
-    tools()?.pointerButton(event.button === 2, true);
+    panels()?.pointerButton(event.button === 2, true);
   });
-  canvas.addEventListener('pointerup', (event) => tools()?.pointerButton(event.button === 2, false));
-  canvas.addEventListener('pointerleave', () => tools()?.pointerGone());
+  canvas.addEventListener('pointerup', (event) => panels()?.pointerButton(event.button === 2, false));
+  canvas.addEventListener('pointerleave', () => panels()?.pointerGone());
   canvas.addEventListener('pointercancel', () => {
-    tools()?.pointerGone();
-    tools()?.pointerButton(false, false);
+    panels()?.pointerGone();
+    panels()?.pointerButton(false, false);
   });
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());
   canvas.addEventListener('wheel', (event) => {
     if (event.ctrlKey) return;
     event.preventDefault();
     const notch = NOTCH[event.deltaMode] ?? 1;
-    tools()?.wheel(-event.deltaX / notch, -event.deltaY / notch);
+    panels()?.wheel(-event.deltaX / notch, -event.deltaY / notch);
   }, { passive: false });
 }
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {() => Tools | undefined} tools
+ * @param {() => Panels | undefined} panels
  */
-function connectKeys(canvas, tools) {
+function connectKeys(canvas, panels) {
   /** @param {KeyboardEvent} event */
   const send = (event) => {
     const isDown = event.type === 'keydown';
     // On Windows, AltGr comes as Ctrl and Alt together.
     const isShortcut = (event.ctrlKey && !event.altKey) || event.metaKey;
-    tools()?.modifiers(event.shiftKey, event.altKey, event.ctrlKey, event.metaKey);
+    panels()?.modifiers(event.shiftKey, event.altKey, event.ctrlKey, event.metaKey);
     if ([...event.key].length === 1 && !isShortcut) {
-      if (isDown) tools()?.typeText(event.key);
+      if (isDown) panels()?.typeText(event.key);
       event.preventDefault();
-    } else if (tools()?.panelKey(event.key, isDown)) {
+    } else if (panels()?.key(event.key, isDown)) {
       event.preventDefault();
     }
     // Tab completes a command in there, so the keyboard needs another way out.
@@ -116,21 +124,21 @@ function connectKeys(canvas, tools) {
   for (const type of /** @type {const} */ (['copy', 'cut', 'paste'])) {
     document.addEventListener(type, ({ clipboardData }) => {
       if (document.activeElement !== canvas) return;
-      if (type === 'paste') tools()?.paste(clipboardData?.getData('text') ?? '');
-      else tools()?.copy(type === 'cut');
+      if (type === 'paste') panels()?.paste(clipboardData?.getData('text') ?? '');
+      else panels()?.copy(type === 'cut');
     });
   }
 }
 
-/** @param {() => Tools | undefined} tools */
-function connectCommands(tools) {
+/** @param {(line: string) => string} run gives what a command printed */
+function connectCommands(run) {
   const answer = byId('answer');
   const input = one('#console input', HTMLInputElement);
   /** @param {string} line */
   const carryOut = (line) => {
     try {
       answer.className = '';
-      return tools()?.command(line) ?? '';
+      return run(line);
     } catch (error) {
       answer.className = 'failed';
       return describe(error);

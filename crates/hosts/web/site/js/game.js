@@ -29,7 +29,7 @@ import { Page } from './page.js';
 
 export class Game {
   page = new Page();
-  /** Each is called before every tick. @type {Set<() => void>} */
+  /** Each is called before every tick. @type {Set<(now: number) => void>} */
   onTick = new Set();
   /** @type {((status: Status) => void)[]} */
   #watchers = [];
@@ -84,7 +84,7 @@ export class Game {
 
   /** @param {number} now */
   #tick(now) {
-    for (const listener of this.onTick) listener();
+    for (const listener of this.onTick) listener(now);
     this.emulator.tick(now, this.page.sound.rate);
     const text = this.emulator.status();
     if (text !== this.#statusText) {

@@ -8,11 +8,12 @@ use egui::{Event, EventFilter, Id, Key, Pos2, Rect, Response, Sense, Ui, UiBuild
 use pacboard_debugger::address_name;
 use pacboard_machine::{Use, map};
 
-use super::{Panel, menus};
+use super::go_to::GoTo;
+use super::menus;
 use crate::scroll_bar::{self, ScrollBar};
 use crate::theme::{self, ROW};
-use crate::view::{Request, View};
-use crate::widgets::{GoTo, Text, aside, character_width, hex, tell};
+use crate::view::View;
+use crate::widgets::{Text, aside, character_width, tell};
 use search::Search;
 
 const ADDRESSES: usize = u16::MAX as usize + 1;
@@ -153,7 +154,7 @@ impl Memory {
         self.point(ui, view, &grid, &response);
         self.paint(ui, view, &grid, response.has_focus());
         if let Some(selection) = self.selection {
-            response.context_menu(|ui| menu(ui, view, selection.addresses()));
+            response.context_menu(|ui| menus::bytes(ui, view, selection.addresses()));
         }
     }
 
@@ -207,7 +208,7 @@ impl Memory {
             let Some(selection @ Selection { cursor: at, .. }) = self.selection else { return };
             let (step, stretches) = match event {
                 Event::Copy => {
-                    copy(ui, view, selection.addresses());
+                    menus::copy(ui, view, selection.addresses());
                     continue;
                 }
                 Event::Text(text) => {
@@ -271,44 +272,6 @@ impl Memory {
             text.then(letters, theme::DIM).paint(ui, left);
         }
     }
-}
-
-/// The right-click menu of some bytes.
-fn menu(ui: &mut Ui, view: &mut View, addresses: RangeInclusive<u16>) {
-    let first = *addresses.start();
-    let place = match addresses.end() {
-        &last if last == first => view.spell(first),
-        last => format!("${first:04X}..${last:04X}"),
-    };
-    if ui.button(format!("Who wrote ${first:04X} last?")).clicked() {
-        view.query(format!("who {}", view.spell(first)));
-    }
-    if ui.button("Stop when written").clicked() {
-        view.command(format!("watch {place}"));
-    }
-    if ui.button("Stop when read").clicked() {
-        view.command(format!("watch r {place}"));
-    }
-    if ui.button("Add to Watches").clicked() {
-        let size = if addresses.len() == 2 { "word" } else { "" };
-        view.command(format!("display {size}[${first:04X}]"));
-        view.ask(Request::Show(Panel::Watches));
-    }
-    ui.separator();
-    menus::references(ui, view, first);
-    if ui.button("Show in Disassembly").clicked() {
-        view.ask(Request::ShowCode(first));
-        view.ask(Request::Show(Panel::Disassembly));
-    }
-    if ui.button("Copy (Ctrl+C)").clicked() {
-        copy(ui, view, addresses.clone());
-    }
-    ui.separator();
-    menus::notes(ui, view, addresses);
-}
-
-fn copy(ui: &Ui, view: &View, addresses: RangeInclusive<u16>) {
-    ui.copy_text(hex(&Vec::from_iter(addresses.map(|address| view.machine().peek(address)))));
 }
 
 fn describe(view: &View, address: u16) -> String {

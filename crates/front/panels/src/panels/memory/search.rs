@@ -2,6 +2,7 @@
 
 use egui::{ScrollArea, Ui};
 
+use crate::panels::menus;
 use crate::theme;
 use crate::view::{Request, View};
 use crate::widgets::{Text, entry, hint, line, list};
@@ -74,7 +75,7 @@ impl Search {
             if response.clicked() {
                 view.ask(Request::ShowMemory(address));
             }
-            response.context_menu(|ui| super::menu(ui, view, address..=address));
+            response.context_menu(|ui| menus::bytes(ui, view, address..=address));
         });
     }
 }

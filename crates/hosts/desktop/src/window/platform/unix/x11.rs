@@ -15,7 +15,7 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-use crate::platform::{FullScreen, Input, Placement, Platform};
+use crate::window::platform::{FullScreen, Input, Placement, Platform};
 
 /// The keys that layouts move about: each row's first key code, and a US keyboard's names from there.
 const ROWS: [(u8, &str); 4] = [
@@ -48,22 +48,20 @@ pub(super) struct X11 {
     context: u32,
     /// The keys that are read here, with their codes. minifb reads the rest.
     placed_keys: Vec<(u8, Key)>,
+    /// Those of the latest update.
+    strokes: Vec<Stroke>,
     is_exposed: bool,
     /// Where the window was, if it fills the screen without a window manager.
     unmanaged_place: Option<Placement>,
-}
-
-fn id_of(window: &mut Window) -> u32 {
-    // minifb waits for the server here, which then knows of the window.
-    window.update();
-    window.get_window_handle().addr() as u32
 }
 
 impl X11 {
     /// Fails if `window` is not on an X server.
     pub(super) fn attach(window: &mut Window) -> anyhow::Result<Self> {
         let (connection, _) = x11rb::connect(None)?;
-        let id = id_of(window);
+        // minifb waits for the server here, which then knows of the window.
+        window.update();
+        let id = window.get_window_handle().addr() as u32;
         let geometry = connection.get_geometry(id)?.reply()?;
 
         let mask = EventMask::KEY_PRESS | EventMask::KEY_RELEASE | EventMask::EXPOSURE;
@@ -79,8 +77,17 @@ impl X11 {
                 placed_keys.extend((first_code..).zip(names.split(' ').filter_map(Key::named)));
             }
         }
+        // A desktop groups windows, and finds their rules, by their class.
+        let class = b"pacboard\0pacboard\0";
+        connection.change_property8(
+            PropMode::REPLACE,
+            id,
+            AtomEnum::WM_CLASS,
+            AtomEnum::STRING,
+            class,
+        )?;
         let atoms = Atoms::new(&connection)?.reply()?;
-        let x11 = Self {
+        Ok(Self {
             connection,
             atoms,
             root: geometry.root,
@@ -88,24 +95,10 @@ impl X11 {
             depth: geometry.depth,
             context,
             placed_keys,
+            strokes: Vec::new(),
             is_exposed: true,
             unmanaged_place: None,
-        };
-        x11.set_class(id)?;
-        Ok(x11)
-    }
-
-    /// A desktop groups windows, and finds their rules, by their class.
-    fn set_class(&self, window: u32) -> anyhow::Result<()> {
-        let class = b"pacboard\0pacboard\0";
-        self.connection.change_property8(
-            PropMode::REPLACE,
-            window,
-            AtomEnum::WM_CLASS,
-            AtomEnum::STRING,
-            class,
-        )?;
-        Ok(self.connection.flush()?)
+        })
     }
 
     fn numbers(&self, window: u32, property: u32) -> anyhow::Result<Vec<u32>> {
@@ -204,18 +197,21 @@ impl Stroke {
 }
 
 impl Platform for X11 {
-    fn key_events(&mut self, inputs: Vec<Input>) -> Vec<Event> {
+    fn update(&mut self) {
         // If this connection has failed, minifb's has too, and that ends the run.
-        let strokes = self.read_keys().unwrap_or_default();
-        let is_placed = |key| self.placed_keys.iter().any(|&(_, placed)| placed == key);
-        let others = inputs
-            .into_iter()
-            .filter(|input| matches!(*input, Input::Key { key, .. } if !is_placed(key)));
-        let placed = strokes.into_iter().filter_map(|Stroke { code, down, .. }| {
+        self.strokes = self.read_keys().unwrap_or_default();
+    }
+
+    fn key_events(&mut self, inputs: &[Input]) -> Vec<Event> {
+        let placed = self.strokes.iter().filter_map(|&Stroke { code, down, .. }| {
             let &(_, key) = self.placed_keys.iter().find(|&&(placed, _)| placed == code)?;
             Some(Event::Key { key, down })
         });
-        placed.chain(others.filter_map(Input::into_event)).collect()
+        let is_placed = |key| self.placed_keys.iter().any(|&(_, placed)| placed == key);
+        let others = inputs.iter().filter_map(Input::game_event);
+        let others =
+            others.filter(|event| matches!(*event, Event::Key { key, .. } if !is_placed(key)));
+        placed.chain(others).collect()
     }
 
     fn send_changes(&mut self, pixels: &[u32], width: usize, changes: &[Area]) -> bool {
@@ -227,10 +223,6 @@ impl Platform for X11 {
         let areas = if std::mem::take(&mut self.is_exposed) { &whole } else { changes };
         areas.iter().all(|&area| self.put(pixels, width, area).is_ok())
             && self.connection.flush().is_ok()
-    }
-
-    fn adopt(&self, other: &mut Window) {
-        let _ = self.set_class(id_of(other));
     }
 
     fn placement(&self, window: &Window) -> Placement {

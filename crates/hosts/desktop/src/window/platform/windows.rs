@@ -41,8 +41,8 @@ struct Windows {
 
 impl Platform for Windows {
     /// minifb never reports Alt, so Alt+Enter would start a game and Alt+F4 would do nothing.
-    fn key_events(&mut self, inputs: Vec<Input>) -> Vec<Event> {
-        let mut events = Vec::from_iter(inputs.into_iter().filter_map(Input::into_event));
+    fn key_events(&mut self, inputs: &[Input]) -> Vec<Event> {
+        let mut events = Vec::from_iter(inputs.iter().filter_map(Input::game_event));
         let down = winsafe::GetAsyncKeyState(co::VK::MENU);
         let has_changed = std::mem::replace(&mut self.is_alt_down, down) != down;
         if has_changed && let Some(key) = Key::named("LeftAlt") {

@@ -37,18 +37,18 @@ impl Bitmap {
 }
 
 /// The window's pixels. The renderer sees each as four bytes, with blue the lowest.
-pub(crate) struct Canvas {
-    renderer: EguiSoftwareRender,
+pub(crate) struct Renderer {
+    software: EguiSoftwareRender,
     size: [usize; 2],
     pixels: Vec<u32>,
 }
 
-impl Canvas {
+impl Renderer {
     pub(crate) fn new(size: [usize; 2]) -> Self {
-        let renderer = EguiSoftwareRender::new(ColorFieldOrder::Bgra).with_caching(false);
-        let mut canvas = Self { renderer, size: [0, 0], pixels: Vec::new() };
-        canvas.resize(size);
-        canvas
+        let software = EguiSoftwareRender::new(ColorFieldOrder::Bgra).with_caching(false);
+        let mut renderer = Self { software, size: [0, 0], pixels: Vec::new() };
+        renderer.resize(size);
+        renderer
     }
 
     /// Takes the nearest size that can be drawn, and returns whether that is a change.
@@ -93,14 +93,14 @@ impl Canvas {
         let [width, height] = self.size;
         let mut buffer =
             BufferMutRef::new(bytemuck::cast_slice_mut(&mut self.pixels), width, height);
-        self.renderer.render(&mut buffer, meshes, textures, scale);
+        self.software.render(&mut buffer, meshes, textures, scale);
     }
 
     fn copy(&mut self, bitmap: &Bitmap, to: Rect, clip: Rect) {
         let [width, _] = self.size;
         let [bitmap_width, _] = bitmap.size;
         let zoom = (to.width() / bitmap_width as f32).round().max(1.0) as usize;
-        // Each visible place along an axis, on the canvas and in the bitmap.
+        // Each visible place along an axis, in the window and in the bitmap.
         let places = |axis: usize| {
             let start = to.min[axis].round() as isize;
             let end = self.size[axis].min(clip.max[axis].round() as usize);

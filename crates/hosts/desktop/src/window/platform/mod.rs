@@ -10,13 +10,14 @@ mod windows;
 #[cfg(target_os = "macos")]
 use macos as native;
 use minifb::Window;
-use pacboard_player::{Event, Key};
+use pacboard_player::Event;
 #[cfg(all(unix, not(target_os = "macos")))]
 use unix as native;
 #[cfg(windows)]
 use windows as native;
 
-pub(crate) use native::attach;
+use super::keyboard::Input;
+pub(super) use native::attach;
 
 /// Gets the process ready for windows. Call it at the start of `main`, before anything is read or
 /// printed: on Linux it may start the program again, with another environment.
@@ -30,25 +31,6 @@ pub fn show_last_words(text: &str) {
     native::show_last_words(text);
     #[cfg(not(windows))]
     let _ = text;
-}
-
-/// What minifb reports of the keyboard.
-pub(crate) enum Input {
-    Key {
-        key: Key,
-        down: bool,
-    },
-    #[cfg_attr(any(windows, target_os = "macos"), allow(dead_code))]
-    Typed(char),
-}
-
-impl Input {
-    fn into_event(self) -> Option<Event> {
-        match self {
-            Self::Key { key, down } => Some(Event::Key { key, down }),
-            Self::Typed(_) => None,
-        }
-    }
 }
 
 /// Where a window or a monitor is on the desktop.
@@ -70,9 +52,12 @@ pub(crate) enum FullScreen {
 
 /// A platform's ways round minifb. What it leaves out is as minifb has it.
 pub(crate) trait Platform {
+    /// Takes in its own events, after minifb has.
+    fn update(&mut self) {}
+
     /// The presses and releases, by position on the keyboard, given what minifb has reported.
-    fn key_events(&mut self, inputs: Vec<Input>) -> Vec<Event> {
-        inputs.into_iter().filter_map(Input::into_event).collect()
+    fn key_events(&mut self, inputs: &[Input]) -> Vec<Event> {
+        inputs.iter().filter_map(Input::game_event).collect()
     }
 
     fn has_focus(&self, window: &mut Window) -> bool {
@@ -88,9 +73,6 @@ pub(crate) trait Platform {
     ) -> bool {
         false
     }
-
-    /// Marks another window as pacboard's.
-    fn adopt(&self, _other: &mut Window) {}
 
     /// The window's corner, as `set_position` takes it, and the size of its inside.
     fn placement(&self, window: &Window) -> Placement {

@@ -1,58 +1,56 @@
-//! The game's window.
+//! A window, for the game or for the debugger. Nothing outside this folder knows of minifb.
+//!
+//! | Module | What minifb lacks or gets wrong |
+//! |---|---|
+//! | `keyboard`, `typing` | The order of keys, modifiers, and what a shortcut types |
+//! | `mouse` | Events in place of a state, and one size of notch |
+//! | `picture` | Sending only what has changed |
+//! | `platform` | Keys by their place, monitors and a full screen |
+//! | `last_resort` | Completing a run's files when the display is lost |
 
-use std::cell::RefCell;
-use std::rc::Rc;
+mod keyboard;
+mod last_resort;
+mod mouse;
+mod picture;
+mod platform;
+mod typing;
+
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use minifb::{InputCallback, ScaleMode, WindowOptions};
-use pacboard_player::{Event, Key, Screen};
-use pacboard_view::Area;
+use minifb::{CursorStyle, ScaleMode, WindowOptions};
+use pacboard_panels::CursorIcon;
+use pacboard_player::Event;
 
-use crate::platform::{self, FullScreen, Input, Placement, Platform};
+use keyboard::Listener;
+pub(crate) use last_resort::with_last_resort;
+use mouse::Mouse;
+use picture::Shown;
+use platform::{FullScreen, Placement, Platform};
+pub use platform::{prepare_process, show_last_words};
+use typing::Typing;
 
 /// A larger window gets a picture of this size.
 const LARGEST: usize = 8192;
 /// minifb does not say when a window has been uncovered, so a still picture is sent this often.
 const REFRESH: Duration = Duration::from_millis(100);
-/// Pictures are compared in blocks of this many pixels each way.
-const BLOCK: usize = 32;
 /// Room for two windows' borders, side by side.
 const BORDERS: isize = 16;
 
-/// There is nowhere to open a window.
-#[derive(Debug)]
-pub struct NoDisplay;
-
-impl std::fmt::Display for NoDisplay {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("there is no display to open a window on")
-    }
-}
-
-impl std::error::Error for NoDisplay {}
-
-/// Collects minifb's key events in the order in which they came.
-#[derive(Clone, Default)]
-struct Listener {
-    inputs: Rc<RefCell<Vec<Input>>>,
-}
-
-impl InputCallback for Listener {
-    fn add_char(&mut self, code: u32) {
-        self.inputs.borrow_mut().extend(char::from_u32(code).map(Input::Typed));
-    }
-
-    fn set_key_state(&mut self, key: minifb::Key, down: bool) {
-        let key = Key::named(format!("{key:?}").trim_start_matches("Key"));
-        self.inputs.borrow_mut().extend(key.map(|key| Input::Key { key, down }));
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Game,
+    /// The game, with no border, where that is how to fill a monitor.
+    Cover,
+    Debugger,
 }
 
 pub(crate) struct Window {
     window: minifb::Window,
     platform: Box<dyn Platform>,
     listener: Listener,
+    typing: Typing,
+    mouse: Mouse,
     title: String,
     is_fullscreen: bool,
     /// Where it was, while a window that covers the monitor stands in for it.
@@ -65,20 +63,24 @@ pub(crate) struct Window {
 }
 
 fn open_minifb(
+    role: Role,
     (width, height): (usize, usize),
-    is_bare: bool,
     listener: &Listener,
-) -> Result<minifb::Window, NoDisplay> {
+) -> minifb::Result<minifb::Window> {
+    let (title, scale_mode) = match role {
+        Role::Game | Role::Cover => ("pacboard", ScaleMode::Center),
+        Role::Debugger => ("pacboard debugger", ScaleMode::UpperLeft),
+    };
+    let is_bare = role == Role::Cover;
     let options = WindowOptions {
         resize: !is_bare,
         title: !is_bare,
         borderless: is_bare,
         none: is_bare,
-        scale_mode: ScaleMode::Center,
+        scale_mode,
         ..WindowOptions::default()
     };
-    let mut window =
-        minifb::Window::new("pacboard", width, height, options).map_err(|_| NoDisplay)?;
+    let mut window = minifb::Window::new(title, width, height, options)?;
     // The player paces by deadline, which does not drift.
     window.set_target_fps(0);
     window.set_input_callback(Box::new(listener.clone()));
@@ -86,13 +88,15 @@ fn open_minifb(
 }
 
 impl Window {
-    pub(crate) fn open(size: (usize, usize)) -> Result<Self, NoDisplay> {
+    pub(crate) fn open(role: Role, size: (usize, usize)) -> anyhow::Result<Self> {
         let listener = Listener::default();
-        let mut window = open_minifb(size, false, &listener)?;
+        let mut window = open_minifb(role, size, &listener)?;
         Ok(Self {
             platform: platform::attach(&mut window),
             window,
             listener,
+            typing: Typing::default(),
+            mouse: Mouse::default(),
             title: String::new(),
             is_fullscreen: false,
             before_fullscreen: None,
@@ -107,6 +111,10 @@ impl Window {
         self.window.is_open()
     }
 
+    pub(crate) fn size(&self) -> (usize, usize) {
+        self.window.get_size()
+    }
+
     pub(crate) fn set_title(&mut self, title: String) {
         if title != self.title {
             self.window.set_title(&title);
@@ -114,28 +122,40 @@ impl Window {
         }
     }
 
-    /// Adds what has happened since the last call to `events`.
-    pub(crate) fn poll(&mut self, events: &mut Vec<Event>) {
+    /// Takes in the desktop's events. Returns whether it has the keyboard, if that has changed.
+    fn update(&mut self) -> Option<bool> {
+        self.mouse.keep_wheel(&self.window);
         self.window.update();
-        events.extend(self.platform.key_events(self.listener.inputs.take()));
-
+        self.platform.update();
         let has_focus = self.platform.has_focus(&mut self.window);
-        if std::mem::replace(&mut self.had_focus, has_focus) != has_focus {
-            events.push(Event::Focus(has_focus));
-        }
-        let (width, height) = self.window.get_size();
+        (std::mem::replace(&mut self.had_focus, has_focus) != has_focus).then_some(has_focus)
+    }
+
+    /// What has happened since the last call, for a game: keys go by their place.
+    pub(crate) fn game_events(&mut self) -> Vec<Event> {
+        let focus = self.update();
+        let mut events = self.platform.key_events(&self.listener.take());
+        events.extend(focus.map(Event::Focus));
+        let (width, height) = self.size();
         // A minimised window has no size on Windows.
         if width > 0 && height > 0 && (width, height) != self.reported_size {
             self.reported_size = (width, height);
             events.push(Event::Resize { width: width.min(LARGEST), height: height.min(LARGEST) });
         }
+        events
     }
 
-    /// Copies what has changed on `screen`, for [`present`](Self::present).
-    pub(crate) fn take_picture(&mut self, screen: &Screen) {
-        if !screen.is_unchanged() {
-            self.picture.update(screen.pixels(), screen.size());
-        }
+    /// What has happened since the last call, for the panels: keys go by what they type.
+    pub(crate) fn panel_events(&mut self) -> Vec<pacboard_panels::Event> {
+        let has_lost_focus = self.update() == Some(false);
+        let mut events = self.typing.events(&self.listener.take(), has_lost_focus);
+        self.mouse.read(&mut self.window, &mut events);
+        events
+    }
+
+    /// Copies what has changed, for [`present`](Self::present). It makes no call to the desktop.
+    pub(crate) fn draw(&mut self, pixels: &[u32], size: (usize, usize)) {
+        self.picture.update(pixels, size);
     }
 
     pub(crate) fn present(&mut self) -> anyhow::Result<()> {
@@ -148,7 +168,18 @@ impl Window {
             return Ok(());
         }
         self.sent_at = Instant::now();
+        self.mouse.keep_wheel(&self.window);
         self.window.update_with_buffer(pixels, *width, *height).context("cannot draw in the window")
+    }
+
+    pub(crate) fn set_cursor(&mut self, cursor: CursorIcon) {
+        self.window.set_cursor_style(match cursor {
+            CursorIcon::Text => CursorStyle::Ibeam,
+            CursorIcon::ResizeHorizontal => CursorStyle::ResizeLeftRight,
+            CursorIcon::ResizeVertical => CursorStyle::ResizeUpDown,
+            CursorIcon::Grabbing => CursorStyle::ClosedHand,
+            _ => CursorStyle::Arrow,
+        });
     }
 
     /// A failure is returned only once.
@@ -157,20 +188,20 @@ impl Window {
             return Ok(());
         }
         if let Some(placement) = self.before_fullscreen.take() {
-            self.replace_window(placement, false)?;
+            self.replace_window(Role::Game, placement)?;
         } else if let FullScreen::Cover(monitor) =
             self.platform.set_fullscreen(&self.window, is_full)?
         {
             let placement = self.platform.placement(&self.window);
-            self.replace_window(monitor, true)?;
+            self.replace_window(Role::Cover, monitor)?;
             self.before_fullscreen = Some(placement);
         }
         self.window.set_cursor_visibility(!is_full);
         Ok(())
     }
 
-    fn replace_window(&mut self, placement: Placement, is_bare: bool) -> anyhow::Result<()> {
-        let mut window = open_minifb((placement.width, placement.height), is_bare, &self.listener)?;
+    fn replace_window(&mut self, role: Role, placement: Placement) -> anyhow::Result<()> {
+        let mut window = open_minifb(role, (placement.width, placement.height), &self.listener)?;
         window.set_position(placement.left, placement.top);
         window.set_title(&self.title);
         self.window = window;
@@ -178,15 +209,14 @@ impl Window {
     }
 
     /// Puts `other` to the right of this window, and moves this one left if that is needed.
-    pub(crate) fn make_room_for(&mut self, other: &mut minifb::Window) {
-        self.platform.adopt(other);
+    pub(crate) fn make_room_for(&mut self, other: &mut Self) {
         let Some(monitor) = self.platform.monitor(&self.window) else { return };
         let own = self.platform.placement(&self.window);
-        let (own_left, others) = side_by_side(monitor, own, other.get_size());
+        let (own_left, others) = side_by_side(monitor, own, other.size());
         if own_left != own.left {
             self.window.set_position(own_left, own.top);
         }
-        other.set_position(others.left, others.top);
+        other.window.set_position(others.left, others.top);
     }
 }
 
@@ -205,67 +235,9 @@ fn side_by_side(
     ((left - stride).max(monitor.left), second)
 }
 
-/// The pixels that the window shows, and the parts that it has yet to be sent.
-#[derive(Default)]
-struct Shown {
-    pixels: Vec<u32>,
-    size: (usize, usize),
-    changes: Vec<Area>,
-}
-
-impl Shown {
-    fn update(&mut self, pixels: &[u32], size @ (width, height): (usize, usize)) {
-        if size != self.size {
-            let whole = Area { left: 0, top: 0, width, height };
-            *self = Self { pixels: pixels.into(), size, changes: vec![whole] };
-            return;
-        }
-        let bands = self.pixels.chunks_mut(width * BLOCK).zip(pixels.chunks(width * BLOCK));
-        for (index, (old_band, new_band)) in bands.enumerate() {
-            let (mut left, mut right) = (width, 0);
-            for (old, new) in old_band.chunks_mut(width).zip(new_band.chunks(width)) {
-                if old == new {
-                    continue;
-                }
-                while old[..left] != new[..left] {
-                    left = (left - 1) / BLOCK * BLOCK;
-                }
-                while old[right..] != new[right..] {
-                    right = width.min(right + BLOCK);
-                }
-                old[left..right].copy_from_slice(&new[left..right]);
-            }
-            if left < right {
-                let height = new_band.len() / width;
-                self.changes.push(Area { left, top: index * BLOCK, width: right - left, height });
-            }
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_changed_pixel_is_sent_and_few_others() {
-        let size @ (width, height) = (101, 70);
-        let mut pixels = vec![0; width * height];
-        let mut shown = Shown::default();
-        shown.update(&pixels, size);
-        for (x, y) in [(0, 0), (100, 69), (31, 32), (32, 31), (96, 5)] {
-            shown.changes.clear();
-            pixels[y * width + x] += 1;
-            shown.update(&pixels, size);
-            let [area] = shown.changes[..] else { panic!("{:?}", shown.changes) };
-            assert_eq!((area.left, area.top), (x / 32 * 32, y / 32 * 32));
-            assert_eq!(
-                (area.width, area.height),
-                (32.min(width - area.left), 32.min(height - area.top))
-            );
-            assert_eq!(shown.pixels, pixels);
-        }
-    }
 
     #[test]
     fn the_debugger_stands_beside_the_game_and_on_the_monitor() {
