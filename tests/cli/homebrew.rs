@@ -202,7 +202,7 @@ fn rows_of_a_table_are_read_or_counted_in_any_encoding() {
     let text = "0010h\tone\tcaf\u{E9}\r\n0020\ttwo:\r\n0030\t\tno name\r\n";
     let windows_1252 = Vec::from_iter(text.chars().map(|character| character as u8));
     let utf_16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-    for file in [text.into(), windows_1252, [&b"\xFF\xFE"[..], &utf_16].concat(), utf_16] {
+    for file in [text.into(), windows_1252, [&b"\xFF\xFE"[..], &utf_16].concat()] {
         sandbox.write("names.tsv", file);
         let ran = sandbox.debug("a.bin --symbols names.tsv", "assert one == $10 && two == $20");
         ran.ends(0, &["passed over 1 row of names.tsv (line 3)"]);

@@ -1,5 +1,8 @@
 //! Nothing that is typed is misread or ignored in silence, and no script passes unless it has run.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use crate::common::desktop::Process;
 use crate::common::{Sandbox, test_program};
 
@@ -76,6 +79,36 @@ fn a_script_on_standard_input_may_have_any_line_ends_and_encoding() {
             .ends(1, &["line 3"]);
         sandbox.run("debug --headless --script script").ends(1, &["line 3"]);
     }
+}
+
+#[test]
+fn no_character_of_utf_16_on_standard_input_is_taken_for_a_line_end() {
+    let sandbox = Sandbox::new();
+    let script = "\u{FEFF}comment 1 \u{4E0A}\u{306E}\u{884C}\r\ndisassemble 1, 1\r\n";
+    sandbox.write("script", Vec::from_iter(script.encode_utf16().flat_map(u16::to_le_bytes)));
+    let input = std::fs::File::open(sandbox.path("script")).unwrap();
+    let piped = Process::start(sandbox.command("debug --headless").stdin(input)).finish();
+    let named = sandbox.run("debug --headless --script script");
+    assert_eq!(piped.ends(0, &["\u{4E0A}\u{306E}\u{884C}"]).stdout, named.stdout);
+}
+
+#[test]
+fn windows_1252_is_known_however_late_its_first_accent_comes() {
+    let sandbox = Sandbox::new();
+    let padding = "# only ASCII here\n".repeat(4096);
+    sandbox
+        .write("script", [padding.as_bytes(), b"comment 0 caf\xE9\ndisassemble 0, 1\n"].concat());
+    sandbox.run("debug --headless --script script").ends(0, &["caf\u{E9}"]);
+}
+
+#[test]
+fn a_first_line_of_one_letter_is_answered_before_another_comes() {
+    let sandbox = Sandbox::new();
+    let mut process = Process::start(sandbox.command("debug --headless").stdin(Stdio::piped()));
+    let mut input = process.child().stdin.take().unwrap();
+    input.write_all(b"j\n").unwrap();
+    // It is no command, so it ends the script while the pipe is still open.
+    process.finish().ends(2, &["line 1"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub use atomic::{AtomicFile, create_folder, encode_png, write, write_png};
 pub use gate::{Booking, Gate, is_same_file};
 pub use kind::Kind;
 pub use target::is_standard_output;
-pub use text::{decode_text, parse_hex, printable, shown, strip_hex_mark};
+pub use text::{decode_text, parse_hex, printable, read_lines, shown, strip_hex_mark};
 pub use walk::{Found, walk};
 
 /// A file could not be read or written.

@@ -1,23 +1,51 @@
 //! Text on its way in and out.
 
+use std::io::{self, BufRead};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-/// How much of a text decides its encoding. The detector is too slow to read a large file whole.
-const SAMPLE_SIZE: usize = 64 << 10;
-
-/// Decodes text in any common encoding, and makes every line end in `\n`.
+/// Decodes a whole text in any common encoding, and makes every line end in `\n`.
 pub fn decode_text(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let sample = &bytes[..bytes.len().min(SAMPLE_SIZE)];
-    detector.feed(sample, sample.len() == bytes.len());
-    let encoding: &encoding_rs::Encoding = detector.guess(None, Utf8Detection::Allow);
-    let (text, _, _) = encoding.decode(bytes);
-    // Zeros pad some files, and DOS and CP/M tools end one with Ctrl-Z.
-    let text = text.replace('\0', "");
-    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\x1A');
-    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+    detector.feed(bytes, true);
+    let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    with_line_feeds(&text)
+}
+
+/// DOS and CP/M tools end the last line with Ctrl-Z.
+fn with_line_feeds(text: &str) -> String {
+    text.trim_end_matches('\x1A').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Gives `take` each line of a stream as soon as it has come, for as long as that returns true. The
+/// stream is UTF-8, or what its byte-order mark says. A line may have `limit` bytes.
+pub fn read_lines(
+    mut stream: impl BufRead,
+    limit: usize,
+    mut take: impl FnMut(&str) -> bool,
+) -> io::Result<()> {
+    // encoding_rs_io would wait for a third byte, and so never answer a first line of one letter.
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
+    let mut text = String::new();
+    loop {
+        let bytes = stream.fill_buf()?;
+        let (has_ended, known) = (bytes.is_empty(), text.len());
+        text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(limit));
+        let (_, used, _) = decoder.decode_to_string(bytes, &mut text, has_ended);
+        stream.consume(used);
+
+        let whole_lines = text[known..].rfind('\n').map_or(0, |at| known + at + 1);
+        let end = if has_ended { text.len() } else { whole_lines };
+        if !with_line_feeds(&text[..end]).lines().all(&mut take) || has_ended {
+            return Ok(());
+        }
+        text.drain(..end);
+        if text.len() > limit {
+            let cause = format!("a line is over {}. Check that it is text", crate::size(limit));
+            return Err(io::Error::other(cause));
+        }
+    }
 }
 
 /// Reads a number in hex, written as `4C00`, `$4C00`, `0x4C00`, `#4C00` or `4C00h`.
@@ -64,13 +92,12 @@ mod tests {
     fn every_encoding_of_a_text_decodes_alike() {
         let wide =
             |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-        let encodings: [Vec<u8>; 6] = [
+        let encodings: [Vec<u8>; 5] = [
             "\u{FEFF}caf\u{E9}\r\nx\r\n".into(),
             "caf\u{E9}\rx\r\x1A".into(),
             b"caf\xE9\nx\n".into(),
             wide("\u{FEFF}caf\u{E9}\r\nx\r\n", u16::to_le_bytes),
             wide("\u{FEFF}caf\u{E9}\nx\n", u16::to_be_bytes),
-            wide("caf\u{E9}\nx\n", u16::to_le_bytes),
         ];
         for bytes in encodings {
             assert_eq!(decode_text(&bytes), "caf\u{E9}\nx\n");
@@ -83,6 +110,26 @@ mod tests {
             decode_text(b"Bob\x92s dump \x96 20\x80"),
             "Bob\u{2019}s dump \u{2013} 20\u{20AC}"
         );
+    }
+
+    #[test]
+    fn a_stream_gives_the_same_lines_however_it_is_cut() {
+        // The first of these characters has the byte of a line feed in it, in UTF-16.
+        let text = "\u{FEFF}\u{4E0A}\u{306E}\r\n\nb\rc";
+        let utf_16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        for bytes in [text.as_bytes(), &utf_16] {
+            for size in 1..=bytes.len() {
+                let mut lines = Vec::new();
+                let stream = io::BufReader::with_capacity(size, bytes);
+                let take = |line: &str| {
+                    lines.push(line.to_owned());
+                    true
+                };
+                read_lines(stream, 100, take).unwrap();
+                assert_eq!(lines, ["\u{4E0A}\u{306E}", "", "b", "c"], "in pieces of {size}");
+            }
+        }
+        assert!(read_lines(io::BufReader::new(io::repeat(b'a')), 100, |_| true).is_err());
     }
 
     #[test]
