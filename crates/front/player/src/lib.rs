@@ -51,6 +51,7 @@ use pacboard_view::{Canvas, Overlays};
 
 pub use controls::{Controls, Stick};
 pub use keys::{Key, PadButton};
+pub use pacboard_debugger::ScriptResult;
 pub use pace::FRAME;
 pub use player::Player;
 pub use preferences::{ClipFormat, Preferences};
@@ -122,20 +123,6 @@ pub struct Finished<F> {
     pub frontend: F,
     /// What became of [`Start::commands`].
     pub script: ScriptResult,
-}
-
-/// What became of the commands that the debugger was to start with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum ScriptResult {
-    /// Each was carried out.
-    #[default]
-    Done,
-    /// An `assert` was false.
-    AssertionFailed,
-    /// Another command could not be carried out.
-    CommandFailed,
-    /// Play ended before the last one was reached.
-    Unfinished,
 }
 
 /// What a player needs of the outside world. It hears the session's notices too.

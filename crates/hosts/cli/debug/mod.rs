@@ -6,7 +6,7 @@ mod script;
 use std::io::{self, IsTerminal};
 
 use anyhow::anyhow;
-use pacboard_debugger::{Debugger, Error, Line};
+use pacboard_debugger::{Debugger, Error, Line, ScriptResult};
 use pacboard_files::{self as files, shown};
 use pacboard_machine::Time;
 
@@ -46,41 +46,54 @@ pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
 
     signals::catch();
     let outputs = Outputs::open(&args.run, &gate, debugger.session())?;
-    let mut console = Console { debugger, outputs, reloader: Reloader::new(launch) };
-    let outcome = match args.script.as_ref().zip(script_text) {
-        Some((path, text)) => script::run_text(&mut console, &shown(path), &text),
-        None if io::stdin().is_terminal() => prompt::run(&mut console),
-        None => script::run_standard_input(&mut console),
+    let mut console = Console { outputs, reloader: Reloader::new(launch) };
+    let script = match args.script.as_ref().zip(script_text) {
+        Some((path, text)) => Some(script::of_text(&shown(path), &text)),
+        None => (!io::stdin().is_terminal()).then(script::of_standard_input),
     };
-    let finished = console.outputs.finish(console.debugger.session());
-    console.debugger.into_session()?;
+    let outcome = match script {
+        Some(script) => Ok(script::run(script, &mut debugger, &mut console)),
+        None => prompt::run(&mut debugger, &mut console),
+    };
+    let finished = console.outputs.finish(debugger.session());
+    debugger.into_session()?;
     finished.and(outcome)
 }
 
-/// The debugger, with its results going to the terminal.
+impl From<ScriptResult> for Outcome {
+    fn from(result: ScriptResult) -> Self {
+        match result {
+            ScriptResult::Done => Self::Success,
+            ScriptResult::AssertionFailed => Self::Wrong,
+            ScriptResult::CommandFailed => Self::Unusable,
+            ScriptResult::Unfinished => Self::Interrupted,
+        }
+    }
+}
+
+/// The terminal and the run's files, as the debugger's host.
 struct Console {
-    debugger: Debugger,
     outputs: Outputs,
     reloader: Reloader,
 }
 
 impl Console {
     /// Carries out a command, and any run that it starts.
-    fn execute(&mut self, line: &str) -> Result<(), Error> {
-        self.reloader.poll(&mut self.debugger, &mut self.outputs);
-        let mut outcome = self.debugger.execute(line, &mut self.outputs);
+    fn execute(&mut self, debugger: &mut Debugger, line: &str) -> Result<(), Error> {
+        self.reloader.poll(debugger, &mut self.outputs);
+        let mut outcome = debugger.execute(line, &mut self.outputs);
         loop {
-            self.print_output();
-            if outcome.is_err() || !self.debugger.is_running() || terminal::is_closed() {
+            self.print_output(debugger);
+            if outcome.is_err() || !debugger.is_running() || terminal::is_closed() {
                 return outcome;
             }
-            let next_frame = Time::of_frame(self.debugger.session().machine().frame() + 1);
-            outcome = self.debugger.run(next_frame, &mut self.outputs);
+            let next_frame = Time::of_frame(debugger.session().machine().frame() + 1);
+            outcome = debugger.run(next_frame, &mut self.outputs);
         }
     }
 
-    fn print_output(&mut self) {
-        for line in self.debugger.take_output() {
+    fn print_output(&mut self, debugger: &mut Debugger) {
+        for line in debugger.take_output() {
             self.outputs.end_line();
             match line {
                 Line::Result(text) => terminal::println(&text),

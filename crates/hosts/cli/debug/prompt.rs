@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, mpsc};
 
+use pacboard_debugger::Debugger;
 use pacboard_session::Host;
 use pacboard_symbols::Symbols;
 use rustyline::error::ReadlineError;
@@ -12,7 +13,7 @@ use crate::{Outcome, signals, terminal};
 
 type Editor = rustyline::Editor<Completer, MemHistory>;
 
-pub fn run(console: &mut Console) -> anyhow::Result<Outcome> {
+pub fn run(debugger: &mut Debugger, console: &mut Console) -> anyhow::Result<Outcome> {
     let config = rustyline::Config::builder()
         .auto_add_history(true)
         .completion_type(rustyline::CompletionType::List)
@@ -24,8 +25,8 @@ pub fn run(console: &mut Console) -> anyhow::Result<Outcome> {
         "Stopped. `help` lists the commands, Enter repeats the last, Ctrl-C stops a run and Ctrl-D leaves.",
     );
     let mut command = String::new();
-    while !console.debugger.is_finished() && !console.outputs.interrupted() {
-        let symbols = console.debugger.session().symbols().clone();
+    while !debugger.is_finished() && !console.outputs.interrupted() {
+        let symbols = debugger.session().symbols().clone();
         editor.set_helper(Some(Completer { symbols }));
         let Some((returned, line)) = read_line(editor) else { break };
         editor = returned;
@@ -35,7 +36,7 @@ pub fn run(console: &mut Console) -> anyhow::Result<Outcome> {
             Err(ReadlineError::Interrupted) => continue,
             Err(_) => break,
         }
-        if let Err(error) = console.execute(&command) {
+        if let Err(error) = console.execute(debugger, &command) {
             terminal::eprintln(&error.to_string());
         }
         signals::forget_ctrl_c();

@@ -25,12 +25,14 @@ pub struct Launch {
 }
 
 /// What [`Launch::poll`] has loaded again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum Reload {
     /// The program, which has started again from power-on.
     Program,
     /// Only the symbols. The run goes on.
     Names,
+    /// Nothing. The last build stays loaded.
+    Failed(Error),
 }
 
 /// Everything that the options name, as it was read at one moment.
@@ -174,12 +176,8 @@ impl Launch {
     }
 
     /// With [`Options::watch`], loads what has been rebuilt into `debugger`. Call it often, with
-    /// the time on any steady clock. After an error the last build stays loaded.
-    pub fn poll(
-        &mut self,
-        now: Duration,
-        debugger: &mut Debugger,
-    ) -> Option<Result<Reload, Error>> {
+    /// the time on any steady clock.
+    pub fn poll(&mut self, now: Duration, debugger: &mut Debugger) -> Option<Reload> {
         if !self.watch.as_mut()?.is_due(now) {
             return None;
         }
@@ -192,7 +190,18 @@ impl Launch {
         let has_new_inputs =
             self.options.inputs.as_ref().is_some_and(|path| changed.contains(path));
         let may_be_names_only = !has_new_inputs && changed.iter().any(is_symbols);
-        Some(self.reload(may_be_names_only, debugger))
+        Some(self.reload(may_be_names_only, debugger).unwrap_or_else(Reload::Failed))
+    }
+
+    /// What the user should hear about the latest `reload`, a line each.
+    pub fn report(&self, reload: &Reload) -> Vec<String> {
+        let name = self.options.roms.as_deref().map(shown).unwrap_or_default();
+        let first = match reload {
+            Reload::Program => format!("reloaded {name}"),
+            Reload::Names => format!("reloaded the symbols of {name}"),
+            Reload::Failed(error) => return vec![format!("{error}; the last build stays loaded")],
+        };
+        [&[first], self.notes()].concat()
     }
 
     fn reload(

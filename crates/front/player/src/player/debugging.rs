@@ -1,9 +1,6 @@
 //! The debugger beside the game, and what is kept of it between runs. The host shows its panels.
 
-use std::collections::VecDeque;
-
-use pacboard_debugger::{Debugger, Kept as Work};
-use pacboard_files::printable;
+use pacboard_debugger::{Debugger, Kept as Work, Script};
 use pacboard_session::Host;
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +27,6 @@ struct Saved {
     revision: u64,
 }
 
-#[derive(Default)]
 pub(super) struct DebuggerPane {
     /// `None` until the notebook has been read.
     saved: Option<Saved>,
@@ -38,13 +34,13 @@ pub(super) struct DebuggerPane {
     has_new_layout: bool,
     accepts_layout: Option<fn(&str) -> bool>,
     /// The commands to start with. Each waits for the one before to stop.
-    script: VecDeque<String>,
-    script_result: ScriptResult,
+    script: Script,
 }
 
 impl DebuggerPane {
     pub(super) fn new(script: Vec<String>, accepts_layout: Option<fn(&str) -> bool>) -> Self {
-        Self { script: script.into(), accepts_layout, ..Self::default() }
+        let script = Script::of_commands(script);
+        Self { saved: None, layout: None, has_new_layout: false, accepts_layout, script }
     }
 }
 
@@ -116,28 +112,18 @@ impl<F: Frontend> Player<F> {
         }
         while self.is_paused()
             && !self.is_over()
-            && let Some(command) = self.pane.script.pop_front()
+            && let Some(outcome) = (self.pane.script)
+                .step(&mut self.debugger, |debugger, line| debugger.start(line, &mut self.host))
         {
-            if let Err(error) = self.debugger.start(&command, &mut self.host) {
-                self.fail_script(&command, &error);
+            if let Err(error) = outcome {
+                self.host.print(&error.to_string());
+                self.host.frontend.note(&error.to_string());
             }
         }
     }
 
-    fn fail_script(&mut self, command: &str, error: &pacboard_debugger::Error) {
-        let text = format!("{}: {error}", printable(command));
-        self.host.print(&text);
-        self.host.frontend.note(&text);
-        self.pane.script.clear();
-        self.pane.script_result = match error {
-            pacboard_debugger::Error::Assertion(_) => ScriptResult::AssertionFailed,
-            _ => ScriptResult::CommandFailed,
-        };
-    }
-
-    pub(super) fn script_result(&self) -> ScriptResult {
-        let is_cut_short = !self.pane.script.is_empty() && !self.debugger.is_finished();
-        if is_cut_short { ScriptResult::Unfinished } else { self.pane.script_result }
+    pub(super) fn script_result(&mut self) -> ScriptResult {
+        self.pane.script.result(&self.debugger)
     }
 
     fn stored_notebook(&mut self) -> anyhow::Result<(Work, Option<String>)> {

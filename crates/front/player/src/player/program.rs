@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use pacboard_files::shown;
 use pacboard_launch::{Launch, Options, Practice, Reload};
 use pacboard_machine::Buttons;
 use pacboard_view::{Overlays, View};
@@ -89,33 +88,25 @@ impl<F: Frontend> Player<F> {
     pub(super) fn reload_if_rebuilt(&mut self) {
         let reload = match &mut self.launch {
             Some(launch) => launch.poll(self.now, &mut self.debugger),
-            None => self.host.frontend.reload(&mut self.debugger).then_some(Ok(Reload::Program)),
+            None => self.host.frontend.reload(&mut self.debugger).then_some(Reload::Program),
         };
+        let Some(reload) = reload else { return };
+        let report = self.launch.as_ref().map(|launch| launch.report(&reload)).unwrap_or_default();
         match reload {
-            None => {}
-            Some(Err(error)) => self.warn(&format!("{error}; the last build stays loaded")),
-            Some(Ok(Reload::Names)) => {
+            Reload::Failed(_) => return self.warn(&report.concat()),
+            Reload::Names => {
                 self.renew_view();
                 self.say("Symbols reloaded");
-                self.note_reload("reloaded the symbols of");
             }
-            Some(Ok(Reload::Program)) => {
+            Reload::Program => {
                 self.host.frontend.restarted(self.debugger.session());
                 self.save_records();
                 self.begin_run();
                 self.say("Reloaded");
-                self.note_reload("reloaded");
             }
         }
-    }
-
-    fn note_reload(&mut self, what: &str) {
-        if let Some(launch) = &self.launch {
-            let name = launch.options().roms.as_deref().map(shown).unwrap_or_default();
-            self.host.frontend.note(&format!("{what} {name}"));
-            for note in launch.notes() {
-                self.host.frontend.note(note);
-            }
+        for line in report {
+            self.host.frontend.note(&line);
         }
     }
 

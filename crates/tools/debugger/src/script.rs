@@ -1,0 +1,98 @@
+//! Commands that are carried out in turn. The first that fails ends the script.
+
+use std::iter::Peekable;
+
+use pacboard_files::printable;
+
+use crate::{Debugger, Error};
+
+type Lines = Box<dyn Iterator<Item = Result<String, Error>> + Send>;
+
+/// The commands that are still to come, and what became of the others.
+pub struct Script {
+    /// The file or stream, if they come from one.
+    name: Option<String>,
+    lines: Peekable<Lines>,
+    lines_taken: usize,
+    failure: Option<ScriptResult>,
+}
+
+/// What became of a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScriptResult {
+    /// Each command was carried out, as far as any `quit`.
+    Done,
+    /// An `assert` was false.
+    AssertionFailed,
+    /// Another command could not be carried out.
+    CommandFailed,
+    /// The last command has not been reached.
+    Unfinished,
+}
+
+/// The command that ended a script.
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {error}")]
+pub struct ScriptError {
+    /// Its file and line, or else the command itself.
+    pub place: String,
+    /// Why it failed.
+    pub error: Error,
+}
+
+impl Script {
+    /// Commands that come from no file.
+    pub fn of_commands(commands: Vec<String>) -> Self {
+        Self::new(None, Box::new(commands.into_iter().map(Ok)))
+    }
+
+    /// The lines of the file or stream called `name`. None is asked for before its turn.
+    pub fn of_lines(
+        name: &str,
+        lines: impl Iterator<Item = Result<String, Error>> + Send + 'static,
+    ) -> Self {
+        Self::new(Some(name.into()), Box::new(lines))
+    }
+
+    fn new(name: Option<String>, lines: Lines) -> Self {
+        Self { name, lines: lines.peekable(), lines_taken: 0, failure: None }
+    }
+
+    /// Gives the next command to `carry_out`, unless the script has ended.
+    pub fn step(
+        &mut self,
+        debugger: &mut Debugger,
+        carry_out: impl FnOnce(&mut Debugger, &str) -> Result<(), Error>,
+    ) -> Option<Result<(), ScriptError>> {
+        if self.result(debugger) != ScriptResult::Unfinished {
+            return None;
+        }
+        self.lines_taken += 1;
+        let (outcome, command) = match self.lines.next()? {
+            Ok(command) => (carry_out(debugger, &command), command),
+            Err(error) => (Err(error), String::new()),
+        };
+        Some(outcome.map_err(|error| self.fail(&command, error)))
+    }
+
+    fn fail(&mut self, command: &str, error: Error) -> ScriptError {
+        self.failure = Some(match error {
+            Error::Assertion(_) => ScriptResult::AssertionFailed,
+            _ => ScriptResult::CommandFailed,
+        });
+        let place = match &self.name {
+            Some(name) => format!("{name}, line {}", self.lines_taken),
+            None => printable(command),
+        };
+        ScriptError { place, error }
+    }
+
+    /// What has become of it so far. This waits for a stream's next line, or for its end.
+    pub fn result(&mut self, debugger: &Debugger) -> ScriptResult {
+        match self.failure {
+            Some(failure) => failure,
+            None if debugger.is_finished() || self.lines.peek().is_none() => ScriptResult::Done,
+            None => ScriptResult::Unfinished,
+        }
+    }
+}
