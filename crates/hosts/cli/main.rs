@@ -88,7 +88,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Bench(args)) => bench::bench(&args)?,
         Some(Command::Settings) => {
             let folders = pacboard_desktop::Folders::default();
-            let path = pacboard_files::shown(&folders.path(pacboard_player::Kept::Settings)?);
+            let path = pacboard_files::shown(&folders.path(pacboard_player::Item::Settings)?);
             let settings = pacboard_player::Preferences::load(&folders)?.to_toml();
             terminal::print(&format!("# pacboard reads this from {path}\n{settings}"));
         }

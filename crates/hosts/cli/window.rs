@@ -4,11 +4,13 @@ use pacboard_debugger::Debugger;
 use pacboard_desktop::Folders;
 use pacboard_files::{Gate, shown};
 use pacboard_launch::Launch;
-use pacboard_player::{ClipFormat, Finished, Frontend, Preferences, ScriptResult, Start, Stick};
+use pacboard_player::{
+    ClipFormat, Finished, Frontend, HostError, Preferences, ScriptResult, Start,
+};
 use pacboard_session::{Host, Notice, Session};
 use pacboard_view::{Canvas, Overlays};
 
-use crate::args::{self, RunArgs, ViewArgs};
+use crate::args::{RunArgs, ViewArgs};
 use crate::outputs::Outputs;
 use crate::record::Clip;
 use crate::{Outcome, signals, terminal};
@@ -23,20 +25,21 @@ pub fn play(
 ) -> anyhow::Result<Outcome> {
     signals::catch();
     let outputs = Outputs::open(args, gate, debugger.session())?;
-    let mut start = Start::default();
-    start.preferences = preferences(&args.view);
-    start.size = window_size(&args.view, &start.preferences, debugger.session());
-    start.overlays = args.view.overlays();
-    start.last_frame = args.frames.filter(|_| commands.is_none());
-    start.debug = commands.is_some();
-    start.commands = commands.unwrap_or_default();
-    start.launch = Some(launch);
+    let preferences = preferences(&args.view);
+    let start = Start {
+        size: window_size(&args.view, &preferences, debugger.session()),
+        preferences,
+        overlays: args.view.overlays(),
+        last_frame: args.frames.filter(|_| commands.is_none()),
+        commands,
+        ..Start::default()
+    };
     let frontend = CommandLine { outputs, gate: gate.clone(), clip: None };
-    pacboard_desktop::play(debugger, start, frontend, gate.clone(), finish)
+    pacboard_desktop::play(launch, debugger, start, frontend, gate.clone(), finish)
 }
 
 fn finish(
-    Finished { debugger, frontend, script, .. }: Finished<CommandLine>,
+    Finished { debugger, frontend, script }: Finished<CommandLine>,
 ) -> anyhow::Result<Outcome> {
     let finished = frontend.outputs.finish(debugger.session());
     debugger.into_session()?;
@@ -68,11 +71,7 @@ fn preferences(view: &ViewArgs) -> Preferences {
     preferences.latency = view.latency.unwrap_or(preferences.latency);
     preferences.pause_unfocused |= view.pause_unfocused;
     preferences.mute |= view.mute;
-    preferences.stick = match view.stick {
-        Some(args::Stick::Newest) => Stick::Newest,
-        Some(args::Stick::Oldest) => Stick::Oldest,
-        None => preferences.stick,
-    };
+    preferences.stick = view.stick.unwrap_or(preferences.stick);
     preferences
 }
 
@@ -110,13 +109,13 @@ impl Frontend for CommandLine {
         terminal::note(text);
     }
 
-    fn save_screenshot(&mut self, width: usize, rgb: &[u8]) -> anyhow::Result<()> {
+    fn save_screenshot(&mut self, width: usize, rgb: &[u8]) -> Result<(), HostError> {
         let path = pacboard_desktop::save_screenshot(&self.gate, width, rgb)?;
         self.note(&format!("saved {}", shown(&path)));
         Ok(())
     }
 
-    fn start_clip(&mut self, format: ClipFormat, size: (usize, usize)) -> anyhow::Result<()> {
+    fn start_clip(&mut self, format: ClipFormat, size: (usize, usize)) -> Result<(), HostError> {
         self.clip = Some(Clip::start(&self.gate, format, size)?);
         Ok(())
     }
@@ -125,7 +124,7 @@ impl Frontend for CommandLine {
         self.clip.as_ref().is_some_and(|clip| clip.add_frame(canvas, sound))
     }
 
-    fn finish_clip(&mut self) -> anyhow::Result<()> {
+    fn finish_clip(&mut self) -> Result<(), HostError> {
         if let Some(clip) = self.clip.take() {
             let path = clip.finish()?;
             self.note(&format!("saved {}", shown(&path)));

@@ -94,6 +94,11 @@ impl Button {
         NAMES.iter().find(|(button, _)| *button == self).expect("each button has a name").1
     }
 
+    /// Whether it is a direction of either stick.
+    pub fn is_direction(self) -> bool {
+        Self::STICK.contains(&self) || Self::STICK_2.contains(&self)
+    }
+
     /// The same direction or numbered button on player 2's side, if this is on player 1's.
     pub fn of_player_2(self) -> Option<Self> {
         Some(match self {

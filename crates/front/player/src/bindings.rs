@@ -2,7 +2,7 @@
 
 use pacboard_machine::{Button, Controls};
 
-use crate::keys::{Control, Device};
+use crate::keys::{Control, Device, PadButton};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
@@ -53,6 +53,11 @@ pub(crate) fn actions_for(cabinet: Controls) -> impl Iterator<Item = &'static Ac
         Action::Press(contact) => cabinet.has(contact),
         _ => true,
     })
+}
+
+/// The action that a settings file calls `name`.
+pub(crate) fn action_named(name: &str) -> Option<&'static ActionInfo> {
+    ACTIONS.iter().find(|info| info.name == name)
 }
 
 /// An action, as the user knows it.
@@ -132,6 +137,57 @@ pub(crate) const ACTIONS: &[ActionInfo] = {
         info(Quit,             "quit",         "Quit",              "Escape",          ""),
     ]
 };
+
+/// What a control does in the menu.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Move {
+    Up,
+    Down,
+    Left,
+    Right,
+    Choose,
+    Back,
+    Close,
+}
+
+impl Move {
+    /// The usual controls always work, so that no binding can lock the user out.
+    pub(crate) fn of(control: Control, action: Option<Action>) -> Option<Self> {
+        let name = match control {
+            Control::Key(key) => key.name(),
+            Control::Pad(PadButton::Named(name)) => name,
+            Control::Pad(PadButton::Numbered(_)) => "",
+        };
+        Some(match (name, action) {
+            ("Up", _) => Self::Up,
+            ("Down", _) => Self::Down,
+            ("Left", _) => Self::Left,
+            ("Right", _) => Self::Right,
+            ("Enter" | "NumPadEnter" | "South", _) => Self::Choose,
+            ("Escape" | "East", _) => Self::Back,
+            (_, Some(Action::Menu | Action::Help)) => Self::Close,
+            (_, Some(Action::Press(button))) => match button {
+                Button::Up | Button::Up2 => Self::Up,
+                Button::Down | Button::Down2 => Self::Down,
+                Button::Left | Button::Left2 => Self::Left,
+                Button::Right | Button::Right2 => Self::Right,
+                Button::Start1 | Button::Start2 | Button::Button1 | Button::P2Button1 => {
+                    Self::Choose
+                }
+                _ => Self::Back,
+            },
+            ("Backspace", _) => Self::Back,
+            ("Space", _) => Self::Choose,
+            // An arcade stick's buttons may all be unknown.
+            (_, None) if matches!(control, Control::Pad(PadButton::Numbered(_))) => Self::Choose,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn repeats(self) -> bool {
+        matches!(self, Self::Up | Self::Down | Self::Left | Self::Right)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Binding {

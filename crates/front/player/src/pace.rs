@@ -13,6 +13,9 @@ pub(crate) const FULL_SPEED: u32 = 100;
 /// Turns the host's time into beats, and beats into frames.
 #[derive(Default)]
 pub(crate) struct Pace {
+    /// The host's time at the first tick. Every other time counts from there.
+    pub(crate) started: Option<Duration>,
+    pub(crate) now: Duration,
     next_beat: Option<Duration>,
     /// How many samples the frames have made beyond what the beats have used.
     samples_ahead: usize,
@@ -24,12 +27,17 @@ fn samples_per_beat(speed: u32) -> usize {
 }
 
 impl Pace {
+    pub(crate) fn set_time(&mut self, hosts_time: Duration) {
+        self.now = hosts_time.saturating_sub(*self.started.get_or_insert(hosts_time));
+    }
+
     pub(crate) fn next_beat(&self) -> Duration {
         self.next_beat.unwrap_or_default()
     }
 
-    /// Whether a beat is due by `now`. If so, it is counted as done.
-    pub(crate) fn take_beat(&mut self, now: Duration) -> bool {
+    /// Whether a beat is due. If so, it is counted as done.
+    pub(crate) fn take_beat(&mut self) -> bool {
+        let now = self.now;
         let due = self.next_beat.unwrap_or(now).max(now.saturating_sub(GREATEST_LAG));
         if due <= now {
             self.next_beat = Some(due + FRAME);
@@ -85,21 +93,24 @@ impl Count {
 }
 
 /// Measures the frame rate, a second at a time.
+#[derive(Default)]
 pub(crate) struct Meter {
+    pub(crate) count: Count,
     second_began: Count,
-    pub(crate) text: String,
+    rate: Option<String>,
 }
 
 impl Meter {
-    pub(crate) fn new() -> Self {
-        Self { second_began: Count::default(), text: "measuring".into() }
+    pub(crate) fn count_drawing(&mut self) {
+        self.count.drawn += 1;
+        if self.count.time >= self.second_began.time + Duration::from_secs(1) {
+            self.rate = Some(self.count.rate_since(self.second_began));
+            self.second_began = self.count;
+        }
     }
 
-    pub(crate) fn update(&mut self, count: Count) {
-        if count.time >= self.second_began.time + Duration::from_secs(1) {
-            self.text = count.rate_since(self.second_began);
-            self.second_began = count;
-        }
+    pub(crate) fn text(&self) -> &str {
+        self.rate.as_deref().unwrap_or("measuring")
     }
 }
 

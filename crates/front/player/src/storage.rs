@@ -1,17 +1,16 @@
 //! What is kept between runs, and the trait through which a host keeps it.
 
 use std::any::Any;
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, HostError};
+
 /// One thing that is kept. Each `&str` is a program's key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kept<'a> {
+pub enum Item<'a> {
     /// The user's own settings. They are only ever read.
     Settings,
     /// The settings that were changed in the menu.
@@ -26,7 +25,7 @@ pub enum Kept<'a> {
     Slot(&'a str, usize),
 }
 
-impl Kept<'_> {
+impl Item<'_> {
     /// Its name, as a relative path.
     pub fn name(self) -> String {
         match self {
@@ -52,47 +51,22 @@ impl Kept<'_> {
 /// A place for what is kept: folders on a desktop, or a browser's storage.
 pub trait Storage {
     /// Its bytes, or `None` if it was never written.
-    fn read(&self, item: Kept) -> anyhow::Result<Option<Vec<u8>>>;
+    fn read(&self, item: Item) -> Result<Option<Vec<u8>>, HostError>;
 
     /// Replaces it, wholly or not at all.
-    fn write(&self, item: Kept, bytes: &[u8]) -> anyhow::Result<()>;
+    fn write(&self, item: Item, bytes: &[u8]) -> Result<(), HostError>;
 
     /// Moves a damaged item to a name that nothing has, and returns that name.
-    fn set_aside(&self, item: Kept) -> anyhow::Result<String>;
+    fn set_aside(&self, item: Item) -> Result<String, HostError>;
 
     /// Where it is, for a message.
-    fn describe(&self, item: Kept) -> String {
+    fn describe(&self, item: Item) -> String {
         item.name()
     }
 
     /// Makes other players of the same storage wait at this call, until the result is dropped.
     fn lock(&self) -> Box<dyn Any> {
         Box::new(())
-    }
-}
-
-/// Storage that lasts as long as the process. Its clones share it.
-#[derive(Clone, Debug, Default)]
-pub struct MemoryStorage {
-    items: Rc<RefCell<BTreeMap<String, Vec<u8>>>>,
-}
-
-impl Storage for MemoryStorage {
-    fn read(&self, item: Kept) -> anyhow::Result<Option<Vec<u8>>> {
-        Ok(self.items.borrow().get(&item.name()).cloned())
-    }
-
-    fn write(&self, item: Kept, bytes: &[u8]) -> anyhow::Result<()> {
-        self.items.borrow_mut().insert(item.name(), bytes.into());
-        Ok(())
-    }
-
-    fn set_aside(&self, item: Kept) -> anyhow::Result<String> {
-        let mut items = self.items.borrow_mut();
-        let aside = format!("{}.damaged-{}", item.name(), items.len());
-        let bytes = items.remove(&item.name()).unwrap_or_default();
-        items.insert(aside.clone(), bytes);
-        Ok(aside)
     }
 }
 
@@ -108,21 +82,21 @@ struct Versioned<T> {
 
 /// A storage's JSON items, and what the user has yet to be told about them.
 pub(crate) struct Records {
-    pub(crate) storage: Box<dyn Storage>,
+    pub(crate) storage: Rc<dyn Storage>,
     pub(crate) notes: Vec<String>,
 }
 
 impl Records {
-    pub(crate) fn new(storage: Box<dyn Storage>) -> Self {
+    pub(crate) fn new(storage: Rc<dyn Storage>) -> Self {
         Self { storage, notes: Vec::new() }
     }
 
     /// Reads an item. One that cannot be used is set aside, so that writing never destroys it.
     pub(crate) fn read<T: DeserializeOwned>(
         &mut self,
-        item: Kept,
+        item: Item,
         is_usable: impl Fn(&T) -> bool,
-    ) -> anyhow::Result<Option<T>> {
+    ) -> Result<Option<T>, Error> {
         let Some(bytes) = self.storage.read(item)? else { return Ok(None) };
         match serde_json::from_str::<Versioned<T>>(&pacboard_files::decode_text(&bytes)) {
             Ok(Versioned { version: VERSION, content }) if is_usable(&content) => Ok(Some(content)),
@@ -130,12 +104,12 @@ impl Records {
         }
     }
 
-    pub(crate) fn write(&self, item: Kept, content: &impl Serialize) -> anyhow::Result<()> {
-        let bytes = serde_json::to_vec_pretty(&Versioned { version: VERSION, content })?;
-        self.storage.write(item, &bytes)
+    pub(crate) fn write(&self, item: Item, content: &impl Serialize) -> Result<(), Error> {
+        let bytes = serde_json::to_vec_pretty(&Versioned { version: VERSION, content });
+        Ok(self.storage.write(item, &bytes.expect("a record has only strings and lists"))?)
     }
 
-    pub(crate) fn set_aside(&mut self, item: Kept) -> anyhow::Result<()> {
+    pub(crate) fn set_aside(&mut self, item: Item) -> Result<(), Error> {
         let aside = self.storage.set_aside(item)?;
         self.notes.push(format!(
             "{} is damaged or from a newer pacboard, and was set aside as {aside}",

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum, value_parser};
-use pacboard_player::Preferences;
+use clap::{Args, value_parser};
+use pacboard_player::{Preferences, StickRule};
 use pacboard_view::{Fit, Rotation};
 
 #[derive(Args, Clone)]
@@ -45,8 +45,8 @@ pub struct ViewArgs {
     #[arg(long, value_name = "X", value_parser = ui_scale)]
     pub ui_scale: Option<f32>,
     /// Which direction wins when two keys are down [default: newest]
-    #[arg(long, value_name = "RULE")]
-    pub stick: Option<Stick>,
+    #[arg(long, value_name = "RULE", value_parser = stick_rule())]
+    pub stick: Option<StickRule>,
     /// Start without sound
     #[arg(long)]
     pub mute: bool,
@@ -70,10 +70,10 @@ pub struct ViewArgs {
     pub record_from: u64,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Stick {
-    Newest,
-    Oldest,
+fn stick_rule() -> impl TypedValueParser<Value = StickRule> {
+    PossibleValuesParser::new(["newest", "oldest"]).map(|name| {
+        if name.eq_ignore_ascii_case("oldest") { StickRule::Oldest } else { StickRule::Newest }
+    })
 }
 
 fn rotation() -> impl TypedValueParser<Value = Rotation> {

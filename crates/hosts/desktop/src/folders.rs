@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, bail};
 use etcetera::BaseStrategy;
 use pacboard_files::{self as files, Gate, Kind, shown};
-use pacboard_player::{Kept, Preferences, Storage};
+use pacboard_player::{HostError, Item, Preferences, Storage};
 
 /// Storage in the user's own folders.
 #[derive(Default)]
@@ -23,18 +23,18 @@ impl Folders {
     }
 
     /// Where `item` is, or would be.
-    pub fn path(&self, item: Kept) -> anyhow::Result<PathBuf> {
+    pub fn path(&self, item: Item) -> anyhow::Result<PathBuf> {
         let base = etcetera::base_strategy::choose_native_strategy()
             .map_err(|_| anyhow!("there is no home folder. Set HOME"))?;
         // macOS's own folder for preferences is only for property lists.
         let is_data =
-            matches!(item, Kept::Slot(..) | Kept::HighScore(_)) || cfg!(target_os = "macos");
+            matches!(item, Item::Slot(..) | Item::HighScore(_)) || cfg!(target_os = "macos");
         let folder = if is_data { base.data_dir() } else { base.config_dir() };
         Ok(folder.join("pacboard").join(PathBuf::from_iter(item.name().split('/'))))
     }
 
     fn take_lock(&self) -> anyhow::Result<File> {
-        let path = self.path(Kept::Settings)?.with_file_name(".lock");
+        let path = self.path(Item::Settings)?.with_file_name(".lock");
         create_parent(&path)?;
         let file = File::options().create(true).write(true).truncate(false).open(path)?;
         file.lock()?;
@@ -47,21 +47,21 @@ fn create_parent(path: &Path) -> Result<(), files::Error> {
 }
 
 impl Storage for Folders {
-    fn read(&self, item: Kept) -> anyhow::Result<Option<Vec<u8>>> {
+    fn read(&self, item: Item) -> Result<Option<Vec<u8>>, HostError> {
         let Some(path) = self.path(item).ok().filter(|path| path.exists()) else { return Ok(None) };
         Ok(Some(files::read(&path, item.size_limit())?))
     }
 
-    fn write(&self, item: Kept, bytes: &[u8]) -> anyhow::Result<()> {
+    fn write(&self, item: Item, bytes: &[u8]) -> Result<(), HostError> {
         let path = self.path(item)?;
         create_parent(&path)?;
-        if let Kept::Slot(..) = item {
+        if let Item::Slot(..) = item {
             self.gate.claim(&path, Kind::State)?;
         }
         Ok(files::write(&path, bytes)?)
     }
 
-    fn set_aside(&self, item: Kept) -> anyhow::Result<String> {
+    fn set_aside(&self, item: Item) -> Result<String, HostError> {
         let path = self.path(item)?;
         let mut names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}")));
         let aside = names.find(|aside| !aside.exists()).unwrap_or_default();
@@ -69,7 +69,7 @@ impl Storage for Folders {
         Ok(shown(&aside))
     }
 
-    fn describe(&self, item: Kept) -> String {
+    fn describe(&self, item: Item) -> String {
         self.path(item).map_or_else(|_| item.name(), |path| shown(&path))
     }
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use pacboard_debugger::Debugger;
 use pacboard_files::Gate;
+use pacboard_launch::Launch;
 use pacboard_panels::{Workbench, accepts_layout};
 use pacboard_player::{Event, Finished, Frontend, Player, Start};
 use pacboard_session::Session;
@@ -36,6 +37,7 @@ impl std::error::Error for NoDisplay {}
 /// That is called even if the display is lost, though the process then ends straight afterwards.
 /// It is not called if there is no display to begin with.
 pub fn play<F: Frontend + 'static, T: 'static>(
+    launch: Launch,
     debugger: Debugger,
     mut start: Start,
     frontend: F,
@@ -44,7 +46,7 @@ pub fn play<F: Frontend + 'static, T: 'static>(
 ) -> anyhow::Result<T> {
     let devices = Devices::open(&start, debugger.session())?;
     start.accepts_layout = Some(accepts_layout);
-    let player = Player::new(debugger, start, frontend, Box::new(Folders::new(gate)));
+    let player = Player::new(launch, debugger, start, frontend, Rc::new(Folders::new(gate)));
     let player = Rc::new(RefCell::new(Some(player)));
     let stranded = player.clone();
     let rescue = move || {

@@ -2,7 +2,6 @@
 
 use libretro::{Environment, InputDescriptor, JoypadButton, Runtime};
 use pacboard_machine::{Button, Buttons, Inputs, Machine};
-use pacboard_player::{Controls, Stick};
 
 struct Wire {
     port: u32,
@@ -76,12 +75,10 @@ impl Pads {
         }
     }
 
-    /// The controls are made afresh, so that a state and the pads alone decide what comes next.
+    /// The newest direction wins. Nothing is remembered, so a state and the pads decide it all.
     pub(crate) fn contacts(&self, inputs: Inputs) -> Buttons {
-        let mut controls = Controls::new(Stick::Newest);
-        for wire in self.held.iter().filter_map(|&place| WIRES.get(usize::from(place))) {
-            controls.set(wire.contact, true);
-        }
-        controls.next_frame(&inputs)
+        let wires = self.held.iter().rev().filter_map(|&place| WIRES.get(usize::from(place)));
+        let wanted = Vec::from_iter(wires.map(|wire| wire.contact));
+        inputs.closed_by(&wanted, wanted.iter().any(|button| button.of_player_1().is_some()))
     }
 }

@@ -7,7 +7,6 @@ use pacboard_launch::LooseFiles;
 use wasm_bindgen::prelude::*;
 
 use crate::emulator::Emulator;
-use crate::for_page;
 use crate::moments::with_replay;
 
 /// Files from the user.
@@ -53,13 +52,13 @@ impl Emulator {
     /// carries on.
     pub fn open(&mut self, dropped: &Dropped) -> Result<(), JsError> {
         if let Some((path, bytes)) = dropped.state() {
-            self.player.open_state(&shown(path), bytes).map_err(for_page)
+            Ok(self.player.open_state(&shown(path), bytes)?)
         } else if let Some((path, bytes)) = dropped.replay() {
             let mut options = with_replay(self.options(), path, bytes);
             options.follow = decode_text(bytes).lines().any(|line| line.starts_with("#! pattern"));
-            self.player.load(options).map_err(for_page)
+            Ok(self.player.load(options)?)
         } else {
-            self.player.load(dropped.files.options()).map_err(for_page)
+            Ok(self.player.load(dropped.files.options())?)
         }
     }
 }

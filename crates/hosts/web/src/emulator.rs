@@ -1,5 +1,6 @@
 //! The player, and what the page's controls call.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use pacboard_ghosts::Ghost;
@@ -10,7 +11,6 @@ use pacboard_session::Session;
 use pacboard_view::Overlays;
 use wasm_bindgen::prelude::*;
 
-use crate::for_page;
 use crate::page::{Canvas, Page};
 
 /// The browser scales the picture the rest of the way, which costs us nothing.
@@ -35,22 +35,23 @@ impl Emulator {
     /// Tidepool, at power-on. `sample_rate` is that of the page's sound.
     #[wasm_bindgen(constructor)]
     pub fn new(page: Page, sample_rate: f64) -> Result<Self, JsError> {
-        let (launch, session) = Launch::start(Options::default()).map_err(for_page)?;
+        let (launch, session) = Launch::start(Options::default())?;
         let debugger = launch.debugger(session, None);
-        let mut start = Start::default();
         let (preferences, mistake) = match Preferences::load(&page) {
             Ok(preferences) => (preferences, None),
             Err(error) => (Preferences::without_menu_choices(&page), Some(error)),
         };
-        start.preferences = preferences;
-        start.launch = Some(launch);
-        #[cfg(feature = "tools")]
-        start.accepts_layout.replace(pacboard_panels::accepts_layout);
-        let mut player = Player::new(debugger, start, page.clone(), Box::new(page.clone()));
+        let start = Start {
+            preferences,
+            #[cfg(feature = "tools")]
+            accepts_layout: Some(pacboard_panels::accepts_layout),
+            ..Start::default()
+        };
+        let mut player = Player::new(launch, debugger, start, page.clone(), Rc::new(page.clone()));
         // The page names the first keys itself.
         player.clear_message();
         if let Some(mistake) = mistake {
-            player.warn(&format!("{mistake:#}. The usual settings are used"));
+            player.warn(&format!("{mistake}. The usual settings are used"));
         }
         Ok(Self {
             player,
@@ -129,7 +130,7 @@ impl Emulator {
     #[wasm_bindgen(js_name = setVisible)]
     pub fn set_visible(&mut self, is_visible: bool) {
         self.events.push(Event::Focus(is_visible));
-        self.player.keep_records();
+        self.player.save_records();
     }
 
     /// Shows just the overlays that are named: `targets`, `path`, `tiles`, `fps`, or one ghost.
@@ -143,7 +144,7 @@ impl Emulator {
             fps: has("fps"),
             only: names.iter().find_map(|name| Ghost::named(name)),
         };
-        self.player.set_overlays(overlays).map_err(for_page)
+        Ok(self.player.set_overlays(overlays)?)
     }
 
     /// Starts again from power-on. Each is named as on the command line: `lives=5`, `invincible`.
@@ -152,19 +153,19 @@ impl Emulator {
         for name in practice {
             chosen.set(&name).ok_or_else(|| JsError::new(&format!("cannot practise `{name}`")))?;
         }
-        self.player.power_cycle(switches, chosen).map_err(for_page)
+        Ok(self.player.power_cycle(switches, chosen)?)
     }
 
     /// Goes back to Tidepool.
     #[wasm_bindgen(js_name = openBuiltIn)]
     pub fn open_built_in(&mut self) -> Result<(), JsError> {
-        self.player.load(Options::default()).map_err(for_page)
+        Ok(self.player.load(Options::default())?)
     }
 
     /// Starts the trainer on the pattern that was opened, or else on Tidepool's.
     #[wasm_bindgen(js_name = learnPattern)]
     pub fn learn_pattern(&mut self) -> Result<(), JsError> {
-        self.player.follow_pattern().map_err(for_page)
+        Ok(self.player.follow_pattern()?)
     }
 
     /// Sets the speed, in percent.
@@ -180,7 +181,7 @@ impl Emulator {
             preferences.volume = volume.min(100);
             preferences.scan_lines = scan_lines;
         };
-        self.player.change_and_keep(change).map_err(for_page)
+        Ok(self.player.change_and_keep(change)?)
     }
 
     /// Chooses the slot for the actions `save` and `load`.
@@ -209,11 +210,11 @@ impl Emulator {
 
     /// The options of the program that is running.
     pub(crate) fn options(&self) -> Options {
-        self.player.launch().map(|launch| launch.options().clone()).unwrap_or_default()
+        self.player.launch().options().clone()
     }
 
     fn download(&self, ending: &str, bytes: &[u8]) {
-        let set = self.player.launch().and_then(Launch::set_name).unwrap_or("pacboard");
+        let set = self.player.launch().set_name().unwrap_or("pacboard");
         let frame = self.session().machine().frame();
         self.page.download(&format!("{set}-{frame:06}.{ending}"), bytes);
     }

@@ -23,10 +23,3 @@ mod panels;
 #[cfg(feature = "tools")]
 mod report;
 mod status;
-
-use wasm_bindgen::JsError;
-
-/// An error for the page to show, in the command line's words.
-fn for_page(error: impl Into<anyhow::Error>) -> JsError {
-    JsError::new(&format!("{:#}", error.into()))
-}

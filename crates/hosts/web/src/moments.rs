@@ -10,7 +10,6 @@ use pacboard_session::Replay;
 use wasm_bindgen::prelude::*;
 
 use crate::emulator::Emulator;
-use crate::for_page;
 
 /// How far ahead a choice is looked for. Tidepool's first demo starts well within it.
 const SEARCH_SECONDS: u64 = 60;
@@ -24,7 +23,7 @@ impl Emulator {
     pub fn show_moment(&mut self, replay: &str, frame: u32, bugfix: bool) -> Result<(), JsError> {
         let mut options = with_replay(Options::default(), "lesson".as_ref(), replay.as_bytes());
         options.board.practice.bugfix = bugfix;
-        self.player.load(options).map_err(for_page)?;
+        self.player.load(options)?;
         self.player.clear_message();
         self.go_to(Time::of_frame(frame.into()))
     }
@@ -36,9 +35,9 @@ impl Emulator {
         let mut scout = Debugger::new(self.session().fork(), None);
         let limit = Time(self.session().now().0 + SEARCH_SECONDS * CPU_HZ);
         let command = format!("break pick_exit for {ghost} at junctions");
-        scout.execute(&command, &mut ()).map_err(for_page)?;
+        scout.execute(&command, &mut ())?;
         scout.resume();
-        scout.run(limit, &mut ()).map_err(for_page)?;
+        scout.run(limit, &mut ())?;
         if scout.is_running() {
             return Err(JsError::new(&format!(
                 "There is no such choice in the next {SEARCH_SECONDS} seconds. Start a game first"
@@ -62,7 +61,7 @@ impl Emulator {
     /// What another module needs to go on from here.
     #[wasm_bindgen(js_name = handOver)]
     pub fn hand_over(&mut self) -> Handover {
-        self.player.keep_records();
+        self.player.save_records();
         let session = self.session();
         let start = Time(session.now().0.saturating_sub(HANDED_OVER_SECONDS * CPU_HZ));
         let mut past = session.clone();
@@ -93,9 +92,9 @@ impl Emulator {
             // The player then knows that the score is not the user's.
             options = with_replay(options, NAME.as_ref(), replay.as_bytes());
         }
-        self.player.load(options).map_err(for_page)?;
-        self.player.open_state(NAME, state).map_err(for_page)?;
-        self.player.play_inputs(&Replay::parse(NAME, replay).map_err(for_page)?);
+        self.player.load(options)?;
+        self.player.open_state(NAME, state)?;
+        self.player.play_inputs(&Replay::parse(NAME, replay)?);
         self.player.clear_message();
         self.go_to(Time(now))
     }
@@ -113,7 +112,7 @@ impl Emulator {
         let reached = debugger.pursue(Goal::Time(time)).and_then(|()| debugger.run(time, host));
         debugger.set_attached(true);
         debugger.pause();
-        reached.map_err(for_page)
+        Ok(reached?)
     }
 }
 

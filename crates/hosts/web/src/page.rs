@@ -1,6 +1,6 @@
 //! What the page does for us. `site/js/page.js` is the other side.
 
-use pacboard_player::{Frontend, Kept, Storage};
+use pacboard_player::{Frontend, HostError, Item, Storage};
 use pacboard_session::Host;
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
@@ -68,7 +68,7 @@ impl Frontend for Page {
         self.tell(text);
     }
 
-    fn save_screenshot(&mut self, width: usize, rgb: &[u8]) -> anyhow::Result<()> {
+    fn save_screenshot(&mut self, width: usize, rgb: &[u8]) -> Result<(), HostError> {
         self.download_picture(rgb, width);
         Ok(())
     }
@@ -76,19 +76,19 @@ impl Frontend for Page {
 
 /// Nothing here fails. If the browser will not keep an item, the page says so and holds it itself.
 impl Storage for Page {
-    fn read(&self, item: Kept) -> anyhow::Result<Option<Vec<u8>>> {
+    fn read(&self, item: Item) -> Result<Option<Vec<u8>>, HostError> {
         Ok(match item {
-            Kept::Settings => Some(SETTINGS.into()),
+            Item::Settings => Some(SETTINGS.into()),
             _ => self.read_item(&item.name()),
         })
     }
 
-    fn write(&self, item: Kept, bytes: &[u8]) -> anyhow::Result<()> {
+    fn write(&self, item: Item, bytes: &[u8]) -> Result<(), HostError> {
         self.write_item(&item.name(), bytes);
         Ok(())
     }
 
-    fn set_aside(&self, item: Kept) -> anyhow::Result<String> {
+    fn set_aside(&self, item: Item) -> Result<String, HostError> {
         let name = item.name();
         let mut names = (1..).map(|number| format!("{name}.damaged-{number}"));
         let aside = names.find(|aside| self.read_item(aside).is_none()).unwrap_or_default();

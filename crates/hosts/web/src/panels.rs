@@ -37,7 +37,7 @@ impl Panels {
     #[wasm_bindgen(js_name = keepLayout)]
     pub fn keep_layout(&self, emulator: &mut Emulator) {
         emulator.player.keep_debugger_layout(self.workbench.layout());
-        emulator.player.keep_records();
+        emulator.player.save_records();
     }
 
     /// Carries out what the user has asked of them, and draws them. Returns what was copied.

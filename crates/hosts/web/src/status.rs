@@ -1,6 +1,5 @@
 //! What the page's controls show.
 
-use pacboard_launch::Launch;
 use pacboard_machine::Button;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
@@ -23,12 +22,12 @@ impl Emulator {
         let controls = session.machine().inputs().controls;
         let buttons = Button::NUMBERED.into_iter().filter(|&button| controls.has(button));
         json!({
-            "title": player.launch().map(Launch::title),
+            "title": player.launch().title(),
             "message": player.status().or(player.advice()),
             "isPaused": player.is_paused(),
             "isDebugging": player.is_debugging(),
             "isReplaying": session.has_inputs_ahead(),
-            "isBuiltIn": player.launch().is_some_and(|launch| launch.options().roms.is_none()),
+            "isBuiltIn": player.launch().options().roms.is_none(),
             "stoppedAt": is_stopped.then(|| session.symbols().describe(pc)),
             "overlays": self.overlay_names(),
             "switches": self.switches(),
@@ -59,7 +58,7 @@ impl Emulator {
 
     fn switches(&self) -> Vec<Value> {
         let inputs = self.session().setup().settings.inputs;
-        let switches = self.player.launch().into_iter().flat_map(Launch::switches);
+        let switches = self.player.launch().switches().into_iter();
         switches
             .map(|switch| {
                 json!({"name": switch.name, "values": switch.values, "value": switch.current(&inputs)})

@@ -1,5 +1,6 @@
 //! Each cabinet's controls: which bit of which port a contact is on, and what its switches mean.
 
+mod hands;
 mod layouts;
 mod switch;
 

@@ -157,7 +157,7 @@ impl Workbench {
     }
 
     /// Whether events are still queued. An update takes them only up to the next key or click.
-    pub fn has_events(&self) -> bool {
+    pub(crate) fn has_events(&self) -> bool {
         self.input.is_waiting()
     }
 

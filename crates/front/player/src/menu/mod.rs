@@ -9,17 +9,17 @@ mod sheet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pacboard_launch::{Game, Practice};
-use pacboard_machine::{Button, Controls, Picture};
+use pacboard_launch::{Game, Practice, games};
+use pacboard_machine::{Controls, Picture};
 
-use crate::Preferences;
-use crate::bindings::Action;
-use crate::keys::{Control, PadButton};
+use crate::bindings::{Action, Move};
+use crate::person::Preferences;
+use crate::program::{Program, SLOTS};
+use crate::run::Run;
 pub(crate) use pages::Preference;
 use pages::{Effect, Row};
 use sheet::Sheet;
 
-pub(crate) const SLOTS: usize = 9;
 /// The state slots stand in a grid.
 const SLOT_COLUMNS: usize = 3;
 /// In a long list, left and right move by this many rows.
@@ -40,57 +40,6 @@ pub(crate) enum Page {
     Warnings,
 }
 
-/// What a control does in the menu.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Move {
-    Up,
-    Down,
-    Left,
-    Right,
-    Choose,
-    Back,
-    Close,
-}
-
-impl Move {
-    /// The usual controls always work, so that no binding can lock the user out.
-    pub(crate) fn of(control: Control, action: Option<Action>) -> Option<Self> {
-        let name = match control {
-            Control::Key(key) => key.name(),
-            Control::Pad(PadButton::Named(name)) => name,
-            Control::Pad(PadButton::Numbered(_)) => "",
-        };
-        Some(match (name, action) {
-            ("Up", _) => Self::Up,
-            ("Down", _) => Self::Down,
-            ("Left", _) => Self::Left,
-            ("Right", _) => Self::Right,
-            ("Enter" | "NumPadEnter" | "South", _) => Self::Choose,
-            ("Escape" | "East", _) => Self::Back,
-            (_, Some(Action::Menu | Action::Help)) => Self::Close,
-            (_, Some(Action::Press(button))) => match button {
-                Button::Up | Button::Up2 => Self::Up,
-                Button::Down | Button::Down2 => Self::Down,
-                Button::Left | Button::Left2 => Self::Left,
-                Button::Right | Button::Right2 => Self::Right,
-                Button::Start1 | Button::Start2 | Button::Button1 | Button::P2Button1 => {
-                    Self::Choose
-                }
-                _ => Self::Back,
-            },
-            ("Backspace", _) => Self::Back,
-            ("Space", _) => Self::Choose,
-            // An arcade stick's buttons may all be unknown.
-            (_, None) if matches!(control, Control::Pad(PadButton::Numbered(_))) => Self::Choose,
-            _ => return None,
-        })
-    }
-
-    pub(crate) fn repeats(self) -> bool {
-        matches!(self, Self::Up | Self::Down | Self::Left | Self::Right)
-    }
-}
-
 /// What the player is asked to do.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Choice {
@@ -102,16 +51,18 @@ pub(crate) enum Choice {
     StopTrainer,
     Save(usize),
     Load(usize),
-    /// Keep the value that this switch has in the menu.
-    KeepSwitch(usize),
+    KeepSwitch {
+        name: String,
+        value: String,
+    },
     /// Change a preference by a step forwards or backwards.
     Step(Preference, isize),
     ResetControls,
 }
 
 /// A switch, with the index of its value on the board and in the menu.
-pub(crate) struct Switch {
-    pub(crate) name: String,
+struct Switch {
+    name: String,
     values: Vec<String>,
     named_values: usize,
     in_force: usize,
@@ -119,8 +70,8 @@ pub(crate) struct Switch {
 }
 
 impl Switch {
-    /// `current` need not be among `values`: `--dip dsw1` can set bits that have no name.
-    pub(crate) fn new(name: &str, values: &[&str], current: &str) -> Self {
+    /// `current` need not be among `values`: a whole byte of switches can be set to bits with no name.
+    fn new(name: &str, values: &[&str], current: &str) -> Self {
         let named_values = values.len();
         let in_force = values.iter().position(|&value| value == current).unwrap_or(named_values);
         let unnamed = (in_force == named_values).then_some(&current);
@@ -128,22 +79,31 @@ impl Switch {
         Self { name: name.into(), values, named_values, in_force, chosen: in_force }
     }
 
-    /// Whether `--dip` would take the value that it has in the menu.
-    pub(crate) fn is_named(&self) -> bool {
-        self.chosen < self.named_values
-    }
-
     /// The value that it has in the menu.
-    pub(crate) fn value(&self) -> &str {
+    fn value(&self) -> &str {
         &self.values[self.chosen]
     }
 }
 
 /// What a state slot holds.
-pub(crate) enum Slot {
+enum Slot {
     Empty,
     Unusable,
     Saved { picture: Picture, frame: u64 },
+}
+
+impl Slot {
+    fn of(run: &Run, program: &Program, slot: usize) -> Self {
+        let mut trial = run.session().fork();
+        match program.read_slot(slot) {
+            Ok(None) => Self::Empty,
+            Ok(Some(state)) if trial.restore_state("", &state).is_ok() => {
+                let machine = trial.machine();
+                Self::Saved { picture: machine.picture().clone(), frame: machine.frame() }
+            }
+            _ => Self::Unusable,
+        }
+    }
 }
 
 /// A page, and the row that is selected on it.
@@ -166,50 +126,69 @@ pub(crate) struct Menu {
     awaited: Option<Awaited>,
     cabinet: Controls,
 
-    pub(crate) game_title: String,
-    /// Whether the game can be started again with other options.
-    pub(crate) can_restart: bool,
+    game_title: String,
     /// Whether a pattern has been loaded, and whether the user is following it now.
-    pub(crate) has_pattern: bool,
-    pub(crate) is_training: bool,
-    pub(crate) warnings: Vec<String>,
-    pub(crate) games: Vec<Game>,
-    pub(crate) slots: Vec<Slot>,
+    has_pattern: bool,
+    is_training: bool,
+    warnings: Vec<String>,
+    games: Vec<Game>,
+    slots: Vec<Slot>,
     /// The switches and practice options take effect when the menu is closed.
-    pub(crate) switches: Vec<Switch>,
+    switches: Vec<Switch>,
     pub(crate) practice: Practice,
     practice_in_force: Practice,
 }
 
 impl Menu {
-    pub(crate) fn new(page: Page, cabinet: Controls, practice: Practice) -> Self {
+    pub(crate) fn new(page: Page, run: &Run) -> Self {
+        let settings = run.session().setup().settings;
+        let switches = run.launch.switches().into_iter().map(|switch| {
+            Switch::new(switch.name, &switch.values, switch.current(&settings.inputs))
+        });
         Self {
             cursor: Cursor { page, row: 0 },
             parent: None,
             awaited: None,
-            cabinet,
-            game_title: String::new(),
-            can_restart: false,
-            has_pattern: false,
-            is_training: false,
-            warnings: Vec::new(),
+            cabinet: run.cabinet(),
+            game_title: run.launch.title(),
+            has_pattern: run.launch.pattern().is_some(),
+            is_training: run.trainer.is_some(),
+            warnings: run.launch.notes().into(),
             games: Vec::new(),
             slots: Vec::new(),
-            switches: Vec::new(),
-            practice,
-            practice_in_force: practice,
+            switches: switches.collect(),
+            practice: settings.practice,
+            practice_in_force: settings.practice,
         }
     }
 
-    pub(crate) fn enter(&mut self, page: Page, row: usize) {
-        self.parent = Some(self.cursor);
-        self.cursor = Cursor { page, row };
+    /// Turns to `page`. `slot` is the one that was used last.
+    pub(crate) fn enter(&mut self, page: Page, run: &Run, program: &Program, slot: usize) {
+        let row = match page {
+            Page::Games => {
+                self.games = games(&run.launch.options().chips.rom_path);
+                let playing = run.launch.set_name();
+                self.games.iter().position(|game| Some(&*game.name) == playing).unwrap_or(0)
+            }
+            Page::Save | Page::Load => {
+                self.slots = (1..=SLOTS).map(|slot| Slot::of(run, program, slot)).collect();
+                slot - 1
+            }
+            _ => 0,
+        };
+        self.parent = Some(std::mem::replace(&mut self.cursor, Cursor { page, row }));
     }
 
     /// Whether closing it starts the game again.
     pub(crate) fn needs_restart(&self) -> bool {
         self.practice != self.practice_in_force
             || self.switches.iter().any(|switch| switch.chosen != switch.in_force)
+    }
+
+    /// Each switch whose value in the menu has a name, as `NAME=VALUE`.
+    pub(crate) fn switch_settings(&self) -> Vec<String> {
+        let named = self.switches.iter().filter(|switch| switch.chosen < switch.named_values);
+        named.map(|switch| format!("{}={}", switch.name, switch.value())).collect()
     }
 
     pub(crate) fn take_awaited(&mut self) -> Option<Action> {
@@ -273,7 +252,10 @@ impl Menu {
             Effect::Switch(index) => {
                 let switch = &mut self.switches[index];
                 switch.chosen = step_round(switch.chosen, step, switch.values.len());
-                return Some(Choice::KeepSwitch(index));
+                return Some(Choice::KeepSwitch {
+                    name: switch.name.clone(),
+                    value: switch.value().into(),
+                });
             }
             Effect::Preference(preference) => return Some(Choice::Step(preference, step)),
             Effect::Level => {
@@ -300,7 +282,7 @@ impl Menu {
             subtitle: &self.game_title,
             rows,
             selected: self.cursor.row,
-            slots: self.is_grid().then_some(&self.slots),
+            slots: self.is_grid().then_some(&self.slots[..]),
         }
     }
 }

@@ -7,7 +7,8 @@ use pacboard_view::{Fit, Rotation};
 use super::{Choice, Menu, Page, Slot, step_round};
 use crate::bindings::{Action, actions_for};
 use crate::keys::Device;
-use crate::{FRAME, Preferences};
+use crate::pace::FRAME;
+use crate::person::Preferences;
 
 const RESTARTS: &str = "The game starts again when you leave the menu.";
 const SPEEDS: [u32; 8] = [10, 25, 50, 75, 90, 100, 150, 200];
@@ -156,18 +157,10 @@ impl Menu {
             let hint = "What is wrong with this game's chips.";
             rows.push(page(Page::Warnings, hint).with_value(self.warnings.len()));
         }
-        if self.can_restart {
-            rows.push(page(Page::Games, "Choose a game from your ROM folders."));
-            rows.push(page(
-                Page::Switches,
-                "Lives, coins and difficulty. They are kept for each game.",
-            ));
-            rows.push(page(
-                Page::Practice,
-                "Slow motion, a later level, endless lives or a pattern.",
-            ));
-        }
         rows.extend([
+            page(Page::Games, "Choose a game from your ROM folders."),
+            page(Page::Switches, "Lives, coins and difficulty. They are kept for each game."),
+            page(Page::Practice, "Slow motion, a later level, endless lives or a pattern."),
             page(Page::Save, "Keep this moment in one of nine slots."),
             page(Page::Load, "Go back to a moment that you kept."),
             page(Page::Controls, "Choose your own keys and pad buttons."),

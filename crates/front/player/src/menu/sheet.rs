@@ -39,7 +39,7 @@ pub(crate) struct Sheet<'a> {
     pub(super) rows: Vec<Row>,
     pub(super) selected: usize,
     /// With these, the rows are pictures in a grid.
-    pub(super) slots: Option<&'a Vec<Slot>>,
+    pub(super) slots: Option<&'a [Slot]>,
 }
 
 /// Draws in dots, counted from the panel's top left corner.

@@ -1,66 +1,167 @@
-//! What each action does.
+//! What the user's controls do, in the game and in the menu.
 
 use pacboard_debugger::Goal;
 use pacboard_machine::Time;
-use pacboard_session::Edit;
 use pacboard_view::Overlays;
 
 use super::Player;
-use crate::bindings::{Action, actions_for};
-use crate::menu::{Page, SLOTS};
-use crate::pace::FULL_SPEED;
-use crate::{Frontend, Kept};
-
-/// The slow motion key goes down these, and then back to full speed.
-const SLOW_SPEEDS: [u32; 2] = [50, 25];
+use crate::bindings::{Action, Move, action_named};
+use crate::error::Error;
+use crate::input::{Event, Job, Limits, Source};
+use crate::keys::{Control, Device, PadButton};
+use crate::menu::{Choice, Menu, Page, Preference};
+use crate::output::Frontend;
+use crate::program::SLOTS;
 
 impl<F: Frontend> Player<F> {
-    /// A control for `action` has gone down.
-    pub(super) fn begin(&mut self, action: Action) -> anyhow::Result<()> {
-        let overlays = self.host.screen.view.overlays;
-        match action {
-            Action::Press(contact) => self.controls.set(contact, true),
-            Action::FastForward => {}
-            Action::Rewind => self.take_over(),
-            Action::Pause => self.toggle_pause(),
-            Action::Advance => {
-                self.debugger.pursue(Goal::Time(Time::of_frame(self.frame() + 1)))?
+    pub(super) fn handle(&mut self, events: &[Event]) {
+        for event in events {
+            self.output.screen.has_news = true;
+            let was_rewinding = self.input.is_holding(Action::Rewind);
+            self.handle_event(event);
+            if self.input.is_holding(Action::Rewind) != was_rewinding {
+                self.run.take_over();
             }
-            Action::SlowMotion => self.slow_down(),
-            Action::Reset => self.reset(),
+        }
+        let now = self.now();
+        if let Some(menu) = &mut self.output.screen.menu {
+            self.output.screen.has_news |= menu.stop_awaiting_by(now);
+            if let Some(movement) = self.input.repeat(now) {
+                self.move_in_menu(movement);
+            }
+        }
+    }
+
+    fn handle_event(&mut self, event: &Event) {
+        match *event {
+            Event::Key { key, down } => self.set_control(None, Control::Key(key), down),
+            Event::PadButton { pad, button, down } => {
+                self.set_control(Some(pad), Control::Pad(button), down)
+            }
+            // Such a button is held as a pad's is, under the name of its action.
+            Event::Action { name, down } => {
+                self.set_control(None, Control::Pad(PadButton::Named(name)), down)
+            }
+            Event::PadStick { pad, x, y } => {
+                let dead_zone = f32::from(self.preferences().dead_zone) / 100.0;
+                let limits = Limits { dead_zone, is_eight_way: self.run.cabinet().is_eight_way() };
+                for (button, down) in self.input.move_stick(pad, [x, y], limits) {
+                    self.set_control(Some(pad), Control::Pad(button), down);
+                }
+            }
+            Event::PadConnected { pad, ref name } => {
+                let menu = self.preferences().bindings.first_name(Action::Menu, Device::Pad);
+                let hint = menu.map(|button| format!(". {button} opens the menu"));
+                self.say(&format!("Player {}: {name}{}", pad % 2 + 1, hint.unwrap_or_default()));
+            }
+            Event::PadGone { pad } => {
+                self.input.unplug(pad);
+                self.say(&format!("Player {}'s pad is unplugged", pad % 2 + 1));
+            }
+            Event::Focus(has_focus) => self.set_focus(has_focus),
+            Event::Resize { width, height } if (width, height) != self.size() => {
+                // A clip's size cannot change.
+                self.output.stop_clip();
+                self.output.screen.window_size = (width.max(1), height.max(1));
+            }
+            Event::Resize { .. } => {}
+        }
+    }
+
+    fn set_control(&mut self, pad: Option<usize>, control: Control, down: bool) {
+        let source = Source { pad, control };
+        if !down {
+            return self.input.release(|held| held == source);
+        }
+        if self.input.is_down(source) {
+            return;
+        }
+        let menu = &mut self.output.screen.menu;
+        let bound = if let (None, Control::Pad(PadButton::Named(name))) = (pad, control) {
+            action_named(name).map(|info| info.action)
+        } else if let Some(action) = menu.as_mut().and_then(Menu::take_awaited) {
+            self.input.press(source, Job::Nothing, self.now());
+            return self.output.report(self.person.rebind(action, control));
+        } else {
+            self.person.preferences.bindings.action(control)
+        };
+        let job = self.input.job_of(source, bound, menu.is_some());
+        self.input.press(source, job, self.now());
+        match job {
+            Job::Nothing => {}
+            Job::Act(action) => self.attempt(|player| player.act(action)),
+            Job::InMenu(movement) => self.move_in_menu(movement),
+        }
+    }
+
+    fn set_focus(&mut self, has_focus: bool) {
+        let run = &mut self.run;
+        if has_focus {
+            if std::mem::take(&mut run.is_paused_by_focus) && !run.is_debugging {
+                run.debugger.resume();
+            }
+            return;
+        }
+        // A key that is let go in another window would otherwise stay down.
+        self.input.release(|source| source.pad.is_none());
+        if self.person.preferences.pause_unfocused && !run.is_paused() && !run.is_debugging {
+            run.is_paused_by_focus = true;
+            run.debugger.pause();
+        }
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), Error> {
+        let Self { person, program, run, input, output, .. } = self;
+        let overlays @ Overlays { targets, path, tiles, fps, .. } = person.overlays;
+        match action {
+            // These count for as long as they are held.
+            Action::Press(_) | Action::FastForward | Action::Rewind => {}
+            Action::Pause => {
+                output.screen.clear_message();
+                run.toggle_pause();
+            }
+            Action::Advance => run.debugger.pursue(Goal::Time(Time::of_frame(run.frame() + 1)))?,
+            Action::SlowMotion => {
+                person.slow_down();
+                output.screen.say(&format!("Speed {}%", person.preferences.speed));
+            }
+            Action::Reset => run.reset(),
             Action::TestSwitch => {
-                self.controls.test_switch ^= true;
-                self.say_state("Service switch", self.controls.test_switch);
+                input.presses.test_switch ^= true;
+                let is_on = input.presses.test_switch;
+                self.say(if is_on { "Service switch on" } else { "Service switch off" });
             }
             Action::Mute => {
-                self.preferences.mute ^= true;
-                self.say_state("Sound", !self.preferences.mute);
+                person.preferences.mute ^= true;
+                output.screen.say(if person.preferences.mute { "Sound off" } else { "Sound on" });
             }
             Action::NextSlot => {
-                self.slot = self.slot % SLOTS + 1;
-                let remark = if self.read_slot(self.slot)?.is_some() { "" } else { " (empty)" };
-                self.say(&format!("Slot {}{remark}", self.slot));
+                person.slot = person.slot % SLOTS + 1;
+                let remark =
+                    if program.read_slot(person.slot)?.is_some() { "" } else { " (empty)" };
+                output.screen.say(&format!("Slot {}{remark}", person.slot));
             }
-            Action::Save => self.save_slot()?,
-            Action::Load => _ = self.load_slot()?,
-            Action::Screenshot => self.screenshot()?,
-            Action::Clip if self.is_recording_clip => self.stop_clip(),
-            Action::Clip => self.start_clip()?,
-            Action::FullScreen => self.preferences.fullscreen ^= true,
-            Action::Targets => self.change_overlays(|it| it.targets ^= true)?,
-            Action::Path => self.change_overlays(|it| {
-                it.path = !(it.path && it.targets);
-                it.targets = true;
-            })?,
-            Action::OneGhost => self.change_overlays(|it| *it = overlays.next_ghost())?,
-            Action::Tiles => self.change_overlays(|it| it.tiles ^= true)?,
-            Action::Fps => self.change_overlays(|it| it.fps ^= true)?,
-            Action::Debugger if self.is_debugging() => self.close_debugger(),
+            Action::Save => self.save_slot(self.slot())?,
+            Action::Load => _ = self.load_slot(self.slot())?,
+            Action::Screenshot => output.screenshot(person, run)?,
+            Action::Clip if output.is_recording_clip => output.stop_clip(),
+            Action::Clip => output.start_clip(person)?,
+            Action::FullScreen => person.preferences.fullscreen ^= true,
+            Action::Targets => self.set_overlays(Overlays { targets: !targets, ..overlays })?,
+            Action::Path => {
+                self.set_overlays(Overlays { targets: true, path: !(path && targets), ..overlays })?
+            }
+            Action::OneGhost => self.set_overlays(overlays.next_ghost())?,
+            Action::Tiles => self.set_overlays(Overlays { tiles: !tiles, ..overlays })?,
+            Action::Fps => self.set_overlays(Overlays { fps: !fps, ..overlays })?,
+            Action::Debugger if run.is_debugging => self.close_debugger(),
             Action::Debugger => self.open_debugger(),
             Action::Menu => self.open_menu(Page::Main),
-            Action::Help | Action::Quit if self.shows_keys => self.shows_keys = false,
-            Action::Help if self.has_room_for(actions_for(self.cabinet()).count()) => {
-                self.shows_keys = true
+            Action::Help | Action::Quit if output.screen.shows_keys => {
+                output.screen.shows_keys = false
+            }
+            Action::Help if output.screen.has_room_for_keys(person, run) => {
+                output.screen.shows_keys = true
             }
             Action::Help => self.open_menu(Page::Controls),
             Action::Quit => self.is_quitting = true,
@@ -68,79 +169,102 @@ impl<F: Frontend> Player<F> {
         Ok(())
     }
 
-    /// A control for `action` has been let go.
-    pub(super) fn end(&mut self, action: Action) {
-        match action {
-            Action::Press(contact) => self.controls.set(contact, false),
-            Action::Rewind => self.take_over(),
-            _ => {}
-        }
+    pub(super) fn say(&mut self, text: &str) {
+        self.output.screen.say(text);
     }
 
-    pub(super) fn is_rewinding(&self) -> bool {
-        self.is_holding(Action::Rewind)
-    }
-
-    pub(super) fn is_fast_forwarding(&self) -> bool {
-        self.is_holding(Action::FastForward)
-    }
-
-    fn say_state(&mut self, what: &str, is_on: bool) {
-        self.say(&format!("{what} {}", if is_on { "on" } else { "off" }));
-    }
-
-    fn toggle_pause(&mut self) {
-        self.message = None;
-        self.paused_by_focus = false;
-        if self.is_paused() { self.debugger.resume() } else { self.debugger.pause() }
-    }
-
-    fn slow_down(&mut self) {
-        let slower = SLOW_SPEEDS.into_iter().find(|&speed| speed < self.preferences.speed);
-        self.preferences.speed = slower.unwrap_or(FULL_SPEED);
-        self.say(&format!("Speed {}%", self.preferences.speed));
-    }
-
-    fn reset(&mut self) {
-        self.debugger.session_mut().edit(Edit::Reset);
-        if let Some(scores) = &mut self.high_scores {
-            scores.after_reset();
-        }
-    }
-
-    pub(super) fn read_slot(&self, slot: usize) -> anyhow::Result<Option<Vec<u8>>> {
-        self.records.storage.read(Kept::Slot(&self.program_key, slot))
-    }
-
-    pub(super) fn save_slot(&mut self) -> anyhow::Result<()> {
-        let state = self.debugger.session().state();
-        self.records.storage.write(Kept::Slot(&self.program_key, self.slot), &state)?;
-        self.say(&format!("Saved slot {}", self.slot));
+    fn save_slot(&mut self, slot: usize) -> Result<(), Error> {
+        self.person.slot = slot;
+        self.program.write_slot(slot, &self.run.session().state())?;
+        self.say(&format!("Saved slot {slot}"));
         Ok(())
     }
 
     /// Returns false if the slot is empty.
-    pub(super) fn load_slot(&mut self) -> anyhow::Result<bool> {
-        let Some(state) = self.read_slot(self.slot)? else {
-            self.say(&format!("Slot {} is empty", self.slot));
+    fn load_slot(&mut self, slot: usize) -> Result<bool, Error> {
+        self.person.slot = slot;
+        let Some(state) = self.program.read_slot(slot)? else {
+            self.say(&format!("Slot {slot} is empty"));
             return Ok(false);
         };
-        let path = self.records.storage.describe(Kept::Slot(&self.program_key, self.slot));
-        self.debugger.session_mut().restore_state(&path, &state)?;
-        self.take_over();
-        self.say(&format!("Loaded slot {}", self.slot));
+        self.run.load_state(&self.program.describe_slot(slot), &state)?;
+        self.say(&format!("Loaded slot {slot}"));
         Ok(true)
     }
 
-    pub(super) fn change_overlays(
-        &mut self,
-        change: impl FnOnce(&mut Overlays),
-    ) -> anyhow::Result<()> {
-        let mut overlays = self.host.screen.view.overlays;
-        change(&mut overlays);
-        overlays.prepare(self.debugger.session_mut())?;
-        self.host.screen.view.overlays = overlays;
-        self.host.frontend.overlays_changed(overlays);
+    fn open_menu(&mut self, page: Page) {
+        self.input.end_jobs(|_| true);
+        let screen = &mut self.output.screen;
+        screen.clear_message();
+        screen.shows_keys = false;
+        screen.menu = Some(Menu::new(page, &self.run));
+    }
+
+    fn move_in_menu(&mut self, movement: Move) {
+        let now = self.now();
+        self.output.screen.clear_message();
+        let Some(menu) = &mut self.output.screen.menu else { return };
+        if let Some(choice) = menu.apply(movement, &self.person.preferences, now) {
+            self.attempt(|player| player.carry_out(choice));
+        }
+    }
+
+    fn carry_out(&mut self, choice: Choice) -> Result<(), Error> {
+        match choice {
+            Choice::Open(page) => {
+                if let Some(menu) = &mut self.output.screen.menu {
+                    menu.enter(page, &self.run, &self.program, self.person.slot);
+                }
+            }
+            Choice::Close => self.close_menu()?,
+            Choice::Quit => self.is_quitting = true,
+            Choice::Play(path) => {
+                self.change_game(path)?;
+                self.output.screen.menu = None;
+            }
+            Choice::FollowPattern => {
+                self.follow_pattern()?;
+                self.output.screen.menu = None;
+            }
+            Choice::StopTrainer => {
+                self.run.trainer = None;
+                self.close_menu()?;
+            }
+            Choice::Save(slot) => {
+                self.save_slot(slot)?;
+                self.close_menu()?;
+            }
+            Choice::Load(slot) => {
+                // The state brings its own switches, so the menu's changes are dropped.
+                if self.load_slot(slot)? {
+                    self.output.screen.menu = None;
+                }
+            }
+            Choice::KeepSwitch { name, value } => self.program.keep_switch(&name, &value)?,
+            Choice::Step(preference, step) => self.step_preference(preference, step)?,
+            Choice::ResetControls => {
+                self.person.reset_controls()?;
+                self.say("The controls are as they were");
+            }
+        }
         Ok(())
+    }
+
+    fn close_menu(&mut self) -> Result<(), Error> {
+        let changed = self.output.screen.menu.take().filter(Menu::needs_restart);
+        changed.map_or(Ok(()), |menu| self.start_again(menu.switch_settings(), menu.practice))
+    }
+
+    fn step_preference(&mut self, preference: Preference, step: isize) -> Result<(), Error> {
+        let old = self.preferences().clone();
+        if preference == Preference::Speed {
+            // Nobody wants to find the game in slow motion on another day.
+            preference.step(&old, step, &mut self.person.preferences);
+            return Ok(());
+        }
+        if preference == Preference::Rotation {
+            self.output.stop_clip();
+        }
+        self.change_and_keep(|preferences| preference.step(&old, step, preferences))
     }
 }

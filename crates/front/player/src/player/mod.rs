@@ -1,123 +1,117 @@
 //! The player: one tick after another.
+//!
+//! It only passes things between its parts. `actions` does so for the user's controls, `starting`
+//! for a new run, `debugging` for the panels, and `remote` for a host's own controls.
 
 mod actions;
-mod choices;
 mod debugging;
-mod drawing;
-mod input;
-mod notices;
-mod program;
 mod remote;
-mod trainer;
+mod starting;
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::time::Duration;
 
-use pacboard_debugger::Debugger;
+use pacboard_debugger::{Debugger, Script, ScriptResult};
 use pacboard_launch::Launch;
-use pacboard_machine::{Buttons, Time};
-use pacboard_session::Host;
+use pacboard_machine::Time;
+use pacboard_session::{Host, Session};
 use pacboard_view::Overlays;
 
-use crate::controls::Controls;
-use crate::high_scores::HighScores;
-use crate::menu::Menu;
-use crate::pace::{Count, FULL_SPEED, Meter};
-use crate::storage::Records;
-use crate::{Event, Finished, Frontend, PadButton, Preferences, Start, Storage};
-use debugging::DebuggerPane;
-use input::Held;
-use notices::NoticeFanOut;
-use trainer::Trainer;
+use crate::bindings::Action;
+use crate::error::Error;
+use crate::input::{Event, Input};
+use crate::output::{Frontend, Output};
+use crate::pace::{Count, FULL_SPEED};
+use crate::person::{Person, Preferences};
+use crate::program::{Notebook, Program};
+use crate::run::{Ruling, Run};
+use crate::screen::Screen;
+use crate::storage::{Records, Storage};
 
 const FAST_FORWARD_FRAMES: usize = 8;
-const REWIND_FRAMES: u64 = 2;
 /// A new high score and the debugger's notebook are written no more often than this.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+const WATCHDOG_LOOP: &str =
+    "The watchdog keeps resetting the board. If this is a dump, check it with `pacboard verify`";
 
-/// Plays a session in real time. The debugger runs it, and is paused when the game is.
+/// How to start playing.
+#[derive(Default)]
+pub struct Start {
+    /// The keys and preferences.
+    pub preferences: Preferences,
+    /// The window's size, if it is not to follow from the scale.
+    pub size: Option<(usize, usize)>,
+    /// The overlays that are on at first.
+    pub overlays: Overlays,
+    /// The frame at which to stop.
+    pub last_frame: Option<u64>,
+    /// With these, even none, it starts stopped in the debugger, which carries them out.
+    pub commands: Option<Vec<String>>,
+    /// Whether the debugger's panels can use a layout that was kept, if the host has panels.
+    pub accepts_layout: Option<fn(&str) -> bool>,
+}
+
+impl Start {
+    /// The size that the window has at first.
+    pub fn window_size(&self, session: &Session) -> (usize, usize) {
+        let Preferences { scale, rotation, .. } = self.preferences;
+        let upright = self.overlays.size_for(session.machine().picture(), scale);
+        self.size.unwrap_or(rotation.turn_size(upright))
+    }
+}
+
+/// What is left when play has ended.
+pub struct Finished<F> {
+    /// The debugger, which has the session.
+    pub debugger: Debugger,
+    /// The frontend.
+    pub frontend: F,
+    /// What became of [`Start::commands`].
+    pub script: ScriptResult,
+}
+
+/// Plays a session in real time.
 pub struct Player<F> {
-    debugger: Debugger,
-    /// The frontend, and all else that hears the session's notices.
-    host: NoticeFanOut<F>,
-    records: Records,
-    preferences: Preferences,
-    launch: Option<Launch>,
-    program_key: String,
-    high_scores: Option<HighScores>,
-    pane: DebuggerPane,
-    menu: Option<Menu>,
-    trainer: Option<Trainer>,
+    person: Person,
+    program: Program,
+    run: Run,
+    input: Input,
+    output: Output<F>,
 
-    held: Vec<Held>,
-    /// The directions that each pad's stick presses.
-    sticks: BTreeMap<usize, Vec<PadButton>>,
-    controls: Controls,
-    /// What the controls last held. An inputs file plays on undisturbed until that changes.
-    last_buttons: Option<Buttons>,
-
-    /// The time of the first tick, and the time since then.
-    started: Option<Duration>,
-    now: Duration,
-    saved_at: Duration,
+    /// The commands to start with. Each waits for the one before to stop.
+    script: Script,
     last_frame: Option<u64>,
-    paused_by_focus: bool,
     is_quitting: bool,
-    slot: usize,
-    /// The sound of each beat of the latest tick.
-    sound: Vec<Option<Vec<i16>>>,
-
-    /// The window's size.
-    size: (usize, usize),
-    message: Option<drawing::Message>,
-    shows_keys: bool,
-    is_recording_clip: bool,
-    /// Something besides the machine has changed since the last drawing.
-    needs_drawing: bool,
-    frames_drawn: u64,
-    meter: Meter,
+    saved_at: Duration,
 }
 
 impl<F: Frontend> Player<F> {
-    /// A player that starts to run at its first tick.
-    pub fn new(debugger: Debugger, start: Start, frontend: F, storage: Box<dyn Storage>) -> Self {
-        let size = start.window_size(debugger.session());
-        let Start { preferences, overlays, .. } = start;
+    /// A player of what `launch` has loaded into `debugger`. It starts to run at its first tick.
+    pub fn new(
+        launch: Launch,
+        debugger: Debugger,
+        start: Start,
+        frontend: F,
+        storage: Rc<dyn Storage>,
+    ) -> Self {
+        let mut output = Output::new(frontend);
+        output.screen.window_size = start.window_size(debugger.session());
+        let Start { preferences, overlays, last_frame, commands, accepts_layout, .. } = start;
+        let is_debugging = commands.is_some();
+        let records = || Records::new(storage.clone());
         let mut player = Self {
-            debugger,
-            host: NoticeFanOut::new(frontend, overlays),
-            records: Records::new(storage),
-            launch: start.launch,
-            program_key: start.program_key,
-            high_scores: None,
-            pane: DebuggerPane::new(start.commands, start.accepts_layout),
-            menu: None,
-            trainer: None,
-            held: Vec::new(),
-            sticks: BTreeMap::new(),
-            controls: Controls::new(preferences.stick),
-            last_buttons: Some(Buttons::NONE),
-            started: None,
-            now: Duration::ZERO,
-            saved_at: Duration::ZERO,
-            last_frame: start.last_frame,
-            paused_by_focus: false,
+            person: Person { preferences, overlays, slot: 1, records: records() },
+            program: Program::new(&launch, Notebook::new(accepts_layout), records()),
+            run: Run::new(launch, debugger),
+            input: Input::default(),
+            output,
+            script: Script::of_commands(commands.unwrap_or_default()),
+            last_frame,
             is_quitting: false,
-            slot: 1,
-            sound: Vec::new(),
-            size,
-            message: None,
-            shows_keys: false,
-            is_recording_clip: false,
-            needs_drawing: true,
-            frames_drawn: 0,
-            meter: Meter::new(),
-            preferences,
+            saved_at: Duration::ZERO,
         };
-        player.debugger.set_attached(false);
-        player.debugger.resume();
         player.begin_program();
-        if start.debug {
+        if is_debugging {
             player.open_debugger();
         }
         player
@@ -125,189 +119,195 @@ impl<F: Frontend> Player<F> {
 
     /// Takes what the user did, and runs whatever is due by `now`. Any steady clock will do.
     pub fn tick(&mut self, events: &[Event], now: Duration) {
-        self.now = now.saturating_sub(*self.started.get_or_insert(now));
-        self.sound.clear();
-        self.expire_message();
-        for event in events {
-            self.handle(event);
-        }
-        self.repeat_in_menu();
+        self.output.pace.set_time(now);
+        self.output.screen.set_time(self.now());
+        self.output.sound.clear();
+        self.handle(events);
         self.reload_if_rebuilt();
-        while !self.is_over() && self.host.pace.take_beat(self.now) {
+        while !self.is_over() && self.output.pace.take_beat() {
             self.beat();
         }
         self.serve_debugger();
-        if self.now >= self.saved_at + SAVE_INTERVAL {
+        if self.now() >= self.saved_at + SAVE_INTERVAL {
             self.save_records();
         }
-        for note in std::mem::take(&mut self.records.notes) {
+        for note in self.take_notes() {
             self.warn(&note);
         }
+    }
+
+    /// Draws what the window should show. A host may skip this when it is short of time.
+    pub fn draw(&mut self) -> &Screen {
+        let status = self.status();
+        self.output.screen.draw(&self.person, &self.run, status.as_deref());
+        &self.output.screen
     }
 
     /// The sound of the latest tick: an entry for each [`FRAME`](crate::FRAME) of real time that
     /// it covered, at the machine's sample rate. `None` is silence.
     pub fn sound(&self) -> &[Option<Vec<i16>>] {
-        &self.sound
+        &self.output.sound
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> String {
+        let remark = if self.output.is_recording_clip { " (recording)" } else { "" };
+        format!("pacboard - {}{remark}", self.run.launch.title())
+    }
+
+    /// The message that the window shows.
+    pub fn status(&self) -> Option<String> {
+        let text = match self.output.screen.message() {
+            Some(message) => message,
+            None if self.output.screen.is_covered() => return None,
+            None if self.input.is_holding(Action::Rewind) => "<< Rewinding",
+            None if self.input.is_holding(Action::FastForward) => ">> Fast-forward",
+            None if self.is_paused() && !self.is_debugging() => "Paused",
+            None if self.output.resets.are_looping(self.run.frame()) => WATCHDOG_LOOP,
+            None => return None,
+        };
+        Some(text.into())
+    }
+
+    /// Shows a problem in the window, and passes it to the frontend.
+    pub fn warn(&mut self, text: &str) {
+        self.output.warn(text);
     }
 
     /// When the next tick is wanted, by the host's clock.
     pub fn next_tick(&self) -> Duration {
+        let pace = &self.output.pace;
         // A search in the debugger does a slice in each tick, and should not wait between them.
-        let wanted = if self.is_searching() { self.now } else { self.host.pace.next_beat() };
-        self.started.unwrap_or_default() + wanted
+        let wanted = if self.run.is_searching() { pace.now } else { pace.next_beat() };
+        pace.started.unwrap_or_default() + wanted
     }
 
     /// Whether the user has quit, or the run has reached its end.
     pub fn is_over(&self) -> bool {
-        let is_at_end = self.last_frame.is_some_and(|last| self.frame() >= last);
-        self.is_quitting || is_at_end || self.host.interrupted() || self.debugger.is_finished()
+        let is_at_end = self.last_frame.is_some_and(|last| self.run.frame() >= last);
+        self.is_quitting || is_at_end || self.output.interrupted() || self.debugger().is_finished()
     }
 
     /// Whether the machine is stopped, by the pause key or in the debugger.
     pub fn is_paused(&self) -> bool {
-        !self.debugger.is_running()
+        self.run.is_paused()
+    }
+
+    /// Writes the high score and the debugger's notebook now.
+    pub fn save_records(&mut self) {
+        self.saved_at = self.now();
+        self.output.report(self.program.save_high_score());
+        self.output.report(self.program.save_notebook(&self.run.debugger));
     }
 
     /// Keeps what is to be kept, and completes any clip.
     pub fn finish(mut self) -> Finished<F> {
-        self.stop_clip();
+        self.output.stop_clip();
         self.save_records();
-        let mut notes = std::mem::take(&mut self.records.notes);
-        let view = &self.host.screen.view;
-        if view.overlays.fps {
-            notes.push(self.count().rate_since(Count::default()));
-            notes.extend(view.speed_summary());
+        let mut notes = self.take_notes();
+        let Output { mut frontend, screen, .. } = self.output;
+        if self.person.overlays.fps {
+            notes.push(screen.meter.count.rate_since(Count::default()));
+            notes.extend(screen.view.speed_summary());
         }
         for note in notes {
-            self.host.frontend.note(&note);
+            frontend.note(&note);
         }
-        let script = self.script_result();
-        Finished { debugger: self.debugger, frontend: self.host.frontend, script }
-    }
-
-    /// The debugger, which has the session.
-    pub fn debugger(&self) -> &Debugger {
-        &self.debugger
+        let debugger = self.run.debugger;
+        Finished { script: self.script.result(&debugger), debugger, frontend }
     }
 
     /// The frontend.
     pub fn frontend(&mut self) -> &mut F {
-        &mut self.host.frontend
+        &mut self.output.frontend
     }
 
     /// The preferences in force, with what the keys and the menu have changed.
     pub fn preferences(&self) -> &Preferences {
-        &self.preferences
+        &self.person.preferences
     }
 
     /// The overlays that are on.
     pub fn overlays(&self) -> Overlays {
-        self.host.screen.view.overlays
+        self.person.overlays
     }
 
-    /// The size of the window, as far as the player knows.
-    pub fn size(&self) -> (usize, usize) {
-        self.size
+    fn now(&self) -> Duration {
+        self.output.pace.now
     }
 
-    fn frame(&self) -> u64 {
-        self.debugger.session().machine().frame()
+    /// What the user has yet to be told about the storage.
+    fn take_notes(&mut self) -> Vec<String> {
+        self.person.records.notes.drain(..).chain(self.program.records.notes.drain(..)).collect()
     }
 
-    fn cabinet(&self) -> pacboard_machine::Controls {
-        self.debugger.session().machine().inputs().controls
-    }
-
-    fn count(&self) -> Count {
-        Count { time: self.now, drawn: self.frames_drawn, emulated: self.host.frames }
+    /// Does something that may fail. A failure is shown, and play goes on.
+    fn attempt(&mut self, job: impl FnOnce(&mut Self) -> Result<(), Error>) {
+        let outcome = job(self);
+        self.output.report(outcome);
     }
 
     /// Does one frame's worth of real time.
     fn beat(&mut self) {
-        let speed = self.preferences.speed;
-        let frames = self.host.pace.take_frames(speed);
-        let is_fast = self.is_fast_forwarding();
-        if self.is_rewinding() {
-            self.rewind();
-        } else if self.menu.is_none() && !self.is_searching() {
+        let speed = self.person.preferences.speed;
+        let frames = self.output.pace.take_frames(speed);
+        let is_fast = self.input.is_holding(Action::FastForward);
+        if self.input.is_holding(Action::Rewind) {
+            self.run.rewind();
+        } else if self.output.screen.menu.is_none() && !self.run.is_searching() {
             for _ in 0..if is_fast { FAST_FORWARD_FRAMES.max(frames) } else { frames } {
-                self.run_frame();
+                self.play_frame();
             }
         }
-        let sound = self.host.pace.take_sound(speed).filter(|_| !is_fast && !self.preferences.mute);
-        let sound = sound.map(|sound| self.at_volume(sound));
-        self.add_to_clip(sound.as_deref());
-        self.sound.push(sound);
-    }
-
-    fn at_volume(&self, mut sound: Vec<i16>) -> Vec<i16> {
-        let volume = i32::from(self.preferences.volume);
-        if volume < 100 {
-            for sample in &mut sound {
-                *sample = (i32::from(*sample) * volume / 100) as i16;
-            }
+        let sound = self.output.pace.take_sound(speed).filter(|_| !is_fast);
+        self.output.sound.push(sound.and_then(|sound| self.person.at_volume(sound)));
+        if self.output.is_recording_clip {
+            let status = self.status();
+            self.output.add_to_clip(&self.person, &self.run, status.as_deref());
         }
-        sound
     }
 
-    fn run_frame(&mut self) {
+    fn play_frame(&mut self) {
         if self.is_paused() || self.is_over() {
             return;
         }
-        let buttons = self.controls.next_frame(&self.debugger.session().machine().inputs());
-        if !self.trainer_lets_play(buttons) {
-            return;
-        }
-        if self.last_buttons.replace(buttons) != Some(buttons) {
-            self.debugger.session_mut().hold(buttons);
-        }
-        let resets = self.host.resets.count;
-        self.run_debugger();
-        self.check_training();
-        if let Some(scores) = &mut self.high_scores {
-            scores.was_slowed |= self.preferences.speed < FULL_SPEED;
-            if self.host.resets.count != resets {
-                scores.after_reset();
+        let Preferences { stick, speed, .. } = self.person.preferences;
+        let session = self.run.debugger.session_mut();
+        let buttons = self.input.presses.next_frame(&session.machine().inputs(), stick);
+        match self.run.trainer.as_mut().map(|trainer| trainer.before_frame(session, buttons)) {
+            None | Some(Ruling::Play) => {}
+            Some(Ruling::Wait) => return,
+            Some(Ruling::Rewound) => return self.run.take_over(),
+            Some(Ruling::StartAgain) => return self.attempt(Self::follow_pattern),
+            Some(Ruling::Lost) => {
+                self.run.trainer = None;
+                self.output.screen.say("This is another game, so the trainer has stopped");
             }
-            if scores.follow(self.debugger.session()) {
-                scores.restore(self.debugger.session_mut());
-            }
+        }
+        self.run.hold(buttons);
+        let resets = self.output.resets.count;
+        self.run_to_frame_end();
+
+        let Run { debugger, trainer, referee, .. } = &mut self.run;
+        if let Some(words) = trainer.as_mut().and_then(|it| it.after_frame(debugger.session())) {
+            *trainer = None;
+            self.output.screen.say(&words);
+        }
+        referee.was_slowed |= speed < FULL_SPEED;
+        if self.output.resets.count != resets {
+            referee.after_reset();
+        }
+        if let Some(score) = &mut self.program.high_score {
+            referee.follow(debugger.session_mut(), score);
         }
     }
 
-    /// Runs to the end of this frame, unless something stops it first.
-    fn run_debugger(&mut self) {
-        if let Err(error) = self.debugger.run(Time::of_frame(self.frame() + 1), &mut self.host) {
-            self.debugger.pause();
+    /// Something may stop it first.
+    fn run_to_frame_end(&mut self) {
+        let end = Time::of_frame(self.run.frame() + 1);
+        if let Err(error) = self.run.debugger.run(end, &mut self.output) {
+            self.run.debugger.pause();
             self.warn(&error.to_string());
-        }
-    }
-
-    fn rewind(&mut self) {
-        let earlier = Time::of_frame(self.frame().saturating_sub(REWIND_FRAMES));
-        self.debugger.session_mut().go_back_to(earlier);
-    }
-
-    /// Plays on from here with the controls, whatever happened next before.
-    fn take_over(&mut self) {
-        self.debugger.session_mut().forget_future();
-        self.last_buttons = None;
-    }
-
-    fn save_records(&mut self) {
-        self.saved_at = self.now;
-        self.attempt(|player| match &mut player.high_scores {
-            Some(scores) => scores.save(&mut player.records),
-            None => Ok(()),
-        });
-        self.attempt(Self::save_notebook);
-    }
-
-    /// Does something that may fail. A failure is shown, and play goes on.
-    fn attempt(&mut self, job: impl FnOnce(&mut Self) -> anyhow::Result<()>) {
-        if let Err(error) = job(self) {
-            self.warn(&format!("{error:#}"));
         }
     }
 }

@@ -1,115 +1,126 @@
 //! For a host that has controls of its own round the picture, as a web page has.
 
-use pacboard_launch::Practice;
+use pacboard_launch::{Launch, Practice};
 use pacboard_session::Replay;
 use pacboard_view::Overlays;
 
 use super::Player;
-use crate::bindings::ACTIONS;
-use crate::keys::Control;
-use crate::menu::SLOTS;
-use crate::{Event, Frontend, Key, Preferences};
-
-impl Event {
-    /// The [`Event::Action`] for the action that a settings file calls `name`, if there is one.
-    pub fn action(name: &str, down: bool) -> Option<Self> {
-        let info = ACTIONS.iter().find(|info| info.name == name)?;
-        Some(Self::Action { name: info.name, down })
-    }
-}
+use crate::error::Error;
+use crate::keys::{Control, Key};
+use crate::output::Frontend;
+use crate::person::Preferences;
+use crate::program::SLOTS;
 
 impl<F: Frontend> Player<F> {
+    /// What loaded the program.
+    pub fn launch(&self) -> &Launch {
+        &self.run.launch
+    }
+
+    /// The rows of the menu's page as text, with `>` before the selected one.
+    pub fn menu_text(&self) -> Option<Vec<String>> {
+        Some(self.output.screen.menu.as_ref()?.sheet(self.preferences()).lines())
+    }
+
+    /// What the trainer says now, if a pattern is being followed.
+    pub fn advice(&self) -> Option<String> {
+        self.run.trainer.as_ref()?.advice(self.run.frame())
+    }
+
     /// Whether `key` does anything now, so that the host should leave it alone.
     pub fn uses_key(&self, key: Key) -> bool {
-        self.menu.is_some() || self.preferences.bindings.action(Control::Key(key)).is_some()
+        self.output.screen.menu.is_some()
+            || self.preferences().bindings.action(Control::Key(key)).is_some()
+    }
+
+    /// The size of the window, as far as the player knows.
+    pub fn size(&self) -> (usize, usize) {
+        self.output.screen.window_size
     }
 
     /// The size that shows the picture at `scale`, with the margin that the overlays need.
     pub fn size_at(&self, scale: usize) -> (usize, usize) {
-        let picture = self.debugger.session().machine().picture();
-        self.preferences.rotation.turn_size(self.overlays().size_for(picture, scale))
+        let picture = self.run.session().machine().picture();
+        self.preferences().rotation.turn_size(self.overlays().size_for(picture, scale))
     }
 
     /// Shows these overlays, or says why the program does not fit them.
-    pub fn set_overlays(&mut self, overlays: Overlays) -> anyhow::Result<()> {
-        self.needs_drawing = true;
-        self.change_overlays(|own| *own = overlays)
+    pub fn set_overlays(&mut self, overlays: Overlays) -> Result<(), Error> {
+        overlays.prepare(self.run.debugger.session_mut())?;
+        self.person.overlays = overlays;
+        self.output.screen.has_news = true;
+        self.output.frontend.overlays_changed(overlays);
+        Ok(())
+    }
+
+    /// Changes the preferences, now and for later runs.
+    pub fn change_and_keep(&mut self, change: impl Fn(&mut Preferences)) -> Result<(), Error> {
+        self.person.change_and_keep(change)
     }
 
     /// Sets the speed, in percent.
     pub fn set_speed(&mut self, percent: u32) {
         let speeds = Preferences::SPEEDS;
-        self.preferences.speed = percent.clamp(*speeds.start(), *speeds.end());
+        self.person.preferences.speed = percent.clamp(*speeds.start(), *speeds.end());
     }
 
     /// The slot that is saved and loaded, from 1 up.
     pub fn slot(&self) -> usize {
-        self.slot
+        self.person.slot
     }
 
     /// Chooses that slot.
     pub fn choose_slot(&mut self, slot: usize) {
-        self.slot = slot.clamp(1, SLOTS);
+        self.person.slot = slot.clamp(1, SLOTS);
     }
 
     /// Starts again from power-on, and keeps the `switches`. Each is `NAME=VALUE`.
-    pub fn power_cycle(&mut self, switches: Vec<String>, practice: Practice) -> anyhow::Result<()> {
-        self.menu = None;
+    pub fn power_cycle(&mut self, switches: Vec<String>, practice: Practice) -> Result<(), Error> {
+        self.output.screen.menu = None;
         self.start_again(switches.clone(), practice)?;
         if switches.is_empty() {
             // A replay may have set the kept ones aside.
             self.begin_program();
         }
         for (name, value) in switches.iter().filter_map(|switch| switch.split_once('=')) {
-            self.keep_switch(name.into(), value.into())?;
+            self.program.keep_switch(name, value)?;
         }
         Ok(())
     }
 
     /// Plays on from a state file that is called `name`.
-    pub fn open_state(&mut self, name: &str, state: &[u8]) -> anyhow::Result<()> {
-        self.debugger.session_mut().restore_state(name, state)?;
-        self.take_over();
+    pub fn open_state(&mut self, name: &str, state: &[u8]) -> Result<(), Error> {
+        self.run.load_state(name, state)?;
         self.say(&format!("Loaded {name}"));
         Ok(())
     }
 
     /// Plays the rest of `replay`, until a control is touched.
     pub fn play_inputs(&mut self, replay: &Replay) {
-        self.debugger.session_mut().play(replay.journal());
-        self.last_buttons = Some(pacboard_machine::Buttons::NONE);
+        self.run.play_inputs(replay);
     }
 
     /// Drops any replay, and plays on with the controls.
     pub fn take_the_stick(&mut self) {
-        self.take_over();
-        self.debugger.resume();
+        self.run.take_over();
+        self.run.debugger.resume();
     }
 
     /// Takes the message off the picture.
     pub fn clear_message(&mut self) {
-        self.message = None;
-        self.needs_drawing = true;
-    }
-
-    /// Writes the high score and the debugger's notebook now.
-    pub fn keep_records(&mut self) {
-        self.save_records();
+        self.output.screen.clear_message();
     }
 
     /// For a host that cannot close. Quitting then only leaves the menu or the debugger.
     pub fn take_back_quit(&mut self) {
         if std::mem::take(&mut self.is_quitting) {
-            self.menu = None;
+            self.output.screen.menu = None;
         }
-        if self.debugger.is_finished()
-            && let Some(launch) = &self.launch
-        {
-            let fresh = launch.debugger(self.debugger.session().clone(), None);
+        if self.debugger().is_finished() {
             self.save_records();
-            self.debugger = fresh;
+            self.run.debugger = self.launch().debugger(self.run.session().clone(), None);
+            self.program.notebook.close();
             self.close_debugger();
-            self.change_notebook();
         }
     }
 }

@@ -1,15 +1,14 @@
 //! The debugger beside the game, and what is kept of it.
 
-use pacboard_player::{Kept, MemoryStorage, ScriptResult, Storage};
+use pacboard_player::{Item, ScriptResult, Storage};
 
-use crate::rig::{Rig, stored};
+use crate::rig::{MemoryStorage, Rig, stored};
 
-const KEPT: Kept = Kept::Notebook("maze");
+const ITEM: Item = Item::Notebook("maze");
 
 fn debug(storage: &MemoryStorage, commands: &[&str]) -> Rig {
     let mut rig = Rig::start(storage, |_, start| {
-        start.debug = true;
-        start.commands = commands.iter().map(|&command| command.into()).collect();
+        start.commands = Some(commands.iter().map(|&command| command.into()).collect());
     });
     rig.wait(1);
     rig
@@ -18,7 +17,7 @@ fn debug(storage: &MemoryStorage, commands: &[&str]) -> Rig {
 #[test]
 fn the_first_version_of_a_notebook_opens_whole() {
     let storage = MemoryStorage::default();
-    storage.write(KEPT, include_bytes!("../../fixtures/notebook-1.json")).unwrap();
+    storage.write(ITEM, include_bytes!("../../fixtures/notebook-1.json")).unwrap();
     let commands = debug(&storage, &[]).player.debugger().setup_commands();
     assert_eq!(commands, ["break pick_exit if a == 2", "disable last", "display hl"]);
 }
@@ -37,17 +36,17 @@ fn two_windows_lose_none_of_each_others_work_and_nothing_piles_up() {
 
     let rig = debug(&storage, &[]);
     let points = rig.player.debugger().points();
-    assert_eq!(points.len(), 3, "{}", stored(&storage, KEPT));
+    assert_eq!(points.len(), 3, "{}", stored(&storage, ITEM));
     assert!(points.iter().all(|point| !point.text.contains("1000")));
     let addresses = ["one", "two"].map(|name| rig.player.debugger().address(name).ok());
     assert_eq!(addresses, [Some(0x4C10), Some(0x4C20)]);
-    let text = stored(&storage, KEPT);
+    let text = stored(&storage, ITEM);
     assert!(text.contains("late"));
 
     for _ in 0..3 {
         debug(&storage, &["break 3000", "label 4C10 one"]).finish();
     }
-    assert_eq!(stored(&storage, KEPT).len(), text.len(), "{}", stored(&storage, KEPT));
+    assert_eq!(stored(&storage, ITEM).len(), text.len(), "{}", stored(&storage, ITEM));
 }
 
 #[test]

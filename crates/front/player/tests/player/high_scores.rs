@@ -1,11 +1,11 @@
 //! High scores from one run to the next.
 
 use pacboard_launch::{Files, Launch, Options};
-use pacboard_player::{Kept, MemoryStorage, Start, Storage};
+use pacboard_player::{Item, Start, Storage};
 
-use crate::rig::{Rig, stored};
+use crate::rig::{MemoryStorage, Rig, stored};
 
-const KEPT: Kept = Kept::HighScore("maze");
+const ITEM: Item = Item::HighScore("maze");
 
 /// The low four digits of the high score.
 fn best(rig: &Rig) -> [u8; 2] {
@@ -64,9 +64,8 @@ fn a_run_with_help_does_not_count() {
         },
         |_, start| start.preferences.speed = 50,
         |_, start| {
-            start.debug = true;
             start.commands =
-                ["frame 20", "set [lives_per_game] = 9", "continue"].map(String::from).into();
+                Some(["frame 20", "set [lives_per_game] = 9", "continue"].map(String::from).into());
         },
     ];
     for (index, help) in helps.into_iter().enumerate() {
@@ -75,7 +74,7 @@ fn a_run_with_help_does_not_count() {
         rig.wait(40);
         score_some(&mut rig);
         assert_eq!(rig.finish(), [""; 0]);
-        assert_eq!(stored(&storage, KEPT), "", "help {index}");
+        assert_eq!(stored(&storage, ITEM), "", "help {index}");
     }
 }
 
@@ -84,10 +83,10 @@ fn the_first_version_opens_and_a_worse_score_from_another_window_leaves_it() {
     let storage = MemoryStorage::default();
     let mut early = Rig::start(&storage, |_, _| {});
     let text = include_str!("../../fixtures/high-score-1.json");
-    storage.write(KEPT, text.as_bytes()).unwrap();
+    storage.write(ITEM, text.as_bytes()).unwrap();
     score_some(&mut early);
     early.finish();
-    assert_eq!(stored(&storage, KEPT), text);
+    assert_eq!(stored(&storage, ITEM), text);
 
     let mut late = Rig::start(&storage, |_, _| {});
     late.wait(120);

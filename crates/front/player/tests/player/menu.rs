@@ -2,9 +2,9 @@
 
 use pacboard_launch::Files;
 use pacboard_machine::Button;
-use pacboard_player::{Event, Kept, MemoryStorage, Storage};
+use pacboard_player::{Event, Item, Storage};
 
-use crate::rig::{Rig, stored};
+use crate::rig::{MemoryStorage, Rig, stored};
 
 fn lives(mut rig: Rig) -> u8 {
     rig.start_game();
@@ -36,17 +36,17 @@ fn a_switch_is_kept_for_its_game_and_gives_way_to_an_option_or_a_replay() {
     assert_eq!(lives(replayed), 3);
     let other = Rig::start(&storage, |options, _| options.roms = Some("builtin:testcard".into()));
     assert_eq!(other.machine().inputs().dsw1, 0xC9);
-    assert_eq!(storage.read(Kept::Settings).unwrap(), None);
+    assert_eq!(storage.read(Item::Settings).unwrap(), None);
 }
 
 #[test]
 fn the_first_version_of_kept_switches_opens_and_a_damaged_file_is_set_aside() {
     let storage = MemoryStorage::default();
     let text = include_bytes!("../../fixtures/switches-1.json");
-    storage.write(Kept::Switches("maze"), text).unwrap();
+    storage.write(Item::Switches("maze"), text).unwrap();
     assert_eq!(lives(Rig::start(&storage, |_, _| {})), 2);
 
-    storage.write(Kept::Switches("maze"), &text[..20]).unwrap();
+    storage.write(Item::Switches("maze"), &text[..20]).unwrap();
     let notes = Rig::start(&storage, |_, _| {}).finish();
     assert!(matches!(&notes[..], [note] if note.contains("set aside")), "{notes:?}");
 }
@@ -72,7 +72,7 @@ fn a_pad_alone_chooses_a_game_and_practice_options_and_quits() {
 fn a_new_control_is_kept_beside_the_users_own_settings() {
     let storage = MemoryStorage::default();
     let own = "# mine\nvolume = 50\n[keys]\npause = \"K\"\n";
-    storage.write(Kept::Settings, own.as_bytes()).unwrap();
+    storage.write(Item::Settings, own.as_bytes()).unwrap();
     let mut rig = Rig::start(&storage, |_, start| start.preferences.mute = true);
     rig.tap("F10");
     rig.choose("Controls", "Enter");
@@ -82,7 +82,7 @@ fn a_new_control_is_kept_beside_the_users_own_settings() {
     rig.tap("Escape");
     rig.choose("Picture", "Enter");
     rig.choose("Volume", "Left");
-    assert_eq!(stored(&storage, Kept::Settings), own);
+    assert_eq!(stored(&storage, Item::Settings), own);
 
     let mut rig = Rig::start(&storage, |_, _| {});
     assert_eq!((rig.player.preferences().volume, rig.player.preferences().mute), (40, false));
@@ -94,13 +94,13 @@ fn a_new_control_is_kept_beside_the_users_own_settings() {
     rig.tap("F10");
     rig.choose("Controls", "Enter Up Enter");
     rig.choose("Coin 5 (Select)", "Escape");
-    assert!(!stored(&storage, Kept::MenuChoices).contains("coin1"));
+    assert!(!stored(&storage, Item::MenuChoices).contains("coin1"));
 }
 
 #[test]
 fn a_slot_shows_its_own_picture_and_a_damaged_one_changes_nothing() {
     let storage = MemoryStorage::default();
-    storage.write(Kept::Slot("maze", 2), b"pacboard state\nrubbish").unwrap();
+    storage.write(Item::Slot("maze", 2), b"pacboard state\nrubbish").unwrap();
     let mut rig = Rig::start(&storage, |_, _| {});
     let slots_page = |rig: &mut Rig| {
         rig.tap("F10");

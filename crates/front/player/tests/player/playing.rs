@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use pacboard_launch::{Files, Launch, Options};
 use pacboard_machine::{Button, Buttons, FRAME_SAMPLES};
-use pacboard_player::{Event, FRAME, MemoryStorage};
+use pacboard_player::{Event, FRAME};
 use pacboard_view::Rotation;
 
-use crate::rig::{PLAYING, Rig};
+use crate::rig::{MemoryStorage, PLAYING, Rig};
 
 #[test]
 fn coin_start_pause_rewind_save_load_and_debugger() {
@@ -185,4 +185,12 @@ fn a_watchdog_loop_is_shown_in_the_window() {
         options.roms = Some("stuck.bin".into());
     });
     rig.wait_until(|rig| rig.player.status().is_some_and(|text| text.contains("watchdog")));
+}
+
+#[test]
+fn a_hosts_failure_is_shown_in_its_own_words_and_play_goes_on() {
+    let mut rig = Rig::new();
+    rig.tap("F9");
+    assert_eq!((rig.player.status().unwrap().as_str(), rig.frame()), ("the disk is full", 1));
+    assert_eq!(rig.finish(), ["the disk is full"]);
 }

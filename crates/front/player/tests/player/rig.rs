@@ -1,11 +1,14 @@
 //! A player, a pretend clock, and a frontend that keeps what it is given.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::time::Duration;
 
 use pacboard_launch::{Launch, Options};
 use pacboard_machine::{Buttons, Machine};
 use pacboard_player::{
-    ClipFormat, Event, FRAME, Frontend, Kept, Key, MemoryStorage, PadButton, Player, Preferences,
+    ClipFormat, Event, FRAME, Frontend, HostError, Item, Key, PadButton, Player, Preferences,
     Start, Storage,
 };
 use pacboard_session::{Host, Session};
@@ -29,7 +32,11 @@ impl Frontend for Recorder {
         self.notes.push(text.into());
     }
 
-    fn start_clip(&mut self, _: ClipFormat, _: (usize, usize)) -> anyhow::Result<()> {
+    fn save_screenshot(&mut self, _: usize, _: &[u8]) -> Result<(), HostError> {
+        Err("the disk is full".into())
+    }
+
+    fn start_clip(&mut self, _: ClipFormat, _: (usize, usize)) -> Result<(), HostError> {
         Ok(())
     }
 
@@ -38,9 +45,34 @@ impl Frontend for Recorder {
         true
     }
 
-    fn finish_clip(&mut self) -> anyhow::Result<()> {
+    fn finish_clip(&mut self) -> Result<(), HostError> {
         self.is_clip_finished = true;
         Ok(())
+    }
+}
+
+/// Its clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryStorage {
+    items: Rc<RefCell<BTreeMap<String, Vec<u8>>>>,
+}
+
+impl Storage for MemoryStorage {
+    fn read(&self, item: Item) -> Result<Option<Vec<u8>>, HostError> {
+        Ok(self.items.borrow().get(&item.name()).cloned())
+    }
+
+    fn write(&self, item: Item, bytes: &[u8]) -> Result<(), HostError> {
+        self.items.borrow_mut().insert(item.name(), bytes.into());
+        Ok(())
+    }
+
+    fn set_aside(&self, item: Item) -> Result<String, HostError> {
+        let mut items = self.items.borrow_mut();
+        let aside = format!("{}.damaged-{}", item.name(), items.len());
+        let bytes = items.remove(&item.name()).unwrap_or_default();
+        items.insert(aside.clone(), bytes);
+        Ok(aside)
     }
 }
 
@@ -57,14 +89,13 @@ impl Rig {
     pub fn start(storage: &MemoryStorage, change: impl FnOnce(&mut Options, &mut Start)) -> Self {
         let mut options = Options::default();
         options.without_source = true;
-        let mut start = Start::default();
-        start.preferences = Preferences::load(storage).unwrap();
-        start.size = Some((224, 288));
+        let preferences = Preferences::load(storage).unwrap();
+        let mut start = Start { preferences, size: Some((224, 288)), ..Start::default() };
         change(&mut options, &mut start);
         let (launch, session) = Launch::start(options).unwrap();
         let debugger = launch.debugger(session, None);
-        start.launch = Some(launch);
-        let player = Player::new(debugger, start, Recorder::default(), Box::new(storage.clone()));
+        let player =
+            Player::new(launch, debugger, start, Recorder::default(), Rc::new(storage.clone()));
         Self { player, now: Duration::ZERO }
     }
 
@@ -167,6 +198,6 @@ impl Rig {
     }
 }
 
-pub fn stored(storage: &MemoryStorage, item: Kept) -> String {
+pub fn stored(storage: &MemoryStorage, item: Item) -> String {
     String::from_utf8(storage.read(item).unwrap().unwrap_or_default()).unwrap()
 }

@@ -1,9 +1,9 @@
 //! Following a pattern.
 
 use pacboard_launch::Options;
-use pacboard_player::{Event, Key, MemoryStorage};
+use pacboard_player::{Event, Key};
 
-use crate::rig::Rig;
+use crate::rig::{MemoryStorage, Rig};
 
 const ARROWS: [&str; 4] = ["Up", "Down", "Left", "Right"];
 

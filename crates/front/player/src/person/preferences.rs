@@ -1,23 +1,27 @@
-//! Keys and preferences. The user's settings file is read, and never written. What is changed in
-//! the menu goes in a second file of the same format, which is read after it.
-
-mod format;
+//! Keys and preferences, and their usual values.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use pacboard_view::{Fit, Rotation};
-use toml::{Table, Value};
 
 use crate::bindings::Bindings;
 use crate::pace::FULL_SPEED;
-use crate::storage::Records;
-use crate::{Kept, Stick, Storage};
+
+/// Which direction the 4-way stick takes when two keys are down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StickRule {
+    /// The one pressed last.
+    #[default]
+    Newest,
+    /// The one pressed first.
+    Oldest,
+}
 
 /// The kind of file that the clip key records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum ClipFormat {
     /// An animation with no sound.
     #[default]
@@ -38,7 +42,6 @@ impl ClipFormat {
 
 /// Keys and preferences.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Preferences {
     /// How many times its own size the picture is.
     pub scale: usize,
@@ -57,7 +60,7 @@ pub struct Preferences {
     /// Whether to pause while another window has the keyboard.
     pub pause_unfocused: bool,
     /// Which of two directions wins.
-    pub stick: Stick,
+    pub stick: StickRule,
     /// How far a pad's stick must move to count, in percent.
     pub dead_zone: u8,
     /// Whether there is no sound.
@@ -84,7 +87,7 @@ impl Default for Preferences {
             scan_lines: false,
             speed: FULL_SPEED,
             pause_unfocused: false,
-            stick: Stick::default(),
+            stick: StickRule::default(),
             dead_zone: 40,
             mute: false,
             volume: 100,
@@ -101,49 +104,4 @@ impl Preferences {
     pub const SPEEDS: RangeInclusive<u32> = 5..=1000;
     /// What `latency` may be.
     pub const LATENCIES: RangeInclusive<u32> = 10..=1000;
-
-    /// The user's settings, and over them the choices made in the menu.
-    pub fn load(storage: &dyn Storage) -> anyhow::Result<Self> {
-        Self::default().with(storage, Kept::Settings)?.with(storage, Kept::MenuChoices)
-    }
-
-    fn with(mut self, storage: &dyn Storage, item: Kept) -> anyhow::Result<Self> {
-        if let Some(bytes) = storage.read(item)? {
-            self.apply(&storage.describe(item), &pacboard_files::decode_text(&bytes))?;
-        }
-        Ok(self)
-    }
-
-    /// What the user's own file says. A mistake in it was reported when it was loaded.
-    pub fn without_menu_choices(storage: &dyn Storage) -> Self {
-        Self::default().with(storage, Kept::Settings).unwrap_or_default()
-    }
-
-    /// Keeps a change that was made in the menu. The command line's options are not kept with it.
-    pub(crate) fn keep(records: &mut Records, change: impl Fn(&mut Self)) -> anyhow::Result<()> {
-        let _lock = records.storage.lock();
-        let own = Self::without_menu_choices(&*records.storage);
-        let mut chosen = match own.clone().with(&*records.storage, Kept::MenuChoices) {
-            Ok(chosen) => chosen,
-            Err(_) => records.set_aside(Kept::MenuChoices).map(|()| own.clone())?,
-        };
-        change(&mut chosen);
-        let changes = difference(chosen.to_toml().parse()?, &own.to_toml().parse()?);
-        let text = format!(
-            "# pacboard's menu writes this file. It overrides settings.toml.\nversion = {}\n{changes}",
-            format::VERSION
-        );
-        records.storage.write(Kept::MenuChoices, text.as_bytes())
-    }
-}
-
-/// The entries of `new` that are not as in `old`.
-fn difference(new: Table, old: &Table) -> Table {
-    new.into_iter()
-        .filter(|(name, value)| old.get(name) != Some(value))
-        .map(|(name, value)| match (value, old.get(&name)) {
-            (Value::Table(new), Some(Value::Table(old))) => (name, difference(new, old).into()),
-            (value, _) => (name, value),
-        })
-        .collect()
 }

@@ -1,6 +1,6 @@
 //! From the position of a pad's stick to the directions that it presses.
 
-use crate::PadButton;
+use crate::keys::PadButton;
 
 /// A direction counts when it is at least this part of the other axis. So near a diagonal both
 /// count, and the 4-way rule chooses, as it does between two keys.
@@ -18,7 +18,7 @@ pub(crate) struct Limits {
 }
 
 /// The directions that a stick at `x`, `y` presses, if it pressed those in `before` until now.
-pub(crate) fn directions(x: f32, y: f32, limits: Limits, before: &[PadButton]) -> Vec<PadButton> {
+pub(super) fn directions(x: f32, y: f32, limits: Limits, before: &[PadButton]) -> Vec<PadButton> {
     let diagonal = if limits.is_eight_way { EIGHT_WAY_DIAGONAL } else { FOUR_WAY_DIAGONAL };
     let mut pressed = Vec::new();
     for (name, along, across) in [("Up", y, x), ("Down", -y, x), ("Left", -x, y), ("Right", x, y)] {

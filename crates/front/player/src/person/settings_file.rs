@@ -1,21 +1,22 @@
-//! The settings file, in TOML.
+//! The settings files, in TOML. The user's own is read, and never written. What is changed in the
+//! menu goes in a second file of the same format, which is read after it.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use anyhow::anyhow;
 use pacboard_files::printable;
 use pacboard_view::{Fit, Rotation};
 use serde::Deserialize;
-use toml::{Spanned, Value};
+use toml::{Spanned, Table, Value};
 
-use super::{ClipFormat, Preferences};
-use crate::Stick;
-use crate::bindings::ACTIONS;
+use super::preferences::{ClipFormat, Preferences, StickRule};
+use crate::bindings::{ACTIONS, action_named};
+use crate::error::Error;
 use crate::keys::{Control, Device};
+use crate::storage::{Item, Records, Storage};
 
-pub(super) const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -29,7 +30,7 @@ struct File {
     scan_lines: Option<bool>,
     speed: Option<Spanned<u32>>,
     pause_unfocused: Option<bool>,
-    stick: Option<Stick>,
+    stick: Option<StickRule>,
     dead_zone: Option<Spanned<u8>>,
     mute: Option<bool>,
     volume: Option<Spanned<u8>>,
@@ -87,13 +88,47 @@ fn set_within<T: PartialOrd + Display>(
 }
 
 impl Preferences {
+    /// The user's settings, and over them the choices made in the menu.
+    pub fn load(storage: &dyn Storage) -> Result<Self, Error> {
+        Self::default().with(storage, Item::Settings)?.with(storage, Item::MenuChoices)
+    }
+
+    fn with(mut self, storage: &dyn Storage, item: Item) -> Result<Self, Error> {
+        if let Some(bytes) = storage.read(item)? {
+            self.apply(&storage.describe(item), &pacboard_files::decode_text(&bytes))?;
+        }
+        Ok(self)
+    }
+
+    /// What the user's own file says. A mistake in it was reported when it was loaded.
+    pub fn without_menu_choices(storage: &dyn Storage) -> Self {
+        Self::default().with(storage, Item::Settings).unwrap_or_default()
+    }
+
+    /// Keeps a change that was made in the menu. The command line's options are not kept with it.
+    pub(super) fn keep(records: &mut Records, change: impl Fn(&mut Self)) -> Result<(), Error> {
+        let _lock = records.storage.lock();
+        let own = Self::without_menu_choices(&*records.storage);
+        let mut chosen = match own.clone().with(&*records.storage, Item::MenuChoices) {
+            Ok(chosen) => chosen,
+            Err(_) => records.set_aside(Item::MenuChoices).map(|()| own.clone())?,
+        };
+        change(&mut chosen);
+        let [chosen, own] = [chosen, own].map(|it| it.to_toml().parse().expect("we print TOML"));
+        let changes = difference(chosen, &own);
+        let text = format!(
+            "# pacboard's menu writes this file. It overrides settings.toml.\nversion = {VERSION}\n{changes}"
+        );
+        Ok(records.storage.write(Item::MenuChoices, text.as_bytes())?)
+    }
+
     /// Takes what `text` sets, and leaves the rest. `path` names it in an error.
-    pub(super) fn apply(&mut self, path: &str, text: &str) -> anyhow::Result<()> {
+    fn apply(&mut self, path: &str, text: &str) -> Result<(), Error> {
         // Text that is pasted from a web page often has no-break spaces.
         let text = text.replace('\u{A0}', " ");
         self.read(&text).map_err(|Mistake { offset, cause }| {
             let line = text.as_bytes()[..offset].split(|&byte| byte == b'\n').count();
-            anyhow!("{path}, line {line}: {}", printable(&cause))
+            Error::Settings { path: path.into(), line, cause: printable(&cause) }
         })
     }
 
@@ -144,7 +179,7 @@ impl Preferences {
         for (action, names) in table {
             let offset = names.span().start;
             let mistake = |cause| Mistake { offset, cause };
-            let info = ACTIONS.iter().find(|info| info.name == action).ok_or_else(|| {
+            let info = action_named(&action).ok_or_else(|| {
                 mistake(format!("`{action}` is not an action. `pacboard settings` lists them"))
             })?;
             let mut controls = Vec::new();
@@ -204,6 +239,17 @@ clip-format = "{clip_format}" # "gif", or "mp4" with ffmpeg
     }
 }
 
+/// The entries of `new` that are not as in `old`.
+fn difference(new: Table, old: &Table) -> Table {
+    new.into_iter()
+        .filter(|(name, value)| old.get(name) != Some(value))
+        .map(|(name, value)| match (value, old.get(&name)) {
+            (Value::Table(new), Some(Value::Table(old))) => (name, difference(new, old).into()),
+            (value, _) => (name, value),
+        })
+        .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use std::path::Path;
@@ -213,7 +259,7 @@ mod tests {
 
     const COIN: Action = Action::COIN;
 
-    fn parse(text: &str) -> anyhow::Result<Preferences> {
+    fn parse(text: &str) -> Result<Preferences, Error> {
         let mut preferences = Preferences::default();
         preferences.apply("s.toml", text).map(|()| preferences)
     }
@@ -222,7 +268,7 @@ mod tests {
     fn version_1_opens_whole() {
         let preferences = parse(include_str!("../../fixtures/settings-1.toml")).unwrap();
         let Preferences { scale, ui_scale, stick, mute, volume, .. } = preferences;
-        assert_eq!((scale, ui_scale, stick, mute, volume), (2, 1.5, Stick::Oldest, true, 40));
+        assert_eq!((scale, ui_scale, stick, mute, volume), (2, 1.5, StickRule::Oldest, true, 40));
         assert_eq!(preferences.bindings.names(COIN, Device::Keyboard), ["Space", "P"]);
         assert_eq!(preferences.bindings.names(Action::Pause, Device::Keyboard), [""; 0]);
     }
@@ -242,7 +288,7 @@ mod tests {
         let text = "Stick\u{A0}= \"OLDEST\"\r\nMute = True\r\nROM-Path = 'C:\\Users\\Zoë'\r\n\
             [Keys]\r\nCoin1 = \"leftCTRL\"\r\n";
         let preferences = parse(text).unwrap();
-        assert_eq!((preferences.stick, preferences.mute), (Stick::Oldest, true));
+        assert_eq!((preferences.stick, preferences.mute), (StickRule::Oldest, true));
         assert_eq!(preferences.bindings.names(COIN, Device::Keyboard), ["LeftCtrl"]);
         assert_eq!(preferences.rom_path, [Path::new("C:\\Users\\Zoë")]);
     }

@@ -1,0 +1,152 @@
+//! A game's best score, and where in RAM the game keeps it.
+
+use pacboard_machine::Machine;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::storage::{Item, Records};
+
+const TABLE: &str = include_str!("../../high-scores.tsv");
+const SCORE_BYTES: usize = 3;
+
+/// A stretch of RAM, and its first and last bytes once the game has set it up.
+struct Range {
+    start: u16,
+    end: u16,
+    first: u8,
+    last: u8,
+}
+
+/// Where a game keeps its high score.
+pub(crate) struct Places {
+    pub(crate) score: Option<u16>,
+    ranges: Vec<Range>,
+}
+
+impl Range {
+    fn parse(text: &str) -> Option<Self> {
+        let numbers = text.split(['+', '=', '.']).filter_map(|it| u16::from_str_radix(it, 16).ok());
+        let [start, length, first, last] = Vec::from_iter(numbers).try_into().ok()?;
+        Some(Self { start, end: start + length - 1, first: first as u8, last: last as u8 })
+    }
+
+    fn is_set_up(&self, machine: &Machine) -> bool {
+        machine.peek(self.start) == self.first && machine.peek(self.end) == self.last
+    }
+}
+
+impl Places {
+    fn of_set(set: &str) -> Option<Self> {
+        TABLE.lines().find_map(|line| {
+            let [score, ranges, sets] = Vec::from_iter(line.split('\t')).try_into().ok()?;
+            sets.split(' ').find(|&name| name == set)?;
+            Some(Self {
+                score: u16::from_str_radix(score, 16).ok(),
+                ranges: ranges.split(' ').map(Range::parse).collect::<Option<_>>()?,
+            })
+        })
+    }
+
+    pub(crate) fn addresses(&self) -> impl Iterator<Item = u16> {
+        self.ranges.iter().flat_map(|range| range.start..=range.end)
+    }
+
+    pub(crate) fn bytes(&self, machine: &Machine) -> Vec<u8> {
+        self.addresses().map(|address| machine.peek(address)).collect()
+    }
+
+    pub(crate) fn is_set_up(&self, machine: &Machine) -> bool {
+        self.ranges.iter().all(|range| range.is_set_up(machine))
+    }
+
+    pub(crate) fn is_game_running(&self, machine: &Machine) -> bool {
+        let mut signs = self.ranges.iter().filter(|range| range.start == range.end);
+        signs.all(|sign| sign.is_set_up(machine))
+    }
+
+    /// The score in `bytes`, or 0 if this game's form is not known. `None` if it is not BCD.
+    fn score(&self, bytes: &[u8]) -> Option<u32> {
+        let Some(at) = self.addresses().position(|address| Some(address) == self.score) else {
+            return Some(0);
+        };
+        let highest_first = bytes[at..at + SCORE_BYTES].iter().rev().copied();
+        hex::encode(Vec::from_iter(highest_first)).parse().ok()
+    }
+
+    fn is_as_good(&self, bytes: &[u8], other: Option<&[u8]>) -> bool {
+        let to_beat = other.and_then(|other| self.score(other)).unwrap_or(0);
+        self.score(bytes).is_some_and(|score| score >= to_beat)
+    }
+
+    /// The bytes that are stored for these places.
+    fn read(&self, key: &str, records: &mut Records) -> Result<Option<Vec<u8>>, Error> {
+        let decode = |record: &Record| {
+            let bytes = hex::decode(&record.bytes).ok()?;
+            let is_whole = bytes.len() == self.addresses().count();
+            (is_whole && self.score(&bytes).is_some()).then_some(bytes)
+        };
+        let record = records.read(Item::HighScore(key), |it| decode(it).is_some())?;
+        Ok(record.as_ref().and_then(decode))
+    }
+}
+
+/// The stored form: the bytes of all the ranges, in hex.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    bytes: String,
+}
+
+pub(crate) struct HighScore {
+    pub(crate) places: Places,
+    /// What those held at the best score.
+    pub(crate) best: Option<Vec<u8>>,
+    is_unsaved: bool,
+}
+
+impl HighScore {
+    /// That of `set`, if its place is known.
+    pub(super) fn open(set: &str, key: &str, records: &mut Records) -> Result<Option<Self>, Error> {
+        let Some(places) = Places::of_set(set) else { return Ok(None) };
+        Ok(Some(Self { best: places.read(key, records)?, places, is_unsaved: false }))
+    }
+
+    /// Whether the score in `bytes` is at least as good.
+    pub(crate) fn is_matched_by(&self, bytes: &[u8]) -> bool {
+        self.places.is_as_good(bytes, self.best.as_deref())
+    }
+
+    pub(crate) fn set(&mut self, bytes: Vec<u8>) {
+        self.best = Some(bytes);
+        self.is_unsaved = true;
+    }
+
+    /// Writes a new record, unless another window has kept a better one.
+    pub(super) fn save(&mut self, key: &str, records: &mut Records) -> Result<(), Error> {
+        let is_unsaved = std::mem::take(&mut self.is_unsaved);
+        let Some(best) = self.best.as_ref().filter(|_| is_unsaved) else { return Ok(()) };
+        let _lock = records.storage.lock();
+        if self.places.is_as_good(best, self.places.read(key, records)?.as_deref()) {
+            records.write(Item::HighScore(key), &Record { bytes: hex::encode(best) })?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_set_stands_once_and_has_its_score_within_its_ranges() {
+        let rows = TABLE.lines().filter(|line| !line.starts_with('#'));
+        let sets = Vec::from_iter(rows.flat_map(|row| row.rsplit('\t').next().unwrap().split(' ')));
+        assert!(sets.contains(&"pacman"));
+        for set in &sets {
+            assert_eq!(sets.iter().filter(|other| *other == set).count(), 1, "{set}");
+            let places = Places::of_set(set).unwrap();
+            let expected = if places.score.is_some() { 121_212 } else { 0 };
+            let bytes = vec![0x12; places.addresses().count()];
+            assert_eq!(places.score(&bytes), Some(expected), "{set}");
+        }
+    }
+}
