@@ -164,9 +164,9 @@ fn every_printable_character_has_its_own_shape() {
 }
 
 #[test]
-fn an_image_is_stretched_and_cut_off_at_the_edge() {
+fn an_image_is_cut_off_at_the_edge() {
     let mut canvas = Canvas::default();
     canvas.clear((4, 2), 9);
-    canvas.image(Area { left: 1, top: 1, width: 4, height: 4 }, (2, 2), |x, y| (x + 2 * y) as u32);
-    assert_eq!(canvas.pixels(), [9, 9, 9, 9, 9, 0, 0, 1]);
+    canvas.image(Area { left: 1, top: 1, width: 4, height: 4 }, |x, y| (x + 2 * y) as u32);
+    assert_eq!(canvas.pixels(), [9, 9, 9, 9, 9, 0, 1, 2]);
 }

@@ -24,6 +24,10 @@ use libretro::{
 
 use game::Game;
 
+// libretro-core catches a panic and logs it. An abort would take the front end with it.
+#[cfg(not(panic = "unwind"))]
+compile_error!("the core must be built with panic = \"unwind\"");
+
 /// `pacboard_libretro.info` lists them too.
 const ENDINGS: &str = "zip|7z|bin|rom|hex|ihx";
 const MESSAGE_FRAMES: u32 = 360;

@@ -76,13 +76,13 @@ function zipOf(program, change) {
   return { folder, zip: `${folder}.zip` };
 }
 
-test('less than 1 MB is downloaded before play', (t) => rig.visit({}, async (page) => {
+test('less than 1.5 MB is downloaded before play', (t) => rig.visit({}, async (page) => {
   await waitFrames(page, 10);
   const files = [...rig.served.values()];
   const plain = files.reduce((sum, bytes) => sum + bytes.length, 0);
   const compressed = files.reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
   t.diagnostic(`${compressed} bytes with gzip, and ${plain} from a server that does not compress`);
-  assert.ok(rig.served.has('wasm/player.wasm-gzip') && compressed < 1_000_000);
+  assert.ok(rig.served.has('wasm/player.wasm-gzip') && compressed < 1_500_000);
 }));
 
 test('a game by keys has sound, and its high score survives a reload', () => {

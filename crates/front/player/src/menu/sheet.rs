@@ -258,7 +258,7 @@ fn draw_thumbnail(canvas: &mut Canvas, room: Area, picture: &Picture) {
         };
         channel(16) | channel(8) | channel(0)
     };
-    canvas.image(Area { left, top, width, height }, (width, height), mean);
+    canvas.image(Area { left, top, width, height }, mean);
 }
 
 fn shorten(text: &str, columns: usize) -> String {

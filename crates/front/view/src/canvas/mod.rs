@@ -75,19 +75,12 @@ impl Canvas {
         self.text(Place::new(left as f32, top as f32), text, size, colour);
     }
 
-    /// Stretches an image of `width` x `height` over an area. `pixel` gives each of its colours.
-    pub fn image(
-        &mut self,
-        area: Area,
-        (width, height): (usize, usize),
-        pixel: impl Fn(usize, usize) -> u32,
-    ) {
+    /// Covers an area. `pixel` gives each colour, by its place in the area.
+    pub fn image(&mut self, area: Area, pixel: impl Fn(usize, usize) -> u32) {
         let Span { columns, rows } = self.begin_painting(area.into());
         for y in rows {
-            let source_y = (y - area.top) * height / area.height;
             for x in columns.clone() {
-                let source_x = (x - area.left) * width / area.width;
-                self.pixels[y * self.width + x] = pixel(source_x, source_y);
+                self.pixels[y * self.width + x] = pixel(x - area.left, y - area.top);
             }
         }
     }
