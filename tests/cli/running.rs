@@ -114,7 +114,7 @@ fn bad_input_is_refused_with_its_name_and_cause() {
         ("--out empty.bin/out", &["empty.bin/out"]),
         ("--out out --dump-frames 11", &["--dump-frames 11"]),
         ("--record film.xyz", &["film.xyz", ".gif"]),
-        ("builtin:testcard --invincible", &["--invincible does not fit"]),
+        ("builtin:testcard --invincible", &["`invincible` does not fit"]),
         ("builtin:testcard --show-targets", &["does not fit"]),
     ] {
         let ran = sandbox.run(&format!("run --headless --frames 10 {arguments}")).ends(2, texts);

@@ -20,7 +20,7 @@ pub fn solve(args: &SolveArgs) -> anyhow::Result<Outcome> {
     let map = args.map.as_deref().map(|path| gate.reserve(path, Kind::Picture)).transpose()?;
 
     signals::catch();
-    let pattern = search(&session, request(args))?;
+    let pattern = search(&session, args)?;
     let is_interrupted = signals::is_interrupted();
     let text = pattern.to_text();
     let route = Route::from_power_on(&session, &text)?;
@@ -63,20 +63,15 @@ fn options(args: &SolveArgs) -> anyhow::Result<Options> {
     Ok(options)
 }
 
-fn request(args: &SolveArgs) -> Request {
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let mut request = Request::default();
-    request.goal = match args.goal {
+fn search(session: &Session, args: &SolveArgs) -> anyhow::Result<Pattern> {
+    let goal = match args.goal {
         args::Goal::Clear => Goal::Clear,
         args::Goal::Score => Goal::Score,
     };
-    request.slack = args.slack.into();
-    request.effort = args.effort.into();
-    request.threads = args.threads.map_or_else(cores, usize::from);
-    request
-}
-
-fn search(session: &Session, request: Request) -> anyhow::Result<Pattern> {
+    let request = Request { goal, slack: args.slack.into(), effort: args.effort.into() };
+    // With 0, rayon uses every core.
+    let threads = args.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     let mut meter = None;
     Ok(pacboard_solver::solve(session, request, &signals::is_interrupted, &mut |progress| {
         let total = progress.passes * progress.food;

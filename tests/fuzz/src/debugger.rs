@@ -27,7 +27,7 @@ static SESSIONS: LazyLock<[Session; 4]> = LazyLock::new(|| {
     };
     let mut game = rig::game(Model::Board, 500);
     game.watch_ghosts().unwrap();
-    while game.deciding().is_none() {
+    while game.ghost_in_chooser().is_none() {
         game.advance(Time(u64::MAX), &mut ());
     }
     [game, starved(Model::Board, 15), starved(Model::Mame, 16), rig::cpm()]
@@ -70,10 +70,9 @@ pub fn run(input: &[u8]) {
             assert_printable(&text);
         }
     }
-    let commands = debugger.setup_commands();
-    if !commands.is_empty() {
-        debugger.set_up(&commands);
-    }
+    let kept = debugger.kept();
+    debugger.clear_points();
+    debugger.restore(&kept);
     accepted(debugger.into_session());
     env::set_current_dir(home).unwrap();
 }

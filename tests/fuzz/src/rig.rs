@@ -90,8 +90,7 @@ pub fn chips() -> Vec<(&'static str, Vec<u8>)> {
 }
 
 pub fn session(program: Program, model: Model, symbols: Symbols) -> Session {
-    let mut settings = Settings::default();
-    settings.model = model;
+    let settings = Settings { model, ..Settings::default() };
     Session::new(Setup { program, settings }, Arc::new(symbols)).unwrap()
 }
 

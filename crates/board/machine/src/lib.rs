@@ -53,7 +53,6 @@ use watch::{Watch, Watched};
 
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Stop {
     /// The deadline came.
     Deadline,
@@ -67,7 +66,6 @@ pub enum Stop {
 
 /// The evidence that a watchdog reset leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct WatchdogReset {
     /// The frame at which the reset began.
     pub frame: u64,

@@ -36,7 +36,6 @@ pub const BARE_CPU_CONSOLE: u16 = 0xFFF0;
 
 /// Where things are on one variant of the board. Each field is like the constant of its name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Map {
     pub ram: Range<u16>,
@@ -120,7 +119,6 @@ pub fn tile_address(column: usize, row: usize) -> u16 {
 
 /// What is at an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Region {
     /// Program ROM.
     Rom,

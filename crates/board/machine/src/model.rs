@@ -2,7 +2,6 @@
 
 /// Whose behaviour to follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Model {
     /// The real board, as far as it is known.
     #[default]
@@ -13,7 +12,6 @@ pub enum Model {
 
 /// Which edition of [`Model::Board`]'s timing to follow. A stored run keeps the one it was made with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Timing {
     /// That of pacboard 0.1.0: the interrupt can be taken as soon as VBLANK rises, and a change of
     /// flip shows from the next whole tile.

@@ -11,7 +11,6 @@ use crate::variant::{self, Circuit, Variant};
 
 /// Every ROM and PROM on a board, as it is dumped: scrambled, if the board descrambles it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Roms {
     variant: &'static Variant,
     /// 6E, 6F, 6H and 6J, one after another.
@@ -44,7 +43,6 @@ pub struct Origin {
 
 /// One of the memories that MAME loads a set's chips into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum RomRegion {
     /// `maincpu`, by CPU address.
     Program,

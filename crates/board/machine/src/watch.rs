@@ -17,7 +17,6 @@ pub enum Use {
 
 /// One marked use of an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Access {
     /// Which use it was.
     pub kind: Use,

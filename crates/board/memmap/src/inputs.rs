@@ -26,7 +26,6 @@ impl Port {
 
 /// What the input ports show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Inputs {
     /// The contacts that are closed now.
     pub held: Buttons,

@@ -18,7 +18,6 @@ const SCROLLING_LINES: usize = 54 * 8;
 
 /// A video circuit that is not Pac-Man's.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Circuit<'a> {
     /// Has time for all eight sprites.
     Ponpoko,
@@ -38,7 +37,6 @@ pub struct GraphicsBank {
 
 /// The inputs that Pac-Man's circuit lacks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Banks {
     /// Tiles come from the second [`GraphicsBank`].
     pub tiles: bool,

@@ -52,7 +52,6 @@ pub struct Behaviour {
 
 /// What one voice is set to play.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Voice {
     /// The pitch.
     pub hertz: f64,

@@ -106,8 +106,8 @@ impl Instruction {
         self.template.starts_with("ret")
     }
 
-    /// Whether it is a block instruction that repeats, or HALT.
-    pub fn lingers(&self) -> bool {
+    /// Whether it can run again without PC moving on: a repeating block instruction, or HALT.
+    pub fn can_repeat(&self) -> bool {
         self.template == "halt" || BLOCKS[8..].contains(&self.template.as_str())
     }
 

@@ -114,7 +114,7 @@ impl Vector {
             || text.starts_with("djnz")
             || instruction.is_call()
             || instruction.is_return();
-        if !jumps && !instruction.lingers() {
+        if !jumps && !instruction.can_repeat() {
             assert_eq!(pc.wrapping_add(length as u16), self.r#final.pc, "{name}");
         }
     }

@@ -38,7 +38,7 @@ pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
             None => commands.push("continue".into()),
         }
         // The window sets the breakpoints again, after those that were kept from earlier runs.
-        debugger.set_up(&[]);
+        debugger.clear_points();
         debugger.take_output();
         return window::play(&args.run, launch, debugger, Some(commands), &gate)
             .map_err(run::suggest_headless);

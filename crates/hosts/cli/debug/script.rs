@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::mpsc;
 
-use pacboard_debugger::{Debugger, Script};
+use pacboard_debugger::{Debugger, Error, Script};
 use pacboard_files as files;
 use pacboard_session::Host;
 
@@ -35,7 +35,7 @@ pub fn of_standard_input() -> Script {
 pub fn run(mut script: Script, debugger: &mut Debugger, console: &mut Console) -> Outcome {
     while let Some(outcome) = script.step(debugger, |debugger, line| {
         if terminal::is_closed() && !is_blank(line) {
-            return Err("not carried out, because standard output was closed".into());
+            return Err(Error::Withheld("standard output was closed"));
         }
         console.execute(debugger, line)
     }) {

@@ -80,7 +80,6 @@ impl Edition {
     }
 
     /// This edition with one byte of Tidepool changed, to stand for a later one in a test.
-    #[doc(hidden)]
     pub fn with_changed_byte(mut self, address: usize) -> Self {
         self.maze.code[address] ^= 1;
         self

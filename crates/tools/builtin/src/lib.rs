@@ -4,21 +4,18 @@
 //! building needs no assembler. The text files in `art/` become chip images at build time.
 
 mod edition;
-
 mod font;
 
 use pacboard_machine::{Roms, VideoRoms};
 
-pub use font::arcade_font;
-
 pub use edition::Edition;
+pub use font::arcade_font;
 
 /// The inputs file of a pattern that clears level 1 of Tidepool, which `pacboard solve` found.
 pub const TIDEPOOL_PATTERN: &str = include_str!("../patterns/maze.inputs");
 
 /// A built-in program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Program {
     /// Tidepool, a maze game whose pursuers follow the 1980 rules.
     Maze,
@@ -92,12 +89,4 @@ pub fn artwork() -> Roms {
     };
     roms.waveforms = art!("waveforms");
     roms
-}
-
-/// Whether the built-in font has ink at this place in a character's 8 x 8 cell.
-pub fn font_pixel(character: char, column: usize, row: usize) -> bool {
-    static TILES: [u8; 0x1000] = art!("tiles");
-    let code = if (' '..='~').contains(&character) { character } else { '?' };
-    let byte = TILES[16 * code as usize + [8, 0][row / 4 % 2] + 7 - column % 8];
-    byte & 0x80 >> (row % 4) != 0
 }

@@ -9,7 +9,7 @@ use pacboard_files::parse_hex;
 use pacboard_machine::{Instruction, Register};
 use pacboard_session::Session;
 
-use crate::language::{Arguments, Kind, closest};
+use crate::language::{ArgumentError, Arguments, TokenKind, ValueError, closest};
 
 /// The byte that stands for any operand while the forms are made, and how it is then written.
 const FILLER: u8 = 0x55;
@@ -17,6 +17,34 @@ const ANY_BYTE: &str = "$55";
 const ANY_WORD: &str = "nn";
 
 const CONDITIONS: [&str; 8] = ["nz", "z", "nc", "c", "po", "pe", "p", "m"];
+
+/// An instruction could not be assembled.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum AssemblyError {
+    #[error(
+        "`{0}` is not a Z80 instruction. Write `asm ADDR INSTRUCTION`, as in `asm 2966 ld a,3`"
+    )]
+    UnknownMnemonic(String),
+    #[error("`{word}` is not a Z80 instruction. Did you mean `{closest}`?")]
+    MisspeltMnemonic { word: String, closest: &'static str },
+    #[error("the Z80 has no `{0}`. Check its operands")]
+    WrongOperands(String),
+    #[error("`{0}` is not a constant. Write a number or a symbol, or $ for here")]
+    NotConstant(String),
+    #[error("{0} does not fit in a byte")]
+    NotAByte(i64),
+    #[error("{0} does not fit in 16 bits")]
+    NotAWord(i64),
+    #[error("the offset {0} is not from -128 to 127")]
+    NotAnOffset(i64),
+    #[error("${target:04X} is {distance} bytes away, too far for a relative jump. Use `jp`")]
+    TooFar { target: i64, distance: i16 },
+    #[error(transparent)]
+    Argument(#[from] ArgumentError),
+    #[error(transparent)]
+    Value(#[from] ValueError),
+}
 
 /// An opcode, and its text.
 struct Form {
@@ -64,7 +92,7 @@ pub(crate) fn assemble(
     arguments: &mut Arguments,
     address: u16,
     session: &Session,
-) -> Result<Vec<u8>, String> {
+) -> Result<Vec<u8>, AssemblyError> {
     arguments.dollar = Some(address);
     let start = arguments.position();
     let mnemonic = arguments.take_token("an instruction")?.text.to_lowercase();
@@ -75,11 +103,10 @@ pub(crate) fn assemble(
     }
     let forms = Vec::from_iter(FORMS.iter().filter(|form| form.mnemonic == mnemonic));
     if forms.is_empty() {
-        let advice = match closest(&mnemonic, FORMS.iter().map(|form| form.mnemonic.as_str())) {
-            Some(name) => format!("Did you mean `{name}`?"),
-            None => "Write `asm ADDR INSTRUCTION`, as in `asm 2966 ld a,3`".into(),
-        };
-        return Err(format!("`{mnemonic}` is not a Z80 instruction. {advice}"));
+        return Err(match closest(&mnemonic, FORMS.iter().map(|form| form.mnemonic.as_str())) {
+            Some(closest) => AssemblyError::MisspeltMnemonic { word: mnemonic, closest },
+            None => AssemblyError::UnknownMnemonic(mnemonic),
+        });
     }
     let mut operands = read_operands(&mnemonic, arguments, session)?;
     allow_other_spellings(&mnemonic, &mut operands);
@@ -91,9 +118,8 @@ pub(crate) fn assemble(
             Err(error) => _ = first_error.get_or_insert(error),
         }
     }
-    Err(first_error.unwrap_or_else(|| {
-        format!("the Z80 has no `{}`. Check its operands", arguments.text_since(start))
-    }))
+    Err(first_error
+        .unwrap_or_else(|| AssemblyError::WrongOperands(arguments.text_since(start).into())))
 }
 
 impl Form {
@@ -122,7 +148,7 @@ impl Form {
         self.operands.len() == operands.len() && self.operands.iter().zip(operands).all(fits)
     }
 
-    fn encode(&self, operands: &[Operand], address: u16) -> Result<Vec<u8>, String> {
+    fn encode(&self, operands: &[Operand], address: u16) -> Result<Vec<u8>, AssemblyError> {
         let is_relative = self.mnemonic == "jr" || self.mnemonic == "djnz";
         let mut bytes = self.before.clone();
         for (pattern, operand) in self.operands.iter().zip(operands) {
@@ -130,8 +156,8 @@ impl Form {
                 // `(ix)` is `(ix+0)`.
                 Operand::Name(_) => bytes.extend(pattern.contains(ANY_BYTE).then_some(0)),
                 Operand::Indexed { offset, .. } => {
-                    let error = || format!("the offset {offset} is not from -128 to 127");
-                    bytes.push(i8::try_from(offset).map_err(|_| error())?.cast_unsigned());
+                    let error = AssemblyError::NotAnOffset(offset);
+                    bytes.push(i8::try_from(offset).map_err(|_| error)?.cast_unsigned());
                 }
                 Operand::Number(target) if is_relative => {
                     let next = address.wrapping_add(bytes.len() as u16 + 1);
@@ -153,36 +179,36 @@ impl Form {
 
 /// The number in `bit 7`, `im 2` or `rst $38`, which is a part of the opcode.
 fn fixed_number(pattern: &str) -> Option<i64> {
-    pattern.starts_with(|c: char| c == '$' || c.is_ascii_digit()).then(|| parse_hex(pattern))?
+    parse_hex(pattern).filter(|_| pattern.starts_with(|c: char| c == '$' || c.is_ascii_digit()))
 }
 
-fn byte(value: i64) -> Result<Vec<u8>, String> {
+fn byte(value: i64) -> Result<Vec<u8>, AssemblyError> {
     match value {
         -0x80..=0xFF => Ok(vec![value as u8]),
-        _ => Err(format!("{value} does not fit in a byte")),
+        _ => Err(AssemblyError::NotAByte(value)),
     }
 }
 
-fn word(value: i64) -> Result<Vec<u8>, String> {
+fn word(value: i64) -> Result<Vec<u8>, AssemblyError> {
     match value {
         -0x8000..=0xFFFF => Ok((value as u16).to_le_bytes().into()),
-        _ => Err(format!("{value} does not fit in 16 bits")),
+        _ => Err(AssemblyError::NotAWord(value)),
     }
 }
 
-fn relative(target: i64, next: u16) -> Result<u8, String> {
+fn relative(target: i64, next: u16) -> Result<u8, AssemblyError> {
     word(target)?;
     let distance = (target as u16).wrapping_sub(next).cast_signed();
-    i8::try_from(distance).map(i8::cast_unsigned).map_err(|_| {
-        format!("${target:04X} is {distance} bytes away, too far for a relative jump. Use `jp`")
-    })
+    i8::try_from(distance)
+        .map(i8::cast_unsigned)
+        .map_err(|_| AssemblyError::TooFar { target, distance })
 }
 
 fn read_data(
     arguments: &mut Arguments,
     session: &Session,
-    encode: fn(i64) -> Result<Vec<u8>, String>,
-) -> Result<Vec<u8>, String> {
+    encode: fn(i64) -> Result<Vec<u8>, AssemblyError>,
+) -> Result<Vec<u8>, AssemblyError> {
     let mut bytes = Vec::new();
     loop {
         match arguments.peek().and_then(|token| token.quoted()) {
@@ -193,7 +219,8 @@ fn read_data(
             None => bytes.extend(encode(read_constant(arguments, session)?)?),
         }
         if !arguments.take(",") {
-            return arguments.end().map(|()| bytes);
+            arguments.end()?;
+            return Ok(bytes);
         }
     }
 }
@@ -202,7 +229,7 @@ fn read_operands(
     mnemonic: &str,
     arguments: &mut Arguments,
     session: &Session,
-) -> Result<Vec<Operand>, String> {
+) -> Result<Vec<Operand>, AssemblyError> {
     let mut operands = Vec::new();
     if !arguments.is_empty() {
         operands.push(read_operand(mnemonic, arguments, session)?);
@@ -218,7 +245,7 @@ fn read_operand(
     mnemonic: &str,
     arguments: &mut Arguments,
     session: &Session,
-) -> Result<Operand, String> {
+) -> Result<Operand, AssemblyError> {
     let start = arguments.position();
     let is_branch = matches!(mnemonic, "jp" | "jr" | "call" | "djnz");
     let first = arguments.take_token("an operand")?.text.to_lowercase();
@@ -243,8 +270,9 @@ fn read_operand(
     read_constant(arguments, session).map(Operand::Number)
 }
 
-fn read_brackets(arguments: &mut Arguments, session: &Session) -> Result<Operand, String> {
-    let name = arguments.peek().filter(|token| token.kind == Kind::Word && is_register(token.text));
+fn read_brackets(arguments: &mut Arguments, session: &Session) -> Result<Operand, AssemblyError> {
+    let name =
+        arguments.peek().filter(|token| token.kind == TokenKind::Word && is_register(token.text));
     let Some(register) = name.map(|token| token.text.to_lowercase()) else {
         arguments.warn_if_next_is_meant_as_hex();
         return read_constant(arguments, session).map(Operand::Memory);
@@ -256,13 +284,11 @@ fn read_brackets(arguments: &mut Arguments, session: &Session) -> Result<Operand
     Ok(Operand::Name(format!("({register})")))
 }
 
-fn read_constant(arguments: &mut Arguments, session: &Session) -> Result<i64, String> {
+fn read_constant(arguments: &mut Arguments, session: &Session) -> Result<i64, AssemblyError> {
     let formula = arguments.formula(session.symbols())?;
-    formula.expression.constant().ok_or_else(|| {
-        format!("`{}` is not a constant. Write a number or a symbol, or $ for here", formula.text)
-    })?;
+    formula.expression.constant().ok_or(AssemblyError::NotConstant(formula.text))?;
     // Where a register is depends on the board.
-    formula.expression.evaluate(session.machine())
+    Ok(formula.expression.evaluate(session.machine())?)
 }
 
 fn is_register(word: &str) -> bool {

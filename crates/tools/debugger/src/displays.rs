@@ -1,76 +1,107 @@
 //! Expressions that are shown at every stop, and C variables by their types.
 
-use pacboard_symbols::is_name;
+use pacboard_session::Session;
+use pacboard_symbols::{Symbols, is_name};
 
-use crate::c_values;
-use crate::language::{Arguments, Expression};
-use crate::{Debugger, Error};
+use crate::Error;
+use crate::c_values::{self, CError, Shown};
+use crate::language::{Arguments, Expression, evaluate};
+use crate::survey::Survey;
 
-pub(crate) struct Display {
-    pub(crate) text: String,
+#[derive(Default)]
+pub(crate) struct Displays {
+    list: Vec<Display>,
+    revision: u64,
+}
+
+struct Display {
+    text: String,
     /// `None` if it is not one of the debugger's own expressions. It is then tried as C.
     expression: Option<Expression>,
 }
 
-impl Debugger {
-    /// Each watched expression, and its value now.
-    pub fn displays(&self) -> impl Iterator<Item = (&str, String)> {
-        self.displays.iter().map(|display| (display.text.as_str(), self.value_of(display)))
+impl Displays {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.list.iter().map(|display| display.text.as_str())
     }
 
-    /// The value of a C expression such as `players[1].x`, as C would write it.
-    pub fn show(&self, text: &str) -> Result<String, Error> {
-        let shown = self.show_c(text)?;
-        Ok(match shown.caveat {
-            Some(caveat) => format!("{} ({caveat})", shown.value),
-            None => shown.value,
-        })
+    /// Each text, and its value now.
+    pub(crate) fn values(
+        &self,
+        session: &Session,
+        survey: &Survey,
+    ) -> impl Iterator<Item = (&str, String)> {
+        self.list.iter().map(|display| (display.text.as_str(), display.value(session, survey)))
     }
 
-    pub(crate) fn show_c(&self, text: &str) -> Result<c_values::Shown, String> {
-        c_values::show(text, self.session.machine(), self.session.symbols(), &|| self.trail())
+    /// A number that goes up with each change.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
     }
 
-    /// Refuses what is neither one of the debugger's expressions nor one of C's.
-    pub(crate) fn check_display(&self, text: &str) -> Result<(), String> {
+    pub(crate) fn add(&mut self, text: &str, symbols: &Symbols) {
+        self.list.retain(|display| display.text != text);
         let mut arguments = Arguments::new(text);
-        let own = arguments.formula(self.session.symbols()).and_then(|_| arguments.end());
-        own.or_else(|error| match text.strip_prefix("show ") {
-            Some(c_text) => self.show_c(c_text).map(drop),
-            None => self.show_c(text).map(drop).map_err(|_| error),
-        })
-    }
-
-    pub(crate) fn add_display(&mut self, text: &str) {
-        self.displays.retain(|display| display.text != text);
-        let mut arguments = Arguments::new(text);
-        let formula = arguments.formula(self.session.symbols()).ok();
+        let formula = arguments.formula(symbols).ok();
         let expression = formula.filter(|_| arguments.is_empty()).map(|it| it.expression);
-        self.displays.push(Display { text: text.into(), expression });
-        self.kept_revision += 1;
+        self.list.push(Display { text: text.into(), expression });
+        self.revision += 1;
     }
 
-    pub(crate) fn look_up_displays_again(&mut self) {
-        for display in std::mem::take(&mut self.displays) {
-            self.add_display(&display.text);
+    /// Removes the one with this number, counted from 1.
+    pub(crate) fn remove(&mut self, number: u64) -> Result<(), Error> {
+        if number > self.list.len() as u64 {
+            return Err(Error::FewerDisplays(self.list.len()));
+        }
+        self.list.remove(number as usize - 1);
+        self.revision += 1;
+        Ok(())
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.list.clear();
+        self.revision += 1;
+    }
+
+    pub(crate) fn look_up_again(&mut self, symbols: &Symbols) {
+        for display in std::mem::take(&mut self.list) {
+            self.add(&display.text, symbols);
         }
     }
+}
 
-    fn value_of(&self, Display { text, expression }: &Display) -> String {
-        let has_c = !self.session.symbols().c_program().is_empty();
-        let Some(expression) = expression else {
-            let c_text = text.strip_prefix("show ").unwrap_or(text);
-            return match self.evaluate(text) {
+impl Display {
+    fn value(&self, session: &Session, survey: &Survey) -> String {
+        let text = &self.text;
+        let has_c = !session.symbols().c_program().is_empty();
+        let as_c = |text| show_c(text, session, survey).map(Shown::with_caveat);
+        let Some(expression) = &self.expression else {
+            return match evaluate(text, session) {
                 Err(error) if !has_c => error.to_string(),
-                _ => self.show(c_text).unwrap_or_else(|error| error.to_string()),
+                _ => as_c(text.strip_prefix("show ").unwrap_or(text))
+                    .unwrap_or_else(|error| error.to_string()),
             };
         };
-        let value = expression.show(self.session.machine());
+        let value = expression.show(session.machine());
         // A variable's name stands for its address, but its contents are what is wanted.
         let is_symbol = is_name(text) && expression.constant().is_some();
-        match (has_c && is_symbol).then(|| self.show(text)) {
+        match (has_c && is_symbol).then(|| as_c(text)) {
             Some(Ok(contents)) => format!("{value}, holds {contents}"),
             _ => value,
         }
     }
+}
+
+/// Refuses what is neither one of the debugger's expressions nor one of C's.
+pub(crate) fn check(text: &str, session: &Session, survey: &Survey) -> Result<(), Error> {
+    let mut arguments = Arguments::new(text);
+    let own = arguments.formula(session.symbols()).and_then(|_| arguments.end());
+    own.or_else(|error| match text.strip_prefix("show ") {
+        Some(c_text) => Ok(show_c(c_text, session, survey).map(drop)?),
+        None => show_c(text, session, survey).map(drop).map_err(|_| error.into()),
+    })
+}
+
+pub(crate) fn show_c(text: &str, session: &Session, survey: &Survey) -> Result<Shown, CError> {
+    c_values::show(text, session.machine(), session.symbols(), &|| survey.trail(session))
 }

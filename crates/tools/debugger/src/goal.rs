@@ -3,12 +3,10 @@
 use pacboard_machine::{Machine, Time, Use};
 use pacboard_session::{CallStack, Session, Step};
 
-use crate::listing::NO_SOURCE;
-use crate::{Debugger, Error};
+use crate::Error;
 
 /// What a run is for. Any point can stop it sooner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Goal {
     /// To run on.
     Continue,
@@ -64,40 +62,41 @@ pub(crate) struct SourceLine {
     number: usize,
 }
 
-impl Debugger {
-    /// Sets the goal that [`run`](Self::run) is to pursue.
-    pub fn pursue(&mut self, goal: Goal) -> Result<(), Error> {
+impl Pursuit {
+    /// Sets out for `goal` from where `session` is, inside these calls.
+    pub(crate) fn of(
+        goal: Goal,
+        session: &Session,
+        open_calls: impl Fn() -> CallStack,
+    ) -> Result<Self, Error> {
         let frame = || {
-            let stack = self.open_calls();
+            let stack = open_calls();
             Frame { depth: stack.calls().len(), stack }
         };
-        let pursuit = match goal {
-            Goal::Continue => Pursuit::Forever,
-            Goal::Time(time) => Pursuit::Time(time),
-            Goal::Steps(left) => Pursuit::Steps { left },
+        Ok(match goal {
+            Goal::Continue => Self::Forever,
+            Goal::Time(time) => Self::Time(time),
+            Goal::Steps(left) => Self::Steps { left },
             Goal::Next(left) => {
-                let has_run = self.session.machine().registers().halt;
-                Pursuit::Next { left, stack: CallStack::default(), has_run }
+                let has_run = session.machine().registers().halt;
+                Self::Next { left, stack: CallStack::default(), has_run }
             }
-            Goal::Finish => Pursuit::Finish(frame()),
-            Goal::Address(address) => Pursuit::Address(address),
-            Goal::Statements(left) => Pursuit::lines(&self.session, left, None)?,
-            Goal::Over(left) => Pursuit::lines(&self.session, left, Some(frame()))?,
-        };
-        if !matches!(goal, Goal::Continue | Goal::Time(_)) {
-            self.session.make_step_boundary();
-            self.arrive();
-        }
-        self.pursuit = Some(pursuit);
-        Ok(())
+            Goal::Finish => Self::Finish(frame()),
+            Goal::Address(address) => Self::Address(address),
+            Goal::Statements(left) => Self::lines(session, left, None)?,
+            Goal::Over(left) => Self::lines(session, left, Some(frame()))?,
+        })
     }
-}
 
-impl Pursuit {
-    fn lines(session: &Session, left: u64, frame: Option<Frame>) -> Result<Self, &'static str> {
+    /// Whether it has to [`follow`](Self::follow) each step.
+    pub(crate) fn goes_by_steps(&self) -> bool {
+        !matches!(self, Self::Forever | Self::Time(_))
+    }
+
+    fn lines(session: &Session, left: u64, frame: Option<Frame>) -> Result<Self, Error> {
         let sources = session.symbols().sources();
         if sources.files().is_empty() {
-            return Err(NO_SOURCE);
+            return Err(Error::NoSource);
         }
         let line = sources.around(session.machine().pc());
         let line = line.map(|(file, number)| SourceLine { file: file.name.clone(), number });
@@ -120,7 +119,8 @@ impl Pursuit {
             }
             Self::Next { left, stack, has_run } => {
                 if stack.calls().is_empty() && !step.is_interrupt {
-                    let repeats = machine.pc() == step.pc && machine.instruction(step.pc).lingers();
+                    let repeats =
+                        machine.pc() == step.pc && machine.instruction(step.pc).can_repeat();
                     *has_run = step.is_idle || !repeats;
                 }
                 stack.follow(step, machine);

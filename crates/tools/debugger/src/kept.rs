@@ -3,8 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
+use pacboard_files::printable;
+use pacboard_session::Session;
+
+use crate::displays::Displays;
+use crate::notes;
+use crate::output::Output;
 use crate::points::Points;
-use crate::{Debugger, Error, notes};
 
 const DISABLE: &str = "disable last";
 const WATCHDOG_OFF: &str = "catch watchdog off";
@@ -70,88 +75,40 @@ impl<'a> Setting<'a> {
     }
 }
 
-impl Debugger {
-    /// The points, watched expressions and notes.
-    pub fn kept(&self) -> Kept {
-        Kept { commands: self.setup_commands(), notes: notes::to_lines(&self.own_notes()) }
-    }
+/// The commands that would set up these points and watched expressions again.
+pub(crate) fn commands(points: &Points, displays: &Displays) -> Vec<String> {
+    let active =
+        points.active().iter().map(|it| Setting { command: &it.text, enabled: it.enabled });
+    let dormant =
+        points.dormant().iter().map(|it| Setting { command: &it.text, enabled: it.enabled });
+    let mut commands = Setting::commands(active.chain(dormant).collect());
+    commands.extend(displays.texts().map(|text| format!("display {text}")));
+    commands.extend((!points.catches_watchdog()).then(|| WATCHDOG_OFF.into()));
+    commands
+}
 
-    /// A number that changes whenever [`kept`](Self::kept) may have.
-    pub fn kept_revision(&self) -> u64 {
-        self.kept_revision
-    }
-
-    /// Adds what was kept, unless it is here already. A point that no longer works is dormant.
-    pub fn restore(&mut self, kept: &Kept) {
-        let mut restored = notes::from_lines(&kept.notes);
-        notes::add_all(&mut restored, &self.own_notes());
-        self.change_notes(|all| notes::add_all(all, &restored));
-
-        let here = self.setup_commands();
-        let mut known = HashSet::<&str>::from_iter(here.iter().map(String::as_str));
-        for setting in Setting::list(&kept.commands) {
-            if known.insert(setting.command)
-                && let Err(reason) = self.apply(setting, true)
-            {
-                let command = pacboard_files::printable(setting.command);
-                self.note(format!("`{command}` is kept, but not set: {reason}"));
-            }
-        }
-    }
-
-    /// Removes the points, watched expressions and notes.
-    pub fn clear_kept(&mut self) {
-        self.set_up(&[]);
-        let given = self.given_notes.clone();
-        self.change_notes(|notes| *notes = given);
-    }
-
-    /// The commands that would set up the points and watched expressions again.
-    pub fn setup_commands(&self) -> Vec<String> {
-        let Points { active, dormant, .. } = &self.points;
-        let active = active.iter().map(|it| Setting { command: &it.text, enabled: it.enabled });
-        let dormant = dormant.iter().map(|it| Setting { command: &it.text, enabled: it.enabled });
-        let mut commands = Setting::commands(active.chain(dormant).collect());
-        commands.extend(self.displays.iter().map(|display| format!("display {}", display.text)));
-        commands.extend((!self.stops_for_watchdog).then(|| WATCHDOG_OFF.into()));
-        commands
-    }
-
-    /// Replaces the points and watched expressions with those that `commands` set up. Labels are
-    /// looked up afresh. Returns the commands that no longer work, with the reasons.
-    pub fn set_up(&mut self, commands: &[String]) -> Vec<(String, Error)> {
-        self.points = Points::default();
-        self.displays.clear();
-        self.stops_for_watchdog = true;
-        let mut failures = Vec::new();
-        for setting in Setting::list(commands) {
-            let outcome = match setting.command.strip_prefix("display ") {
-                Some(text) => self.check_display(text).and_then(|()| self.apply(setting, false)),
-                None => self.apply(setting, false),
-            };
-            failures.extend(outcome.err().map(|reason| (setting.command.into(), reason.into())));
-        }
-        self.points.dormant.clear();
-        self.points_changed();
-        failures
-    }
-
-    /// Only what sets something up is carried out, so a stored file can never write another.
-    fn apply(&mut self, setting: Setting, is_restored: bool) -> Result<(), String> {
-        let command = pacboard_files::printable(setting.command);
-        self.points_changed();
+/// Carries out those of the `kept` commands that are not in force already. Only what sets something
+/// up is carried out, so a stored file can never write another.
+pub(crate) fn restore(
+    kept: &[String],
+    points: &mut Points,
+    displays: &mut Displays,
+    session: &Session,
+    output: &mut Output,
+) {
+    let here = commands(points, displays);
+    let mut known = HashSet::<&str>::from_iter(here.iter().map(String::as_str));
+    for setting in Setting::list(kept).into_iter().filter(|it| known.insert(it.command)) {
+        let command = printable(setting.command);
         match command.split_once(' ') {
-            _ if command == WATCHDOG_OFF => self.stops_for_watchdog = false,
-            Some(("display", text)) => self.add_display(text),
+            _ if command == WATCHDOG_OFF => points.catch_watchdog(false),
+            Some(("display", text)) => displays.add(text, session.symbols()),
             Some(("break" | "watch" | "log" | "catch", _)) => {
-                let number = self.points.new_number()?;
-                self.points.add_by_text(number, &command, setting.enabled, &self.session)?;
-                if let Some(point) = self.points.get_mut(number) {
-                    point.is_restored = is_restored;
+                if let Err(reason) = points.restore(&command, setting.enabled, session) {
+                    output.note(format!("`{command}` is kept, but not set: {reason}"));
                 }
             }
             _ => {}
         }
-        Ok(())
     }
 }

@@ -4,43 +4,37 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use pacboard_session::Session;
 use pacboard_symbols::{NotedRange, Notes, Symbols};
 
-use crate::Debugger;
+/// Tells the notes that were made in the debugger from those that came with the symbols.
+pub(crate) struct Notebook {
+    given: Notes,
+}
 
-impl Debugger {
-    /// The notes that have been made in the debugger, without those that came with the symbols.
-    pub(crate) fn own_notes(&self) -> Notes {
-        let given = &self.given_notes;
-        let mut own = self.session.symbols().own_notes().clone();
-        own.labels.retain(|address, name| given.labels.get(address) != Some(name));
-        own.comments.retain(|address, text| given.comments.get(address) != Some(text));
-        own.ranges.retain(|range| !given.ranges.contains(range));
+impl Notebook {
+    pub(crate) fn new(symbols: &Symbols) -> Self {
+        Self { given: symbols.own_notes().clone() }
+    }
+
+    /// Those of the notes in `symbols` that were made in the debugger.
+    pub(crate) fn own(&self, symbols: &Symbols) -> Notes {
+        let mut own = symbols.own_notes().clone();
+        own.labels.retain(|address, name| self.given.labels.get(address) != Some(name));
+        own.comments.retain(|address, text| self.given.comments.get(address) != Some(text));
+        own.ranges.retain(|range| !self.given.ranges.contains(range));
         own
     }
+}
 
-    /// Uses `symbols` from now on, with `own_notes` added.
-    pub(crate) fn take_symbols(&mut self, symbols: Arc<Symbols>, own_notes: &Notes) {
-        self.given_notes = symbols.own_notes().clone();
-        self.session.set_symbols(symbols);
-        self.change_notes(|notes| add_all(notes, own_notes));
-    }
-
-    pub(crate) fn change_notes(&mut self, change: impl FnOnce(&mut Notes)) {
-        let symbols = self.session.symbols();
-        let mut notes = symbols.own_notes().clone();
-        change(&mut notes);
-        if notes != *symbols.own_notes() {
-            let mut symbols = Symbols::clone(symbols);
-            symbols.set_own_notes(&notes);
-            self.session.set_symbols(Arc::new(symbols));
-        }
-        // The names may be all that the ghosts or a dormant point were waiting for.
-        let _ = self.session.watch_ghosts();
-        self.points.wake(&self.session);
-        self.points_changed();
-        self.look_up_displays_again();
-        self.forget_code_map();
+/// Changes the notes in the session's symbols.
+pub(crate) fn change(session: &mut Session, change: impl FnOnce(&mut Notes)) {
+    let mut notes = session.symbols().own_notes().clone();
+    change(&mut notes);
+    if notes != *session.symbols().own_notes() {
+        let mut symbols = Symbols::clone(session.symbols());
+        symbols.set_own_notes(&notes);
+        session.set_symbols(Arc::new(symbols));
     }
 }
 

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use pacboard_machine::{Machine, Region, Roms, Use};
-use pacboard_session::{Edit, Program};
+use pacboard_session::{Edit, Program, Session};
 
-use crate::Debugger;
+use crate::Error;
 
 /// Neighbouring bytes of ROM that differ from the chips.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Patch {
     /// The first address.
     pub address: u16,
@@ -25,57 +24,52 @@ impl Patch {
     }
 }
 
-impl Debugger {
-    /// The patches that are in force, by address.
-    pub fn patches(&self) -> Vec<Patch> {
-        let setup = self.session.setup();
-        let Program::Board(roms) = &setup.program else { return Vec::new() };
-        let machine = self.session.machine();
-        let mut poked = BTreeMap::new();
-        for (_, edit) in self.session.edits() {
-            if let Edit::Poke(address, byte) = edit
-                && machine.region(address) == Region::Rom
-            {
-                poked.insert(machine.first_mirror(address, Use::Read), byte);
-            }
+/// The patches that are in force, by address.
+pub(crate) fn in_force(session: &Session) -> Vec<Patch> {
+    let setup = session.setup();
+    let Program::Board(roms) = &setup.program else { return Vec::new() };
+    let machine = session.machine();
+    let mut poked = BTreeMap::new();
+    for (_, edit) in session.edits() {
+        if let Edit::Poke(address, byte) = edit
+            && machine.region(address) == Region::Rom
+        {
+            poked.insert(machine.first_mirror(address, Use::Read), byte);
         }
-        if poked.is_empty() {
-            return Vec::new();
-        }
-
-        let unpatched = Machine::new(roms, setup.settings.model, setup.settings.inputs);
-        let mut patches = Vec::<Patch>::new();
-        for (address, byte) in poked {
-            let original = unpatched.peek(address);
-            match patches.last_mut() {
-                _ if byte == original => {}
-                Some(patch) if patch.contains(address - 1) => {
-                    patch.original.push(original);
-                    patch.bytes.push(byte);
-                }
-                _ => patches.push(Patch { address, original: vec![original], bytes: vec![byte] }),
-            }
-        }
-        patches
+    }
+    if poked.is_empty() {
+        return Vec::new();
     }
 
-    /// The chips, with the patches in them.
-    pub(crate) fn patched_roms(&self) -> Result<Box<Roms>, &'static str> {
-        let Program::Board(roms) = &self.session.setup().program else {
-            return Err("a CP/M program has no chips to export. `save` keeps it with its changes");
-        };
-        let mut roms = roms.clone();
-        for patch in self.patches() {
-            if !roms.has_one_decoding() {
-                return Err(
-                    "patches cannot be exported for this board, which reads its scrambled chips \
-                    in more than one way. `save` keeps them in a state",
-                );
+    let unpatched = Machine::new(roms, setup.settings.model, setup.settings.inputs);
+    let mut patches = Vec::<Patch>::new();
+    for (address, byte) in poked {
+        let original = unpatched.peek(address);
+        match patches.last_mut() {
+            _ if byte == original => {}
+            Some(patch) if patch.contains(address - 1) => {
+                patch.original.push(original);
+                patch.bytes.push(byte);
             }
-            for (address, byte) in (patch.address..).zip(patch.bytes) {
-                roms.write_program(address, byte, Use::Read);
-            }
+            _ => patches.push(Patch { address, original: vec![original], bytes: vec![byte] }),
         }
-        Ok(roms)
     }
+    patches
+}
+
+/// The chips, with the patches in them.
+pub(crate) fn patched_roms(session: &Session) -> Result<Box<Roms>, Error> {
+    let Program::Board(roms) = &session.setup().program else {
+        return Err(Error::NoChips);
+    };
+    let mut roms = roms.clone();
+    for patch in in_force(session) {
+        if !roms.has_one_decoding() {
+            return Err(Error::ScrambledChips);
+        }
+        for (address, byte) in (patch.address..).zip(patch.bytes) {
+            roms.write_program(address, byte, Use::Read);
+        }
+    }
+    Ok(roms)
 }

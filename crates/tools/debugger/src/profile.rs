@@ -10,7 +10,6 @@ const OUTSIDE: usize = 0x10000;
 
 /// One routine's share of a [`Profile`].
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Routine {
     /// Where it was called at; `None` for code outside every call.
     pub address: Option<u16>,
@@ -24,7 +23,6 @@ pub struct Routine {
 
 /// An account of some frames.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Profile {
     /// The routines, by their own T-states, most first.
     pub routines: Vec<Routine>,
@@ -87,7 +85,7 @@ impl Profile {
 }
 
 /// A [`Profile`] that is being made, a frame at a time.
-pub struct Profiler {
+pub(crate) struct Profiler {
     pub(crate) start: Time,
     pub(crate) end: Time,
     past: Session,
@@ -99,7 +97,7 @@ pub struct Profiler {
 
 impl Profiler {
     /// For the last `frames` frames of `session`.
-    pub fn new(session: &Session, frames: u64) -> Self {
+    pub(crate) fn new(session: &Session, frames: u64) -> Self {
         let begun = session.machine().frame() + u64::from(!session.is_at_frame_start());
         let start = Time::of_frame(begun.saturating_sub(frames));
         let mut past = session.fork_before(start);
@@ -128,12 +126,12 @@ impl Profiler {
     }
 
     /// Whether every frame has been replayed.
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.reached() >= self.end
     }
 
     /// Adds the next frame to the account.
-    pub fn replay_frame(&mut self) {
+    pub(crate) fn replay_frame(&mut self) {
         let Self { past, skimmer, stack, accounts, .. } = self;
         let frame = past.machine().frame();
         past.skim(self.end.min(Time::of_frame(frame + 1)), skimmer, |step, machine| {
@@ -154,7 +152,7 @@ impl Profiler {
     }
 
     /// The account so far.
-    pub fn profile(&self) -> Profile {
+    pub(crate) fn profile(&self) -> Profile {
         let mut routines = self.accounts.clone().into_routines();
         routines.sort_by_key(|routine| (Reverse(routine.own), routine.address));
         let executed = (0..=u16::MAX).map(|address| self.skimmer.has_run(address)).collect();

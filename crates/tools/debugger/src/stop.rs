@@ -3,16 +3,15 @@
 use pacboard_machine::{Access, Kick, Use};
 use pacboard_session::{Session, describe_last_kick};
 
-use crate::Debugger;
-use crate::listing::{describe_code, describe_data};
+use crate::language::ValueError;
+use crate::listing::{describe_code, describe_data, row};
 
 /// Something that has ended a run, other than reaching its goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum StopReason {
     /// A point was hit.
     Hit(Hit),
-    /// [`Debugger::pause`] was called.
+    /// The host paused it.
     Paused,
     /// The host asked for it.
     Interrupted,
@@ -40,19 +39,17 @@ pub enum StopReason {
 
 /// A point that has been reached with its condition true.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Hit {
     /// The point's number.
     pub number: usize,
     /// What happened.
     pub event: Event,
     /// Why its condition could not be worked out, if it could not.
-    pub condition_error: Option<String>,
+    pub condition_error: Option<ValueError>,
 }
 
 /// What has triggered a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Event {
     /// Its instruction comes next.
     Breakpoint,
@@ -71,7 +68,6 @@ pub enum Event {
 
 /// What has read or written memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Accessor {
     /// The address of the instruction, or of the one that was interrupted.
     pub pc: u16,
@@ -121,7 +117,7 @@ impl StopReason {
             Self::Hit(hit) => hit.describe(session),
             Self::Paused => "Paused".into(),
             Self::Interrupted => "Interrupted".into(),
-            Self::FrameLimit => "At the --frames limit".into(),
+            Self::FrameLimit => "At the frame limit".into(),
             Self::Watchdog { last_kick } => {
                 let kick = describe_last_kick(*last_kick, session.symbols());
                 format!("The watchdog is about to reset the board: {kick}")
@@ -148,20 +144,17 @@ impl StopReason {
     }
 }
 
-impl Debugger {
-    /// Why the latest run stopped. There is no reason if it only reached its goal.
-    pub fn stop_reasons(&self) -> &[StopReason] {
-        &self.stop_reasons
-    }
+/// Why the latest run stopped, and how many have.
+#[derive(Default)]
+pub(crate) struct LastStop {
+    pub(crate) reasons: Vec<StopReason>,
+    pub(crate) count: u64,
+}
 
-    /// How many times it has stopped.
-    pub fn stop_count(&self) -> u64 {
-        self.stop_count
-    }
-
+impl LastStop {
     /// A line that says why the latest run stopped, and where the machine is.
-    pub fn stop_heading(&self) -> String {
-        let (session, reasons) = (&self.session, &self.stop_reasons);
+    pub(crate) fn heading(&self, session: &Session) -> String {
+        let reasons = &self.reasons;
         let pc = session.machine().pc();
         // A watchpoint names the source line that made the access. The next one would mislead.
         let code = if reasons.iter().any(StopReason::is_access) {
@@ -179,30 +172,16 @@ impl Debugger {
             format!("{why}, {place}")
         }
     }
+}
 
-    /// Ends any run or job, and says why and where.
-    pub(crate) fn stop(&mut self, reasons: Vec<StopReason>) {
-        self.pursuit = None;
-        self.job = None;
-        self.stop_reasons = reasons;
-        self.stop_count += 1;
-        self.revision += 1;
-        self.forget_code_map();
-        if !self.is_attached {
-            return;
-        }
-        let machine = self.session.machine();
-        let next = if machine.takes_interrupt() {
-            "(an interrupt comes next)".into()
-        } else if machine.is_idle() {
-            "(waiting for the next frame)".into()
-        } else {
-            crate::row(machine, self.session.symbols(), machine.pc()).to_string()
-        };
-        let mut lines = vec![self.stop_heading(), format!("  {next}")];
-        lines.extend(self.displays().map(|(text, value)| format!("  {text} = {value}")));
-        for line in lines {
-            self.note(line);
-        }
+/// What the next step is.
+pub(crate) fn describe_next_step(session: &Session) -> String {
+    let machine = session.machine();
+    if machine.takes_interrupt() {
+        "(an interrupt comes next)".into()
+    } else if machine.is_idle() {
+        "(waiting for the next frame)".into()
+    } else {
+        row(machine, session.symbols(), machine.pc()).to_string()
     }
 }

@@ -1,33 +1,27 @@
 //! One pass over the whole of history, made a slice at a time and then kept up to date. It gives
 //! the code map its evidence, and the call stack its oldest calls.
 
-use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use pacboard_machine::{Registers, Time};
-use pacboard_session::{CallStack, Session, Skimmer, Trail};
+use pacboard_session::{CallStack, Session, Trail};
 
-use crate::Debugger;
-use crate::trace::describe_step;
+use crate::listing::{CodeMap, Evidence, Jump, Listing};
 
 const FRAMES_BETWEEN_CHECKPOINTS: u64 = 20;
 const CHECKPOINTS_IN_A_SLICE: usize = 4;
 /// Code in RAM is followed a step at a time, which is slow. Exploring ends after this many.
 const STEPS_EXPLORED: usize = 500_000;
 
+#[derive(Default)]
 pub(crate) struct Survey {
-    pub(crate) skimmer: Skimmer,
-    /// Where jumps to the address in a register have gone.
-    pub(crate) indirect_jumps: BTreeSet<Jump>,
+    evidence: Evidence,
+    /// What the evidence makes of the memory, once that has been asked.
+    code_map: OnceLock<CodeMap>,
     /// Places to go on from after going back in time, oldest first.
     checkpoints: Vec<Checkpoint>,
     /// The moment that it last caught up with.
     latest: Option<Checkpoint>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Jump {
-    pub(crate) from: u16,
-    pub(crate) to: u16,
 }
 
 struct Checkpoint {
@@ -48,23 +42,69 @@ impl Checkpoint {
 }
 
 impl Survey {
-    pub(crate) fn new() -> Self {
-        Self {
-            skimmer: Skimmer::with_reads(),
-            indirect_jumps: BTreeSet::new(),
-            checkpoints: Vec::new(),
-            latest: None,
+    /// The listing, from what has been learnt so far.
+    pub(crate) fn listing<'a>(&'a self, session: &'a Session) -> Listing<'a> {
+        let map = self.code_map.get_or_init(|| CodeMap::new(session, &self.evidence));
+        Listing { session, evidence: &self.evidence, map }
+    }
+
+    /// Call this when the memory, the symbols or the next instruction may have changed.
+    pub(crate) fn forget_listing(&mut self) {
+        self.code_map.take();
+    }
+
+    pub(crate) fn has_caught_up(&self, session: &Session) -> bool {
+        self.stack(session).is_some()
+    }
+
+    /// The open calls: exactly if it has caught up, and else at a guess.
+    pub(crate) fn open_calls(&self, session: &Session) -> CallStack {
+        self.stack(session).cloned().unwrap_or_else(|| CallStack::guess(session.machine()))
+    }
+
+    /// The session's trail, with every open call if it has caught up.
+    pub(crate) fn trail(&self, session: &Session) -> Trail {
+        let mut trail = session.trail();
+        if let Some(stack) = self.stack(session) {
+            trail.calls = stack.calls().iter().rev().copied().collect();
         }
+        trail
     }
 
     /// The open calls, if it has caught up with `session`.
-    pub(crate) fn stack(&self, session: &Session) -> Option<&CallStack> {
+    fn stack(&self, session: &Session) -> Option<&CallStack> {
         self.latest.as_ref().filter(|latest| latest.matches(session)).map(|latest| &latest.stack)
     }
 
     /// How far it has come.
     pub(crate) fn reached(&self) -> Time {
         self.checkpoints.last().map_or(Time(0), |checkpoint| checkpoint.time)
+    }
+
+    /// Does a slice of the work of catching up. Returns whether the listing may have changed.
+    pub(crate) fn work(&mut self, session: &Session) -> bool {
+        let amount = |it: &Evidence| (it.skimmer.revision(), it.indirect_jumps.len());
+        let before = amount(&self.evidence);
+        self.do_slice(session);
+        let has_news = amount(&self.evidence) != before || self.has_caught_up(session);
+        if has_news {
+            self.forget_listing();
+        }
+        has_news
+    }
+
+    /// Learns from the next `frames` frames of a copy of `session`.
+    pub(crate) fn explore(&mut self, session: &Session, frames: u64) {
+        let mut future = session.fork();
+        let mut steps = 0;
+        for _ in 0..frames {
+            let end = Time::of_frame(future.machine().frame() + 1);
+            steps += self.learn(&mut future, end, &mut CallStack::default());
+            if steps > STEPS_EXPLORED {
+                break;
+            }
+        }
+        self.forget_listing();
     }
 
     fn do_slice(&mut self, session: &Session) {
@@ -84,11 +124,11 @@ impl Survey {
     /// Runs `fork` to `end`. Returns how many steps had to be made one at a time.
     fn learn(&mut self, fork: &mut Session, end: Time, stack: &mut CallStack) -> usize {
         let mut steps = 0;
-        fork.skim(end, &mut self.skimmer, |step, machine| {
+        fork.skim(end, &mut self.evidence.skimmer, |step, machine| {
             steps += 1;
             stack.follow(step, machine);
             if step.is_indirect_jump() {
-                self.indirect_jumps.insert(Jump { from: step.pc, to: machine.pc() });
+                self.evidence.indirect_jumps.insert(Jump { from: step.pc, to: machine.pc() });
             }
         });
         steps
@@ -110,79 +150,5 @@ impl Survey {
         let past = session.fork_before(session.earliest());
         let stack = CallStack::guess(past.machine());
         (past, stack)
-    }
-}
-
-impl Debugger {
-    /// Does a slice of the work of bringing the [`listing`](Self::listing) and the
-    /// [`trail`](Self::trail) up to date with history. Returns whether more is left.
-    pub fn survey(&mut self) -> bool {
-        if self.is_surveyed() {
-            return false;
-        }
-        let evidence = |survey: &Survey| (survey.skimmer.revision(), survey.indirect_jumps.len());
-        let before = evidence(&self.survey);
-        self.survey.do_slice(&self.session);
-        if evidence(&self.survey) != before || self.is_surveyed() {
-            self.forget_code_map();
-            self.revision += 1;
-        }
-        !self.is_surveyed()
-    }
-
-    /// Runs a copy of the machine on for some frames, so that the [`listing`](Self::listing) knows
-    /// more of what is code and what is data.
-    pub fn explore(&mut self, frames: u64) {
-        let mut future = self.session.fork();
-        let mut steps = 0;
-        for _ in 0..frames {
-            let end = Time::of_frame(future.machine().frame() + 1);
-            steps += self.survey.learn(&mut future, end, &mut CallStack::default());
-            if steps > STEPS_EXPLORED {
-                break;
-            }
-        }
-        self.forget_code_map();
-    }
-
-    pub(crate) fn is_surveyed(&self) -> bool {
-        self.survey.stack(&self.session).is_some()
-    }
-
-    /// The open calls: exactly if the survey has caught up, and else at a guess.
-    pub(crate) fn open_calls(&self) -> CallStack {
-        let known = self.survey.stack(&self.session).cloned();
-        known.unwrap_or_else(|| CallStack::guess(self.session.machine()))
-    }
-
-    /// The latest steps and the open calls. Until [`survey`](Self::survey) has caught up, calls
-    /// that are older than a few frames are guessed.
-    pub fn trail(&self) -> Trail {
-        let mut trail = self.session.trail();
-        if let Some(stack) = self.survey.stack(&self.session) {
-            trail.calls = stack.calls().iter().rev().copied().collect();
-        }
-        trail
-    }
-
-    /// Where the program is, and where each open call came from: an address and a line for each.
-    pub fn call_stack(&self, trail: &Trail) -> Vec<(u16, String)> {
-        let line = |words: &str, address| {
-            (address, format!("{words} {}", crate::listing::describe_code(&self.session, address)))
-        };
-        let calls = trail.calls.iter().map(|call| {
-            line(if call.is_interrupt { "interrupting" } else { "called from" }, call.from)
-        });
-        [line("in", self.session.machine().pc())].into_iter().chain(calls).collect()
-    }
-
-    /// The last `count` steps, oldest first: a time and a line for each.
-    pub fn recent(&self, trail: &Trail, count: usize) -> Vec<(u64, String)> {
-        let mut lines = Vec::new();
-        for step in trail.steps.iter().skip(trail.steps.len().saturating_sub(count)) {
-            let Time(tstates) = step.time;
-            lines.push((tstates, describe_step(&self.session, step)));
-        }
-        lines
     }
 }

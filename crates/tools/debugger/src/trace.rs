@@ -1,22 +1,23 @@
 //! A file with a line for each instruction that runs.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 
-use pacboard_files::AtomicFile;
+use pacboard_files::{AtomicFile, Error};
 use pacboard_machine::{Registers, Time};
 use pacboard_session::{Session, Step};
 
-use crate::{Error, row};
+use crate::listing::row;
 
 pub(crate) struct Trace {
     file: AtomicFile,
     writer: BufWriter<File>,
+    failure: Option<io::Error>,
 }
 
 impl Trace {
     pub(crate) fn new(file: AtomicFile) -> Result<Self, Error> {
-        Ok(Self { writer: BufWriter::new(file.handle()?), file })
+        Ok(Self { writer: BufWriter::new(file.handle()?), file, failure: None })
     }
 
     /// A step that is about to be made, with the registers before it.
@@ -28,13 +29,16 @@ impl Trace {
         )
     }
 
-    pub(crate) fn write(&mut self, line: &str) -> Result<(), Error> {
-        Ok(writeln!(self.writer, "{line}").map_err(|error| self.file.error(&error))?)
+    /// Returns whether it could. If not, [`finish`](Self::finish) says why.
+    pub(crate) fn write(&mut self, line: &str) -> bool {
+        self.failure = writeln!(self.writer, "{line}").err();
+        self.failure.is_none()
     }
 
     pub(crate) fn finish(mut self) -> Result<(), Error> {
-        self.writer.flush().map_err(|error| self.file.error(&error))?;
-        Ok(self.file.commit()?)
+        let written = self.failure.map_or_else(|| self.writer.flush(), Err);
+        written.map_err(|error| self.file.error(&error))?;
+        self.file.commit()
     }
 }
 

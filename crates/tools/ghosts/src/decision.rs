@@ -65,7 +65,6 @@ impl Direction {
 
 /// Why a ghost is going where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mode {
     /// For its corner.
     Scatter,
@@ -157,7 +156,6 @@ pub(crate) fn open_exits(exits: [Exit; 4]) -> impl Iterator<Item = (Direction, u
 
 /// One choice of exit, by a ghost.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Decision {
     /// When the chooser was entered.
     pub time: Time,

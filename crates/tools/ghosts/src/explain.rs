@@ -4,7 +4,6 @@ use crate::{Caller, Decision, Direction, Exit, Ghost, Mode, Point, Turn};
 
 /// What one line of an explanation is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Topic {
     /// Who is turning, and where.
     Situation,

@@ -17,17 +17,15 @@ use pacboard_symbols::Symbols;
 pub use decision::{Decision, Direction, Exit, Ghost, Mode, Point};
 pub use explain::Topic;
 pub use practice::Practice;
-#[doc(hidden)]
 pub use practice::Traps;
 pub use scene::{Actor, Mood, Scene, SceneReader};
-#[doc(hidden)]
 pub use tracker::Tracker;
 pub use turn::{Caller, Turn};
 
 /// A program's symbols lack a name that a feature needs.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{feature} does not fit this program: it has no symbol `{name}`. For a hack or a damaged dump of Pac-Man, add --symbols builtin:pacman; homebrew must export the name"
+    "{feature} does not fit this program: it has no symbol `{name}`. For a hack or a damaged dump of Pac-Man, use the symbols `builtin:pacman`; homebrew must export the name"
 )]
 pub struct Unfit {
     feature: &'static str,

@@ -20,7 +20,6 @@ const BOX: u8 = 6;
 
 /// Which practice options are on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Practice {
     /// The level, from 1 to 256, at which a game starts.
     pub level: Option<u16>,
@@ -37,7 +36,7 @@ pub struct Practice {
 }
 
 impl Practice {
-    /// The options that are on, as they are named on the command line.
+    /// The options that are on, as a replay names them.
     pub fn names(&self) -> Vec<String> {
         let flags = [
             (self.invincible, "invincible"),
@@ -85,27 +84,27 @@ impl Traps {
     pub fn new(practice: Practice, symbols: &Symbols) -> Result<Self, Unfit> {
         let mut traps = Self::default();
         if let Some(level) = practice.level {
-            traps.start_at(level.clamp(1, 256) - 1, Needs::new("--level", symbols))?;
+            traps.start_at(level.clamp(1, 256) - 1, Needs::new("the option `level`", symbols))?;
         }
         // Before invincibility, which must see its verdict.
         if practice.box_collision {
-            traps.box_collision(Needs::new("--collision box", symbols))?;
+            traps.box_collision(Needs::new("the option `collision`", symbols))?;
         }
         if practice.invincible {
-            traps.invincible(Needs::new("--invincible", symbols))?;
+            traps.invincible(Needs::new("the option `invincible`", symbols))?;
         }
         if practice.no_ghosts {
-            traps.no_ghosts(Needs::new("--no-ghosts", symbols))?;
+            traps.no_ghosts(Needs::new("the option `no-ghosts`", symbols))?;
         }
         if practice.infinite_lives {
-            let needs = Needs::new("--infinite-lives", symbols);
+            let needs = Needs::new("the option `infinite-lives`", symbols);
             let done = needs.address("spend_life_done")?;
             traps.in_game(needs, "spend_life", move |machine| {
                 edit(machine, |registers| registers.pc = done)
             })?;
         }
         if practice.bugfix {
-            traps.bugfix(Needs::new("--bugfix", symbols))?;
+            traps.bugfix(Needs::new("the option `bugfix`", symbols))?;
         }
         Ok(traps)
     }

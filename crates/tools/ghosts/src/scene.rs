@@ -7,7 +7,6 @@ use crate::{Ghost, Needs, Point, Unfit};
 
 /// What a ghost is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Mood {
     Home,
@@ -44,7 +43,6 @@ pub struct Actor {
 
 /// One moment of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Scene {
     /// The four ghosts, and then the player.
     pub actors: [Actor; 5],

@@ -134,8 +134,8 @@ impl Tracker {
         self.last_turn = None;
     }
 
-    /// Who is in the middle of a decision.
-    pub fn deciding(&self) -> Option<Ghost> {
+    /// The ghost whose call of the chooser has begun, and not yet ended.
+    pub fn undecided_ghost(&self) -> Option<Ghost> {
         self.pending.as_ref()?.ghost()
     }
 

@@ -7,7 +7,6 @@ use crate::{Decision, Direction, Exit, Ghost, Point};
 
 /// Who called the chooser. The return address tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Caller {
     /// A ghost.
     Ghost(Ghost),
@@ -24,7 +23,6 @@ pub enum Caller {
 
 /// One call of the chooser. A ghost's call is also a [`Decision`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Turn {
     /// When the chooser was entered.
     pub time: Time,

@@ -3,14 +3,26 @@
 use pacboard_files::{parse_hex, printable};
 use pacboard_machine::{Button, Buttons};
 
+/// Some words are not buttons.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum ButtonsError {
+    #[error("a button is missing. Write one such as left, or none")]
+    Missing,
+    #[error("`{0}` is not a port and a byte in hex. Write one such as IN1:10")]
+    NotPortBits(String),
+    #[error("`{0}` is not a button. Write none, or some of: {names}", names = Vec::from_iter(Button::all().map(Button::name)).join(" "))]
+    Unknown(String),
+}
+
 /// Reads `left+start1` or `none`. `PORT:MASK` moves those bits of an input port from their default.
-pub fn parse_buttons(text: &str) -> Result<Buttons, String> {
+pub fn parse_buttons(text: &str) -> Result<Buttons, ButtonsError> {
     let words = text
         .split(|c: char| c.is_whitespace() || "+,;".contains(c))
         .map(|word| word.trim_matches('"'))
         .filter(|word| !word.is_empty());
     match Vec::from_iter(words)[..] {
-        [] => Err("a button is missing. Write one such as left, or none".into()),
+        [] => Err(ButtonsError::Missing),
         [word] if word.eq_ignore_ascii_case("none") => Ok(Buttons::NONE),
         ref words => {
             words.iter().try_fold(Buttons::NONE, |held, word| Ok(held | parse_word(word)?))
@@ -18,22 +30,16 @@ pub fn parse_buttons(text: &str) -> Result<Buttons, String> {
     }
 }
 
-fn parse_word(word: &str) -> Result<Buttons, String> {
+fn parse_word(word: &str) -> Result<Buttons, ButtonsError> {
     if let Some((port, mask)) = word.split_once(':') {
         return parse_hex(mask)
             .and_then(|mask| Buttons::NONE.with_port_bits(port, mask))
-            .ok_or_else(|| {
-                format!(
-                    "`{}` is not a port and a byte in hex. Write one such as IN1:10",
-                    excerpt(word)
-                )
-            });
+            .ok_or_else(|| ButtonsError::NotPortBits(excerpt(word)));
     }
     let found = Button::all().find(|button| button.name().eq_ignore_ascii_case(word));
-    found.map(|button| Buttons::NONE.with(button)).ok_or_else(|| {
-        let names = Vec::from_iter(Button::all().map(Button::name)).join(" ");
-        format!("`{}` is not a button. Write none, or some of: {names}", excerpt(word))
-    })
+    found
+        .map(|button| Buttons::NONE.with(button))
+        .ok_or_else(|| ButtonsError::Unknown(excerpt(word)))
 }
 
 /// The start of `text`, fit for a message.

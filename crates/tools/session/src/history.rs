@@ -10,7 +10,7 @@ use crate::playhead::Playhead;
 use crate::watchers::{Ghosts, Jump};
 
 /// How far back a session can go, at least, in emulated minutes.
-pub const HISTORY_MINUTES: u64 = 10;
+const HISTORY_MINUTES: u64 = 10;
 const FRAMES_KEPT: u64 = HISTORY_MINUTES * 60 * CPU_HZ / FRAME_TSTATES + 1;
 const FRAMES_BETWEEN_MOMENTS: u64 = 10;
 /// A bare CPU has sixteen times the RAM.
@@ -90,7 +90,6 @@ impl Session {
 
     /// A [fork](Self::fork) from a little before `time`, or from the earliest time. Its picture
     /// may be wrong.
-    #[doc(hidden)]
     pub fn fork_before(&self, time: Time) -> Self {
         let Some(History { earliest, moments }) = &self.history else { return self.fork() };
         let journal = self.playhead.journal.clone();

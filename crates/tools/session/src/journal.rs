@@ -6,7 +6,6 @@ use pacboard_machine::{Buttons, Machine, Registers, Time};
 
 /// A change to a machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Edit {
     /// A byte is written to an address, as by [`Machine::poke`].
     Poke(u16, u8),

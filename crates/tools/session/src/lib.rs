@@ -6,6 +6,7 @@
 
 mod button_names;
 mod cpm;
+mod error;
 mod history;
 mod journal;
 mod lookahead;
@@ -25,41 +26,21 @@ use pacboard_ghosts::{Decision, Ghost, Tracker, Traps, Unfit};
 use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time, Timing};
 use pacboard_symbols::Symbols;
 
-#[doc(hidden)]
-pub use button_names::parse_buttons;
-pub use history::HISTORY_MINUTES;
+pub use button_names::{ButtonsError, parse_buttons};
+pub use error::{Error, LineError, Refusal};
 use history::History;
 pub use journal::{Edit, Journal};
-#[doc(hidden)]
 pub use lookahead::Lookahead;
 pub use notice::{Host, Notice};
 use playhead::Playhead;
 pub use replay_file::Replay;
-#[doc(hidden)]
 pub use reset::{describe_last_kick, describe_reset};
 pub use setup::{Program, Settings, Setup};
-#[doc(hidden)]
 pub use state_file::Editions;
 pub use trail::*;
-#[doc(hidden)]
 pub use transcript::Transcript;
 use watchers::{Advance, Console, Ghosts, HiddenSprites, Jump, Lint, Watchers};
 pub use watchers::{Crash, Finding};
-
-/// A file or an option could not be used.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum Error {
-    #[error(transparent)]
-    File(#[from] pacboard_files::Error),
-    #[error(transparent)]
-    Unfit(#[from] Unfit),
-    #[error("{path}, line {line}: {cause}")]
-    Syntax { path: String, line: usize, cause: String },
-    #[error("cannot load {path}: {cause}")]
-    Refused { path: String, cause: String },
-}
 
 /// A machine, and all that goes with running it.
 #[derive(Clone)]
@@ -216,7 +197,6 @@ impl Session {
     }
 
     /// The address of that instruction.
-    #[doc(hidden)]
     pub fn accessor(&self) -> u16 {
         self.accessor
     }
@@ -251,13 +231,11 @@ impl Session {
     }
 
     /// See [`Machine::finish_reset`].
-    #[doc(hidden)]
     pub fn finish_reset(&mut self) {
         self.playhead.machine.finish_reset();
     }
 
     /// Whether no instruction of this frame has run.
-    #[doc(hidden)]
     pub fn is_at_frame_start(&self) -> bool {
         self.playhead.at_frame_start
     }
@@ -311,7 +289,7 @@ impl Session {
     pub fn set_symbols(&mut self, symbols: Arc<Symbols>) {
         self.symbols = symbols;
         if let Some(ghosts) = &mut self.watchers.ghosts
-            && ghosts.tracker.deciding().is_none()
+            && ghosts.tracker.undecided_ghost().is_none()
             && let Ok(tracker) = Tracker::new(&self.symbols)
         {
             ghosts.tracker = tracker;
@@ -331,22 +309,15 @@ impl Session {
     }
 
     /// What follows the chooser, if the ghosts are being watched.
-    #[doc(hidden)]
     pub fn tracker(&self) -> Option<&Tracker> {
         self.watchers.ghosts.as_ref().map(|ghosts| &ghosts.tracker)
     }
 
-    /// Who is in the middle of a decision.
-    pub fn deciding(&self) -> Option<Ghost> {
-        self.tracker()?.deciding()
-    }
-
-    /// Who is in the middle of a decision, or at its last instruction.
-    #[doc(hidden)]
-    pub fn decider(&self) -> Option<Ghost> {
+    /// The ghost whose decision is being made, up to and including its last instruction.
+    pub fn ghost_in_chooser(&self) -> Option<Ghost> {
         let latest = self.watchers.ghosts.as_ref()?.decisions.front();
         let ending = latest.filter(|(end, _)| *end == self.now());
-        self.deciding().or(ending.map(|(_, decision)| decision.ghost))
+        self.tracker()?.undecided_ghost().or(ending.map(|(_, decision)| decision.ghost))
     }
 
     /// A copy with no history and no lint, which can run on without touching this one.

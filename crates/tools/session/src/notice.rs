@@ -9,7 +9,6 @@ use crate::{Crash, Finding, Session, describe_reset};
 
 /// Something that happened during a run.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Notice {
     /// A frame was completed.
     Frame,

@@ -10,7 +10,7 @@ use pacboard_files as files;
 use pacboard_machine::{Button, Buttons, Controls, Register, Registers, Time, Timing};
 
 use crate::button_names::{self, excerpt, parse_buttons};
-use crate::{Edit, Error, Journal, Settings, Setup};
+use crate::{Edit, Error, Journal, LineError, Settings, Setup};
 
 const FORMAT: u32 = 2;
 const HEADING: &str = "# A pacboard replay: each line holds its buttons from that frame on.";
@@ -55,32 +55,25 @@ impl Replay {
         Ok(replay)
     }
 
-    fn plain_line(&mut self, text: &str) -> Result<(), String> {
+    fn plain_line(&mut self, text: &str) -> Result<(), LineError> {
         let text = text.trim_matches(is_separator);
         if text.is_empty() {
             return Ok(());
         }
         let (frame, buttons) = text.split_once(is_separator).unwrap_or((text, ""));
-        let frame: u64 = frame.parse().map_err(|_| {
-            format!(
-                "`{}` is not a frame number. Write a line such as `60 left+start1`",
-                excerpt(frame)
-            )
-        })?;
+        let frame: u64 = frame.parse().map_err(|_| LineError::NotAFrame(excerpt(frame)))?;
         if let Some(last) = self.journal.last_hold().filter(|&last| last >= frame) {
-            return Err(format!(
-                "frame {frame} does not come after frame {last}. Put the lines in order, one to a frame"
-            ));
+            return Err(LineError::OutOfOrder { frame, last });
         }
         self.journal.holds.insert(frame, parse_buttons(buttons.trim())?);
         Ok(())
     }
 
-    fn directive(&mut self, text: &str) -> Result<(), String> {
+    fn directive(&mut self, text: &str) -> Result<(), LineError> {
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let understood = match word {
             "format" if rest.trim().parse().is_ok_and(|format: u32| format > FORMAT) => {
-                return Err("a newer pacboard recorded this. Upgrade to play it".into());
+                return Err(LineError::Newer);
             }
             "format" => {
                 self.journal.needs_first_timing = rest.trim() == "1";
@@ -106,11 +99,7 @@ impl Replay {
             }
             _ => true,
         };
-        if understood {
-            Ok(())
-        } else {
-            Err(format!("this `#! {word}` line is damaged or out of order. Correct or remove it"))
-        }
+        if understood { Ok(()) } else { Err(LineError::Damaged(word.into())) }
     }
 
     /// The buttons and edits.

@@ -7,11 +7,10 @@ use pacboard_ghosts::Practice;
 use pacboard_machine::{Controls, Inputs, Machine, Model, Roms, Timing, map};
 use sha2::{Digest, Sha256};
 
-use crate::{Error, cpm};
+use crate::{Error, Refusal, cpm};
 
 /// Something to run.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Program {
     /// Chips on a board.
     Board(Box<Roms>),
@@ -23,9 +22,9 @@ impl Program {
     /// The `.com` file that is called `name` and holds `code`.
     pub fn cpm(name: &Path, code: Vec<u8>) -> Result<Self, Error> {
         let cause = if code.is_empty() {
-            "it is empty. Build it again".into()
+            Refusal::Empty
         } else if code.len() > cpm::PROGRAM_LIMIT {
-            format!("it is over the limit of {} bytes", cpm::PROGRAM_LIMIT)
+            Refusal::TooLarge(cpm::PROGRAM_LIMIT)
         } else {
             return Ok(Self::Cpm(code));
         };
@@ -52,7 +51,6 @@ impl Program {
 
 /// How a board is set up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Settings {
     /// Whose behaviour to follow.
     pub model: Model,

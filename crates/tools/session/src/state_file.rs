@@ -19,13 +19,11 @@ use sha2::{Digest, Sha256};
 
 use crate::playhead::Playhead;
 use crate::watchers::Jump;
-use crate::{Edit, Error, Program, Replay, Session, Setup};
+use crate::{Edit, Error, Program, Refusal, Replay, Session, Setup};
 
 const MAGIC: &[u8; 16] = b"pacboard state\n\0";
 /// Version 1 is laid out alike, and holds version 1 of the replay and of the machine.
 const VERSION: u32 = 2;
-const NEWER: &str = "a newer pacboard saved it. Upgrade to load it";
-const DAMAGED: &str = "it is damaged or cut short. Use another copy";
 
 impl Session {
     /// The size of the largest state file that is read.
@@ -48,22 +46,20 @@ impl Session {
     /// Goes to the state in the `bytes` of the file at `path`, and takes its settings too. If it is
     /// refused, nothing changes.
     pub fn restore_state(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
-        let refuse = |cause: &str| Error::Refused { path: path.into(), cause: cause.into() };
+        let refuse = |cause| Error::Refused { path: path.into(), cause };
         let Parts { at_frame_start, replay, machine } = Parts::of(bytes).map_err(refuse)?;
-        let replay = Replay::parse(path, replay).map_err(|_| refuse(DAMAGED))?;
+        let replay = Replay::parse(path, replay).map_err(|_| refuse(Refusal::Damaged))?;
         let (Some(roms), Some(settings)) = (&replay.roms, replay.settings) else {
-            return Err(refuse(DAMAGED));
+            return Err(refuse(Refusal::Damaged));
         };
         let Some((program, symbols)) = self.program_with_hash(roms) else {
-            let roms = files::printable(roms);
-            return Err(refuse(&format!(
-                "it was saved with other ROMs (SHA-256 {roms}). Name those ROMs to load it"
-            )));
+            return Err(refuse(Refusal::OtherRoms(files::printable(roms))));
         };
         let setup = Setup { program, settings };
-        let mut machine = setup.power_on().restored(machine).ok_or_else(|| refuse(DAMAGED))?;
+        let mut machine =
+            setup.power_on().restored(machine).ok_or_else(|| refuse(Refusal::Damaged))?;
         if !replay.journal.is_over_by(machine.now()) {
-            return Err(refuse(DAMAGED));
+            return Err(refuse(Refusal::Damaged));
         }
         // A state holds no ROM, so patches to it are made again.
         for &(_, edit) in &replay.journal.edits {
@@ -92,7 +88,6 @@ impl Session {
     }
 
     /// Lets a state that was saved with another edition of the program bring that edition back.
-    #[doc(hidden)]
     pub fn set_editions(&mut self, editions: Arc<dyn Editions>) {
         self.editions = Some(editions);
     }
@@ -119,27 +114,27 @@ struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    fn of(bytes: &'a [u8]) -> Result<Self, &'static str> {
+    fn of(bytes: &'a [u8]) -> Result<Self, Refusal> {
         if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
-            return Err("it is not a pacboard state. Name a file that --save-state wrote");
+            return Err(Refusal::NotAState);
         }
-        let (body, checksum) = bytes.split_last_chunk::<32>().ok_or(DAMAGED)?;
+        let (body, checksum) = bytes.split_last_chunk::<32>().ok_or(Refusal::Damaged)?;
         if Sha256::digest(body)[..] != *checksum {
-            return Err(DAMAGED);
+            return Err(Refusal::Damaged);
         }
-        let rest = body.strip_prefix(MAGIC).ok_or(DAMAGED)?;
-        let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
+        let rest = body.strip_prefix(MAGIC).ok_or(Refusal::Damaged)?;
+        let (version, rest) = rest.split_first_chunk().ok_or(Refusal::Damaged)?;
         if !(1..=VERSION).contains(&u32::from_le_bytes(*version)) {
-            return Err(NEWER);
+            return Err(Refusal::Newer);
         }
-        let (&at_frame_start, rest) = rest.split_first().ok_or(DAMAGED)?;
-        let (length, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
+        let (&at_frame_start, rest) = rest.split_first().ok_or(Refusal::Damaged)?;
+        let (length, rest) = rest.split_first_chunk().ok_or(Refusal::Damaged)?;
         let length = u32::from_le_bytes(*length) as usize;
-        let (replay, machine) = rest.split_at_checked(length).ok_or(DAMAGED)?;
+        let (replay, machine) = rest.split_at_checked(length).ok_or(Refusal::Damaged)?;
         if Machine::saved_version(machine).is_some_and(|it| it > Machine::SAVE_VERSION) {
-            return Err(NEWER);
+            return Err(Refusal::Newer);
         }
-        let replay = std::str::from_utf8(replay).map_err(|_| DAMAGED)?;
+        let replay = std::str::from_utf8(replay).map_err(|_| Refusal::Damaged)?;
         Ok(Self { at_frame_start: at_frame_start == 1, replay, machine })
     }
 }

@@ -8,7 +8,6 @@ use std::collections::VecDeque;
 use pacboard_machine::{Machine, Time};
 
 pub use calls::{Call, CallStack};
-#[doc(hidden)]
 pub use skim::Skimmer;
 
 use crate::{Edit, Session};
@@ -17,7 +16,6 @@ const STEPS_KEPT: usize = 64;
 
 /// One instruction, one interrupt being taken, or one wait for the next frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Step {
     /// When it starts.
     pub time: Time,
@@ -28,12 +26,12 @@ pub struct Step {
     /// It is a wait.
     pub is_idle: bool,
     sp: u16,
-    kind: Kind,
+    effect: Effect,
 }
 
 /// What an instruction can do to the calls that are open, or to when an interrupt comes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum Effect {
     /// CALL or RST, taken or not.
     Call,
     /// RET, RETI or RETN, taken or not.
@@ -49,7 +47,7 @@ enum Kind {
     Plain,
 }
 
-impl Kind {
+impl Effect {
     fn of(opcodes: [u8; 2]) -> Self {
         match opcodes {
             [0xCD, _] => Self::Call,
@@ -76,7 +74,7 @@ impl Step {
             is_interrupt: machine.takes_interrupt(),
             is_idle: machine.is_idle(),
             sp: machine.sp(),
-            kind: Kind::of([0, 1].map(|n| machine.peek_opcode(machine.pc().wrapping_add(n)))),
+            effect: Effect::of([0, 1].map(|n| machine.peek_opcode(machine.pc().wrapping_add(n)))),
         }
     }
 
@@ -87,13 +85,12 @@ impl Step {
 
     /// Whether it is a jump to the address in a register.
     pub fn is_indirect_jump(&self) -> bool {
-        self.is_instruction() && self.kind == Kind::IndirectJump
+        self.is_instruction() && self.effect == Effect::IndirectJump
     }
 }
 
 /// How a machine came to be where it is.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Trail {
     /// The latest steps, oldest first.
     pub steps: VecDeque<Step>,

@@ -13,7 +13,6 @@
 //! | `proof` | Replaying a pattern with its changes moved |
 //! | `pattern`, `route` | The result as a file, and as a line through the maze |
 
-mod crew;
 mod game;
 mod judge;
 mod maze;
@@ -27,7 +26,6 @@ mod tour;
 
 use pacboard_session::Session;
 
-use crew::Crew;
 use game::Game;
 pub use maze::{Cell, Food, Maze};
 pub use pattern::{Change, Pattern, Shortfall};
@@ -36,7 +34,6 @@ use search::Search;
 
 /// What makes one pattern better than another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Goal {
     /// It clears the level sooner.
     #[default]
@@ -47,7 +44,6 @@ pub enum Goal {
 
 /// What to search for, and how hard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Request {
     /// What makes one pattern better than another.
     pub goal: Goal,
@@ -55,19 +51,16 @@ pub struct Request {
     pub slack: u64,
     /// From 1 up. Time and memory grow in step with it.
     pub effort: usize,
-    /// How many threads to use, which does not change the answer. With 1, none is started.
-    pub threads: usize,
 }
 
 impl Default for Request {
     fn default() -> Self {
-        Self { goal: Goal::Clear, slack: 2, effort: 3, threads: 1 }
+        Self { goal: Goal::Clear, slack: 2, effort: 3 }
     }
 }
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Progress {
     /// Each pass plays the level again, with more machines. They count from 1.
     pub pass: usize,
@@ -81,11 +74,10 @@ pub struct Progress {
 
 /// A program or a file cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Error {
     #[error(
-        "patterns do not fit this program: it lacks the symbols {}. For a hack or a damaged dump of Pac-Man, add --symbols builtin:pacman; homebrew must export these names",
+        "patterns do not fit this program: it lacks the symbols {}. For a hack or a damaged dump of Pac-Man, use the symbols `builtin:pacman`; homebrew must export these names",
         .0.join(", ")
     )]
     Lacks(Vec<&'static str>),
@@ -101,11 +93,13 @@ pub enum Error {
         "there is no food that the player can reach. Dots must be tile $10, energizers $14, and walls $C0 or more"
     )]
     NoFood,
-    #[error("it never starts a game. Name a file that `pacboard solve` or --record-inputs wrote")]
+    #[error("it never starts a game. Name a pattern, or a recording of a game")]
     NoRoute,
 }
 
 /// Searches from where `session` is. If no game is being played there, it starts one.
+///
+/// It uses the threads of rayon's current pool, whose number does not change the answer.
 ///
 /// Once `is_interrupted` says so, the best so far is returned. That, and the result of a search
 /// that fails, may not [clear the level](Pattern::is_cleared).
@@ -117,9 +111,8 @@ pub fn solve(
 ) -> Result<Pattern, Error> {
     let game = Game::new(session)?;
     let start = opening::reach_play(session, &game)?;
-    let crew = Crew { threads: request.threads };
-    let search = Search::new(&game, &start, request, crew)?;
+    let search = Search::new(&game, &start, request)?;
     let best = search.run(is_interrupted, on_progress);
-    let proven = proof::prove(&game, &start, &best, request.slack, crew);
+    let proven = proof::prove(&game, &start, &best, request.slack);
     Ok(Pattern::new(&game, &start, proven))
 }

@@ -25,7 +25,6 @@ pub struct Change {
 
 /// Why a pattern has less slack than was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Shortfall {
     /// The program reads R, which counts every instruction that it has run.
     ReadsR,
@@ -37,7 +36,6 @@ pub enum Shortfall {
 
 /// Moves of the stick that play a level.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Pattern {
     /// The changes, in order.
     pub changes: Vec<Change>,

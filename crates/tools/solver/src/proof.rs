@@ -7,11 +7,12 @@
 
 use pacboard_ghosts::Direction;
 use pacboard_machine::{Machine, Registers};
+use rayon::prelude::*;
 
 use crate::game::Status;
 use crate::opening::Start;
 use crate::runner::{Move, Runner};
-use crate::{Change, Crew, Game, Shortfall};
+use crate::{Change, Game, Shortfall};
 
 /// A change goes in the middle of its window, but no further than this from the turn.
 const USUAL_LEAD: u64 = 12;
@@ -43,7 +44,7 @@ struct Trial<'a> {
     fixed: usize,
 }
 
-pub(crate) fn prove(game: &Game, start: &Start, best: &Runner, slack: u64, crew: Crew) -> Proven {
+pub(crate) fn prove(game: &Game, start: &Start, best: &Runner, slack: u64) -> Proven {
     let fixed = usize::from(best.moves.first().is_some_and(|first| first.window() < 2 * slack));
     let trial = Trial { game, start: start.machine(), end_frame: best.frame(), fixed };
     let placed = |frame: &dyn Fn(&Move) -> u64| {
@@ -60,8 +61,8 @@ pub(crate) fn prove(game: &Game, start: &Start, best: &Runner, slack: u64, crew:
         end_frame: best.frame(),
         is_cleared: best.is_cleared,
     };
-    let holds = trial.holds_all_at_once(&proven.changes, slack, &expected, crew)
-        && trial.holds_one_by_one(&proven.changes, slack, &expected, crew);
+    let holds = trial.holds_all_at_once(&proven.changes, slack, &expected)
+        && trial.holds_one_by_one(&proven.changes, slack, &expected);
     if !holds {
         proven.changes = as_searched;
         proven.slack = 0;
@@ -93,13 +94,7 @@ impl Trial<'_> {
         Outcome { status, frame: machine.frame(), score: self.game.score(&machine) }
     }
 
-    fn holds_all_at_once(
-        &self,
-        changes: &[Change],
-        slack: u64,
-        expected: &Outcome,
-        crew: Crew,
-    ) -> bool {
+    fn holds_all_at_once(&self, changes: &[Change], slack: u64, expected: &Outcome) -> bool {
         let delayed = |delay: &mut dyn FnMut() -> u64| {
             let mut moved = changes.to_vec();
             for change in &mut moved[self.fixed..] {
@@ -113,17 +108,10 @@ impl Trial<'_> {
             replays.extend([delayed(&mut || 0), delayed(&mut || 2 * slack)]);
             replays.extend((0..RANDOM_REPLAYS).map(|_| delayed(&mut || random.u64(0..=2 * slack))));
         }
-        let outcomes = crew.map(&replays, |changes| self.finish(self.start.clone(), changes));
-        outcomes.iter().all(|outcome| outcome == expected)
+        replays.par_iter().all(|changes| self.finish(self.start.clone(), changes) == *expected)
     }
 
-    fn holds_one_by_one(
-        &self,
-        changes: &[Change],
-        slack: u64,
-        expected: &Outcome,
-        crew: Crew,
-    ) -> bool {
+    fn holds_one_by_one(&self, changes: &[Change], slack: u64, expected: &Outcome) -> bool {
         // The machine just before each change can come, and last of all at the end.
         let mut machine = self.start.clone();
         let frames =
@@ -133,7 +121,7 @@ impl Trial<'_> {
             machine.clone()
         }));
 
-        let holds = crew.map(&Vec::from_iter(self.fixed..changes.len()), |&index| {
+        (self.fixed..changes.len()).into_par_iter().all(|index| {
             let (before, after) = (&checkpoints[index], &checkpoints[index + 1]);
             let planned = changes[index].frame;
             (planned - slack..=planned + slack).filter(|&frame| frame != planned).all(|frame| {
@@ -144,8 +132,7 @@ impl Trial<'_> {
                 machine.memory_fingerprint() == after.memory_fingerprint()
                     || self.finish(machine, &moved) == *expected
             })
-        });
-        holds.into_iter().all(|holds| holds)
+        })
     }
 
     /// Whether the game goes otherwise if R starts with another value. These copies are only for

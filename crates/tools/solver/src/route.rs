@@ -22,7 +22,6 @@ const LEG_TURNS: usize = 12;
 
 /// Where the player is at the start of one frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Moment {
     pub pixel: Point,
@@ -34,7 +33,6 @@ pub struct Moment {
 
 /// A change of the player's heading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Turn {
     /// The first frame that begins with the new heading.
     pub frame: u64,
@@ -46,7 +44,6 @@ pub struct Turn {
 
 /// A part of a route that enters no cell twice.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Leg {
     /// The cells, in order. The last is the first of the next leg.
     pub cells: Vec<Cell>,

@@ -4,11 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pacboard_ghosts::Direction;
+use rayon::prelude::*;
 
 use crate::judge::{Judge, Stage, Verdict};
 use crate::opening::Start;
 use crate::runner::{Choice, Course, Runner};
-use crate::{Crew, Error, Game, Goal, Maze, Progress, Request};
+use crate::{Error, Game, Goal, Maze, Progress, Request};
 
 /// The width of the first pass, and of the last one for each unit of effort.
 const FIRST_WIDTH: usize = 8;
@@ -40,20 +41,14 @@ pub(crate) struct Search<'a> {
     maze: Maze,
     food: usize,
     request: Request,
-    crew: Crew,
 }
 
 impl<'a> Search<'a> {
-    pub(crate) fn new(
-        game: &'a Game,
-        start: &'a Start,
-        request: Request,
-        crew: Crew,
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(game: &'a Game, start: &'a Start, request: Request) -> Result<Self, Error> {
         let maze = Maze::read(start.machine(), game.cell(start.machine()));
         match maze.food(start.machine()).len() {
             0 => Err(Error::NoFood),
-            food => Ok(Self { game, start, maze, food, request, crew }),
+            food => Ok(Self { game, start, maze, food, request }),
         }
     }
 
@@ -69,7 +64,6 @@ impl<'a> Search<'a> {
         let mut race = Race {
             course: Course { game: self.game, maze: &self.maze, slack: self.request.slack },
             judge,
-            crew: self.crew,
             is_interrupted,
             best: Entrant { runner: root.clone(), verdict, fingerprint: 0 },
         };
@@ -113,7 +107,6 @@ impl<'a> Search<'a> {
 struct Race<'a> {
     course: Course<'a>,
     judge: Judge<'a>,
-    crew: Crew,
     is_interrupted: &'a (dyn Fn() -> bool + Sync),
     best: Entrant,
 }
@@ -152,7 +145,8 @@ impl Race<'_> {
 
     /// Those who reach the next junction alive.
     fn advance(&self, tasks: &[(&Runner, Choice)]) -> Vec<Entrant> {
-        let entrants = self.crew.map(tasks, |&(runner, choice)| {
+        // Tasks differ much in length, so they are handed out one at a time.
+        let entrants = tasks.par_iter().with_max_len(1).filter_map(|&(runner, choice)| {
             if (self.is_interrupted)() {
                 return None;
             }
@@ -160,7 +154,7 @@ impl Race<'_> {
             let verdict = self.judge.judge(&runner, &machine);
             Some(Entrant { runner, verdict, fingerprint: machine.memory_fingerprint() })
         });
-        entrants.into_iter().flatten().collect()
+        entrants.collect()
     }
 
     /// The `width` most promising at each stage that is still worth playing.

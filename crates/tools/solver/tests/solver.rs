@@ -40,10 +40,7 @@ fn near_the_end(session: &Session, frames: u64) -> Session {
 }
 
 fn quick() -> Request {
-    let mut request = Request::default();
-    request.effort = 1;
-    request.threads = 2;
-    request
+    Request { effort: 1, ..Request::default() }
 }
 
 fn search(session: &Session, request: Request) -> Pattern {
@@ -95,9 +92,8 @@ fn a_pattern_from_a_state_clears_and_is_the_same_on_any_number_of_threads() {
     assert_eq!(pattern.slack, 2);
     assert_survives(&start, &pattern, 3);
     for threads in [1, 5] {
-        let mut request = quick();
-        request.threads = threads;
-        assert_eq!(search(&start, request).to_text(), pattern.to_text());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        assert_eq!(pool.install(|| search(&start, quick())).to_text(), pattern.to_text());
     }
 }
 
@@ -156,8 +152,7 @@ fn the_shipped_pattern_clears_under_both_models_in_legs_that_join_up() {
         "docs/tidepool.md says how to renew it"
     );
     for model in [Model::Board, Model::Mame] {
-        let mut settings = Settings::default();
-        settings.model = model;
+        let settings = Settings { model, ..Settings::default() };
         let end = playing(&session_of(Maze.roms(), settings), TIDEPOOL_PATTERN, route.frames().end);
         assert_eq!((byte(&end, "dots_eaten"), byte(&end, "lives")), (244, 3));
     }

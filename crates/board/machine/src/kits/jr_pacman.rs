@@ -98,8 +98,7 @@ impl Rewiring for JrPacMan {
     }
 
     fn reset(&mut self, board: &mut Board, at: Time) {
-        let mut cleared = Banks::default();
-        cleared.scroll = board.video.banks().scroll;
+        let cleared = Banks { scroll: board.video.banks().scroll, ..Banks::default() };
         board.video.set_banks(cleared, board.memory.ram(), at);
     }
 

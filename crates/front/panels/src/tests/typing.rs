@@ -48,7 +48,7 @@ fn typing_goes_to_one_place_only() {
     user.click_at(PointerButton::Primary, go_to);
     user.enter("4da0");
     user.enter("break 38");
-    assert_eq!(user.debugger.setup_commands(), ["break 38"]);
+    assert_eq!(user.debugger.kept().commands, ["break 38"]);
 
     let first_byte = user.find("4DA0  ").left_center() + vec2(50.0, 0.0);
     user.click_at(PointerButton::Primary, first_byte);

@@ -102,8 +102,7 @@ mod tests {
 
     #[test]
     fn a_table_has_two_sticks_and_an_upright_cabinet_one() {
-        let mut table = Inputs::default();
-        table.cocktail = true;
+        let table = Inputs { cocktail: true, ..Inputs::default() };
         let mut presses = Presses::default();
         presses.set(Left, true);
         assert_eq!(presses.next_frame(&table, StickRule::Newest), only(Left).with(Left2));

@@ -18,7 +18,7 @@ fn debug(storage: &MemoryStorage, commands: &[&str]) -> Rig {
 fn the_first_version_of_a_notebook_opens_whole() {
     let storage = MemoryStorage::default();
     storage.write(ITEM, include_bytes!("../../fixtures/notebook-1.json")).unwrap();
-    let commands = debug(&storage, &[]).player.debugger().setup_commands();
+    let commands = debug(&storage, &[]).player.debugger().kept().commands;
     assert_eq!(commands, ["break pick_exit if a == 2", "disable last", "display hl"]);
 }
 

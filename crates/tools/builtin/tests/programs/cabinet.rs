@@ -6,8 +6,7 @@ use crate::game::{DOT, Game, at};
 use crate::rules::{LEFT, RIGHT};
 
 fn two_players(cocktail: bool) -> Game {
-    let mut inputs = Inputs::default();
-    inputs.cocktail = cocktail;
+    let inputs = Inputs { cocktail, ..Inputs::default() };
     let mut game = Game::boot(Model::Board, inputs);
     [Button::Coin1, Button::Coin2, Button::Start2].into_iter().for_each(|b| game.press(b));
     game.run_until(Game::playing);

@@ -44,8 +44,7 @@ impl Game {
 
     /// At the title, with these DIP switches.
     pub fn with_switches(dsw1: u8) -> Self {
-        let mut inputs = Inputs::default();
-        inputs.dsw1 = dsw1;
+        let inputs = Inputs { dsw1, ..Inputs::default() };
         Self::boot(Model::Board, inputs)
     }
 

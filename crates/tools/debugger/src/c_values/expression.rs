@@ -3,16 +3,16 @@
 use pacboard_files::{parse_hex, printable, strip_hex_mark};
 use pacboard_symbols::c::Type;
 
-use super::{Place, Scope, Value};
+use super::{CError, Place, Scope, Value};
 
 /// This also bounds how deeply an expression can nest.
 const LENGTH_LIMIT: usize = 200;
 
-type Outcome = Result<Value, String>;
+type Outcome = Result<Value, CError>;
 
 pub(super) fn evaluate(text: &str, scope: &Scope) -> Outcome {
     if text.len() > LENGTH_LIMIT {
-        return Err(format!("a C expression may have {LENGTH_LIMIT} characters. Shorten it"));
+        return Err(CError::TooLong(LENGTH_LIMIT));
     }
     let mut parser = Parser { rest: text, scope };
     let value = parser.sum()?;
@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
         } else if self.take("&") {
             match self.unary()? {
                 Value { of_type, place: Place::Memory(at) } => Ok(Value::pointer_to(of_type, at)),
-                _ => Err("that value is not in memory, so it has no address. Leave out `&`".into()),
+                _ => Err(CError::NoAddress),
             }
         } else {
             self.postfix()
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
         }
         let number =
             if strip_hex_mark(word).is_some() { parse_hex(word) } else { word.parse().ok() };
-        number.map(Value::of_number).ok_or(format!("`{word}` is not a number. Write 12 or 0x0C"))
+        number.map(Value::of_number).ok_or(CError::NotANumber(word.into()))
     }
 
     /// `value[index]`
@@ -97,14 +97,14 @@ impl<'a> Parser<'a> {
         match &value.of_type {
             // An array that was declared with `[]` has a length of 0.
             &Type::Array { length, .. } if length > 0 && !(0..length.into()).contains(&index) => {
-                Err(format!("the array has no element {index}. Its last is {}", length - 1))
+                Err(CError::NoElement { index, last: i64::from(length) - 1 })
             }
             Type::Array { element, .. } => Ok(value.part(offset(element), element)),
             Type::Pointer { target } => {
                 let address = (self.scope.bits(value) as u16).wrapping_add(offset(target));
                 Ok(Value { of_type: (**target).clone(), place: Place::Memory(address) })
             }
-            _ => Err("only an array or a pointer can take `[]` or `*`. Leave that out".into()),
+            _ => Err(CError::NotAnArray),
         }
     }
 
@@ -118,13 +118,13 @@ impl<'a> Parser<'a> {
             _ => None,
         };
         let Some(structure) = structure else {
-            return Err(format!("what comes before `{name}` is not a structure. Show it alone"));
+            return Err(CError::NotAStructure(name.into()));
         };
         match structure.fields.iter().find(|field| field.name == name) {
             Some(field) => Ok(value.part(field.offset, &field.of_type)),
             None => {
-                let names = Vec::from_iter(structure.fields.iter().map(|it| it.name.as_str()));
-                Err(format!("there is no field `{name}`. The fields are {}", names.join(", ")))
+                let fields = structure.fields.iter().map(|field| field.name.clone()).collect();
+                Err(CError::NoField { name: name.into(), fields })
             }
         }
     }
@@ -139,9 +139,9 @@ impl<'a> Parser<'a> {
         Ok(Value::of_number(self.integer(value)?.wrapping_add(amount)))
     }
 
-    fn integer(&self, value: &Value) -> Result<i64, String> {
+    fn integer(&self, value: &Value) -> Result<i64, CError> {
         let number = self.scope.number(value).map(|number| number as i64);
-        number.ok_or("only whole numbers can be added, or be an index. Show each part alone".into())
+        number.ok_or(CError::NotAnInteger)
     }
 
     /// Moves past `mark`, if it is next.
@@ -151,11 +151,11 @@ impl<'a> Parser<'a> {
         rest.is_some()
     }
 
-    fn close(&mut self, bracket: &str) -> Result<(), String> {
+    fn close(&mut self, bracket: &str) -> Result<(), CError> {
         if self.take(bracket) { Ok(()) } else { Err(self.expected(&format!("`{bracket}`"))) }
     }
 
-    fn word(&mut self, wanted: &str) -> Result<&'a str, String> {
+    fn word(&mut self, wanted: &str) -> Result<&'a str, CError> {
         let text = self.rest.trim_start();
         let end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
         let (word, rest) = text.split_at(end.unwrap_or(text.len()));
@@ -166,10 +166,10 @@ impl<'a> Parser<'a> {
         Ok(word)
     }
 
-    fn expected(&self, wanted: &str) -> String {
+    fn expected(&self, wanted: &str) -> CError {
         match self.rest.trim() {
-            "" => format!("expected {wanted} at the end"),
-            rest => format!("expected {wanted} before `{}`", printable(rest)),
+            "" => CError::Missing(wanted.into()),
+            rest => CError::Unexpected { expected: wanted.into(), found: printable(rest) },
         }
     }
 }

@@ -1,16 +1,18 @@
 //! C variables by their types, from what SDCC's `.cdb` file says of them.
 
+mod error;
 mod expression;
 mod frame;
 mod printing;
 #[cfg(test)]
 mod tests;
 
-use pacboard_files::printable;
 use pacboard_machine::Machine;
 use pacboard_session::Trail;
 use pacboard_symbols::Symbols;
 use pacboard_symbols::c::{Program, Storage, Type};
+
+pub use error::CError;
 
 /// The value of a C expression such as `players[1].x`, as text: `42`, or `{x = 42, y = 7}`.
 ///
@@ -20,7 +22,7 @@ pub(crate) fn show(
     machine: &Machine,
     symbols: &Symbols,
     trail: &dyn Fn() -> Trail,
-) -> Result<Shown, String> {
+) -> Result<Shown, CError> {
     let scope = Scope { machine, symbols, program: symbols.c_program(), trail };
     let value = expression::evaluate(text, &scope)?;
     let caveat = match &value.place {
@@ -35,6 +37,15 @@ pub(crate) struct Shown {
     pub(crate) value: String,
     /// Why it may be wrong. The file says which registers a variable has, but not for how long.
     pub(crate) caveat: Option<String>,
+}
+
+impl Shown {
+    pub(crate) fn with_caveat(self) -> String {
+        match self.caveat {
+            Some(caveat) => format!("{} ({caveat})", self.value),
+            None => self.value,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -90,7 +101,7 @@ impl Value {
 }
 
 impl Scope<'_> {
-    fn variable(&self, name: &str) -> Result<Value, String> {
+    fn variable(&self, name: &str) -> Result<Value, CError> {
         let pc = self.machine.pc();
         let function = self.symbols.function(pc).map(|function| *function.addresses.start());
         let Some(variable) = self.program.variable(name, function, pc) else {
@@ -100,31 +111,24 @@ impl Scope<'_> {
             (Storage::Memory(address), _) => Some(Place::Memory(*address)),
             (Storage::Stack(offset), Some(start)) => {
                 let address = frame::address(self, start, *offset);
-                Some(Place::Memory(address.ok_or_else(|| {
-                    format!("`{name}` is not on the stack at this instruction. Go on to a line of its function")
-                })?))
+                Some(Place::Memory(address.ok_or_else(|| CError::NotOnStack(name.into()))?))
             }
             (Storage::Registers(names), _) => self.registers(names),
             _ => None,
         };
-        let place = place.ok_or_else(|| {
-            format!("the compiler gave `{name}` no place of its own. Make it volatile to see it")
-        })?;
+        let place = place.ok_or_else(|| CError::NoPlace(name.into()))?;
         Ok(Value { of_type: variable.of_type.clone(), place })
     }
 
-    fn why_unknown(&self, name: &str) -> String {
-        let shown = printable(name);
+    fn why_unknown(&self, name: &str) -> CError {
         if self.program.has_variable(name) {
-            format!("`{shown}` is a local variable of another function. Stop in that function")
+            CError::OutOfScope(name.into())
         } else if self.program.is_empty() {
-            "there are no C variables. Build the program with `sdcc --debug`, which writes their types in a .cdb file".into()
+            CError::NoVariables
         } else if let Some(address) = self.symbols.value(name) {
-            format!(
-                "the .cdb file has no type for `{shown}`, as SDCC leaves out const data. `memory ${address:04X}` shows its bytes"
-            )
+            CError::Untyped { name: name.into(), address }
         } else {
-            format!("there is no C variable `{shown}`. Check its spelling")
+            CError::UnknownVariable(name.into())
         }
     }
 

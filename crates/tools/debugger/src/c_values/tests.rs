@@ -62,7 +62,7 @@ fn stopped_at(pc: u16) -> (Machine, Symbols) {
 
 fn shown_at(pc: u16, text: &str) -> Result<Shown, String> {
     let (machine, symbols) = stopped_at(pc);
-    show(text, &machine, &symbols, &Trail::default)
+    show(text, &machine, &symbols, &Trail::default).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn damaged_records_and_random_expressions_give_only_printable_text() {
             let text = String::from_iter((0..rng.u8(1..4)).map(|_| rng.choice(WORDS).unwrap()));
             let outcome = show(&text, &machine, &symbols, &Trail::default);
             values += usize::from(outcome.is_ok());
-            let said = outcome.map_or_else(|message| message, |shown| shown.value);
+            let said = outcome.map_or_else(|error| error.to_string(), |shown| shown.value);
             assert!(!said.contains(char::is_control), "{said:?}");
         }
     }

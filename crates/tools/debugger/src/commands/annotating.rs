@@ -5,14 +5,14 @@ use pacboard_machine::{Region, Register, Use};
 use pacboard_symbols::{Content, NotedRange, Notes, is_name};
 
 use super::Outcome;
-use crate::Debugger;
-use crate::language::Arguments;
+use crate::language::{ArgumentError, Arguments};
 use crate::notes::{add_all, add_range, to_lines};
+use crate::{Debugger, Error};
 
 const FILE_LIMIT: usize = 8 << 20;
 
 /// Reads an address, as the listing has it.
-fn read_address(debugger: &Debugger, arguments: &mut Arguments) -> Result<u16, String> {
+fn read_address(debugger: &Debugger, arguments: &mut Arguments) -> Result<u16, Error> {
     let address = arguments.address_before_text(&debugger.session)?;
     let machine = debugger.session.machine();
     let is_memory = machine.region(address) != Region::Registers;
@@ -25,19 +25,16 @@ pub(super) fn label(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
     let symbols = debugger.session.symbols();
     if name.is_empty() {
         if !symbols.own_notes().labels.contains_key(&address) {
-            let advice = "Write `label ADDR NAME` to give it one";
-            return Err(format!("${address:04X} has no label of yours to remove. {advice}").into());
+            return Err(Error::NoLabel(address));
         }
         debugger.change_notes(|notes| _ = notes.labels.remove(&address));
         return Ok(());
     }
     if !is_name(name) || Register::named(name).is_some() {
-        let advice =
-            "Use letters, digits and _, start with a letter, and avoid the registers' names";
-        return Err(format!("`{name}` cannot be a label. {advice}").into());
+        return Err(Error::BadLabel(name.into()));
     }
     if let Some(other) = symbols.all().iter().find(|it| it.name == name && it.value != address) {
-        return Err(format!("`{name}` is ${:04X} already. Choose another name", other.value).into());
+        return Err(Error::LabelTaken { name: name.into(), address: other.value });
     }
     debugger.change_notes(|notes| _ = notes.labels.insert(address, name.into()));
     Ok(())
@@ -58,11 +55,7 @@ pub(super) fn data(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
         "" | "bytes" => Content::Bytes,
         "words" => Content::Words,
         "text" => Content::Text,
-        other => {
-            return Err(
-                format!("`{other}` is not a kind of data. Write bytes, words or text").into()
-            );
-        }
+        other => return Err(Error::UnknownContent(other.into())),
     };
     let (first, last) = range.into_inner();
     debugger.change_notes(|notes| add_range(notes, NotedRange { first, last, content }));
@@ -81,17 +74,21 @@ pub(super) fn code(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
 pub(super) fn notes(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let notes = debugger.session.symbols().own_notes();
     if arguments.is_empty() {
-        debugger.say_all(to_lines(notes));
+        debugger.output.say_all(to_lines(notes));
     } else if arguments.take("save") {
-        debugger.gate.write(arguments.take_path()?, Kind::Notes, notes.to_string().as_bytes())?;
+        debugger.files.gate.write(
+            arguments.take_path()?,
+            Kind::Notes,
+            notes.to_string().as_bytes(),
+        )?;
     } else if arguments.take("load") {
         let path = arguments.take_path()?;
         let loaded = Notes::parse(&read_text(path, FILE_LIMIT)?);
-        let loaded = loaded.map_err(|error| format!("{}, {error}", shown(path)))?;
-        debugger.gate.add_updatable_input(path, Kind::Notes);
+        let loaded = loaded.map_err(|cause| Error::Notes { path: shown(path), cause })?;
+        debugger.files.gate.add_updatable_input(path, Kind::Notes);
         debugger.change_notes(|notes| add_all(notes, &loaded));
     } else {
-        return Err("write `notes`, `notes save FILE` or `notes load FILE`".into());
+        return Err(ArgumentError::Usage("`notes`, `notes save FILE` or `notes load FILE`").into());
     }
     Ok(())
 }

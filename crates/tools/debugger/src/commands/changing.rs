@@ -7,27 +7,26 @@ use super::Outcome;
 use crate::assembler::assemble;
 use crate::language::{Arguments, Expression, Formula};
 use crate::listing::hex_bytes;
-use crate::{Debugger, Patch, StopReason, row};
+use crate::{Debugger, Error, Patch, StopReason, row};
 
 fn poke(debugger: &mut Debugger, address: u16, bytes: &[u8]) {
     for (offset, &byte) in (0..).zip(bytes) {
         debugger.session.edit(Edit::Poke(address.wrapping_add(offset), byte));
     }
-    debugger.forget_code_map();
+    debugger.survey.forget_listing();
 }
 
 pub(super) fn set(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let Formula { text: target, expression } = arguments.formula(debugger.session.symbols())?;
     if !arguments.take("=") {
-        return Err("write `set TARGET = EXPR`".into());
+        return Err(Error::Usage("set TARGET = EXPR"));
     }
-    let value = arguments.value(&debugger.session)?;
-    arguments.end()?;
+    let value = arguments.last_value(&debugger.session)?;
     // A negative number is taken as two's complement.
     let fitted = |most: u16| {
         let wrapped = if value < 0 && most >= 0xFF { value + i64::from(most) + 1 } else { value };
         let fitted = u16::try_from(wrapped).ok().filter(|&fitted| fitted <= most);
-        fitted.ok_or_else(|| format!("{value} does not fit in {target}, which holds 0 to {most}"))
+        fitted.ok_or_else(|| Error::DoesNotFit { value, target: target.clone(), most })
     };
     let machine = debugger.session.machine();
     match expression {
@@ -43,12 +42,9 @@ pub(super) fn set(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
             // Sending a halted CPU somewhere wakes it.
             registers.halt &= register != Register::Word(Word::Pc);
             debugger.session.edit(Edit::Registers(registers));
-            debugger.forget_code_map();
+            debugger.survey.forget_listing();
         }
-        _ => {
-            let advice = format!("Name a register, or write [{target}] for the byte there");
-            return Err(format!("`{target}` cannot be set. {advice}").into());
-        }
+        _ => return Err(Error::NotSettable(target)),
     }
     Ok(())
 }
@@ -59,7 +55,7 @@ pub(super) fn asm(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
     let bytes = assemble(arguments, address, &debugger.session)?;
     let machine = debugger.session.machine();
     if matches!(machine.region(address), Region::Registers | Region::Hole) {
-        return Err(format!("${address:04X} is not ROM or RAM. Check the address").into());
+        return Err(Error::NotMemory(address));
     }
     let mut replaced = 0;
     while replaced < bytes.len() {
@@ -69,12 +65,12 @@ pub(super) fn asm(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
 
     let row = row(debugger.session.machine(), debugger.session.symbols(), address);
     if row.bytes != bytes {
-        debugger.note(format!("{address:04X}  {}", hex_bytes(&bytes)));
+        debugger.output.note(format!("{address:04X}  {}", hex_bytes(&bytes)));
         return Ok(());
     }
-    debugger.note(row.to_string());
+    debugger.output.note(row.to_string());
     if replaced > bytes.len() && debugger.session.machine().instruction(address).falls_through() {
-        debugger.note(format!(
+        debugger.output.note(format!(
             "warning: {} of the old instruction's bytes are left at ${:04X}, and will run. \
             Assemble over them too, for example with `nop`",
             replaced - bytes.len(),
@@ -91,9 +87,9 @@ pub(super) fn patches(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
     };
     let lines = Vec::from_iter(debugger.patches().into_iter().map(line));
     if lines.is_empty() {
-        debugger.note("The ROM has no patches.".into());
+        debugger.output.note("The ROM has no patches.".into());
     }
-    debugger.say_all(lines);
+    debugger.output.say_all(lines);
     Ok(())
 }
 
@@ -104,7 +100,7 @@ pub(super) fn unpatch(debugger: &mut Debugger, arguments: &mut Arguments) -> Out
         let first = debugger.session.machine().first_mirror(address, Use::Read);
         patches.retain(|patch| patch.contains(first));
         if patches.is_empty() {
-            return Err(format!("${address:04X} is not patched. `patches` lists what is").into());
+            return Err(Error::NotPatched(address));
         }
     }
     for patch in patches {
@@ -120,10 +116,10 @@ pub(super) fn hold(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
 
 pub(super) fn reset(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
     if debugger.session.machine().is_bare_cpu() {
-        return Err("a CP/M program has no reset button. `goto 0` goes back to its start".into());
+        return Err(Error::NoResetButton);
     }
     debugger.session.edit(Edit::Reset);
-    debugger.resume_at = None;
+    debugger.runner.start_afresh();
     debugger.stop(vec![StopReason::Reset]);
     Ok(())
 }

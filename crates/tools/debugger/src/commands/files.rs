@@ -7,48 +7,50 @@ use pacboard_session::{Journal, Session};
 
 use super::Outcome;
 use crate::language::Arguments;
+use crate::patches::patched_roms;
 use crate::trace::Trace;
 use crate::{Debugger, StopReason};
 
 pub(super) fn save(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    Ok(debugger.gate.write(arguments.take_path()?, Kind::State, &debugger.session.state())?)
+    Ok(debugger.files.gate.write(arguments.take_path()?, Kind::State, &debugger.session.state())?)
 }
 
 pub(super) fn load(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let path = arguments.take_path()?;
     let (symbols, own_notes) = (debugger.session.symbols().clone(), debugger.own_notes());
     debugger.session.restore_state(&shown(path), &read(path, Session::STATE_LIMIT)?)?;
-    debugger.gate.add_updatable_input(path, Kind::State);
+    debugger.files.gate.add_updatable_input(path, Kind::State);
     // A state of an earlier edition of a built-in program brings that edition's symbols.
     if !Arc::ptr_eq(&symbols, debugger.session.symbols()) {
-        debugger.take_symbols(debugger.session.symbols().clone(), &own_notes);
-        debugger.look_up_points_again();
+        debugger.follow_new_build(&own_notes);
     }
-    if debugger.inputs != Journal::default() {
-        debugger.session.play(&debugger.inputs);
+    if debugger.files.inputs != Journal::default() {
+        debugger.session.play(&debugger.files.inputs);
     }
-    debugger.after_seek();
+    debugger.after_jump();
     debugger.stop(vec![StopReason::Loaded]);
     Ok(())
 }
 
 pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let folder = arguments.take_path()?;
-    let exported = pacboard_roms::export_to(&*debugger.patched_roms()?, folder, &debugger.gate);
-    let exported = exported.map_err(|error| error.to_string())?;
+    let roms = patched_roms(&debugger.session)?;
+    let exported = pacboard_roms::export_to(&roms, folder, &debugger.files.gate)?;
     let patches = match debugger.patches().len() {
         1 => "1 patch".into(),
         count => format!("{count} patches"),
     };
     let (chips, set) = (exported.chips, exported.set);
-    debugger.note(format!("Wrote {chips} chips of {set} to {}, with {patches}.", shown(folder)));
+    debugger
+        .output
+        .note(format!("Wrote {chips} chips of {set} to {}, with {patches}.", shown(folder)));
     Ok(())
 }
 
 pub(super) fn screenshot(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let picture = debugger.session.machine().picture_so_far();
     let (width, _) = picture.size();
-    Ok(debugger.gate.write_png(arguments.take_path()?, width, &picture.to_rgb())?)
+    Ok(debugger.files.gate.write_png(arguments.take_path()?, width, &picture.to_rgb())?)
 }
 
 pub(super) fn trace(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
@@ -59,8 +61,8 @@ pub(super) fn trace(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
     arguments.go_back_to(start);
     let path = arguments.take_path()?;
     // If it is refused, the trace that is open goes on.
-    debugger.gate.claim(path, Kind::Trace)?;
+    debugger.files.gate.claim(path, Kind::Trace)?;
     debugger.close_trace()?;
-    debugger.trace = Some(Trace::new(debugger.gate.create(path, Kind::Trace)?)?);
+    debugger.runner.trace = Some(Trace::new(debugger.files.gate.create(path, Kind::Trace)?)?);
     Ok(())
 }

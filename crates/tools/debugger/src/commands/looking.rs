@@ -5,8 +5,8 @@ use pacboard_session::Session;
 
 use super::Outcome;
 use crate::language::{self, Arguments, Expression, Formula};
-use crate::listing::{NO_SOURCE, hex_bytes};
-use crate::{Debugger, Error};
+use crate::listing::hex_bytes;
+use crate::{Debugger, Error, displays};
 
 const BYTES_IN_A_LINE: usize = 16;
 /// How many lines `source` shows before the chosen one, and after it.
@@ -17,7 +17,7 @@ fn address_and_count(
     arguments: &mut Arguments,
     session: &Session,
     default_count: u64,
-) -> Result<(u16, usize), String> {
+) -> Result<(u16, usize), Error> {
     let address =
         if arguments.is_empty() { session.machine().pc() } else { arguments.address(session)? };
     arguments.take(",");
@@ -26,17 +26,16 @@ fn address_and_count(
 }
 
 pub(super) fn print(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    let value = arguments.value(&debugger.session)?;
-    arguments.end()?;
-    debugger.say(language::show(value));
+    let value = arguments.last_value(&debugger.session)?;
+    debugger.output.say(language::show(value));
     Ok(())
 }
 
 pub(super) fn show(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let text = arguments.take_rest();
-    let shown = debugger.show_c(text)?;
+    let shown = displays::show_c(text, &debugger.session, &debugger.survey)?;
     let caveat = shown.caveat.map(|caveat| format!(" ({caveat})")).unwrap_or_default();
-    debugger.say(format!("{text}{caveat} = {}", shown.value));
+    debugger.output.say(format!("{text}{caveat} = {}", shown.value));
     Ok(())
 }
 
@@ -62,23 +61,16 @@ pub(super) fn display(debugger: &mut Debugger, arguments: &mut Arguments) -> Out
     let _ = arguments.formula(debugger.session.symbols());
     arguments.go_back_to(start);
     let text = arguments.take_rest();
-    debugger.check_display(text)?;
-    debugger.add_display(text);
+    displays::check(text, &debugger.session, &debugger.survey)?;
+    debugger.displays.add(text, debugger.session.symbols());
     Ok(())
 }
 
 pub(super) fn undisplay(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    let count = debugger.displays.len();
-    if arguments.is_empty() {
-        debugger.displays.clear();
-    } else {
-        let number = arguments.last_count(&debugger.session, 1)?;
-        if number > count as u64 {
-            return Err(format!("only {count} expressions are displayed").into());
-        }
-        debugger.displays.remove(number as usize - 1);
+    if !arguments.is_empty() {
+        return debugger.displays.remove(arguments.last_count(&debugger.session, 1)?);
     }
-    debugger.kept_revision += 1;
+    debugger.displays.clear();
     Ok(())
 }
 
@@ -95,7 +87,7 @@ pub(super) fn registers(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
     let (iff1, iff2) = (u8::from(registers.iff1), u8::from(registers.iff2));
     let halted = if registers.halt { "  halted" } else { "" };
     let now @ Time(tstates) = machine.now();
-    debugger.say_all(vec![
+    debugger.output.say_all(vec![
         format!("AF  {af:04X}  BC  {bc:04X}  DE  {de:04X}  HL  {hl:04X}  flags {flags}"),
         format!("AF' {af2:04X}  BC' {bc2:04X}  DE' {de2:04X}  HL' {hl2:04X}"),
         format!("IX  {ix:04X}  IY  {iy:04X}  SP  {sp:04X}  PC  {pc:04X}  WZ {wz:04X}"),
@@ -122,7 +114,7 @@ pub(super) fn memory(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
         let text = String::from_iter(bytes.iter().map(character));
         format!("{:04X}  {:47}  {text}", addresses[0], hex_bytes(&bytes))
     };
-    debugger.say_all(addresses.chunks(BYTES_IN_A_LINE).map(line).collect());
+    debugger.output.say_all(addresses.chunks(BYTES_IN_A_LINE).map(line));
     Ok(())
 }
 
@@ -136,7 +128,7 @@ pub(super) fn disassemble(debugger: &mut Debugger, arguments: &mut Arguments) ->
         lines.push(format!("{} {row}", if address == pc { '>' } else { ' ' }));
         address = row.next();
     }
-    debugger.say_all(lines);
+    debugger.output.say_all(lines);
     Ok(())
 }
 
@@ -147,11 +139,10 @@ pub(super) fn source(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     } else {
         arguments.last_address(session)?
     };
-    let (file, here) = session.symbols().sources().around(address).ok_or(NO_SOURCE)?;
+    let (file, here) = session.symbols().sources().around(address).ok_or(Error::NoSource)?;
     let name = &file.name;
     if file.lines.is_empty() {
-        let advice = "which is not beside the symbol file. Put it there";
-        return Err(format!("this is line {here} of {name}, {advice}").into());
+        return Err(Error::SourceNotFound { file: name.clone(), line: here });
     }
     let mut lines = vec![format!("{name}:{here}")];
     for (number, text) in (1..).zip(&file.lines) {
@@ -159,6 +150,6 @@ pub(super) fn source(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
             lines.push(format!("{} {number:4}  {text}", if number == here { '>' } else { ' ' }));
         }
     }
-    debugger.say_all(lines);
+    debugger.output.say_all(lines);
     Ok(())
 }

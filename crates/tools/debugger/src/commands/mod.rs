@@ -13,9 +13,9 @@ mod table;
 use pacboard_symbols::Symbols;
 
 use crate::jobs::Surveying;
-use crate::language::{Arguments, closest, vocabulary};
+use crate::language::{ArgumentError, Arguments, closest, vocabulary};
 use crate::{Debugger, Error, Line};
-use table::{COMMANDS, FIRST_RELEASE};
+use table::COMMANDS;
 
 type Outcome = Result<(), Error>;
 
@@ -34,7 +34,7 @@ impl Command {
         self.usage.split(' ').next().unwrap_or_default()
     }
 
-    fn check_for_arguments(&self, has_arguments: bool) -> Result<(), String> {
+    fn check_for_arguments(&self, has_arguments: bool) -> Outcome {
         let wanted = self.usage[self.name().len()..].trim_start();
         let wanted = wanted.trim_start_matches("[r|w|rw] ");
         let is_right = if has_arguments {
@@ -42,54 +42,49 @@ impl Command {
         } else {
             wanted.is_empty() || wanted.starts_with('[')
         };
-        if is_right { Ok(()) } else { Err(format!("write `{}`", self.usage)) }
+        if is_right { Ok(()) } else { Err(Error::Usage(self.usage)) }
     }
 }
 
-impl Debugger {
-    pub(crate) fn carry_out(&mut self, line: &str) -> Outcome {
-        let mut arguments = Arguments::new(line);
-        if arguments.is_empty() {
-            return Ok(());
-        }
-        let command = find(arguments.take_until_space())?;
-        command.check_for_arguments(!arguments.is_empty())?;
-        if command.needs_survey && !self.is_surveyed() {
-            self.open_job(Surveying { command: line.into() });
-            return Ok(());
-        }
-        let before = self.output.len();
-        let outcome = (command.action)(self, &mut arguments);
-        let warnings =
-            arguments.warnings().iter().map(|text| Line::Note(format!("warning: {text}")));
-        self.output.splice(before..before, warnings);
-        outcome
+pub(crate) fn carry_out(debugger: &mut Debugger, line: &str) -> Outcome {
+    let mut arguments = Arguments::new(line);
+    if arguments.is_empty() {
+        return Ok(());
     }
+    let command = find(arguments.take_until_space())?;
+    command.check_for_arguments(!arguments.is_empty())?;
+    if command.needs_survey && !debugger.survey.has_caught_up(&debugger.session) {
+        debugger.open_job(Surveying { command: line.into() });
+        return Ok(());
+    }
+    let before = debugger.output.lines.len();
+    let outcome = (command.action)(debugger, &mut arguments);
+    let warnings = arguments.warnings().iter().map(|text| Line::Note(format!("warning: {text}")));
+    debugger.output.lines.splice(before..before, warnings);
+    outcome
 }
 
 /// The command that `word` is the name, an alias or the start of.
-fn find(word: &str) -> Result<&'static Command, String> {
+fn find(word: &str) -> Result<&'static Command, Error> {
     let lower = word.to_lowercase();
     let is_named = |it: &&Command| it.name() == lower || it.aliases.contains(&lower.as_str());
     if let Some(command) = COMMANDS.iter().find(is_named) {
         return Ok(command);
     }
     let begun = Vec::from_iter(COMMANDS.iter().filter(|it| it.name().starts_with(&lower)));
-    let begun_at_first_release =
-        Vec::from_iter(begun.iter().filter(|it| FIRST_RELEASE.contains(&it.name())));
     let word: String = word.chars().take(40).collect();
-    match (&begun[..], &begun_at_first_release[..]) {
-        (&[command], _) | (_, &[&command]) => Ok(command),
-        ([], _) => {
+    match begun[..] {
+        [command] => Ok(command),
+        [] => {
             let aliases = COMMANDS.iter().flat_map(|it| it.aliases).filter(|it| it.len() > 3);
             Err(match closest(&lower, COMMANDS.iter().map(Command::name).chain(aliases.copied())) {
-                Some(name) => format!("there is no command `{word}`. Did you mean `{name}`?"),
-                None => format!("there is no command `{word}`. `help` lists them"),
+                Some(closest) => Error::MisspeltCommand { word, closest },
+                None => Error::UnknownCommand(word),
             })
         }
         _ => {
-            let names = Vec::from_iter(begun.iter().map(|command| command.name()));
-            Err(format!("`{word}` could be {}", names.join(" or ")))
+            let readings = begun.iter().map(|command| command.name().into()).collect();
+            Err(ArgumentError::Ambiguous { word, readings }.into())
         }
     }
 }
@@ -117,11 +112,11 @@ fn help(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
         _ => format!("{usage:38} {help} ({})", aliases.join(", ")),
     };
     if !arguments.is_empty() {
-        debugger.say(line(find(arguments.take_rest())?));
+        debugger.output.say(line(find(arguments.take_rest())?));
         return Ok(());
     }
-    debugger.say_all(COMMANDS.iter().map(line).collect());
-    debugger.say_all(vec![
+    debugger.output.say_all(COMMANDS.iter().map(line));
+    debugger.output.say_all(vec![
         "An EXPR has C's operators, symbols, registers, [ADDR], word[ADDR], written[ADDR], frame, \
         scanline and tstates."
             .into(),

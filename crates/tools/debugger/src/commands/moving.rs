@@ -70,8 +70,7 @@ pub(super) fn reverse(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
 }
 
 pub(super) fn goto(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    let time = Time(arguments.value(&debugger.session)?.max(0).cast_unsigned());
-    arguments.end()?;
+    let time = Time(arguments.last_value(&debugger.session)?.max(0).cast_unsigned());
     if time > debugger.session.now() {
         return debugger.pursue(Goal::Time(time));
     }

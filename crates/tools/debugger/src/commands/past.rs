@@ -4,9 +4,10 @@ use pacboard_ghosts::Tracker;
 use pacboard_machine::Time;
 
 use super::Outcome;
+use crate::Debugger;
 use crate::jobs::{LastDecision, LastWrite, Profiling, Report, Search};
 use crate::language::Arguments;
-use crate::{Debugger, Profiler};
+use crate::profile::Profiler;
 
 pub(super) fn who(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let session = &debugger.session;
@@ -17,29 +18,25 @@ pub(super) fn who(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
 
 pub(super) fn stack(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
     let calls = debugger.call_stack(&debugger.trail());
-    debugger.say_all(calls.into_iter().map(|(_, line)| line).collect());
+    debugger.output.say_all(calls.into_iter().map(|(_, line)| line));
     Ok(())
 }
 
 pub(super) fn recent(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let count = arguments.last_count(&debugger.session, 16)?;
     let steps = debugger.recent(&debugger.trail(), count as usize);
-    debugger.say_all(steps.into_iter().map(|(_, line)| line).collect());
-    Ok(())
-}
-
-fn check_for_ghosts(debugger: &Debugger) -> Outcome {
-    Tracker::new(debugger.session.symbols()).map_err(|error| error.to_string())?;
+    debugger.output.say_all(steps.into_iter().map(|(_, line)| line));
     Ok(())
 }
 
 pub(super) fn why(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let ghost = (!arguments.is_empty()).then(|| arguments.ghost()).transpose()?;
     arguments.end()?;
-    check_for_ghosts(debugger)?;
-    let in_progress = debugger.turn_in_progress();
+    Tracker::new(debugger.session.symbols())?;
+    let machine = debugger.session.machine();
+    let in_progress = debugger.session.tracker().and_then(|tracker| tracker.turn_ahead(machine));
     if let (None, Some(turn)) = (ghost, &in_progress) {
-        debugger.say_all(turn.explain());
+        debugger.output.say_all(turn.explain());
         return Ok(());
     }
     let question = LastDecision { ghost };
@@ -47,14 +44,14 @@ pub(super) fn why(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
     let remembered = in_progress.iter().chain(debugger.session.decisions());
     let lines = remembered.filter(|it| question.is_answered_by(it)).map(|it| it.explain()).next();
     match lines {
-        Some(lines) => debugger.say_all(lines),
+        Some(lines) => debugger.output.say_all(lines),
         None => debugger.open_job(Search::new(question, &debugger.session)),
     }
     Ok(())
 }
 
 pub(super) fn decisions(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    check_for_ghosts(debugger)?;
+    Tracker::new(debugger.session.symbols())?;
     let count = arguments.last_count(&debugger.session, 10)?;
     let mut lines = Vec::new();
     for decision in debugger.session.decisions().take(count as usize) {
@@ -62,7 +59,7 @@ pub(super) fn decisions(debugger: &mut Debugger, arguments: &mut Arguments) -> O
         lines.push(format!("{tstates:>10}  {}", decision.summary()));
     }
     lines.reverse();
-    debugger.say_all(lines);
+    debugger.output.say_all(lines);
     Ok(())
 }
 

@@ -3,10 +3,11 @@
 use pacboard_machine::Use;
 
 use super::Outcome;
+use crate::finding::RamSearch;
 use crate::jobs::{Accesses, Search};
 use crate::language::Arguments;
 use crate::listing::describe_data;
-use crate::{Candidate, Debugger};
+use crate::{Candidate, Debugger, Error};
 
 /// When more addresses than this are left, they are listed without their values.
 const FEW_CANDIDATES: usize = 32;
@@ -38,42 +39,33 @@ pub(super) fn xref(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
 pub(super) fn find(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let found = debugger.find(arguments.take_rest())?;
     if found.is_empty() {
-        debugger.note("That is nowhere in ROM or RAM.".into());
+        debugger.output.note("That is nowhere in ROM or RAM.".into());
     }
     let place = |address| describe_data(&debugger.session, address, Use::Read);
-    debugger.say_all(found.into_iter().map(place).collect());
+    debugger.output.say_all(found.into_iter().map(place));
     Ok(())
 }
 
 pub(super) fn search(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let machine = debugger.session.machine();
     if arguments.take("start") {
         arguments.end()?;
-        debugger.start_search();
+        debugger.search = Some(RamSearch::start(machine));
         note_count(debugger);
         return Ok(());
     }
     if let Some(compare) = take_comparison(arguments, &AGAINST_NUMBER) {
         let number = match arguments.value(&debugger.session)? {
             number @ -0x80..=0xFF => number as u8,
-            number => {
-                return Err(
-                    format!("{number} does not fit in a byte. Search for one byte of it").into()
-                );
-            }
+            number => return Err(Error::SearchedForWord(number)),
         };
         arguments.end()?;
-        if debugger.candidates().is_none() {
-            debugger.start_search();
-        }
-        debugger.narrow_search(|candidate| compare(&candidate.value, &number));
+        let search = debugger.search.get_or_insert_with(|| RamSearch::start(machine));
+        search.narrow(machine, |candidate| compare(&candidate.value, &number));
     } else if let Some(compare) = take_comparison(arguments, &AGAINST_PREVIOUS) {
         arguments.end()?;
-        if debugger.candidates().is_none() {
-            return Err(
-                "there is nothing to compare with. Use `search start` first, and run on".into()
-            );
-        }
-        debugger.narrow_search(|candidate| compare(&candidate.value, &candidate.previous));
+        let search = debugger.search.as_mut().ok_or(Error::NoSearch)?;
+        search.narrow(machine, |candidate| compare(&candidate.value, &candidate.previous));
     } else {
         return Err(arguments.unexpected("start, == N, changed, same, up or down").into());
     }
@@ -95,15 +87,16 @@ fn list_candidates(debugger: &mut Debugger) {
     let in_brief = |candidates: &[Candidate]| {
         Vec::from_iter(candidates.iter().map(|it| format!("${:04X}", it.address))).join(" ")
     };
-    debugger.say_all(if candidates.len() <= FEW_CANDIDATES {
+    let lines: Vec<_> = if candidates.len() <= FEW_CANDIDATES {
         candidates.iter().map(in_full).collect()
     } else {
         candidates.chunks(CANDIDATES_IN_A_LINE).map(in_brief).collect()
-    });
+    };
+    debugger.output.say_all(lines);
 }
 
 fn note_count(debugger: &mut Debugger) {
-    debugger.note(match debugger.candidates().unwrap_or_default().len() {
+    debugger.output.note(match debugger.candidates().unwrap_or_default().len() {
         0 => "No address is left. `search start` begins again.".into(),
         1 => "1 address is left.".into(),
         count => format!("{count} addresses are left."),

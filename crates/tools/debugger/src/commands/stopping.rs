@@ -1,19 +1,18 @@
 //! Commands that say where to stop.
 
 use super::Outcome;
-use crate::language::Arguments;
-use crate::{Debugger, GhostFilter, Point};
+use crate::language::{ArgumentError, Arguments};
+use crate::{Debugger, Error, GhostFilter, Point};
 
 fn add(debugger: &mut Debugger, point: Point) -> Outcome {
     let number = debugger.points.add(point)?;
-    debugger.points_changed();
     report(debugger, number);
     Ok(())
 }
 
 fn report(debugger: &mut Debugger, number: usize) {
     if let Some(point) = debugger.points.get(number) {
-        debugger.note(point.describe(debugger.session.symbols()));
+        debugger.output.note(point.describe(debugger.session.symbols()));
     }
 }
 
@@ -34,9 +33,8 @@ pub(super) fn catch(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
         return add(debugger, Point::read_catch(arguments, &debugger.session)?);
     }
     let is_on = arguments.take("on") || !arguments.take("off");
-    arguments.end().map_err(|_| "write `catch watchdog on` or `off`")?;
-    debugger.stops_for_watchdog = is_on;
-    debugger.points_changed();
+    arguments.end().map_err(|_| ArgumentError::Usage("`catch watchdog on` or `off`"))?;
+    debugger.points.catch_watchdog(is_on);
     Ok(())
 }
 
@@ -46,26 +44,26 @@ pub(super) fn list(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
     for point in debugger.dormant_points() {
         lines.push(format!("{}: {}", point.number, point.describe()));
     }
-    if debugger.stops_for_watchdog {
+    if debugger.points.catches_watchdog() {
         lines.push("A run also stops just before a watchdog reset.".into());
     }
-    debugger.say_all(lines);
+    debugger.output.say_all(lines);
     Ok(())
 }
 
 /// Reads the number of a point, or `last`.
-fn read_number(debugger: &Debugger, arguments: &mut Arguments) -> Result<usize, String> {
+fn read_number(debugger: &Debugger, arguments: &mut Arguments) -> Result<usize, Error> {
     let word = arguments.take_until_space();
     let number = if word == "last" { debugger.points.last() } else { word.parse().ok() };
     let exists = |number: &usize| {
         debugger.points.get(*number).is_some()
             || debugger.dormant_points().iter().any(|point| point.number == *number)
     };
-    number.filter(exists).ok_or_else(|| format!("there is no point `{word}`. `points` lists them"))
+    number.filter(exists).ok_or_else(|| Error::UnknownPoint(word.into()))
 }
 
 /// Reads one number or several, which are the last arguments.
-fn read_numbers(debugger: &Debugger, arguments: &mut Arguments) -> Result<Vec<usize>, String> {
+fn read_numbers(debugger: &Debugger, arguments: &mut Arguments) -> Result<Vec<usize>, Error> {
     let mut numbers = Vec::new();
     while !arguments.is_empty() {
         numbers.push(read_number(debugger, arguments)?);
@@ -73,17 +71,9 @@ fn read_numbers(debugger: &Debugger, arguments: &mut Arguments) -> Result<Vec<us
     Ok(numbers)
 }
 
-fn active_point(debugger: &mut Debugger, number: usize) -> Result<&mut Point, String> {
-    let error = || format!("point {number} is not set in this build. `points` says why");
-    debugger.points.get_mut(number).ok_or_else(error)
-}
-
 pub(super) fn delete(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let numbers = read_numbers(debugger, arguments)?;
-    let stays = |number| !numbers.is_empty() && !numbers.contains(&number);
-    debugger.points.active.retain(|point| stays(point.number));
-    debugger.points.dormant.retain(|point| stays(point.number));
-    debugger.points_changed();
+    debugger.points.retain(|number| !numbers.is_empty() && !numbers.contains(&number));
     Ok(())
 }
 
@@ -91,7 +81,6 @@ fn switch(debugger: &mut Debugger, arguments: &mut Arguments, enabled: bool) -> 
     for number in read_numbers(debugger, arguments)? {
         debugger.points.set_enabled(number, enabled);
     }
-    debugger.points_changed();
     Ok(())
 }
 
@@ -106,20 +95,18 @@ pub(super) fn enable(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
 pub(super) fn ignore(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let number = read_number(debugger, arguments)?;
     if arguments.is_empty() {
-        return Err("write `ignore N COUNT`".into());
+        return Err(Error::Usage("ignore N COUNT"));
     }
     let count = if arguments.take("0") { 0 } else { arguments.last_count(&debugger.session, 1)? };
     arguments.end()?;
-    active_point(debugger, number)?.hits_to_ignore = count;
-    Ok(())
+    debugger.points.ignore_hits(number, count)
 }
 
 pub(super) fn narrow(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let number = read_number(debugger, arguments)?;
     let filter = GhostFilter::read(arguments, &debugger.session)?;
     arguments.end()?;
-    active_point(debugger, number)?.set_filter(filter);
-    debugger.points_changed();
+    debugger.points.set_filter(number, filter)?;
     report(debugger, number);
     Ok(())
 }

@@ -1,4 +1,7 @@
 //! The table of commands, from which help, abbreviations, suggestions and completion all come.
+//!
+//! The start of a name stands for it while no other name starts so. If a new command would take
+//! such a short form away, give the older command that form as an alias. A test lists them all.
 
 use super::{
     Command, Outcome, annotating, changing, files, help, looking, moving, past, quit, searching,
@@ -31,14 +34,14 @@ pub(super) static COMMANDS: &[Command] = &[
     command("points", &["info", "i"], stopping::list, "List all of those, with their hit counts"),
     command("delete [N]", &["d"], stopping::delete, "Remove one, or all"),
     command("disable N", &[], stopping::disable, "Switch one off"),
-    command("enable N", &[], stopping::enable, "Switch one on"),
+    command("enable N", &["e"], stopping::enable, "Switch one on"),
     command("ignore N COUNT", &[], stopping::ignore, "Pass over its next COUNT hits"),
     command("narrow N [for GHOST] [at junctions]", &[], stopping::narrow, "Change which ghosts it is for, and where"),
 
     command("continue", &["c", "go", "run"], moving::resume, "Run on"),
     command("step [N]", &["s"], moving::step, "Run N instructions"),
     command("next [N]", &["n"], moving::next, "Run N instructions, over calls, interrupts and repeats"),
-    command("finish", &["out"], moving::finish, "Run out of this call").after_survey(),
+    command("finish", &["out", "fi", "fin"], moving::finish, "Run out of this call").after_survey(),
     command("until ADDR", &["u"], moving::until, "Run to ADDR"),
     command("statement [N]", &[], moving::statement, "Run to the Nth next line of source"),
     command("over [N]", &[], moving::over, "Run to the Nth next line of this function, over calls and interrupts").after_survey(),
@@ -50,7 +53,7 @@ pub(super) static COMMANDS: &[Command] = &[
 
     command("print EXPR", &["p"], looking::print, "Show a value, in hex and decimal"),
     command("show EXPR", &[], looking::show, "Show a C variable by its type").after_survey(),
-    command("assert EXPR", &[], looking::assert, "Fail unless the value is true"),
+    command("assert EXPR", &["a", "as"], looking::assert, "Fail unless the value is true"),
     command("display EXPR", &[], looking::display, "Show a value at every stop"),
     command("undisplay [N]", &[], looking::undisplay, "Stop showing the Nth, or all"),
     command("registers", &["r", "regs"], looking::registers, "Show the registers, the beam and the watchdog"),
@@ -75,7 +78,7 @@ pub(super) static COMMANDS: &[Command] = &[
     command("code ADDR..ADDR", &[], annotating::code, "Say that a range is code"),
     command("notes [save FILE | load FILE]", &[], annotating::notes, "List, write or read the labels, comments and ranges"),
 
-    command("set TARGET = EXPR", &[], changing::set, "Change a register, [ADDR] or word[ADDR]; ROM too"),
+    command("set TARGET = EXPR", &["se"], changing::set, "Change a register, [ADDR] or word[ADDR]; ROM too"),
     command("asm ADDR INSTRUCTION", &[], changing::asm, "Assemble one instruction in place"),
     command("patches", &[], changing::patches, "List the changes to ROM"),
     command("unpatch [ADDR]", &[], changing::unpatch, "Undo the one at ADDR, or all"),
@@ -90,15 +93,4 @@ pub(super) static COMMANDS: &[Command] = &[
 
     command("help [COMMAND]", &["h", "?"], help, "Show this, or one line of it"),
     command("quit", &["q", "exit"], quit, "Leave the debugger"),
-];
-
-/// Scripts abbreviate these, so a start that fits only one of them means that one, whatever
-/// commands are added.
-#[rustfmt::skip]
-pub(super) const FIRST_RELEASE: &[&str] = &[
-    "break", "watch", "log", "catch", "points", "delete", "disable", "enable", "ignore", "continue",
-    "step", "next", "finish", "until", "statement", "line", "frame", "back", "reverse-continue",
-    "goto", "who", "print", "assert", "display", "undisplay", "registers", "memory", "disassemble",
-    "source", "stack", "recent", "why", "decisions", "profile", "coverage", "set", "hold", "reset",
-    "save", "load", "screenshot", "trace", "help", "quit",
 ];

@@ -5,16 +5,14 @@ mod profiling;
 mod searches;
 
 use pacboard_machine::Time;
-use pacboard_session::Host;
 
 pub(crate) use profiling::{Profiling, Report};
 pub(crate) use searches::{Accesses, LastDecision, LastHit, LastWrite, Search, StepsBack};
 
-use crate::{Debugger, Error, StopReason};
+use crate::{Debugger, Error, commands};
 
 /// How far a job has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Progress {
     /// What it is doing, such as "Looking for the last write".
     pub task: &'static str,
@@ -49,9 +47,9 @@ pub(crate) trait Job: Send + Sync {
 }
 
 pub(crate) struct OpenJob {
-    job: Box<dyn Job>,
+    pub(crate) job: Box<dyn Job>,
     /// The session's time when it began. If the host moves the session, the job is void.
-    began: Time,
+    pub(crate) began: Time,
 }
 
 /// Brings the survey up to date, for a command that needs it.
@@ -69,40 +67,7 @@ impl Job for Surveying {
         if debugger.survey() {
             return Ok(Status::Unfinished);
         }
-        debugger.carry_out(&self.command)?;
+        commands::carry_out(debugger, &self.command)?;
         Ok(Status::Done)
-    }
-}
-
-impl Debugger {
-    /// How far the job has come, if [`start`](Self::start) has left one.
-    pub fn progress(&self) -> Option<Progress> {
-        self.job.as_ref().map(|open| open.job.progress(self))
-    }
-
-    pub(crate) fn open_job(&mut self, job: impl Job + 'static) {
-        self.job = Some(OpenJob { job: Box::new(job), began: self.session.now() });
-    }
-
-    pub(crate) fn cancel_job(&mut self) {
-        if let Some(progress) = self.progress() {
-            self.job = None;
-            self.note(format!("{}: cancelled", progress.task));
-        }
-    }
-
-    /// Does one slice of the job.
-    pub(crate) fn work(&mut self, host: &dyn Host) -> Result<(), Error> {
-        if host.interrupted() {
-            self.stop(vec![StopReason::Interrupted]);
-        } else if self.job.as_ref().is_some_and(|open| open.began != self.session.now()) {
-            self.cancel_job();
-        } else if let Some(mut open) = self.job.take() {
-            self.arm_points();
-            if open.job.work(self)? == Status::Unfinished {
-                self.job = Some(open);
-            }
-        }
-        Ok(())
     }
 }

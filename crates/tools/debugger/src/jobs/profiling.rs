@@ -31,7 +31,7 @@ impl Job for Profiling {
         for _ in 0..FRAMES_IN_A_SLICE {
             if self.profiler.is_done() {
                 let (profile, session) = (self.profiler.profile(), &debugger.session);
-                debugger.say_all(match self.report {
+                debugger.output.say_all(match self.report {
                     Report::Routines => routines(&profile, session),
                     Report::Coverage => coverage(&profile, session),
                 });

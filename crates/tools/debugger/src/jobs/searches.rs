@@ -109,9 +109,9 @@ impl Question for LastHit {
         let mut latest = None;
         while past.now() < end {
             let from = past.now();
-            let stop = past.advance(debugger.deadline_for_points(from, end), &mut ());
+            let stop = past.advance(debugger.points.deadline(from, end), &mut ());
             if past.now() < debugger.session.now()
-                && let Some(hit) = debugger.hits(&past, from, stop).into_iter().find(stops)
+                && let Some(hit) = debugger.points.hits(&past, from, stop).into_iter().find(stops)
             {
                 latest = Some((past.now(), hit));
             }
@@ -183,6 +183,7 @@ impl Question for LastWrite {
         let Some(Write { by, instruction, frame, data }) = answer else {
             let since = session.earliest().frame();
             return debugger
+                .output
                 .say(format!("{place} has not been written by the program since frame {since}"));
         };
         let mut line = format!("{place} was last written by {}", by.describe(session));
@@ -194,7 +195,7 @@ impl Question for LastWrite {
         if machine.region(self.address).is_ram() && held != data {
             line += &format!(". It has been poked to ${held:02X} since");
         }
-        debugger.say(line);
+        debugger.output.say(line);
     }
 }
 
@@ -248,9 +249,9 @@ impl Question for Accesses {
         let lines = Vec::from_iter(self.found.iter().map(line));
         if lines.is_empty() {
             let place = debugger.session.symbols().describe(self.address);
-            debugger.note(format!("No instruction is known to use {place}."));
+            debugger.output.note(format!("No instruction is known to use {place}."));
         }
-        debugger.output.extend(lines);
+        debugger.output.lines.extend(lines);
     }
 }
 
@@ -276,14 +277,14 @@ impl Question for LastDecision {
 
     fn conclude(&mut self, debugger: &mut Debugger, answer: Option<Decision>) {
         match (answer, self.ghost) {
-            (Some(decision), _) => debugger.say_all(decision.explain()),
-            (None, Some(ghost)) => debugger.say(format!(
+            (Some(decision), _) => debugger.output.say_all(decision.explain()),
+            (None, Some(ghost)) => debugger.output.say(format!(
                 "{} has not chosen between exits yet. \
                  Try `break pick_exit for {} at junctions` and `continue`.",
                 ghost.title(),
                 ghost.name()
             )),
-            (None, None) => debugger.say(
+            (None, None) => debugger.output.say(
                 "No ghost has decided anything yet. \
                  Try `break pick_exit for ghosts at junctions` and `continue`."
                     .into(),

@@ -7,12 +7,11 @@ use pacboard_ghosts::Ghost;
 use pacboard_session::Session;
 use pacboard_symbols::{Symbols, is_name};
 
-use super::Expression;
 use super::parser::{Parser, check_address};
-use super::tokens::{Kind, Token, tokenize};
+use super::tokens::{Token, TokenKind, tokenize};
+use super::{ArgumentError, Expression};
 
 const COUNT_LIMIT: u64 = 1 << 40;
-const UNCLOSED_QUOTE: &str = "a quote is not closed. Add a second one at the end of the text";
 
 /// An expression, and how it was typed.
 #[derive(Clone, Debug)]
@@ -80,12 +79,12 @@ impl<'a> Arguments<'a> {
         is_next
     }
 
-    pub(crate) fn expect(&mut self, text: &str) -> Result<(), String> {
+    pub(crate) fn expect(&mut self, text: &str) -> Result<(), ArgumentError> {
         if self.take(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
     }
 
     /// Reads whatever comes next. `expected` is for the error if nothing does.
-    pub(crate) fn take_token(&mut self, expected: &str) -> Result<Token<'a>, String> {
+    pub(crate) fn take_token(&mut self, expected: &str) -> Result<Token<'a>, ArgumentError> {
         let token = self.peek().ok_or_else(|| self.unexpected(expected))?;
         self.next += 1;
         Ok(token)
@@ -126,16 +125,16 @@ impl<'a> Arguments<'a> {
     }
 
     /// Reads the rest of the line as the name of a file.
-    pub(crate) fn take_path(&mut self) -> Result<&'a Path, String> {
+    pub(crate) fn take_path(&mut self) -> Result<&'a Path, ArgumentError> {
         let quoted = self.only_quoted_text();
         let text = self.take_rest();
         let in_single_quotes = text.strip_prefix('\'').and_then(|text| text.strip_suffix('\''));
         match quoted.or(in_single_quotes) {
-            Some("") => Err("the file's name is empty. Write one".into()),
+            Some("") => Err(ArgumentError::EmptyPath),
             Some(name) => Ok(Path::new(name)),
             None if text.is_empty() => Err(self.unexpected("the name of a file")),
             None if text.starts_with('\'') || text.contains('"') => {
-                Err(format!("`{text}` is not one name. Put double quotes round all of it"))
+                Err(ArgumentError::NotOnePath(text.into()))
             }
             None => Ok(Path::new(text)),
         }
@@ -146,7 +145,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Refuses anything that is left, so that nothing typed is ignored.
-    pub(crate) fn end(&self) -> Result<(), String> {
+    pub(crate) fn end(&self) -> Result<(), ArgumentError> {
         if self.is_empty() {
             Ok(())
         } else if self.expression_end == Some(self.next) {
@@ -156,14 +155,14 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    pub(crate) fn unexpected(&self, expected: &str) -> String {
+    pub(crate) fn unexpected(&self, expected: &str) -> ArgumentError {
         match self.peek() {
-            Some(token) if token.is("=") => {
-                "a lone `=` does not compare. Write `==`, or use `set` to assign".into()
+            Some(token) if token.is("=") => ArgumentError::LoneEquals,
+            Some(token) if token.kind == TokenKind::UnclosedQuote => ArgumentError::UnclosedQuote,
+            Some(token) => {
+                ArgumentError::Unexpected { expected: expected.into(), found: token.text.into() }
             }
-            Some(token) if token.kind == Kind::UnclosedQuote => UNCLOSED_QUOTE.into(),
-            Some(token) => format!("expected {expected}, but found `{}`", token.text),
-            None => format!("expected {expected}, but the expression ends"),
+            None => ArgumentError::Missing(expected.into()),
         }
     }
 
@@ -189,14 +188,14 @@ impl<'a> Arguments<'a> {
 
 /// Values.
 impl Arguments<'_> {
-    pub(crate) fn formula(&mut self, symbols: &Symbols) -> Result<Formula, String> {
+    pub(crate) fn formula(&mut self, symbols: &Symbols) -> Result<Formula, ArgumentError> {
         let start = self.next;
         let expression = Parser::new(self, symbols).expression()?;
         Ok(self.formula_since(start, expression))
     }
 
     /// Like [`formula`](Self::formula), but a lone number is hex.
-    pub(crate) fn address_formula(&mut self, symbols: &Symbols) -> Result<Formula, String> {
+    pub(crate) fn address_formula(&mut self, symbols: &Symbols) -> Result<Formula, ArgumentError> {
         let start = self.next;
         let expression = Parser::new(self, symbols).address()?;
         Ok(self.formula_since(start, expression))
@@ -207,34 +206,38 @@ impl Arguments<'_> {
         Formula { text: self.text_since(start).into(), expression }
     }
 
-    pub(crate) fn value(&mut self, session: &Session) -> Result<i64, String> {
-        self.formula(session.symbols())?.expression.evaluate(session.machine())
+    pub(crate) fn value(&mut self, session: &Session) -> Result<i64, ArgumentError> {
+        Ok(self.formula(session.symbols())?.expression.evaluate(session.machine())?)
+    }
+
+    /// Reads the last argument as a value.
+    pub(crate) fn last_value(&mut self, session: &Session) -> Result<i64, ArgumentError> {
+        let value = self.value(session)?;
+        self.end().map(|()| value)
     }
 
     /// Reads the last argument as a count from 1 up. If there is none, it is `default`.
-    pub(crate) fn last_count(&mut self, session: &Session, default: u64) -> Result<u64, String> {
+    pub(crate) fn last_count(
+        &mut self,
+        session: &Session,
+        default: u64,
+    ) -> Result<u64, ArgumentError> {
         if self.is_empty() {
             return Ok(default);
         }
         let start = self.next;
-        let value = self.value(session)?;
-        self.end()?;
-        u64::try_from(value).ok().filter(|count| (1..COUNT_LIMIT).contains(count)).ok_or_else(
-            || {
-                let text = self.text_since(start);
-                format!("`{text}` is {value}, which is not a count. Write a number from 1 up")
-            },
-        )
+        let value = self.last_value(session)?;
+        let count = u64::try_from(value).ok().filter(|count| (1..COUNT_LIMIT).contains(count));
+        count.ok_or_else(|| ArgumentError::NotACount { text: self.text_since(start).into(), value })
     }
 
-    pub(crate) fn ghost(&mut self) -> Result<Ghost, String> {
+    pub(crate) fn ghost(&mut self) -> Result<Ghost, ArgumentError> {
         let name = self.take_token("a ghost")?.text;
-        Ghost::named(name)
-            .ok_or_else(|| format!("`{name}` is not a ghost. Write blinky, pinky, inky or clyde"))
+        Ghost::named(name).ok_or_else(|| ArgumentError::NotAGhost(name.into()))
     }
 
     /// Reads an address: an expression, a lone number in hex, or `FILE:LINE`.
-    pub(crate) fn place(&mut self, session: &Session) -> Result<Place, String> {
+    pub(crate) fn place(&mut self, session: &Session) -> Result<Place, ArgumentError> {
         let start = self.next;
         if let Some(colon) = self.colon_after_file_name(session.symbols()) {
             self.next = colon;
@@ -252,13 +255,13 @@ impl Arguments<'_> {
         }
     }
 
-    pub(crate) fn address(&mut self, session: &Session) -> Result<u16, String> {
+    pub(crate) fn address(&mut self, session: &Session) -> Result<u16, ArgumentError> {
         self.place(session).map(|place| place.address)
     }
 
     /// Reads an address that any text may follow. As that could begin with an operator or hold a
     /// colon, the address ends at the first space at which it is whole.
-    pub(crate) fn address_before_text(&mut self, session: &Session) -> Result<u16, String> {
+    pub(crate) fn address_before_text(&mut self, session: &Session) -> Result<u16, ArgumentError> {
         let start = self.next;
         let mut first_word = Arguments::new(self.take_until_space());
         // `pick_exit + 3 text` is still one sum.
@@ -277,7 +280,7 @@ impl Arguments<'_> {
     }
 
     /// Reads the last argument as an address.
-    pub(crate) fn last_address(&mut self, session: &Session) -> Result<u16, String> {
+    pub(crate) fn last_address(&mut self, session: &Session) -> Result<u16, ArgumentError> {
         let address = self.address(session)?;
         self.end()?;
         Ok(address)
@@ -287,17 +290,14 @@ impl Arguments<'_> {
     pub(crate) fn range(
         &mut self,
         session: &Session,
-    ) -> Result<(RangeInclusive<u16>, String), String> {
+    ) -> Result<(RangeInclusive<u16>, String), ArgumentError> {
         let first = self.place(session)?;
         if !self.take("..") {
             return Ok((first.address..=first.address, first.text));
         }
         let last = self.place(session)?;
         if first.address > last.address {
-            return Err(format!(
-                "the range ${:04X}..${:04X} runs backwards. Put the lower address first",
-                first.address, last.address
-            ));
+            return Err(ArgumentError::BackwardRange(first.address, last.address));
         }
         Ok((first.address..=last.address, format!("{}..{}", first.text, last.text)))
     }
@@ -319,20 +319,22 @@ impl Arguments<'_> {
     }
 }
 
-fn source_line(name: &str, line: &str, symbols: &Symbols) -> Result<u16, String> {
-    let number: usize =
-        line.parse().map_err(|_| format!("`{line}` is not a line number. Write FILE:LINE"))?;
+/// The value now of a text that is one expression.
+pub(crate) fn evaluate(text: &str, session: &Session) -> Result<i64, ArgumentError> {
+    Arguments::new(text).last_value(session)
+}
+
+fn source_line(name: &str, line: &str, symbols: &Symbols) -> Result<u16, ArgumentError> {
+    let number: usize = line.parse().map_err(|_| ArgumentError::NotALineNumber(line.into()))?;
     match Vec::from_iter(symbols.sources().named(name))[..] {
         [file] => match file.addresses.range(number..).next() {
             Some((_, &address)) => Ok(address),
-            None => Err(format!("{} has no code at or after line {number}", file.name)),
+            None => Err(ArgumentError::NoCodeAtLine { file: file.name.clone(), line: number }),
         },
-        [] => Err(format!(
-            "no source file is called {name}. Give the assembler's listing or debug file with --symbols"
-        )),
-        [first, second, ..] => Err(format!(
-            "{name} could be {} or {}. Write more of its path",
-            first.name, second.name
-        )),
+        [] => Err(ArgumentError::UnknownSource(name.into())),
+        [first, second, ..] => {
+            let files = [first.name.clone(), second.name.clone()];
+            Err(ArgumentError::AmbiguousSource { name: name.into(), files })
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use pacboard_machine::{Machine, Map, Register, Time};
 
+use super::ValueError;
 use crate::listing::hardware;
 
 #[derive(Clone, Debug)]
@@ -63,17 +64,17 @@ pub(crate) fn show(value: i64) -> String {
 }
 
 impl Expression {
-    pub(crate) fn evaluate(&self, machine: &Machine) -> Result<i64, String> {
+    pub(crate) fn evaluate(&self, machine: &Machine) -> Result<i64, ValueError> {
         self.evaluate_on(Some(machine))
     }
 
     /// Its value for people to read, or what went wrong.
     pub(crate) fn show(&self, machine: &Machine) -> String {
-        self.evaluate(machine).map_or_else(|error| error, show)
+        self.evaluate(machine).map_or_else(|error| error.to_string(), show)
     }
 
     /// Its value as an address, which wraps round as the CPU's do.
-    pub(crate) fn evaluate_address(&self, machine: &Machine) -> Result<u16, String> {
+    pub(crate) fn evaluate_address(&self, machine: &Machine) -> Result<u16, ValueError> {
         self.evaluate(machine).map(|value| value as u16)
     }
 
@@ -83,9 +84,9 @@ impl Expression {
         self.evaluate_on(None).ok()
     }
 
-    fn evaluate_on(&self, machine: Option<&Machine>) -> Result<i64, String> {
+    fn evaluate_on(&self, machine: Option<&Machine>) -> Result<i64, ValueError> {
         let value = |expression: &Self| expression.evaluate_on(machine);
-        let machine = || machine.ok_or("it is not a constant");
+        let machine = || machine.ok_or(ValueError::NotConstant);
         Ok(match self {
             Self::Number(number) => *number,
             Self::Hardware(name) => {
@@ -93,13 +94,16 @@ impl Expression {
                     Ok(machine) => hardware::address(machine.map(), name),
                     Err(_) => Map::all().iter().find_map(|map| hardware::address(map, name)),
                 };
-                address.ok_or_else(|| format!("this board has no {name}"))?.into()
+                address.ok_or(ValueError::NotOnThisBoard(name))?.into()
             }
             Self::Register(register) => machine()?.registers().get(*register).into(),
             Self::Counter(counter) => counter.at(machine()?.now()) as i64,
             Self::Byte(address) => machine()?.peek(value(address)? as u16).into(),
             Self::Word(address) => machine()?.peek_word(value(address)? as u16).into(),
-            Self::Written(address) => last_written(machine()?, value(address)? as u16)?.into(),
+            Self::Written(address) => {
+                let (machine, address) = (machine()?, value(address)? as u16);
+                machine.last_written(address).ok_or(ValueError::NotWriteOnly(address))?.into()
+            }
             Self::Unary { operator, operand } => operator(value(operand)?),
             Self::Choice { condition, if_true, if_false } => {
                 value(if value(condition)? != 0 { if_true } else { if_false })?
@@ -113,20 +117,11 @@ impl Expression {
     }
 }
 
-fn last_written(machine: &Machine, address: u16) -> Result<u8, String> {
-    machine.last_written(address).ok_or_else(|| {
-        format!(
-            "${address:04X} is not a latch, sound or sprite position register. \
-             Write [${address:04X}] to read memory"
-        )
-    })
-}
-
 /// Works out a binary operator, for the sides that `&&` and `||` have not settled already.
-fn apply(operator: &str, left: i64, right: i64) -> Result<i64, String> {
+fn apply(operator: &str, left: i64, right: i64) -> Result<i64, ValueError> {
     let shift = u32::try_from(right).unwrap_or(u32::MAX);
     Ok(match operator {
-        "/" | "%" if right == 0 => return Err("division by zero".into()),
+        "/" | "%" if right == 0 => return Err(ValueError::DivisionByZero),
         "/" => left.wrapping_div(right),
         "%" => left.wrapping_rem(right),
         "*" => left.wrapping_mul(right),

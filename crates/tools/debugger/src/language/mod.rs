@@ -2,12 +2,14 @@
 //! as long as it can, so `log pick_exit + 3, hl` needs no rule of its own.
 
 mod arguments;
+mod error;
 mod expression;
 mod parser;
 mod tokens;
 mod words;
 
-pub(crate) use arguments::{Arguments, Formula};
+pub(crate) use arguments::{Arguments, Formula, evaluate};
+pub use error::{ArgumentError, ValueError};
 pub(crate) use expression::{Expression, show};
-pub(crate) use tokens::Kind;
+pub(crate) use tokens::TokenKind;
 pub(crate) use words::{closest, vocabulary};

@@ -2,9 +2,9 @@
 
 use pacboard_symbols::Symbols;
 
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 use super::words::{self, Position};
-use super::{Arguments, Expression};
+use super::{ArgumentError, Arguments, Expression};
 
 const DEPTH_LIMIT: usize = 64;
 const OPERAND_LIMIT: usize = 256;
@@ -23,7 +23,7 @@ const BINARY: [&[&str]; 10] = [
     &["*", "/", "%"],
 ];
 
-type Parsed = Result<Expression, String>;
+type Parsed = Result<Expression, ArgumentError>;
 
 /// Reads one expression from the front of some arguments.
 pub(super) struct Parser<'a, 'line> {
@@ -71,9 +71,9 @@ impl<'a, 'line> Parser<'a, 'line> {
         Ok(address)
     }
 
-    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Result<Box<Expression>, String> {
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Result<Box<Expression>, ArgumentError> {
         if self.depth == DEPTH_LIMIT {
-            return Err(format!("an expression may nest {DEPTH_LIMIT} deep. Simplify it"));
+            return Err(ArgumentError::TooDeep(DEPTH_LIMIT));
         }
         self.depth += 1;
         let expression = parse(self);
@@ -95,7 +95,7 @@ impl<'a, 'line> Parser<'a, 'line> {
         const EXPECTED: &str = "a number, symbol or register";
         self.operands += 1;
         if self.operands > OPERAND_LIMIT {
-            return Err(format!("an expression may have {OPERAND_LIMIT} operands. Simplify it"));
+            return Err(ArgumentError::TooManyOperands(OPERAND_LIMIT));
         }
         if let Some(value) = self.arguments.take_symbol_with_signs(self.symbols) {
             return Ok(Expression::Number(value.into()));
@@ -116,11 +116,11 @@ impl<'a, 'line> Parser<'a, 'line> {
             (_, "%") => {
                 let name = self.arguments.take_token("a register")?.text;
                 words::register_or_counter(name)
-                    .ok_or_else(|| format!("`{name}` is not a register"))
+                    .ok_or_else(|| ArgumentError::NotARegister(name.into()))
             }
-            (Kind::Character(character), _) => Ok(Expression::Number(character.into())),
-            (Kind::Quoted, name) => words::read_symbol(name.trim_matches('"'), self.symbols),
-            (Kind::Word, _) => self.word(token, self.address_start == Some(before)),
+            (TokenKind::Character(character), _) => Ok(Expression::Number(character.into())),
+            (TokenKind::Quoted, name) => words::read_symbol(name.trim_matches('"'), self.symbols),
+            (TokenKind::Word, _) => self.word(token, self.address_start == Some(before)),
             _ => {
                 self.arguments.go_back_to(before);
                 Err(self.arguments.unexpected(EXPECTED))
@@ -162,7 +162,7 @@ impl<'a, 'line> Parser<'a, 'line> {
         }
     }
 
-    fn rest_of_brackets(&mut self) -> Result<Box<Expression>, String> {
+    fn rest_of_brackets(&mut self) -> Result<Box<Expression>, ArgumentError> {
         let was_in_brackets = std::mem::replace(&mut self.is_in_brackets, true);
         let address = self.nested(Self::address)?;
         self.is_in_brackets = was_in_brackets;
@@ -175,7 +175,6 @@ fn is_operator(token: Token) -> bool {
     token.is("?") || BINARY.iter().any(|level| level.contains(&token.text))
 }
 
-pub(super) fn check_address(text: &str, value: i64) -> Result<u16, String> {
-    u16::try_from(value)
-        .map_err(|_| format!("`{text}` is {value}, and addresses run from $0000 to $FFFF"))
+pub(super) fn check_address(text: &str, value: i64) -> Result<u16, ArgumentError> {
+    u16::try_from(value).map_err(|_| ArgumentError::NotAnAddress { text: text.into(), value })
 }

@@ -3,7 +3,7 @@
 const TWO_CHARACTER_SIGNS: [&str; 9] = ["||", "&&", "==", "!=", "<=", ">=", "<<", ">>", ".."];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     /// A number, a name or a register, such as `$2966`, `pick_exit` or `af'`.
     Word,
     /// One character between single quotes.
@@ -17,7 +17,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'a> {
-    pub(crate) kind: Kind,
+    pub(crate) kind: TokenKind,
     /// As it was typed, with any quotes.
     pub(crate) text: &'a str,
     /// Where it is in the line.
@@ -36,7 +36,7 @@ impl<'a> Token<'a> {
 
     /// What is between its quotes, if it has them.
     pub(crate) fn quoted(self) -> Option<&'a str> {
-        (self.kind == Kind::Quoted).then(|| self.text.trim_matches('"'))
+        (self.kind == TokenKind::Quoted).then(|| self.text.trim_matches('"'))
     }
 }
 
@@ -50,14 +50,16 @@ pub(crate) fn tokenize(line: &str) -> Vec<Token<'_>> {
         let follows_space = start == 0 || line[..start].ends_with(char::is_whitespace);
         let (kind, length) = match *rest.as_bytes() {
             [b'#' | b';', ..] if follows_space => break,
-            [b'\'', character @ b' '..=b'~', b'\'', ..] => (Kind::Character(character), 3),
+            [b'\'', character @ b' '..=b'~', b'\'', ..] => (TokenKind::Character(character), 3),
             [b'"', ..] => match rest[1..].find('"') {
-                Some(inside) => (Kind::Quoted, inside + 2),
-                None => (Kind::UnclosedQuote, rest.len()),
+                Some(inside) => (TokenKind::Quoted, inside + 2),
+                None => (TokenKind::UnclosedQuote, rest.len()),
             },
-            _ if TWO_CHARACTER_SIGNS.iter().any(|sign| rest.starts_with(sign)) => (Kind::Sign, 2),
-            _ if is_word_character(first) => (Kind::Word, word_length(rest)),
-            _ => (Kind::Sign, first.len_utf8()),
+            _ if TWO_CHARACTER_SIGNS.iter().any(|sign| rest.starts_with(sign)) => {
+                (TokenKind::Sign, 2)
+            }
+            _ if is_word_character(first) => (TokenKind::Word, word_length(rest)),
+            _ => (TokenKind::Sign, first.len_utf8()),
         };
         tokens.push(Token { kind, text: &rest[..length], start });
         rest = rest[length..].trim_start();

@@ -4,6 +4,7 @@ use pacboard_files::{parse_hex, strip_hex_mark};
 use pacboard_machine::Register;
 use pacboard_symbols::Symbols;
 
+use super::ArgumentError;
 use super::expression::{Counter, Expression};
 use crate::listing::{address_of_made_up_name, hardware};
 
@@ -20,14 +21,14 @@ pub(super) fn read(
     word: &str,
     position: Position,
     symbols: &Symbols,
-) -> Result<Expression, String> {
+) -> Result<Expression, ArgumentError> {
     if let Some(name) = word.strip_prefix('@') {
         return read_symbol(name, symbols);
     }
     if word.starts_with(|c: char| c.is_ascii_digit() || c == '$') {
-        return number(word, position).map(Expression::Number).ok_or_else(|| {
-            format!("`{word}` is not a number. Write decimal as 42, and hex as $2A, 0x2A or 2Ah")
-        });
+        return number(word, position)
+            .map(Expression::Number)
+            .ok_or_else(|| ArgumentError::NotANumber(word.into()));
     }
 
     let register = register_or_counter(word);
@@ -58,7 +59,7 @@ pub(super) fn read(
             None => read_symbol(word, symbols),
         },
         Some(only) if meanings.is_empty() => Ok(only),
-        Some(_) => Err(format!("`{word}` could be {}", descriptions.join(" or "))),
+        Some(_) => Err(ArgumentError::Ambiguous { word: word.into(), readings: descriptions }),
     }
 }
 
@@ -73,7 +74,7 @@ fn number(word: &str, position: Position) -> Option<i64> {
 }
 
 /// One of the program's symbols, or else a name that the disassembly gives.
-pub(super) fn read_symbol(name: &str, symbols: &Symbols) -> Result<Expression, String> {
+pub(super) fn read_symbol(name: &str, symbols: &Symbols) -> Result<Expression, ArgumentError> {
     let value = symbols.value(name);
     if let Some(register) = hardware::find(name).filter(|_| value.is_none()) {
         return Ok(Expression::Hardware(register));
@@ -99,13 +100,12 @@ pub(crate) fn vocabulary(symbols: &Symbols) -> Vec<&str> {
     names
 }
 
-fn unknown(word: &str, symbols: &Symbols) -> String {
+fn unknown(word: &str, symbols: &Symbols) -> ArgumentError {
     let names = vocabulary(symbols).into_iter().filter(|name| name.len() > 2);
-    let advice = match closest(word, names) {
-        Some(name) => format!("Did you mean `{name}`?"),
-        None => "Hex needs a $ in front, and --symbols adds names".into(),
-    };
-    format!("`{word}` is not a symbol or a register. {advice}")
+    match closest(word, names) {
+        Some(name) => ArgumentError::MisspeltName { word: word.into(), closest: name.into() },
+        None => ArgumentError::UnknownName(word.into()),
+    }
 }
 
 /// The name that `word` is most likely a slip for.

@@ -8,15 +8,13 @@
 //! 4. what can be reached from the start, or from an instruction that has run;
 //! 5. a guess: the rest is taken for code, unless it is beside data and makes no sense as code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pacboard_machine::{Instruction, Machine, Region, Use};
-use pacboard_session::Session;
+use pacboard_session::{Session, Skimmer};
 use pacboard_symbols::{Content, Symbols};
 
 use super::{How, LEAST_FILL, LEAST_POINTER, Reference};
-use crate::finding::memory_addresses;
-use crate::survey::Survey;
 
 const ADDRESSES: usize = 0x10000;
 const BYTES_IN_A_ROW: usize = 4;
@@ -27,6 +25,34 @@ const LONGEST_STRAIGHT_RUN: usize = 512;
 const SENSELESS: [u8; 9] = [0x00, 0x40, 0x49, 0x52, 0x5B, 0x64, 0x6D, 0x7F, 0xFF];
 /// Where an interrupt goes in mode 1.
 const MODE_1_HANDLER: u16 = 0x38;
+
+/// What the program has been seen to do.
+pub(crate) struct Evidence {
+    pub(crate) skimmer: Skimmer,
+    /// Where jumps to the address in a register have gone.
+    pub(crate) indirect_jumps: BTreeSet<Jump>,
+}
+
+impl Default for Evidence {
+    fn default() -> Self {
+        Self { skimmer: Skimmer::with_reads(), indirect_jumps: BTreeSet::new() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Jump {
+    pub(crate) from: u16,
+    pub(crate) to: u16,
+}
+
+/// Each address of ROM and RAM, without the mirrors.
+pub(crate) fn memory_addresses(machine: &Machine) -> impl Iterator<Item = u16> {
+    (0..=u16::MAX).filter(|&address| {
+        let region = machine.region(address);
+        (region == Region::Rom || region.is_ram())
+            && machine.first_mirror(address, Use::Read) == address
+    })
+}
 
 /// The bytes of one row.
 #[derive(Clone, Copy)]
@@ -64,8 +90,8 @@ struct Mapper<'a> {
 }
 
 impl CodeMap {
-    pub(super) fn new(session: &Session, survey: &Survey) -> Self {
-        let (machine, skimmer) = (session.machine(), &survey.skimmer);
+    pub(crate) fn new(session: &Session, evidence: &Evidence) -> Self {
+        let (machine, skimmer) = (session.machine(), &evidence.skimmer);
         let memory = Vec::from_iter(memory_addresses(machine));
         let mut mapper = Mapper {
             machine,
@@ -92,7 +118,7 @@ impl CodeMap {
         while let Some(lead) = mapper.leads.pop() {
             mapper.claim_instruction(machine.first_mirror(lead, Use::Execute));
         }
-        for jump in &survey.indirect_jumps {
+        for jump in &evidence.indirect_jumps {
             mapper.refer(jump.from, How::Jumps, jump.to);
         }
         mapper.guess(&memory);
@@ -198,8 +224,8 @@ impl Mapper<'_> {
         let start = usize::from(address);
         let is_rom = self.machine.region(address) == Region::Rom;
         if !is_rom && !self.machine.is_bare_cpu() {
-            // The board's RAM is listed as code, in case a routine is put there, but nothing that
-            // it seems to refer to is believed.
+            // The board's RAM is listed as code, in case a routine is put there, but what it
+            // seems to refer to is ignored.
             match self.obstacle_in_instruction(start) {
                 Some(end) => self.claims[start..end].fill(Claim::Data(Content::Bytes)),
                 None => self.claim_bytes_of(address, &self.machine.instruction(address)),

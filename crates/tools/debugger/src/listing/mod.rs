@@ -10,18 +10,12 @@ use pacboard_machine::{Region, Use};
 use pacboard_session::Session;
 use pacboard_symbols::Content;
 
-pub(crate) use code_map::CodeMap;
 use code_map::Piece;
+pub(crate) use code_map::{CodeMap, Evidence, Jump, memory_addresses};
 pub use names::address_name;
 pub(crate) use names::{address_of_made_up_name, describe_code, describe_data};
 pub(crate) use row::hex_bytes;
-pub use row::{Row, listing_before, row};
-
-use crate::Debugger;
-use crate::survey::Survey;
-
-pub(crate) const NO_SOURCE: &str =
-    "no source lines are known here. Give the assembler's listing or debug file with --symbols";
+pub use row::{Row, row};
 
 /// A constant below this is more often a count than an address.
 const LEAST_POINTER: u16 = 0x100;
@@ -30,7 +24,6 @@ const LEAST_FILL: usize = 16;
 
 /// An instruction that uses an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub struct Reference {
     /// Where the instruction is.
     pub from: u16,
@@ -40,7 +33,6 @@ pub struct Reference {
 
 /// What an instruction does with an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum How {
     Calls,
@@ -54,25 +46,9 @@ pub enum How {
 /// ROM and RAM as rows of code and data. Mirrors are left out.
 #[derive(Clone, Copy)]
 pub struct Listing<'a> {
-    session: &'a Session,
-    survey: &'a Survey,
-    map: &'a CodeMap,
-}
-
-impl Debugger {
-    /// The listing, from what [`survey`](Self::survey) has learnt so far.
-    pub fn listing(&self) -> Listing<'_> {
-        let (session, survey) = (&self.session, &self.survey);
-        Listing {
-            session,
-            survey,
-            map: self.code_map.get_or_init(|| CodeMap::new(session, survey)),
-        }
-    }
-
-    pub(crate) fn forget_code_map(&mut self) {
-        self.code_map.take();
-    }
+    pub(crate) session: &'a Session,
+    pub(crate) evidence: &'a Evidence,
+    pub(crate) map: &'a CodeMap,
 }
 
 impl Listing<'_> {
@@ -111,7 +87,7 @@ impl Listing<'_> {
 
     /// Whether an instruction at `address` has run.
     pub fn has_run(&self, address: u16) -> bool {
-        self.survey.skimmer.has_run(address)
+        self.evidence.skimmer.has_run(address)
     }
 
     /// The instructions that name `address`, or have jumped there through a register.

@@ -58,5 +58,5 @@ pub(super) fn made_up_name(address: u16, how: How) -> String {
 
 pub(crate) fn address_of_made_up_name(name: &str) -> Option<u16> {
     let (kind, digits) = name.split_once('_')?;
-    (matches!(kind, "sub" | "loc" | "data") && digits.len() == 4).then(|| parse_hex(digits))?
+    parse_hex(digits).filter(|_| matches!(kind, "sub" | "loc" | "data") && digits.len() == 4)
 }

@@ -12,7 +12,6 @@ const BYTES_SHOWN: usize = 4;
 
 /// One line of a listing: an instruction, or some data.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Row {
     /// Where it starts.
     pub address: u16,
@@ -102,18 +101,6 @@ impl fmt::Display for Row {
 /// The instruction at `address`.
 pub fn row(machine: &Machine, symbols: &Symbols, address: u16) -> Row {
     Row::of_instruction(machine, symbols, address, |_| None)
-}
-
-/// An address `count` instructions before `address`, from which a listing falls into step with it.
-pub fn listing_before(machine: &Machine, address: u16, count: usize) -> u16 {
-    let in_step = |back: u16| {
-        let start = address.checked_sub(back)?;
-        let next = |&at: &u16| at.checked_add(machine.instruction(at).bytes().len() as u16);
-        let starts: Vec<u16> =
-            std::iter::successors(Some(start), next).take_while(|&at| at <= address).collect();
-        (starts.last() == Some(&address)).then(|| starts[starts.len().saturating_sub(count + 1)])
-    };
-    (0..=4 * count as u16 + 8).rev().find_map(in_step).unwrap_or(address)
 }
 
 fn operand_name(

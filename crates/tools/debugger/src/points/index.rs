@@ -7,14 +7,14 @@ use pacboard_machine::{FRAME_TSTATES, Machine, Marks, Stop, Time, Use};
 use pacboard_session::Session;
 
 use super::{Point, Trigger};
-use crate::{Accessor, Event, Hit};
+use crate::stop::{Accessor, Event, Hit};
 
 /// A watchpoint on more addresses than this is not listed under each of them.
 const NARROW_RANGE: usize = 256;
 
 /// The enabled points, as positions in their list, by what triggers them.
 #[derive(Default)]
-pub(crate) struct Index {
+pub(super) struct Index {
     /// By first mirror.
     breakpoints: HashMap<u16, Vec<usize>>,
     /// By first mirror.
@@ -28,7 +28,7 @@ pub(crate) struct Index {
 
 impl Index {
     /// The index of `points`, and the marks at which a run has to stop for them.
-    pub(crate) fn of(points: &[Point], machine: &Machine) -> (Self, Option<Marks>) {
+    pub(super) fn of(points: &[Point], machine: &Machine) -> (Self, Option<Marks>) {
         let mut index = Self::default();
         let enabled = || points.iter().enumerate().filter(|(_, point)| point.enabled);
         if enabled().next().is_none() {
@@ -86,7 +86,7 @@ impl Index {
     }
 
     /// `deadline`, or the next beam position that is caught after `now` if that is sooner.
-    pub(crate) fn deadline(&self, now: Time, deadline: Time) -> Time {
+    pub(super) fn deadline(&self, now: Time, deadline: Time) -> Time {
         self.beams_after(now).next().map_or(deadline, |(time, _)| time.min(deadline))
     }
 
@@ -103,7 +103,7 @@ impl Index {
     }
 
     /// What has been hit by the advance that began at `from` and ended in `stop`.
-    pub(crate) fn hits(
+    pub(super) fn hits(
         &self,
         points: &[Point],
         session: &Session,

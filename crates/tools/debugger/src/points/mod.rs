@@ -1,6 +1,7 @@
 //! Breakpoints, watchpoints, log points and catches.
 
 mod index;
+mod list;
 mod reading;
 
 use std::fmt;
@@ -11,16 +12,14 @@ use pacboard_machine::Use;
 use pacboard_session::Session;
 use pacboard_symbols::Symbols;
 
-pub(crate) use index::{Index, mark_mirrors};
+pub(crate) use index::mark_mirrors;
+pub(crate) use list::Points;
 
 use crate::language::Formula;
-use crate::{Event, Hit};
-
-const POINT_LIMIT: usize = 1000;
+use crate::stop::{Event, Hit};
 
 /// What a point waits for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Trigger {
     /// The instruction at this address comes next.
     Execute(u16),
@@ -50,7 +49,8 @@ pub struct GhostFilter {
 
 impl GhostFilter {
     fn accepts(&self, session: &Session) -> bool {
-        let is_wanted_ghost = || session.decider().is_some_and(|it| self.ghosts.contains(&it));
+        let is_wanted_ghost =
+            || session.ghost_in_chooser().is_some_and(|it| self.ghosts.contains(&it));
         let is_at_junction =
             || session.tracker().is_some_and(|tracker| tracker.is_at_junction(session.machine()));
         (self.ghosts.is_empty() || is_wanted_ghost()) && (!self.at_junctions || is_at_junction())
@@ -75,7 +75,6 @@ impl fmt::Display for GhostFilter {
 
 /// Something that stops a run, or logs it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Point {
     /// The number by which commands name it.
     pub number: usize,
@@ -86,9 +85,9 @@ pub struct Point {
     /// How often it has been reached with its condition true.
     pub hits: u64,
     /// How many more hits are to be passed over.
-    pub(crate) hits_to_ignore: u64,
+    hits_to_ignore: u64,
     /// It was kept from an earlier run, and has not been asked for in this one.
-    pub(crate) is_restored: bool,
+    is_restored: bool,
     /// The text as far as its filter and condition.
     subject: String,
     trigger: Trigger,
@@ -124,7 +123,7 @@ impl Point {
         !self.logged.is_empty()
     }
 
-    pub(crate) fn set_filter(&mut self, filter: GhostFilter) {
+    fn set_filter(&mut self, filter: GhostFilter) {
         let condition = self.condition().map(|text| format!(" if {text}")).unwrap_or_default();
         self.text = format!("{}{filter}{condition}", self.subject);
         self.filter = filter;
@@ -155,7 +154,7 @@ impl Point {
         line
     }
 
-    pub(crate) fn log_line(&self, session: &Session) -> String {
+    fn log_line(&self, session: &Session) -> String {
         let machine = session.machine();
         let place = session.symbols().describe(machine.pc());
         let value = |Formula { text, expression }: &Formula| {
@@ -168,7 +167,6 @@ impl Point {
 
 /// A point that cannot be set in this build of the program. It is tried again in the next.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Dormant {
     /// The number by which commands name it.
     pub number: usize,
@@ -183,96 +181,5 @@ pub struct Dormant {
 impl Dormant {
     pub(crate) fn describe(&self) -> String {
         format!("`{}` is kept, but not set: {}", self.text, self.reason)
-    }
-}
-
-/// All the points. Both lists are in the order of their numbers.
-#[derive(Default)]
-pub(crate) struct Points {
-    pub(crate) active: Vec<Point>,
-    pub(crate) dormant: Vec<Dormant>,
-    last_number: usize,
-}
-
-impl Points {
-    pub(crate) fn new_number(&mut self) -> Result<usize, String> {
-        if self.active.len() + self.dormant.len() >= POINT_LIMIT {
-            return Err(format!("there may be {POINT_LIMIT} points. Delete some"));
-        }
-        self.last_number += 1;
-        Ok(self.last_number)
-    }
-
-    /// The number of the newest point.
-    pub(crate) fn last(&self) -> Option<usize> {
-        let active = self.active.last().map(|point| point.number);
-        active.max(self.dormant.last().map(|point| point.number))
-    }
-
-    pub(crate) fn get(&self, number: usize) -> Option<&Point> {
-        self.position(number).map(|position| &self.active[position])
-    }
-
-    pub(crate) fn get_mut(&mut self, number: usize) -> Option<&mut Point> {
-        self.position(number).map(|position| &mut self.active[position])
-    }
-
-    fn position(&self, number: usize) -> Option<usize> {
-        self.active.binary_search_by_key(&number, |point| point.number).ok()
-    }
-
-    /// Adds a point, and returns its number. If the same one was kept from an earlier run, that is
-    /// used instead, so that a script does not add another at each run.
-    pub(crate) fn add(&mut self, point: Point) -> Result<usize, String> {
-        let is_same = |kept: &&mut Point| kept.is_restored && kept.text == point.text;
-        if let Some(kept) = self.active.iter_mut().find(is_same) {
-            *kept = Point { number: kept.number, ..point };
-            return Ok(kept.number);
-        }
-        let number = self.new_number()?;
-        self.active.push(Point { number, ..point });
-        Ok(number)
-    }
-
-    /// Adds the point that `text` sets. If it cannot be set, it is kept as dormant.
-    pub(crate) fn add_by_text(
-        &mut self,
-        number: usize,
-        text: &str,
-        enabled: bool,
-        session: &Session,
-    ) -> Result<(), String> {
-        let point = Point::of_command(text, session).inspect_err(|reason| {
-            let position = self.dormant.partition_point(|point| point.number < number);
-            let dormant = Dormant { number, text: text.into(), enabled, reason: reason.clone() };
-            self.dormant.insert(position, dormant);
-        })?;
-        let position = self.active.partition_point(|point| point.number < number);
-        self.active.insert(position, Point { number, enabled, ..point });
-        Ok(())
-    }
-
-    pub(crate) fn set_enabled(&mut self, number: usize, enabled: bool) {
-        if let Some(point) = self.get_mut(number) {
-            point.enabled = enabled;
-        } else if let Some(point) = self.dormant.iter_mut().find(|it| it.number == number) {
-            point.enabled = enabled;
-        }
-    }
-
-    /// Sets the dormant points that can be set now.
-    pub(crate) fn wake(&mut self, session: &Session) {
-        for Dormant { number, text, enabled, .. } in std::mem::take(&mut self.dormant) {
-            let _ = self.add_by_text(number, &text, enabled, session);
-        }
-    }
-
-    /// Sets every point again from its text, for another build of the program.
-    pub(crate) fn look_up_again(&mut self, session: &Session) {
-        let active = std::mem::take(&mut self.active);
-        self.wake(session);
-        for Point { number, text, enabled, .. } in active {
-            let _ = self.add_by_text(number, &text, enabled, session);
-        }
     }
 }

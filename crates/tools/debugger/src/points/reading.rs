@@ -5,28 +5,34 @@ use pacboard_machine::{FRAME_LINES, LINE_TSTATES, Use};
 use pacboard_session::Session;
 
 use super::{GhostFilter, Point, Trigger};
-use crate::language::{Arguments, Formula};
+use crate::language::{ArgumentError, Arguments, Formula};
 
 impl Point {
     /// The point that a whole command sets, as its [`text`](Self::text) gives it.
-    pub(super) fn of_command(command: &str, session: &Session) -> Result<Self, String> {
+    pub(super) fn of_command(command: &str, session: &Session) -> Result<Self, ArgumentError> {
         let mut arguments = Arguments::new(command);
         match arguments.take_until_space() {
             "break" => Self::read_break(&mut arguments, session),
             "watch" => Self::read_watch(&mut arguments, session),
             "log" => Self::read_log(&mut arguments, session),
             "catch" => Self::read_catch(&mut arguments, session),
-            _ => Err("it is not a command that sets a point".into()),
+            _ => Err(ArgumentError::Usage("`break`, `watch`, `log` or `catch`")),
         }
     }
 
-    pub(crate) fn read_break(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+    pub(crate) fn read_break(
+        arguments: &mut Arguments,
+        session: &Session,
+    ) -> Result<Self, ArgumentError> {
         let place = arguments.place(session)?;
         let subject = format!("break {}", place.text);
         Self::read_ending(subject, Trigger::Execute(place.address), arguments, session)
     }
 
-    pub(crate) fn read_watch(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+    pub(crate) fn read_watch(
+        arguments: &mut Arguments,
+        session: &Session,
+    ) -> Result<Self, ArgumentError> {
         let (mode, kinds) = if arguments.take("r") {
             ("r ", vec![Use::Read])
         } else if arguments.take("rw") || arguments.take("wr") {
@@ -41,11 +47,14 @@ impl Point {
         Self::read_ending(subject, Trigger::Access { kinds, range }, arguments, session)
     }
 
-    pub(crate) fn read_log(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+    pub(crate) fn read_log(
+        arguments: &mut Arguments,
+        session: &Session,
+    ) -> Result<Self, ArgumentError> {
         let place = arguments.place(session)?;
         arguments.take(",");
         if is_at_ending(arguments) {
-            return Err("say what to print after a comma, as in `log 2966, hl, de`".into());
+            return Err(ArgumentError::NothingToLog);
         }
         let start = arguments.position();
         let mut logged = vec![arguments.formula(session.symbols())?];
@@ -57,16 +66,18 @@ impl Point {
         Ok(Self { logged, ..point? })
     }
 
-    pub(crate) fn read_catch(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+    pub(crate) fn read_catch(
+        arguments: &mut Arguments,
+        session: &Session,
+    ) -> Result<Self, ArgumentError> {
         if arguments.take("interrupt") || arguments.take("irq") {
             let subject = "catch interrupt".into();
             return Self::read_ending(subject, Trigger::Interrupt, arguments, session);
         }
         if !arguments.take("beam") {
-            return Err(
-                "write `catch interrupt`, `catch beam LINE [T]`, or `catch watchdog on` or `off`"
-                    .into(),
-            );
+            return Err(ArgumentError::Usage(
+                "`catch interrupt`, `catch beam LINE [T]`, or `catch watchdog on` or `off`",
+            ));
         }
         let line = read_below(FRAME_LINES, arguments, session)?;
         let mut subject = format!("catch beam {line}");
@@ -85,7 +96,7 @@ impl Point {
         trigger: Trigger,
         arguments: &mut Arguments,
         session: &Session,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, ArgumentError> {
         let filter = GhostFilter::read(arguments, session)?;
         let condition: Option<Formula> =
             arguments.take("if").then(|| arguments.formula(session.symbols())).transpose()?;
@@ -109,7 +120,10 @@ impl Point {
 }
 
 impl GhostFilter {
-    pub(crate) fn read(arguments: &mut Arguments, session: &Session) -> Result<Self, String> {
+    pub(crate) fn read(
+        arguments: &mut Arguments,
+        session: &Session,
+    ) -> Result<Self, ArgumentError> {
         let mut filter = Self::default();
         loop {
             if arguments.take("for") {
@@ -127,25 +141,29 @@ impl GhostFilter {
             }
         }
         if filter != Self::default() {
-            Tracker::new(session.symbols()).map_err(|error| error.to_string())?;
+            Tracker::new(session.symbols())?;
         }
         Ok(filter)
     }
 }
 
-fn read_ghosts(arguments: &mut Arguments) -> Result<Vec<Ghost>, String> {
+fn read_ghosts(arguments: &mut Arguments) -> Result<Vec<Ghost>, ArgumentError> {
     if arguments.take("ghosts") {
         return Ok(Ghost::ALL.into());
     }
-    Ok(vec![arguments.ghost().map_err(|error| format!("{error}; or `ghosts` for any of them"))?])
+    Ok(vec![arguments.ghost().map_err(|error| ArgumentError::NotGhosts(error.into()))?])
 }
 
 fn is_at_ending(arguments: &Arguments) -> bool {
     arguments.peek().is_none_or(|token| token.is("for") || token.is("at") || token.is("if"))
 }
 
-fn read_below(limit: u64, arguments: &mut Arguments, session: &Session) -> Result<u64, String> {
+fn read_below(
+    limit: u64,
+    arguments: &mut Arguments,
+    session: &Session,
+) -> Result<u64, ArgumentError> {
     let value = arguments.value(session)?;
     let in_range = u64::try_from(value).ok().filter(|&value| value < limit);
-    in_range.ok_or_else(|| format!("{value} is out of range. Write a number below {limit}"))
+    in_range.ok_or(ArgumentError::OutOfRange { value, limit })
 }

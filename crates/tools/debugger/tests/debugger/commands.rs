@@ -7,14 +7,6 @@ use pacboard_machine::Model;
 
 use crate::rig::{Rig, maze};
 
-/// Each command of the first release, with its aliases.
-const RELEASED: &str = "break b bp, watch w wp, log, catch, points info i, delete d, disable, \
-    enable, ignore, continue c go run, step s, next n, finish out, until u, statement, line, \
-    frame f, back, reverse-continue rc, goto, who, print p, assert, display, undisplay, \
-    registers r regs, memory x m, disassemble dis disasm, source list l, stack bt backtrace, \
-    recent, why, decisions, profile, coverage, set, hold, reset, save, load, screenshot, trace, \
-    help h ?, quit q exit";
-
 /// The usage of each command, as `help` gives it from the table.
 fn usages() -> Vec<String> {
     let help = Rig::clockwork().run("help");
@@ -28,23 +20,15 @@ fn usages() -> Vec<String> {
 }
 
 #[test]
-fn every_abbreviation_of_the_first_release_means_what_it_did() {
-    let commands = Vec::from_iter(RELEASED.split(", ").map(|it| Vec::from_iter(it.split(' '))));
+fn every_short_form_that_a_release_accepted_means_what_it_did() {
     let mut rig = Rig::clockwork();
-    let mut count = 0;
-    for word in commands.iter().flatten().flat_map(|word| (1..=word.len()).map(|n| &word[..n])) {
-        let exact = commands.iter().find(|words| words.contains(&word));
-        let begun = Vec::from_iter(commands.iter().filter(|words| words[0].starts_with(word)));
-        if let Some(words) = exact.or((begun.len() == 1).then(|| begun[0])) {
-            assert_eq!(
-                rig.run(&format!("help {word}")).split(' ').next(),
-                Some(words[0]),
-                "{word}"
-            );
-            count += 1;
+    let lines = include_str!("../short-forms.txt").lines().filter(|line| !line.starts_with('#'));
+    for (name, forms) in lines.map(|line| line.split_once(':').unwrap()) {
+        for form in forms.split_whitespace().chain([name]) {
+            let help = rig.attempt(&format!("help {form}")).unwrap_or_default();
+            assert_eq!(help.split(' ').next(), Some(name), "make `{form}` an alias of it");
         }
     }
-    assert!(count > 200);
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn frames_and_lines_end_at_their_boundaries() {
 fn the_frames_limit_stops_any_run() {
     for command in ["continue", "frame 50", "step 100000", "finish", "until 3000", "next 9999"] {
         let mut rig = Rig::new(listed(CLOCKWORK, Model::Board), 4);
-        rig.says(command, "--frames limit");
+        rig.says(command, "the frame limit");
         rig.run("assert frame == 4; continue; assert frame == 4; frame; assert frame == 5");
     }
 }
@@ -124,7 +124,7 @@ fn a_run_stops_just_before_a_watchdog_reset_and_can_go_through_it() {
             assert_eq!(rig.now() / FRAME_TSTATES, 16);
             rig.says("step 2; reverse-continue", "Breakpoint 1, at $0000");
             rig.says("delete; continue", "about to reset");
-            rig.says("catch watchdog off; continue", "--frames limit");
+            rig.says("catch watchdog off; continue", "the frame limit");
             assert_eq!(rig.heard.resets, 3);
         }
     }
@@ -134,7 +134,7 @@ fn a_run_stops_just_before_a_watchdog_reset_and_can_go_through_it() {
 fn a_kick_at_the_last_moment_is_no_reason_to_stop() {
     let mut rig = Rig::new(listed("0000 18FE spin: jr spin\n0010 32C050 ld", Model::Mame), 20);
     rig.run("goto 16 * 50688 - 24; set pc = $10; set word[13] = $FE18");
-    rig.says("continue", "--frames limit");
+    rig.says("continue", "the frame limit");
 }
 
 #[test]
@@ -156,6 +156,6 @@ fn a_cpm_program_is_debugged_up_to_its_verdict() {
     assert_eq!(rig.heard.console, b"A");
     rig.says("who 5000", "by $0107, `ld ($5000),a`, in frame 0, with $41");
     rig.refuses("reset", "no reset button");
-    rig.says("continue", "--frames limit");
+    rig.says("continue", "the frame limit");
     rig.run("break 104; reverse-continue; assert pc == $104; back 2; assert tstates == 0");
 }

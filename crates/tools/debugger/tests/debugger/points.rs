@@ -90,7 +90,7 @@ fn conditions_counts_and_switches() {
     rig.run("reverse-continue; assert [4c00] == 14; delete 1; break kick if(frame == 20)");
     rig.says("continue; assert frame == 20", "Breakpoint 2, at $000F (kick)");
     rig.says("break sleep if 1 / (frame - 20); continue", "division by zero");
-    rig.says("delete; continue", "--frames limit");
+    rig.says("delete; continue", "the frame limit");
 }
 
 #[test]
@@ -154,12 +154,14 @@ fn a_breakpoint_where_a_practice_trap_jumps_to_is_hit() {
 fn points_are_set_up_again_by_label() {
     let mut rig = Rig::clockwork();
     rig.run("break inner if a; watch rw 4c00; disable 2; display hl; catch watchdog off");
-    let mut commands = rig.debugger.setup_commands();
+    let mut kept = rig.debugger.kept();
     let mut other = Rig::clockwork();
-    assert!(other.debugger.set_up(&commands).is_empty());
-    assert_eq!(other.debugger.setup_commands(), commands);
+    other.debugger.restore(&kept);
+    assert_eq!(other.debugger.kept(), kept);
     other.says("continue; assert pc == inner", "hl = ");
-    commands.splice(1..1, ["break gone", "disable last", "quit"].map(String::from));
-    assert_eq!(other.debugger.set_up(&commands).len(), 1);
+    kept.commands.splice(1..1, ["break gone", "disable last", "quit"].map(String::from));
+    other.debugger.clear_points();
+    other.debugger.restore(&kept);
+    assert_eq!(other.debugger.dormant_points()[0].number, 2);
     assert!(other.debugger.points()[0].enabled && !other.debugger.is_finished());
 }

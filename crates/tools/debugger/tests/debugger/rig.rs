@@ -38,8 +38,7 @@ pub const CLOCKWORK: &str = "
     0043 C9                ret            10";
 
 pub fn session(program: Program, model: Model, symbols: Symbols) -> Session {
-    let mut settings = Settings::default();
-    settings.model = model;
+    let settings = Settings { model, ..Settings::default() };
     Session::new(Setup { program, settings }, Arc::new(symbols)).unwrap()
 }
 
@@ -153,7 +152,9 @@ impl Rig {
     #[track_caller]
     pub fn refuses(&mut self, script: &str, expected: &str) {
         match self.attempt(script) {
-            Err(Error::Command(text)) if text.contains(expected) => {}
+            Err(error)
+                if !matches!(error, Error::Assertion(_))
+                    && error.to_string().contains(expected) => {}
             other => panic!("`{script}` was not refused with `{expected}`: {other:?}"),
         }
     }

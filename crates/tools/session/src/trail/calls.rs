@@ -6,7 +6,7 @@
 
 use pacboard_machine::{Machine, Region, Time};
 
-use super::{Kind, Step};
+use super::{Effect, Step};
 
 /// A stack that runs away is followed no deeper than this.
 const DEPTH_LIMIT: usize = 512;
@@ -16,7 +16,6 @@ const CALL_LENGTH: u16 = 3;
 
 /// A call or interrupt that has not returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Call {
     /// The address of the call, or of the instruction that was interrupted.
     pub from: u16,
@@ -80,18 +79,20 @@ impl CallStack {
         self.has_just_opened = false;
         let sp = machine.sp();
         let pushed = step.sp.wrapping_sub(sp) as i16;
-        match step.kind {
+        match step.effect {
             _ if step.is_interrupt => self.open(step, machine),
             _ if step.is_idle => {}
-            Kind::Call if pushed == 2 && !only_reads_pc(step, machine) => self.open(step, machine),
-            Kind::Return if pushed == -2 => {
+            Effect::Call if pushed == 2 && !only_reads_pc(step, machine) => {
+                self.open(step, machine)
+            }
+            Effect::Return if pushed == -2 => {
                 let was_empty = self.calls.is_empty();
                 if self.calls.pop_if(|call| call.returns_to == machine.pc()).is_none() {
                     self.close_popped(machine);
                 }
                 return was_empty;
             }
-            Kind::IndirectJump => {
+            Effect::IndirectJump => {
                 // A helper can push something else in the place of its return address.
                 let is_return = |call: &mut Call| {
                     call.returns_to == machine.pc() && machine.peek_word(call.sp) != machine.pc()
@@ -100,12 +101,12 @@ impl CallStack {
                     self.close_popped(machine);
                 }
             }
-            Kind::Jump => match self.calls.last_mut().filter(|call| call.is_popped_at(sp)) {
+            Effect::Jump => match self.calls.last_mut().filter(|call| call.is_popped_at(sp)) {
                 // A tail call, by a routine that has dropped its arguments.
                 Some(call) if machine.peek_word(sp) == call.returns_to => call.sp = sp,
                 _ => self.close_popped(machine),
             },
-            Kind::NewStack => while self.calls.pop_if(|call| call.is_popped_at(sp)).is_some() {},
+            Effect::NewStack => while self.calls.pop_if(|call| call.is_popped_at(sp)).is_some() {},
             _ => {}
         }
         false

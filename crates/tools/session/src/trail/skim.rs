@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pacboard_machine::{Access, Machine, Marks, Region, Stop, Time, Use};
 
-use super::{Kind, Step};
+use super::{Effect, Step};
 use crate::Session;
 
 const ADDRESSES: usize = 0x10000;
@@ -95,7 +95,9 @@ impl Skimmer {
             self.revision += 1;
         }
         let is_always_plain = || {
-            matches!(step.kind, Kind::Plain) && !has_banks && machine.region(step.pc) == Region::Rom
+            matches!(step.effect, Effect::Plain)
+                && !has_banks
+                && machine.region(step.pc) == Region::Rom
         };
         if (!self.follows_calls || is_always_plain()) && !self.traps.has(step.pc, Use::Execute) {
             self.marks.clear(step.pc, Use::Execute);
@@ -132,7 +134,6 @@ impl Skimmer {
 impl Session {
     /// Like [`walk`](Self::walk), but much faster: `visit` may not be shown instructions that
     /// cannot open or close a call. Nobody else hears of this run, so use it on a fork.
-    #[doc(hidden)]
     pub fn skim(
         &mut self,
         end: Time,
@@ -158,7 +159,7 @@ impl Session {
             // An interrupt can only come at one of the board's events, or one instruction after EI.
             // A run stops at both, so no interrupt is passed over.
             let next_is_marked = skimmer.marks.has(machine.pc(), Use::Execute);
-            let may_run_on = step.kind != Kind::InterruptControl
+            let may_run_on = step.effect != Effect::InterruptControl
                 && !machine.is_idle()
                 && !machine.takes_interrupt();
             if may_run_on && !next_is_marked {

@@ -16,7 +16,6 @@ const EMPTY_RUN: u16 = 32;
 
 /// How a CP/M program has gone wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Crash {
     /// It has come to memory where there is no code.
     WildJump {

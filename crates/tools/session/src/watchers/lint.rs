@@ -18,7 +18,7 @@ const STACK_MARGIN: u16 = 0x30;
 const RAM_SIZE: usize = (map::RAM.end - map::RAM.start) as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Kind {
+enum Fault {
     UnwrittenRam,
     RomWrite,
     Hole,
@@ -29,7 +29,7 @@ enum Kind {
     Overrun,
 }
 
-impl Kind {
+impl Fault {
     fn name(self) -> &'static str {
         match self {
             Self::UnwrittenRam => "unwritten-ram",
@@ -46,7 +46,7 @@ impl Kind {
 /// One lint, at one instruction.
 #[derive(Clone, Debug)]
 pub struct Finding {
-    kind: Kind,
+    fault: Fault,
     pc: u16,
     /// What the instruction touched, where that matters.
     address: u16,
@@ -67,33 +67,33 @@ impl Finding {
                 "{place} pushes to {address}, so the stack has run into {victim}. Start it at ${usual_stack:04X}"
             )
         };
-        let text = match self.kind {
-            Kind::UnwrittenRam => format!(
+        let text = match self.fault {
+            Fault::UnwrittenRam => format!(
                 "{place} reads {address}, which was never written. Real RAM powers up as anything: clear it first"
             ),
-            Kind::RomWrite => format!(
+            Fault::RomWrite => format!(
                 "{place} writes to ROM at {address}. The write is lost: keep variables at {}",
                 range(&self.map.work_ram)
             ),
-            Kind::Hole if self.map.hole.is_empty() => {
+            Fault::Hole if self.map.hole.is_empty() => {
                 format!("{place} touches {address}. No chip is there")
             }
-            Kind::Hole => format!(
+            Fault::Hole => format!(
                 "{place} touches {address}, in the hole at {}. No chip is there",
                 range(&self.map.hole)
             ),
-            Kind::AbsentSprite(sprite) => format!("{place} {}", describe_hidden_sprite(sprite)),
-            Kind::StackInVideo => stack("video RAM"),
-            Kind::StackInSprites => stack("the sprite table"),
-            Kind::Unacknowledged => format!(
+            Fault::AbsentSprite(sprite) => format!("{place} {}", describe_hidden_sprite(sprite)),
+            Fault::StackInVideo => stack("video RAM"),
+            Fault::StackInSprites => stack("the sprite table"),
+            Fault::Unacknowledged => format!(
                 "the interrupt taken to {place} is never acknowledged. Write 0 and then 1 to ${:04X} in its handler",
                 self.map.latch.start
             ),
-            Kind::Overrun => format!(
+            Fault::Overrun => format!(
                 "the interrupt handler at {place} overruns the frame. Move some of its work outside it"
             ),
         };
-        format!("lint {}: frame {}: {text}", self.kind.name(), self.frame)
+        format!("lint {}: frame {}: {text}", self.fault.name(), self.frame)
     }
 }
 
@@ -115,8 +115,8 @@ struct Handler {
 #[derive(Clone)]
 pub(crate) struct Lint {
     is_written: [bool; RAM_SIZE],
-    /// Each kind with its instruction, or with none if it is reported only once.
-    reported: HashSet<(Kind, Option<u16>)>,
+    /// Each fault with its instruction, or with none if it is reported only once.
+    reported: HashSet<(Fault, Option<u16>)>,
     /// The instruction that last moved each sprite.
     sprite_movers: [Option<u16>; map::SPRITE_COUNT],
     /// The address of a handler whose interrupt is still pending.
@@ -195,12 +195,12 @@ impl Lint {
             return;
         }
         for address in pushed {
-            let kind = match machine.region(address) {
-                Region::TileCodes | Region::TileColours => Kind::StackInVideo,
-                Region::Sprites => Kind::StackInSprites,
+            let fault = match machine.region(address) {
+                Region::TileCodes | Region::TileColours => Fault::StackInVideo,
+                Region::Sprites => Fault::StackInSprites,
                 _ => continue,
             };
-            return self.report(machine, kind, pc, address);
+            return self.report(machine, fault, pc, address);
         }
     }
 
@@ -213,17 +213,17 @@ impl Lint {
     fn read(&mut self, machine: &Machine, pc: u16, address: u16) {
         let region = machine.region(address);
         if region == Region::Hole {
-            self.report(machine, Kind::Hole, pc, address);
+            self.report(machine, Fault::Hole, pc, address);
         } else if region.is_ram() && !self.is_written[usize::from(address) % RAM_SIZE] {
-            self.report(machine, Kind::UnwrittenRam, pc, address);
+            self.report(machine, Fault::UnwrittenRam, pc, address);
         }
     }
 
     fn write(&mut self, machine: &Machine, pc: u16, access: &Access) {
         let address = access.address;
         match machine.region(address) {
-            Region::Rom => self.report(machine, Kind::RomWrite, pc, address),
-            Region::Hole => self.report(machine, Kind::Hole, pc, address),
+            Region::Rom => self.report(machine, Fault::RomWrite, pc, address),
+            Region::Hole => self.report(machine, Fault::Hole, pc, address),
             Region::Registers => {
                 let register = machine.first_mirror(address, Use::Write);
                 let positions = &machine.map().sprite_positions;
@@ -245,34 +245,34 @@ impl Lint {
         match self.running_handler {
             // It is being entered again and again, and the cause has been given.
             Some(handler)
-                if self.reported.contains(&(Kind::Unacknowledged, Some(handler.address))) => {}
+                if self.reported.contains(&(Fault::Unacknowledged, Some(handler.address))) => {}
             // It may yet acknowledge.
-            Some(handler) => self.report(machine, Kind::Overrun, handler.address, 0),
+            Some(handler) => self.report(machine, Fault::Overrun, handler.address, 0),
             None => self.check_acknowledged(machine),
         }
         for sprite in HIDDEN_SPRITES {
             if let Some(pc) = self.sprite_movers[usize::from(sprite)]
                 && would_show(machine, sprite)
             {
-                self.report(machine, Kind::AbsentSprite(sprite), pc, 0);
+                self.report(machine, Fault::AbsentSprite(sprite), pc, 0);
             }
         }
     }
 
     fn check_acknowledged(&mut self, machine: &Machine) {
         if let Some(handler) = self.unacknowledged.take() {
-            self.report(machine, Kind::Unacknowledged, handler, 0);
+            self.report(machine, Fault::Unacknowledged, handler, 0);
         }
     }
 
-    fn report(&mut self, machine: &Machine, kind: Kind, pc: u16, address: u16) {
+    fn report(&mut self, machine: &Machine, fault: Fault, pc: u16, address: u16) {
         // These are about a sprite or the stack, whichever instruction it is that shows them.
         let is_said_once =
-            matches!(kind, Kind::AbsentSprite(_) | Kind::StackInVideo | Kind::StackInSprites);
+            matches!(fault, Fault::AbsentSprite(_) | Fault::StackInVideo | Fault::StackInSprites);
         let instruction = (!is_said_once).then_some(pc);
-        if self.reported.len() < REPORT_LIMIT && self.reported.insert((kind, instruction)) {
+        if self.reported.len() < REPORT_LIMIT && self.reported.insert((fault, instruction)) {
             self.findings.push(Finding {
-                kind,
+                fault,
                 pc,
                 address,
                 frame: machine.frame(),

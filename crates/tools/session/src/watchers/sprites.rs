@@ -45,6 +45,6 @@ pub(super) fn would_show(machine: &Machine, sprite: u8) -> bool {
 
 pub(crate) fn describe_hidden_sprite(sprite: u8) -> String {
     format!(
-        "shows sprite {sprite}, which the board never draws. Use sprites 1-6, or add --model mame to see it as MAME does"
+        "shows sprite {sprite}, which the board never draws. Use sprites 1-6, or choose the model `mame` to see it as MAME does"
     )
 }

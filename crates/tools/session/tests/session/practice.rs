@@ -72,17 +72,13 @@ fn the_demo_is_left_alone() {
 
 #[test]
 fn a_program_without_the_names_is_refused() {
-    for (option, flag) in [
-        ("level=2", "--level"),
-        ("invincible", "--invincible"),
-        ("no-ghosts", "--no-ghosts"),
-        ("infinite-lives", "--infinite-lives"),
-        ("bugfix", "--bugfix"),
-        ("collision=box", "--collision box"),
-    ] {
+    for option in
+        ["level=2", "invincible", "no-ghosts", "infinite-lives", "bugfix", "collision=box"]
+    {
         let setup = setup(roms(&[]), settings(Model::Board, option));
         let refusal = Session::new(setup, Arc::default()).err().unwrap().to_string();
-        assert!(refusal.starts_with(&format!("{flag} does not fit this program")), "{refusal}");
+        let name = option.split('=').next().unwrap();
+        assert!(refusal.starts_with(&format!("the option `{name}` does not fit")), "{refusal}");
     }
     let refusal = session(roms(&[]), settings(Model::Board, "")).watch_ghosts().unwrap_err();
     assert!(refusal.to_string().contains("no symbol `pick_exit`"));

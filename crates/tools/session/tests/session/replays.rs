@@ -184,7 +184,7 @@ fn only_a_file_that_says_format_1_gets_the_first_timing() {
 fn a_relatives_buttons_and_port_bits_are_read_in_any_case() {
     assert_eq!(parse_buttons("Button2, in1:1f  TILT"), parse_buttons("button2+IN1:10+IN1:0F+tilt"));
     for wrong in ["IN9:10", "IN1:100", "IN1:", "button7"] {
-        assert!(parse_buttons(wrong).unwrap_err().contains(wrong));
+        assert!(parse_buttons(wrong).unwrap_err().to_string().contains(wrong));
     }
     assert_eq!(format_2().missing_buttons(Default::default()), ["button1", "p2-button1"]);
 }

@@ -13,8 +13,7 @@ pub const RECORDED_FRAMES: u64 = 7812;
 
 /// Settings with these practice options, which are separated by spaces.
 pub fn settings(model: Model, practice: &str) -> Settings {
-    let mut settings = Settings::default();
-    settings.model = model;
+    let mut settings = Settings { model, ..Settings::default() };
     practice.split_whitespace().for_each(|option| settings.practice.set(option).unwrap());
     settings
 }

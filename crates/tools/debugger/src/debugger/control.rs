@@ -1,0 +1,183 @@
+//! Carrying out commands, and the runs and jobs that they start.
+
+use pacboard_files::printable;
+use pacboard_machine::Time;
+use pacboard_session::Host;
+
+use super::Debugger;
+use crate::goal::Pursuit;
+use crate::jobs::{Job, OpenJob, Status};
+use crate::running::Run;
+use crate::stop::{LastStop, describe_next_step};
+use crate::{Error, Goal, Progress, StopReason, commands};
+
+const LINE_LIMIT: usize = 4096;
+
+impl Debugger {
+    /// Carries out one line. If that starts a run, call [`run`](Self::run) next.
+    pub fn execute(&mut self, line: &str, host: &mut dyn Host) -> Result<(), Error> {
+        self.start(line, host)?;
+        while self.job.is_some() {
+            self.work(host)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`execute`](Self::execute), but what takes long is left as a job for
+    /// [`run`](Self::run). Any earlier job is cancelled.
+    pub fn start(&mut self, line: &str, host: &mut dyn Host) -> Result<(), Error> {
+        if line.len() > LINE_LIMIT {
+            return Err(Error::LineTooLong(LINE_LIMIT));
+        }
+        self.revision += 1;
+        self.cancel_job();
+        commands::carry_out(self, &printable(&line.replace(['\t', '\u{A0}'], " ")))?;
+        // Most jobs need only one slice.
+        if self.job.is_some() { self.work(host) } else { Ok(()) }
+    }
+
+    /// Sets the goal that [`run`](Self::run) is to pursue.
+    pub fn pursue(&mut self, goal: Goal) -> Result<(), Error> {
+        let pursuit = Pursuit::of(goal, &self.session, || self.survey.open_calls(&self.session))?;
+        if pursuit.goes_by_steps() {
+            self.session.make_step_boundary();
+            self.as_run().arrive();
+        }
+        self.runner.pursuit = Some(pursuit);
+        Ok(())
+    }
+
+    /// Runs on until something stops it, as `continue` does.
+    pub fn resume(&mut self) {
+        self.job = None;
+        self.runner.pursuit = Some(Pursuit::Forever);
+    }
+
+    /// Stops where it is, and cancels any job.
+    pub fn pause(&mut self) {
+        self.cancel_job();
+        if self.is_running() {
+            self.end_run(vec![StopReason::Paused]);
+        }
+    }
+
+    /// Whether a command has left something to [`run`](Self::run): a goal, or a job.
+    pub fn is_running(&self) -> bool {
+        self.runner.pursuit.is_some() || self.job.is_some()
+    }
+
+    /// A debugger that is not attached only plays: it says nothing, and it stops for nothing but
+    /// the host and a [`Goal::Time`]. A new one is attached.
+    pub fn set_attached(&mut self, is_attached: bool) {
+        if self.runner.is_detached != is_attached {
+            return;
+        }
+        self.runner.is_detached = !is_attached;
+        self.runner.leave_from(&self.session);
+        self.points.disarm();
+        self.job = None;
+        if self.runner.pursuit.as_ref().is_some_and(Pursuit::goes_by_steps) {
+            self.resume();
+        }
+    }
+
+    /// Pursues the goal, but no further than `until`. If there is a job, it does one slice of that
+    /// instead.
+    pub fn run(&mut self, until: Time, host: &mut dyn Host) -> Result<(), Error> {
+        self.revision += 1;
+        if self.job.is_some() {
+            return self.work(host);
+        }
+        let Some(reasons) = self.as_run().pursue(until, host) else { return Ok(()) };
+        let has_trace_failed = reasons.contains(&StopReason::TraceFailed);
+        self.end_run(reasons);
+        if has_trace_failed { self.close_trace() } else { Ok(()) }
+    }
+
+    fn as_run(&mut self) -> Run<'_> {
+        let Self { runner, session, points, output, .. } = self;
+        Run { runner, session, points, output }
+    }
+
+    fn end_run(&mut self, mut reasons: Vec<StopReason>) {
+        reasons.extend(self.as_run().arrive());
+        self.stop(reasons);
+    }
+
+    /// Ends any run or job, and says why and where.
+    pub(crate) fn stop(&mut self, reasons: Vec<StopReason>) {
+        self.runner.pursuit = None;
+        self.job = None;
+        self.last_stop = LastStop { reasons, count: self.last_stop.count + 1 };
+        self.revision += 1;
+        self.survey.forget_listing();
+        if self.runner.is_detached {
+            return;
+        }
+        self.output.note(self.last_stop.heading(&self.session));
+        self.output.note(format!("  {}", describe_next_step(&self.session)));
+        for (text, value) in self.displays.values(&self.session, &self.survey) {
+            self.output.note(format!("  {text} = {value}"));
+        }
+    }
+
+    /// Goes back to `time`, or as near to it as history reaches, and stops there.
+    pub(crate) fn stop_in_past(&mut self, time: Time, reason: Option<StopReason>) {
+        self.session.go_back_to(time);
+        self.after_jump();
+        self.stop(Vec::from_iter(reason));
+    }
+
+    /// The session has been put at another time, from which the next run simply leaves.
+    pub(crate) fn after_jump(&mut self) {
+        self.session.finish_reset();
+        self.runner.jumped(&self.session);
+        self.survey.forget_listing();
+    }
+
+    /// Does a slice of the work of bringing the [`listing`](Self::listing) and the
+    /// [`trail`](Self::trail) up to date with history. Returns whether more is left.
+    pub fn survey(&mut self) -> bool {
+        if !self.survey.has_caught_up(&self.session) && self.survey.work(&self.session) {
+            self.revision += 1;
+        }
+        !self.survey.has_caught_up(&self.session)
+    }
+
+    /// Runs a copy of the machine on for some frames, so that the [`listing`](Self::listing) knows
+    /// more of what is code and what is data.
+    pub fn explore(&mut self, frames: u64) {
+        self.survey.explore(&self.session, frames);
+    }
+
+    /// How far the job has come, if [`start`](Self::start) has left one.
+    pub fn progress(&self) -> Option<Progress> {
+        self.job.as_ref().map(|open| open.job.progress(self))
+    }
+
+    pub(crate) fn open_job(&mut self, job: impl Job + 'static) {
+        self.job = Some(OpenJob { job: Box::new(job), began: self.session.now() });
+    }
+
+    fn cancel_job(&mut self) {
+        if let Some(progress) = self.progress() {
+            self.job = None;
+            self.output.note(format!("{}: cancelled", progress.task));
+        }
+    }
+
+    /// Does one slice of the job.
+    fn work(&mut self, host: &dyn Host) -> Result<(), Error> {
+        if host.interrupted() {
+            self.stop(vec![StopReason::Interrupted]);
+        } else if self.job.as_ref().is_some_and(|open| open.began != self.session.now()) {
+            self.cancel_job();
+        } else if let Some(mut open) = self.job.take() {
+            self.as_run().arm_points();
+            if open.job.work(self)? == Status::Unfinished {
+                self.job = Some(open);
+            }
+        }
+        Ok(())
+    }
+}

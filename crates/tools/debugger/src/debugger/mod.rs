@@ -1,0 +1,190 @@
+//! The [`Debugger`], which holds the parts and keeps them in step. No part knows of it.
+//!
+//! This file sets it up and changes its program. `control` runs and stops it, and `questions` has
+//! what a host may ask.
+
+mod control;
+mod questions;
+
+use std::sync::Arc;
+
+use pacboard_files::Gate;
+use pacboard_machine::Time;
+use pacboard_session::{Journal, Session, Setup};
+use pacboard_symbols::{Notes, Symbols};
+
+use crate::displays::Displays;
+use crate::finding::RamSearch;
+use crate::jobs::OpenJob;
+use crate::notes::{self, Notebook};
+use crate::output::Output;
+use crate::points::Points;
+use crate::running::Runner;
+use crate::stop::LastStop;
+use crate::survey::Survey;
+use crate::trace::Trace;
+use crate::{Error, Kept, Line, kept};
+
+/// A session under the user's control.
+pub struct Debugger {
+    pub(crate) session: Session,
+    pub(crate) files: Files,
+
+    // What the user has set up.
+    pub(crate) points: Points,
+    pub(crate) displays: Displays,
+    notebook: Notebook,
+    pub(crate) search: Option<RamSearch>,
+
+    // What is going on.
+    pub(crate) runner: Runner,
+    job: Option<OpenJob>,
+    pub(crate) survey: Survey,
+
+    // What a host reads.
+    last_stop: LastStop,
+    pub(crate) output: Output,
+    revision: u64,
+    pub(crate) is_finished: bool,
+}
+
+/// What the commands that use files need from the host.
+#[derive(Default)]
+pub(crate) struct Files {
+    pub(crate) gate: Gate,
+    /// The inputs file, which goes on after a state is loaded.
+    pub(crate) inputs: Journal,
+}
+
+impl Debugger {
+    /// Takes over a session, which stays stopped. No run goes past frame `limit` unasked.
+    pub fn new(mut session: Session, limit: Option<u64>) -> Self {
+        session.keep_history();
+        // A program without the ghosts' symbols is debugged just the same.
+        let _ = session.watch_ghosts();
+        Self {
+            files: Files::default(),
+            points: Points::default(),
+            displays: Displays::default(),
+            notebook: Notebook::new(session.symbols()),
+            search: None,
+            runner: Runner::new(&session, limit.map(Time::of_frame)),
+            job: None,
+            survey: Survey::default(),
+            last_stop: LastStop::default(),
+            output: Output::default(),
+            revision: 0,
+            is_finished: false,
+            session,
+        }
+    }
+
+    /// Sets the gate through which every file is written.
+    pub fn set_gate(&mut self, gate: Gate) {
+        self.files.gate = gate;
+    }
+
+    /// Sets the inputs that go on after `load`, from the state's time.
+    pub fn set_inputs(&mut self, inputs: Journal) {
+        self.files.inputs = inputs;
+    }
+
+    /// The session, for playing it outside the debugger.
+    pub fn session_mut(&mut self) -> &mut Session {
+        self.revision += 1;
+        &mut self.session
+    }
+
+    /// Gives the session back, and completes any trace.
+    pub fn into_session(mut self) -> Result<Session, Error> {
+        self.close_trace()?;
+        Ok(self.session)
+    }
+
+    /// The output since the last call.
+    pub fn take_output(&mut self) -> Vec<Line> {
+        std::mem::take(&mut self.output.lines)
+    }
+
+    pub(crate) fn close_trace(&mut self) -> Result<(), Error> {
+        Ok(self.runner.trace.take().map_or(Ok(()), Trace::finish)?)
+    }
+
+    /// Starts again from power-on with another build of the program. A point on a symbol or a
+    /// source line follows it, and any other stays where it is.
+    pub fn rebuilt(&mut self, setup: Setup, symbols: Arc<Symbols>) -> Result<(), Error> {
+        let own_notes = self.own_notes();
+        self.session.restart(setup, symbols)?;
+        self.follow_new_build(&own_notes);
+        self.survey = Survey::default();
+        self.search = None;
+        self.job = None;
+        self.runner.pursuit.take_if(|pursuit| pursuit.goes_by_steps());
+        self.after_jump();
+        if self.is_running() {
+            self.runner.start_afresh();
+        }
+        Ok(())
+    }
+
+    /// Replaces the symbols of the same program. Nothing moves, and nothing is lost.
+    pub fn set_symbols(&mut self, symbols: Arc<Symbols>) {
+        let own_notes = self.own_notes();
+        self.session.set_symbols(symbols);
+        self.follow_new_symbols(&own_notes);
+    }
+
+    /// The session has another build's symbols, so the points may be elsewhere.
+    pub(crate) fn follow_new_build(&mut self, own_notes: &Notes) {
+        self.follow_new_symbols(own_notes);
+        self.points.look_up_again(&self.session);
+        for point in self.points.dormant() {
+            self.output.note(point.describe());
+        }
+    }
+
+    /// Adds `own_notes` to the symbols that the session has just been given.
+    fn follow_new_symbols(&mut self, own_notes: &Notes) {
+        self.notebook = Notebook::new(self.session.symbols());
+        self.change_notes(|all| notes::add_all(all, own_notes));
+    }
+
+    pub(crate) fn own_notes(&self) -> Notes {
+        self.notebook.own(self.session.symbols())
+    }
+
+    pub(crate) fn change_notes(&mut self, change: impl FnOnce(&mut Notes)) {
+        notes::change(&mut self.session, change);
+        // The names may be all that the ghosts or a dormant point were waiting for.
+        let _ = self.session.watch_ghosts();
+        self.points.wake(&self.session);
+        self.displays.look_up_again(self.session.symbols());
+        self.survey.forget_listing();
+    }
+
+    /// The points, watched expressions and notes.
+    pub fn kept(&self) -> Kept {
+        let commands = kept::commands(&self.points, &self.displays);
+        Kept { commands, notes: notes::to_lines(&self.own_notes()) }
+    }
+
+    /// A number that changes whenever [`kept`](Self::kept) may have.
+    pub fn kept_revision(&self) -> u64 {
+        // A change of notes counts as one of the points, which it may wake.
+        self.points.revision() + self.displays.revision()
+    }
+
+    /// Adds what was kept, unless it is here already. A point that no longer works is dormant.
+    pub fn restore(&mut self, kept: &Kept) {
+        let mut restored = notes::from_lines(&kept.notes);
+        notes::add_all(&mut restored, &self.own_notes());
+        self.change_notes(|all| notes::add_all(all, &restored));
+        let Self { points, displays, session, output, .. } = self;
+        kept::restore(&kept.commands, points, displays, session, output);
+    }
+
+    /// Removes all the points, and numbers the next one 1.
+    pub fn clear_points(&mut self) {
+        self.points.clear();
+    }
+}

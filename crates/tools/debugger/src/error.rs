@@ -1,0 +1,90 @@
+//! Why a command did not succeed.
+
+use crate::assembler::AssemblyError;
+use crate::c_values::CError;
+use crate::language::{ArgumentError, ValueError};
+
+/// A command did not succeed.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("assertion failed: {0}")]
+    Assertion(String),
+    #[error("a command may have {0} characters. Shorten it")]
+    LineTooLong(usize),
+    /// A host did not pass it on.
+    #[error("not carried out, because {0}")]
+    Withheld(&'static str),
+    #[error("there is no command `{0}`. `help` lists them")]
+    UnknownCommand(String),
+    #[error("there is no command `{word}`. Did you mean `{closest}`?")]
+    MisspeltCommand { word: String, closest: &'static str },
+    #[error("write `{0}`")]
+    Usage(&'static str),
+    #[error("there may be {0} points. Delete some")]
+    TooManyPoints(usize),
+    #[error("there is no point `{0}`. `points` lists them")]
+    UnknownPoint(String),
+    #[error("point {0} is not set in this build. `points` says why")]
+    DormantPoint(usize),
+    #[error("only {0} expressions are displayed")]
+    FewerDisplays(usize),
+    #[error(
+        "no source lines are known here. Give the assembler's listing or debug file as symbols"
+    )]
+    NoSource,
+    #[error("this is line {line} of {file}, which is not beside the symbol file. Put it there")]
+    SourceNotFound { file: String, line: usize },
+    #[error("${0:04X} has no label of yours to remove. Write `label ADDR NAME` to give it one")]
+    NoLabel(u16),
+    #[error(
+        "`{0}` cannot be a label. Use letters, digits and _, start with a letter, and avoid the \
+         registers' names"
+    )]
+    BadLabel(String),
+    #[error("`{name}` is ${address:04X} already. Choose another name")]
+    LabelTaken { name: String, address: u16 },
+    #[error("`{0}` is not a kind of data. Write bytes, words or text")]
+    UnknownContent(String),
+    #[error("{0} does not fit in a byte. Search for one byte of it")]
+    SearchedForWord(i64),
+    #[error("there is nothing to compare with. Use `search start` first, and run on")]
+    NoSearch,
+    #[error("{value} does not fit in {target}, which holds 0 to {most}")]
+    DoesNotFit { value: i64, target: String, most: u16 },
+    #[error("`{0}` cannot be set. Name a register, or write [{0}] for the byte there")]
+    NotSettable(String),
+    #[error("${0:04X} is not ROM or RAM. Check the address")]
+    NotMemory(u16),
+    #[error("${0:04X} is not patched. `patches` lists what is")]
+    NotPatched(u16),
+    #[error("a CP/M program has no reset button. `goto 0` goes back to its start")]
+    NoResetButton,
+    #[error("a CP/M program has no chips to export. `save` keeps it with its changes")]
+    NoChips,
+    #[error(
+        "patches cannot be exported for this board, which reads its scrambled chips in more \
+         than one way. `save` keeps them in a state"
+    )]
+    ScrambledChips,
+    #[error("{path}, {cause}")]
+    Notes { path: String, cause: pacboard_symbols::NotesError },
+    #[error(transparent)]
+    Argument(#[from] ArgumentError),
+    #[error(transparent)]
+    Value(#[from] ValueError),
+    #[error(transparent)]
+    Assembly(#[from] AssemblyError),
+    #[error(transparent)]
+    C(#[from] CError),
+    #[error(transparent)]
+    Buttons(#[from] pacboard_session::ButtonsError),
+    #[error(transparent)]
+    Unfit(#[from] pacboard_ghosts::Unfit),
+    #[error(transparent)]
+    File(#[from] pacboard_files::Error),
+    #[error(transparent)]
+    Roms(#[from] pacboard_roms::Error),
+    #[error(transparent)]
+    Session(#[from] pacboard_session::Error),
+}
