@@ -77,9 +77,9 @@ const NAMES: [(Button, &str); 28] = [
 
 impl Button {
     /// Player 1's stick.
-    pub const STICK: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+    pub(crate) const STICK: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
     /// Player 2's stick.
-    pub const STICK_2: [Self; 4] = [Self::Up2, Self::Down2, Self::Left2, Self::Right2];
+    pub(crate) const STICK_2: [Self; 4] = [Self::Up2, Self::Down2, Self::Left2, Self::Right2];
     /// Player 1's numbered buttons.
     pub const NUMBERED: [Self; 6] =
         [Self::Button1, Self::Button2, Self::Button3, Self::Button4, Self::Button5, Self::Button6];

@@ -21,7 +21,7 @@ pub enum Port {
 
 impl Port {
     /// Every port.
-    pub const ALL: [Self; 4] = [Self::In0, Self::In1, Self::Dsw1, Self::Dsw2];
+    pub(crate) const ALL: [Self; 4] = [Self::In0, Self::In1, Self::Dsw1, Self::Dsw2];
 }
 
 /// What the input ports show.

@@ -25,7 +25,7 @@ pub enum Output {
 
 impl Output {
     /// Every output, in address order.
-    pub const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::InterruptEnable,
         Self::SoundEnable,
         Self::Spare,

@@ -61,7 +61,7 @@ impl Register {
     ];
 
     /// The halves of the 16-bit registers.
-    pub const HALVES: [(&str, Self); 20] = [
+    pub(crate) const HALVES: [(&str, Self); 20] = [
         ("a", Self::High(Word::Af)),
         ("f", Self::Low(Word::Af)),
         ("b", Self::High(Word::Bc)),

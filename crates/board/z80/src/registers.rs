@@ -62,7 +62,7 @@ pub(crate) fn undo_nop(core: &mut Z80NMOS, after_ei: bool) {
 
 impl Registers {
     /// Saves or restores the registers.
-    pub fn exchange(&mut self, state: &mut Exchange) {
+    pub(crate) fn exchange(&mut self, state: &mut Exchange) {
         for (_, register) in Register::WHOLE {
             let value = self.get(register);
             let value = match register {

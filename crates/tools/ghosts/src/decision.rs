@@ -27,7 +27,7 @@ impl Ghost {
     }
 
     /// The crab that plays this part in Tidepool.
-    pub fn crab_name(self) -> &'static str {
+    pub(crate) fn crab_name(self) -> &'static str {
         ["Ruddy", "Coral", "Brine", "Amber"][self as usize]
     }
 
@@ -110,7 +110,7 @@ impl Point {
     }
 
     /// This tile in both forms: `$372C (column 4, row 14)`.
-    pub fn describe(self) -> String {
+    pub(crate) fn describe(self) -> String {
         let (column, row) = self.column_and_row();
         format!("{self} (column {column}, row {row})")
     }

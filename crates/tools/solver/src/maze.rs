@@ -62,7 +62,7 @@ impl Cell {
     }
 
     /// What there is to eat here.
-    pub fn food(self, machine: &Machine) -> Option<Food> {
+    pub(crate) fn food(self, machine: &Machine) -> Option<Food> {
         match self.tile(machine)? {
             DOT_TILE => Some(Food::Dot),
             ENERGIZER_TILE => Some(Food::Energizer),

@@ -96,7 +96,7 @@ impl Debugger {
     }
 
     /// Where the program is, and where each open call came from: an address and a line for each.
-    pub fn call_stack(&self, trail: &Trail) -> Vec<(u16, String)> {
+    pub(crate) fn call_stack(&self, trail: &Trail) -> Vec<(u16, String)> {
         let line = |words: &str, address| {
             (address, format!("{words} {}", describe_code(&self.session, address)))
         };

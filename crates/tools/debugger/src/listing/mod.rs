@@ -86,7 +86,7 @@ impl Listing<'_> {
     }
 
     /// Whether an instruction at `address` has run.
-    pub fn has_run(&self, address: u16) -> bool {
+    pub(crate) fn has_run(&self, address: u16) -> bool {
         self.evidence.skimmer.has_run(address)
     }
 

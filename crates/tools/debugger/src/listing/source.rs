@@ -67,7 +67,7 @@ impl Listing<'_> {
     }
 
     /// The rows that hold exactly these addresses. One that would go past the end is cut, as data.
-    pub fn rows(&self, addresses: RangeInclusive<u16>) -> impl Iterator<Item = Row> {
+    pub(crate) fn rows(&self, addresses: RangeInclusive<u16>) -> impl Iterator<Item = Row> {
         let last = *addresses.end();
         let row_at = move |address: u16| {
             let mut row = self.row_at(address);

@@ -114,7 +114,7 @@ impl Point {
     }
 
     /// What follows its `if`.
-    pub fn condition(&self) -> Option<&str> {
+    pub(crate) fn condition(&self) -> Option<&str> {
         self.condition.as_ref().map(|condition| condition.text.as_str())
     }
 

@@ -30,7 +30,7 @@ pub enum Crash {
 
 impl Crash {
     /// A line that says what happened, and where.
-    pub fn describe(&self, symbols: &Symbols) -> String {
+    pub(crate) fn describe(&self, symbols: &Symbols) -> String {
         match *self {
             Self::WildJump { from, to } => {
                 let from = symbols.describe(from);
