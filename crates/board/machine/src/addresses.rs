@@ -66,7 +66,7 @@ impl Machine {
             _ if self.is_bare_cpu() => None,
             Select::Latch(output) => Some(self.output(output).into()),
             Select::Sound(register) => Some(self.board().wsg.peek(register, self.now)),
-            Select::SpritePosition(register) => Some(self.sprite_positions()[register]),
+            Select::SpritePosition(register) => Some(self.video().sprite_positions()[register]),
             Select::Rom | Select::Ram(_) | Select::Watchdog => None,
             Select::Nothing => self.hardware.kit.get().last_written(self.board(), address),
         }
@@ -87,11 +87,11 @@ mod tests {
         roms.video.palette[1] = 0xFF;
         for sprite in 1..=6 {
             let mut machine = Machine::new(&roms, Model::Board, Inputs::default());
-            machine.poke(SPRITE_POSITIONS.start + 2 * sprite as u16, 100);
-            machine.poke(SPRITE_POSITIONS.start + 2 * sprite as u16 + 1, 70);
+            machine.poke(PAC_MAN.sprite_positions.start + 2 * sprite as u16, 100);
+            machine.poke(PAC_MAN.sprite_positions.start + 2 * sprite as u16 + 1, 70);
             machine.run_frame();
             let first = machine.picture().pixels().position(|pixel| pixel != 0).unwrap() as i32;
-            assert_eq!(machine.sprite_corner(sprite), (first % 224, first / 224));
+            assert_eq!(machine.video().sprite_corner(sprite), (first % 224, first / 224));
         }
     }
 
@@ -105,11 +105,13 @@ mod tests {
                 assert_eq!(machine.region(address).is_ram(), machine.peek(address) == other);
             }
         }
-        for (address, held) in [(LATCH.start + 3, 1), (SOUND.end - 1, 0xB), (0xD16F, 0xAB)] {
+        for (address, held) in
+            [(PAC_MAN.latch.start + 3, 1), (PAC_MAN.sound.end - 1, 0xB), (0xD16F, 0xAB)]
+        {
             machine.poke(address, 0xAB);
             assert_eq!(machine.last_written(address), Some(held));
         }
-        assert_eq!(machine.last_written(WATCHDOG), None);
+        assert_eq!(machine.last_written(PAC_MAN.watchdog), None);
         let corners = [(27, 0), (0, 1), (27, 2), (0, 33), (27, 34), (0, 35)];
         assert_eq!(
             corners.map(|(column, row)| tile_address(column, row)),

@@ -2,10 +2,7 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
-use pacboard_bus::Exchange;
-
 use crate::Machine;
-use crate::hardware::Hardware;
 
 /// This many bytes below SP are taken to be what the stack has left behind.
 const DEAD_STACK: usize = 64;
@@ -27,31 +24,7 @@ impl PartialEq for Machine {
 impl Eq for Machine {}
 
 impl Machine {
-    /// A hash of all that can change what the CPU does from now on, and so not of the picture or
-    /// the sound. It is for machines with the same ROMs and model, and may change between releases.
-    pub fn fingerprint(&self) -> u64 {
-        let Self { mut cpu, hardware, now, mut reset_due, flat, .. } = self.clone();
-        let Hardware { mut board, mut kit } = hardware;
-        let mut state = Exchange::saving();
-        cpu.exchange(&mut state);
-        state.flag(&mut reset_due);
-        state.flag(&mut board.irq);
-        state.flag(&mut board.irq_due.is_some());
-        state.byte(&mut board.vector);
-        board.latch.exchange(&mut state);
-        board.memory.exchange(&mut state);
-        board.memory.exchange_extra_controls(&mut state);
-        board.watchdog.exchange(&mut state);
-        kit.get_mut().exchange(&mut board, &mut state);
-
-        let mut hasher = DefaultHasher::new();
-        hasher.write_u64(now.0);
-        hasher.write(&state.finish().unwrap_or_default());
-        hasher.write(flat.as_deref().map_or(&[], |ram| ram));
-        hasher.finish()
-    }
-
-    /// A looser one: of the frame's number and of RAM, less what the stack has left behind.
+    /// A hash of the frame's number and of RAM, less what the stack has left behind.
     ///
     /// Two runs that differ only in how long a frame's work took have the same one. They go on
     /// alike, unless the program reads R or races the beam.

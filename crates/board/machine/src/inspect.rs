@@ -1,9 +1,10 @@
 //! Looking inside a machine, for a debugger. Nothing here has a side effect.
 
+use pacboard_video::Video;
 use pacboard_wsg::Voice;
 
 use crate::kits::Kit;
-use crate::{Banks, BeamLine, Instruction, Kick, Machine, Model, Picture, Time, Timing, Use};
+use crate::{BeamLine, Instruction, Kick, Machine, Model, Picture, Time, Timing, Use};
 
 impl Machine {
     /// Whose behaviour it follows.
@@ -101,45 +102,9 @@ impl Machine {
         self.board().video.beam_line(self.now)
     }
 
-    /// The video banks and the scroll, which only Pengo and Jr. Pac-Man have. The tiles, sprites
-    /// and pens below are those of the banks in use.
-    pub fn banks(&self) -> Banks {
-        self.board().video.banks()
-    }
-
-    /// The sprite position registers, which the CPU cannot read.
-    pub fn sprite_positions(&self) -> [u8; 16] {
-        self.board().video.sprite_positions()
-    }
-
-    /// Whether sprite `n` is ever drawn. Every board but Ponpoko's leaves out 0 and 7.
-    pub fn shows_sprite(&self, n: usize) -> bool {
-        self.board().video.shows_sprite(n)
-    }
-
-    /// Whether the real board draws sprites 0 and 7, whatever the model does.
-    pub fn has_eight_sprites(&self) -> bool {
-        self.board().video.has_eight_sprites()
-    }
-
-    /// The top left corner of sprite `n` in the upright picture. It can be off the edge.
-    pub fn sprite_corner(&self, n: usize) -> (i32, i32) {
-        self.board().video.sprite_corner(n)
-    }
-
-    /// A pixel of a tile, upright, as `0x00RRGGBB`.
-    pub fn tile_pixel(&self, code: u8, colour: u8, x: usize, y: usize) -> u32 {
-        self.board().video.tile_pixel(code, colour, x, y)
-    }
-
-    /// A pixel of a sprite, upright, unless it is clear. `attributes` is the byte at `4FF0 + 2n`.
-    pub fn sprite_pixel(&self, attributes: u8, colour: u8, x: usize, y: usize) -> Option<u32> {
-        self.board().video.sprite_pixel(attributes, colour, x, y)
-    }
-
-    /// The palette index of one of a colour's four pens, and what that looks like.
-    pub fn pen(&self, colour: u8, pen: usize) -> (u8, u32) {
-        self.board().video.pen(colour, pen)
+    /// The video circuit, for its tiles, sprites, pens and banks.
+    pub fn video(&self) -> &Video {
+        &self.board().video
     }
 
     /// The sound chip's settings.

@@ -276,6 +276,13 @@ impl Machine {
         self.cpu = Cpu::new(registers);
     }
 
+    /// Changes some of the CPU's registers.
+    pub fn edit_registers(&mut self, change: impl FnOnce(&mut Registers)) {
+        let mut registers = self.registers();
+        change(&mut registers);
+        self.set_registers(&registers);
+    }
+
     /// The address of the next instruction.
     pub fn pc(&self) -> u16 {
         self.cpu.pc()

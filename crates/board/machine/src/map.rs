@@ -9,49 +9,39 @@ use std::ops::Range;
 pub const ROM: Range<u16> = 0x0000..0x4000;
 /// All the RAM, with the hole in it.
 pub const RAM: Range<u16> = 0x4000..0x5000;
-/// Each tile's code.
-pub const TILE_CODES: Range<u16> = 0x4000..0x4400;
-/// Each tile's colour.
-pub const TILE_COLOURS: Range<u16> = 0x4400..0x4800;
-/// No chip is here.
-pub const HOLE: Range<u16> = 0x4800..0x4C00;
 /// Variables and the stack.
 pub const WORK_RAM: Range<u16> = 0x4C00..0x4FF0;
-/// Two bytes for each sprite: its code with its flips, and its colour.
-pub const SPRITES: Range<u16> = 0x4FF0..0x5000;
-/// The input ports when read, and the chips' registers when written.
-pub const REGISTERS: Range<u16> = 0x5000..0x5100;
-/// One address for each bit of the output latch.
-pub const LATCH: Range<u16> = 0x5000..0x5008;
-/// The sound chip's registers.
-pub const SOUND: Range<u16> = 0x5040..0x5060;
-/// Two bytes for each sprite: its x and its y.
-pub const SPRITE_POSITIONS: Range<u16> = 0x5060..0x5070;
-/// A write here kicks the watchdog.
-pub const WATCHDOG: u16 = 0x50C0;
-/// Where a test program prints. Its verdict goes to the next address. No chip answers either.
-pub const CONSOLE: u16 = 0x50A0;
-/// The same on a bare CPU.
-pub const BARE_CPU_CONSOLE: u16 = 0xFFF0;
+/// Where a test program prints on a bare CPU.
+pub(crate) const BARE_CPU_CONSOLE: u16 = 0xFFF0;
 
-/// Where things are on one variant of the board. Each field is like the constant of its name.
+/// Where things are on one variant of the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Map {
+    /// All the RAM, with any hole in it.
     pub ram: Range<u16>,
+    /// Each tile's code.
     pub tile_codes: Range<u16>,
+    /// Each tile's colour.
     pub tile_colours: Range<u16>,
     /// One colour for each row of Jr. Pac-Man's playfield. Other boards have none.
     pub row_colours: Range<u16>,
-    /// This is empty on boards that have RAM there.
+    /// No chip is here. It is empty on boards that have RAM there.
     pub hole: Range<u16>,
+    /// Variables and the stack.
     pub work_ram: Range<u16>,
+    /// Two bytes for each sprite: its code with its flips, and its colour.
     pub sprites: Range<u16>,
+    /// The input ports when read, and the chips' registers when written.
     pub registers: Range<u16>,
+    /// One address for each bit of the output latch.
     pub latch: Range<u16>,
+    /// The sound chip's registers.
     pub sound: Range<u16>,
+    /// Two bytes for each sprite: its x and its y.
     pub sprite_positions: Range<u16>,
+    /// A write here kicks the watchdog.
     pub watchdog: u16,
+    /// Where a test program prints. Its verdict goes to the next address. No chip answers either.
     pub console: u16,
     /// The address and name of each input port.
     pub ports: &'static [(u16, &'static str)],
@@ -64,18 +54,18 @@ pub struct Map {
 /// The plain board's map.
 pub const PAC_MAN: Map = Map {
     ram: RAM,
-    tile_codes: TILE_CODES,
-    tile_colours: TILE_COLOURS,
+    tile_codes: 0x4000..0x4400,
+    tile_colours: 0x4400..0x4800,
     row_colours: 0..0,
-    hole: HOLE,
+    hole: 0x4800..0x4C00,
     work_ram: WORK_RAM,
-    sprites: SPRITES,
-    registers: REGISTERS,
-    latch: LATCH,
-    sound: SOUND,
-    sprite_positions: SPRITE_POSITIONS,
-    watchdog: WATCHDOG,
-    console: CONSOLE,
+    sprites: 0x4FF0..0x5000,
+    registers: 0x5000..0x5100,
+    latch: 0x5000..0x5008,
+    sound: 0x5040..0x5060,
+    sprite_positions: 0x5060..0x5070,
+    watchdog: 0x50C0,
+    console: 0x50A0,
     ports: &[(0x5000, "IN0"), (0x5040, "IN1"), (0x5080, "DSW1"), (0x50C0, "DSW2")],
     latch_names: [
         "IRQ_ENABLE",
@@ -114,7 +104,7 @@ pub fn tile_address(column: usize, row: usize) -> u16 {
         2..34 => 0x040 + 32 * from_right + (row - 2),
         _ => 0x002 + 32 * (row - 34) + from_right,
     };
-    TILE_CODES.start + offset as u16
+    PAC_MAN.tile_codes.start + offset as u16
 }
 
 /// What is at an address.
@@ -122,17 +112,17 @@ pub fn tile_address(column: usize, row: usize) -> u16 {
 pub enum Region {
     /// Program ROM.
     Rom,
-    /// See [`TILE_CODES`].
+    /// See [`Map::tile_codes`].
     TileCodes,
-    /// See [`TILE_COLOURS`].
+    /// See [`Map::tile_colours`].
     TileColours,
-    /// No chip, as in the [`HOLE`].
+    /// No chip, as in the [`Map::hole`].
     Hole,
     /// See [`WORK_RAM`]. All of a bare CPU's memory is this.
     WorkRam,
-    /// See [`SPRITES`].
+    /// See [`Map::sprites`].
     Sprites,
-    /// See [`REGISTERS`].
+    /// See [`Map::registers`].
     Registers,
 }
 

@@ -70,6 +70,13 @@ impl Roms {
         }
     }
 
+    /// These chips, with `code` at the start of the program.
+    #[must_use]
+    pub fn with_program(mut self, code: &[u8]) -> Self {
+        self.program[..code.len()].copy_from_slice(code);
+        self
+    }
+
     /// A board of this variant whose chips hold only zeros.
     pub fn blank_for(variant: &'static Variant) -> Self {
         Self::blank().moved_to(variant)

@@ -175,7 +175,7 @@ fn check(variant: &'static Variant, model: Model, seed: u64) -> bool {
         let expected = stops(&mut slow, deadline, 1, marks.as_ref());
         assert!(stops(&mut quick, deadline, 1 << 20, marks.as_ref()) == expected, "{case}");
         assert_eq!(quick.registers(), slow.registers(), "{case}");
-        assert!(quick == slow && quick.fingerprint() == slow.fingerprint(), "{case}");
+        assert!(quick == slow, "{case}");
         let held = if random.bool() { Buttons::NONE.with(Button::Up) } else { Buttons::NONE };
         quick.hold(held);
         slow.hold(held);
@@ -213,9 +213,7 @@ fn skipping_changes_nothing_in_many_more_loops() {
 }
 
 fn program(code: &[u8], model: Model) -> Machine {
-    let mut roms = pacboard_builtin::artwork();
-    roms.program[..code.len()].copy_from_slice(code);
-    Machine::new(&roms, model, Inputs::default())
+    Machine::new(&pacboard_builtin::artwork().with_program(code), model, Inputs::default())
 }
 
 #[test]
@@ -243,7 +241,7 @@ fn a_restored_machine_equals_the_one_that_was_saved() {
         for _ in 0..30 {
             machine.run_until(machine.now() + random.u64(1..30_000));
             let restored = power_on.restored(&machine.save()).unwrap();
-            assert!(restored == machine && restored.fingerprint() == machine.fingerprint());
+            assert!(restored == machine);
         }
     }
 }
@@ -253,24 +251,20 @@ fn fingerprints_see_what_they_say_they_see() {
     let mut machine = program(include_bytes!("../../../../tests/programs/busy.bin"), Model::Board);
     machine.run_until(Time::of_frame(3));
     let flip = |machine: &mut Machine, address| machine.poke(address, !machine.peek(address));
-    // Whether `==`, the fingerprint and the memory's fingerprint still match after a change.
+    // Whether `==` and the memory's fingerprint still match after a change.
     let after = |change: &dyn Fn(&mut Machine)| {
         let mut other = machine.clone();
         change(&mut other);
-        [
-            other == machine,
-            other.fingerprint() == machine.fingerprint(),
-            other.memory_fingerprint() == machine.memory_fingerprint(),
-        ]
+        [other == machine, other.memory_fingerprint() == machine.memory_fingerprint()]
     };
     let map = machine.map();
-    assert_eq!(after(&|_| {}), [true; 3]);
-    assert_eq!(after(&|it| flip(it, map.work_ram.start)), [false; 3]);
-    assert_eq!(after(&|it| flip(it, it.sp() - 1)), [false, false, true]);
-    assert_eq!(after(&|it| it.hold(Buttons::NONE.with(Button::Up))), [false, false, true]);
+    assert_eq!(after(&|_| {}), [true; 2]);
+    assert_eq!(after(&|it| flip(it, map.work_ram.start)), [false; 2]);
+    assert_eq!(after(&|it| flip(it, it.sp() - 1)), [false, true]);
+    assert_eq!(after(&|it| it.hold(Buttons::NONE.with(Button::Up))), [false, true]);
     let move_r = |it: &mut Machine| {
         it.set_registers(&Registers { r: it.registers().r ^ 1, ..it.registers() })
     };
-    assert_eq!(after(&move_r), [false, false, true]);
-    assert_eq!(after(&|it| it.poke(map.sound.end - 1, 3)), [false, true, true]);
+    assert_eq!(after(&move_r), [false, true]);
+    assert_eq!(after(&|it| it.poke(map.sound.end - 1, 3)), [false, true]);
 }

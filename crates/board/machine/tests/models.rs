@@ -7,25 +7,18 @@ const BLUE: u32 = 0x0000FF;
 
 /// Colour 1 makes every tile and sprite red, and colour 2 blue. Waveform 0 is a square.
 fn machine(model: Model, program: &[u8]) -> Machine {
-    let mut roms = Roms::blank();
-    roms.program[..program.len()].copy_from_slice(program);
+    let mut roms = Roms::blank().with_program(program);
     roms.video.palette[1..3].copy_from_slice(&[0x07, 0xC0]);
     (roms.video.lookup[4], roms.video.lookup[8]) = (1, 2);
     roms.waveforms[..16].fill(15);
     Machine::new(&roms, model, Inputs::default())
 }
 
-fn edit(machine: &mut Machine, change: impl FnOnce(&mut Registers)) {
-    let mut registers = machine.registers();
-    change(&mut registers);
-    machine.set_registers(&registers);
-}
-
 /// How long `instruction` takes with its data in RAM, starting on an even and on an odd T-state.
 fn lengths(model: Model, instruction: &[u8]) -> [u64; 2] {
     [&[0x00][..], &[0x3E, 0]].map(|lead_in| {
         let mut machine = machine(model, &[lead_in, instruction].concat());
-        edit(&mut machine, |registers| (registers.hl, registers.sp) = (0x4C00, 0x4D00));
+        machine.edit_registers(|registers| (registers.hl, registers.sp) = (0x4C00, 0x4D00));
         machine.step();
         let start = machine.now();
         machine.step();
@@ -55,7 +48,7 @@ fn reads_of_the_shared_bus_wait_on_even_tstates() {
 #[test]
 fn an_opcode_fetch_from_ram_waits_until_it_is_in_step() {
     let mut machine = machine(Model::Board, &[]);
-    edit(&mut machine, |registers| registers.pc = 0x4C00);
+    machine.edit_registers(|registers| registers.pc = 0x4C00);
     let ends = [(); 3].map(|()| (machine.step(), machine.now().0).1);
     assert_eq!(ends, [5, 9, 13]);
 }
@@ -84,7 +77,7 @@ fn a_write_in_mid_frame_splits_the_boards_screen() {
         let mut machine = machine(model, &program);
         let colour = 0x4440 + 32 * 12;
         machine.poke(colour, 1);
-        edit(&mut machine, |registers| (registers.hl, registers.af) = (colour, 0x0200));
+        machine.edit_registers(|registers| (registers.hl, registers.af) = (colour, 0x0200));
         machine.run_frame();
         assert_eq!([120, 123, 124, 127].map(|x| machine.picture().pixel(x, 16)), expected);
     }
@@ -156,7 +149,7 @@ fn a_write_that_straddles_vblank_keeps_its_order_on_the_board() {
     for (model, interrupted) in [(Model::Board, false), (Model::Mame, true)] {
         let mut machine = machine(model, &[0x76, 0x32, 0x00, 0x50]);
         machine.run_until(Time(Time::of_frame(1).0 - 4));
-        edit(&mut machine, |registers| {
+        machine.edit_registers(|registers| {
             *registers = Registers { pc: 1, af: 0x0100, im: 1, iff1: true, ..Registers::default() };
         });
         machine.step();

@@ -24,12 +24,13 @@ impl Video {
         self.positions
     }
 
-    /// The banks and the scroll.
+    /// The banks and the scroll, which only Pengo and Jr. Pac-Man have. The tiles, sprites and pens
+    /// below are those of the banks in use.
     pub fn banks(&self) -> Banks {
         self.banks
     }
 
-    /// Whether sprite `n` is ever drawn.
+    /// Whether sprite `n` is ever drawn. Every board but Ponpoko's leaves out 0 and 7.
     pub fn shows_sprite(&self, n: usize) -> bool {
         drawn_sprites(self.behaviour.eight_sprites).contains(&n)
     }
@@ -80,7 +81,7 @@ impl Video {
         self.ink(self.graphics_of(self.banks.tiles).tile(code, colour, v).to_le_bytes()[u])
     }
 
-    /// A pixel of a sprite, upright, unless it is clear.
+    /// A pixel of a sprite, upright, unless it is clear. `attributes` is the byte at `4FF0 + 2n`.
     pub fn sprite_pixel(&self, attributes: u8, colour: u8, x: usize, y: usize) -> Option<u32> {
         let (u, v) = self.turn().to_raster((x % 16, y % 16), (16, 16));
         let strip = self.graphics_of(self.banks.sprites).sprite(attributes, colour, v, u / 8);

@@ -60,11 +60,6 @@ impl Text {
     }
 }
 
-/// `3E 01 C9`.
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02X}"))).join(" ")
-}
-
 /// The width of a character of [`Text`].
 pub(crate) fn character_width(ui: &Ui) -> f32 {
     ui.painter().layout_no_wrap("0".repeat(100), MONO, theme::TEXT).size().x / 100.0

@@ -55,12 +55,8 @@ impl Stage<'_> {
     /// `distance` pixels of the picture from `from`, in a direction.
     pub(crate) fn towards(&self, from: Place, direction: Direction, distance: f32) -> Place {
         let distance = distance * if self.flipped { -self.scale } else { self.scale };
-        match direction {
-            Direction::Right => from.moved(distance, 0.0),
-            Direction::Down => from.moved(0.0, distance),
-            Direction::Left => from.moved(-distance, 0.0),
-            Direction::Up => from.moved(0.0, -distance),
-        }
+        let (right, down) = direction.step();
+        from.moved(distance * f32::from(right), distance * f32::from(down))
     }
 
     /// The square of the tile whose middle is `centre`.

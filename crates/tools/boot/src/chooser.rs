@@ -59,7 +59,7 @@ pub(crate) fn check(played: &[Turn], trials: &[Turn]) -> Check {
 /// How a turn breaks the rule, if it does.
 fn fault(turn: &Turn) -> Option<String> {
     let choice = turn.choice.name();
-    if turn.choice == opposite(turn.heading) {
+    if turn.choice == turn.heading.opposite() {
         return Some(format!("turned back, to go {choice}"));
     }
     let target = turn.target?;
@@ -87,22 +87,9 @@ fn is_tie(turn: &Turn) -> bool {
     turn.open_exits().filter(|&(_, score)| Some(score) == nearest).count() > 1
 }
 
-fn opposite(direction: Direction) -> Direction {
-    match direction {
-        Direction::Right => Direction::Left,
-        Direction::Down => Direction::Up,
-        Direction::Left => Direction::Right,
-        Direction::Up => Direction::Down,
-    }
-}
-
 fn neighbour(Point { x, y }: Point, direction: Direction) -> Point {
-    match direction {
-        Direction::Right => Point { x: x.wrapping_sub(1), y },
-        Direction::Down => Point { x, y: y.wrapping_add(1) },
-        Direction::Left => Point { x: x.wrapping_add(1), y },
-        Direction::Up => Point { x, y: y.wrapping_sub(1) },
-    }
+    let (right, down) = direction.step();
+    Point { x: x.wrapping_add_signed(-right), y: y.wrapping_add_signed(down) }
 }
 
 /// In 16 bits, as the Z80 has it.

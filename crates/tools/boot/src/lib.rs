@@ -31,7 +31,6 @@ const PATCH_LIMIT: usize = 64;
 
 /// What a set did.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Boot {
     /// How long it ran.
     pub frames: u64,
@@ -41,7 +40,6 @@ pub struct Boot {
 
 /// One expectation, and what became of it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Check {
     /// A short name, such as `watchdog`.
     pub name: &'static str,
@@ -152,8 +150,7 @@ mod tests {
     }
 
     fn failures(code: &[u8]) -> Vec<&'static str> {
-        let mut roms = pacboard_builtin::artwork();
-        roms.program[..code.len()].copy_from_slice(code);
+        let roms = pacboard_builtin::artwork().with_program(code);
         with_verdict(&check(session(roms, false), Figures::General), Verdict::Failed)
     }
 

@@ -68,10 +68,7 @@ impl Edition {
 
     /// A board with this edition of a program and of the artwork.
     pub fn roms(&self, program: Program) -> Roms {
-        let code = &self.build(program).code;
-        let mut roms = self.artwork.clone();
-        roms.program[..code.len()].copy_from_slice(code);
-        roms
+        self.artwork.clone().with_program(&self.build(program).code)
     }
 
     /// A program's symbol table, as pasmo writes it.

@@ -50,7 +50,7 @@ pub use goal::Goal;
 pub use jobs::Progress;
 pub use kept::Kept;
 pub use language::{ArgumentError, ValueError};
-pub use listing::{How, Listing, Reference, Row, address_name, row};
+pub use listing::{How, Listing, Reference, Row, address_name, hex_bytes, row};
 pub use output::Line;
 pub use patches::Patch;
 pub use points::{Dormant, GhostFilter, Point, Trigger};

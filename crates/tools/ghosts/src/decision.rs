@@ -61,6 +61,17 @@ impl Direction {
     pub fn name(self) -> &'static str {
         ["right", "down", "left", "up"][self as usize]
     }
+
+    /// The way back.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        Self::of_code(self as u8 ^ 2)
+    }
+
+    /// One step this way on the screen: how far to the right, and how far down.
+    pub fn step(self) -> (i8, i8) {
+        [(1, 0), (0, 1), (-1, 0), (0, -1)][self as usize]
+    }
 }
 
 /// Why a ghost is going where it is.

@@ -1,7 +1,7 @@
 //! Practice options. Each changes registers or RAM just before a named instruction, and leaves the
 //! ROM alone: the original checks it, and frightened ghosts take their turns from its bytes.
 
-use pacboard_machine::{Machine, Marks, Registers, Use};
+use pacboard_machine::{Machine, Marks, Use};
 use pacboard_symbols::Symbols;
 
 use crate::{Needs, Unfit};
@@ -100,7 +100,7 @@ impl Traps {
             let needs = Needs::new("the option `infinite-lives`", symbols);
             let done = needs.address("spend_life_done")?;
             traps.in_game(needs, "spend_life", move |machine| {
-                edit(machine, |registers| registers.pc = done)
+                machine.edit_registers(|registers| registers.pc = done)
             })?;
         }
         if practice.bugfix {
@@ -220,7 +220,7 @@ impl Traps {
     fn bugfix(&mut self, needs: Needs) -> Result<(), Unfit> {
         for lead in ["pinky_lead", "inky_lead"] {
             self.always(needs, lead, |machine| {
-                edit(machine, |registers| {
+                machine.edit_registers(|registers| {
                     if registers.hl == UP {
                         registers.hl = UP_WITHOUT_OVERFLOW;
                     }
@@ -229,7 +229,7 @@ impl Traps {
         }
         if needs.address("fruit_row_count").is_ok() {
             self.always(needs, "fruit_row_count", |machine| {
-                edit(machine, |registers| {
+                machine.edit_registers(|registers| {
                     // A is the level, which has wrapped to 0 at 256.
                     if let [0, flags] = registers.af.to_be_bytes() {
                         registers.af = u16::from_be_bytes([u8::MAX, flags]);
@@ -249,14 +249,8 @@ fn touched_ghost(machine: &Machine) -> Option<u16> {
 
 fn set_touched_ghost(machine: &mut Machine, ghost: Option<u16>) {
     let b = ghost.map_or(0, |ghost| ghost as u8 + 1);
-    edit(machine, |registers| {
+    machine.edit_registers(|registers| {
         let [_, c] = registers.bc.to_be_bytes();
         registers.bc = u16::from_be_bytes([b, c]);
     });
-}
-
-fn edit(machine: &mut Machine, change: impl FnOnce(&mut Registers)) {
-    let mut registers = machine.registers();
-    change(&mut registers);
-    machine.set_registers(&registers);
 }

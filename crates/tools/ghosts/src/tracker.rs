@@ -173,11 +173,11 @@ impl Tracker {
         }
         // A random turn stops at the first open exit, so the other chooser is asked about them all.
         let mut probe = machine.clone();
-        let mut registers = probe.registers();
-        registers.pc = self.addresses.chooser;
-        registers.hl = u16::from_be_bytes([turn.tile.x, turn.tile.y]);
-        registers.af = u16::from_be_bytes([turn.heading as u8, 0]);
-        probe.set_registers(&registers);
+        probe.edit_registers(|registers| {
+            registers.pc = self.addresses.chooser;
+            registers.hl = u16::from_be_bytes([turn.tile.x, turn.tile.y]);
+            registers.af = u16::from_be_bytes([turn.heading as u8, 0]);
+        });
         self.turn_ahead(&probe).is_some_and(|turn| turn.is_real_choice())
     }
 

@@ -18,6 +18,8 @@ pub fn describe_last_kick(kick: Option<pacboard_machine::Kick>, symbols: &Symbol
             let place = symbols.describe(kick.pc);
             format!("the last kick came from {place} in frame {}", kick.time.frame())
         }
-        None => format!("it was never kicked: write to ${:04X} in every frame", map::WATCHDOG),
+        None => {
+            format!("it was never kicked: write to ${:04X} in every frame", map::PAC_MAN.watchdog)
+        }
     }
 }

@@ -71,10 +71,6 @@ impl Cell {
     }
 }
 
-pub(crate) fn opposite(way: Direction) -> Direction {
-    Direction::ALL[way as usize ^ 2]
-}
-
 /// What must be eaten to clear a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -127,7 +123,7 @@ impl Maze {
 
     /// The ways on for a player who enters `cell` by `way`, and does not turn back.
     pub(crate) fn ways_on(&self, cell: Cell, way: Direction) -> impl Iterator<Item = Direction> {
-        self.exits(cell).filter(move |&exit| exit != opposite(way))
+        self.exits(cell).filter(move |&exit| exit != way.opposite())
     }
 
     /// The food that is left.

@@ -8,7 +8,6 @@ use pacboard_ghosts::Direction;
 use pacboard_machine::{Machine, Snapshot};
 
 use crate::game::Status;
-use crate::maze::opposite;
 use crate::opening::Start;
 use crate::{Cell, Game, Maze};
 
@@ -91,7 +90,7 @@ impl Runner {
 
     pub(crate) fn choices(&self, course: Course) -> impl Iterator<Item = Choice> {
         // Turning back takes effect on the very frame, so it never has slack.
-        let back = (course.slack == 0).then_some(Choice::Now(opposite(self.way)));
+        let back = (course.slack == 0).then_some(Choice::Now(self.way.opposite()));
         course.maze.ways_on(self.junction(), self.way).map(Choice::Exit).chain(back)
     }
 
@@ -181,7 +180,7 @@ impl Run<'_> {
         if self.runner.is_cleared {
             return Some(());
         }
-        self.make(Choice::Now(opposite(self.runner.way)))
+        self.make(Choice::Now(self.runner.way.opposite()))
     }
 
     fn enter_next_cell(&mut self) -> Option<()> {

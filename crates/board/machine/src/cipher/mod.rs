@@ -38,15 +38,7 @@ pub(crate) const OPCODES: View = 1;
 impl Cipher {
     /// Whether it has more than one view.
     pub(crate) fn has_views(self) -> bool {
-        match self {
-            Self::Sega(_) | Self::Epos(_) => true,
-            Self::None
-            | Self::DataLines(_)
-            | Self::ExchangedA0A1
-            | Self::InvertedA7ToA0
-            | Self::Midway(_)
-            | Self::JrPacMan => false,
-        }
+        matches!(self, Self::Sega(_) | Self::Epos(_))
     }
 
     /// The view that a use of the program gets at power-on.
@@ -54,13 +46,7 @@ impl Cipher {
         match self {
             Self::Sega(_) if kind == Use::Execute => OPCODES,
             Self::Epos(keys) => keys.view_at_reset(),
-            Self::None
-            | Self::DataLines(_)
-            | Self::ExchangedA0A1
-            | Self::InvertedA7ToA0
-            | Self::Midway(_)
-            | Self::Sega(_)
-            | Self::JrPacMan => 0,
+            _ => 0,
         }
     }
 
@@ -71,13 +57,7 @@ impl Cipher {
                 address & !3 | rewire(address, &[0, 1])
             }
             Self::InvertedA7ToA0 => address ^ 0xFF,
-            Self::None
-            | Self::DataLines(_)
-            | Self::ExchangedA0A1
-            | Self::Midway(_)
-            | Self::Epos(_)
-            | Self::Sega(_)
-            | Self::JrPacMan => address,
+            _ => address,
         }
     }
 

@@ -86,7 +86,7 @@ pub(crate) trait Rewiring {
             (0x0000 | 0x1000, ..) => board.memory.first_rom_mirror(address),
             (0x4000, ..) => address & 0x4FFF,
             (_, Use::Write, Select::Latch(_)) => address & 0x5007,
-            (_, Use::Write, Select::Watchdog) => map::WATCHDOG,
+            (_, Use::Write, Select::Watchdog) => map::PAC_MAN.watchdog,
             (_, Use::Write, _) => address & 0x50FF,
             _ => address & 0x50C0,
         }

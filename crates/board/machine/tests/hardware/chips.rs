@@ -5,9 +5,7 @@ use pacboard_machine::Roms;
 
 /// A bare program with the built-in artwork.
 pub fn with_artwork(program: &[u8]) -> Roms {
-    let mut roms = pacboard_builtin::artwork();
-    roms.program[..program.len()].copy_from_slice(program);
-    roms
+    pacboard_builtin::artwork().with_program(program)
 }
 
 /// A program with random bytes after it, and in every other chip.
@@ -19,6 +17,5 @@ pub fn with_noise(program: &[u8], rng: &mut Rng) -> Roms {
     rng.fill(&mut roms.video.palette);
     rng.fill(&mut roms.video.lookup);
     rng.fill(&mut roms.waveforms);
-    roms.program[..program.len()].copy_from_slice(program);
-    roms
+    roms.with_program(program)
 }

@@ -1,6 +1,6 @@
 //! Holds the MAME model to MAME: the time and every register, RAM byte and pixel, at every frame.
 
-use pacboard_machine::{Button, Buttons, Inputs, Machine, Model, Picture, Registers, Roms, Time};
+use pacboard_machine::{Buttons, Inputs, Machine, Model, Picture, Registers, Roms, Time};
 
 use crate::oracle::{self, Frame, Recording};
 
@@ -10,10 +10,10 @@ pub fn agrees_with_mame(roms: &Roms, frames: u64) -> Recording {
 }
 
 /// The same, with `held[n]` held from frame n on.
-pub fn agrees_with_mame_holding(roms: &Roms, frames: u64, held: &[Vec<Button>]) -> Recording {
+pub fn agrees_with_mame_holding(roms: &Roms, frames: u64, held: &[Buttons]) -> Recording {
     let recording = oracle::record(roms, frames, held);
     let mut machine = Machine::new(roms, Model::Mame, Inputs::default());
-    follow(&mut machine, &recording, held.iter().map(|buttons| buttons.iter().copied().collect()));
+    follow(&mut machine, &recording, held.iter().copied());
     recording
 }
 

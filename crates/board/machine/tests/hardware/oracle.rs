@@ -6,21 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use pacboard_machine::{Button, Registers, Roms, Time};
-
-/// The buttons that the oracle can press, with its names for them.
-pub const BUTTONS: [(Button, &str); 10] = [
-    (Button::Up, "up"),
-    (Button::Down, "down"),
-    (Button::Left, "left"),
-    (Button::Right, "right"),
-    (Button::Coin1, "coin1"),
-    (Button::Coin2, "coin2"),
-    (Button::Start1, "start1"),
-    (Button::Start2, "start2"),
-    (Button::Service, "service"),
-    (Button::Test, "test"),
-];
+use pacboard_machine::{Button, Buttons, Register, Registers, Roms, Time};
 
 /// What MAME did.
 pub struct Recording {
@@ -43,7 +29,7 @@ pub struct Frame {
 }
 
 /// Runs `frames` frames. `held[n]` is held from frame n on, and the last of them to the end.
-pub fn record(roms: &Roms, frames: u64, held: &[Vec<Button>]) -> Recording {
+pub fn record(roms: &Roms, frames: u64, held: &[Buttons]) -> Recording {
     record_frames(roms, 1..=frames, &inputs_file(held))
 }
 
@@ -87,10 +73,10 @@ fn script() -> PathBuf {
     }
 }
 
-fn inputs_file(held: &[Vec<Button>]) -> String {
-    let line = |(frame, buttons): (usize, &Vec<Button>)| {
-        let pressed = BUTTONS.iter().filter(|(button, _)| buttons.contains(button));
-        let names: Vec<_> = pressed.map(|&(_, name)| name).collect();
+fn inputs_file(held: &[Buttons]) -> String {
+    let line = |(frame, buttons): (usize, &Buttons)| {
+        let pressed = Button::all().filter(|&button| buttons.contains(button));
+        let names = Vec::from_iter(pressed.map(Button::name));
         format!("{frame} {}\n", if names.is_empty() { "none".into() } else { names.join("+") })
     };
     held.iter().enumerate().map(line).collect()
@@ -100,29 +86,10 @@ fn read_frame(folder: &Path, frame: u64) -> Frame {
     let read = |kind, extension| fs::read(folder.join(format!("{kind}-{frame:06}.{extension}")));
     let json: serde_json::Value = serde_json::from_slice(&read("regs", "json").unwrap()).unwrap();
     let number = |name: &str| json[name].as_u64().unwrap();
-    let word = |name| number(name) as u16;
-    let registers = Registers {
-        af: word("af"),
-        bc: word("bc"),
-        de: word("de"),
-        hl: word("hl"),
-        af2: word("af2"),
-        bc2: word("bc2"),
-        de2: word("de2"),
-        hl2: word("hl2"),
-        ix: word("ix"),
-        iy: word("iy"),
-        sp: word("sp"),
-        pc: word("pc"),
-        wz: word("wz"),
-        i: number("i") as u8,
-        r: number("r") as u8,
-        im: number("im") as u8,
-        iff1: number("iff1") != 0,
-        iff2: number("iff2") != 0,
-        halt: number("halt") != 0,
-        ..Registers::default()
-    };
+    let mut registers = Registers { halt: number("halt") != 0, ..Registers::default() };
+    for (name, register) in Register::WHOLE {
+        registers.set(register, number(&name.replace('\'', "2")) as u16);
+    }
     let rgb = decode_png(&read("frame", "png").unwrap());
     Frame { time: Time(number("tstates")), registers, ram: read("ram", "bin").unwrap(), rgb }
 }

@@ -243,7 +243,7 @@ fn each_bank_acts_on_tiles_and_sprites() {
         let picture = still(&mut machine);
         assert_eq!([picture.pixel(50, 50), picture.pixel(x, y)], [tile, sprite], "{address:04X}");
         assert_eq!(
-            (machine.tile_pixel(0, 0, 0, 0), machine.sprite_pixel(0, 0, 0, 0)),
+            (machine.video().tile_pixel(0, 0, 0, 0), machine.video().sprite_pixel(0, 0, 0, 0)),
             (tile, Some(sprite))
         );
         machine.press_reset();
@@ -256,7 +256,7 @@ fn only_pengo_places_its_first_sprites_like_the_rest() {
     for (variant, left) in [("pengo", 139), ("jrpacman", 138), ("plain", 138)] {
         let mut machine = power_on(&banked(variant), "pacman");
         [1, 3].into_iter().for_each(|n| _ = place_sprite(&mut machine, n));
-        assert_eq!([1, 3].map(|n| machine.sprite_corner(n)), [(left, 172), (139, 172)]);
+        assert_eq!([1, 3].map(|n| machine.video().sprite_corner(n)), [(left, 172), (139, 172)]);
     }
 }
 
@@ -330,17 +330,21 @@ fn what_a_debugger_is_told_is_what_is_drawn_however_the_monitor_is_turned() {
             let picture = still(&mut machine);
             assert_eq!((picture.size(), picture.changed_columns(&before).count()), (size, size.0));
 
-            let (left, top) = machine.sprite_corner(2);
+            let (left, top) = machine.video().sprite_corner(2);
             let [attributes, colour] =
                 machine.peek_word(machine.map().sprites.start + 4).to_le_bytes();
             for (index, pixel) in picture.pixels().enumerate() {
                 let (x, y) = (index % size.0, index / size.0);
                 let (u, v) = (x.wrapping_sub(left as usize), y.wrapping_sub(top as usize));
-                let sprite =
-                    (u < 16 && v < 16).then(|| machine.sprite_pixel(attributes, colour, u, v));
+                let sprite = (u < 16 && v < 16)
+                    .then(|| machine.video().sprite_pixel(attributes, colour, u, v));
                 let tile = machine.tile_at(x / 8, y / 8);
-                let tile =
-                    machine.tile_pixel(machine.peek(tile.code), machine.peek(tile.colour), x, y);
+                let tile = machine.video().tile_pixel(
+                    machine.peek(tile.code),
+                    machine.peek(tile.colour),
+                    x,
+                    y,
+                );
                 assert_eq!(pixel, sprite.flatten().unwrap_or(tile), "{variant} {turn:?} {x}, {y}");
             }
         }
@@ -355,7 +359,7 @@ fn only_boards_with_pac_mans_video_have_wait_states() {
         let is_other =
             ["pengo", "jrpacman", "ponpoko"].iter().any(|it| variant.name().starts_with(it));
         assert_eq!(machine.now(), Time(if is_other { 4 } else { 5 }), "{variant:?}");
-        assert_eq!(machine.shows_sprite(7), variant.name() == "ponpoko");
+        assert_eq!(machine.video().shows_sprite(7), variant.name() == "ponpoko");
     }
 }
 
@@ -406,9 +410,7 @@ fn the_board_takes_the_interrupt_two_tstates_into_the_frame_and_first_did_at_onc
         // Each lead-in puts the HALT on another phase of its 4 T-states.
         let lead_ins: [&[u8]; 4] = [&[], &[0x3A, 0, 0], &[0x23], &[0x3E, 0]];
         let taken = lead_ins.map(|lead_in| {
-            let mut roms = Roms::blank();
-            let program = [lead_in, &[0xFB, HALT]].concat();
-            roms.program[..program.len()].copy_from_slice(&program);
+            let roms = Roms::blank().with_program(&[lead_in, &[0xFB, HALT]].concat());
             let mut machine = Machine::with_timing(&roms, model, timing, Default::default());
             machine.poke(0x5000, 1);
             machine.run_frame();

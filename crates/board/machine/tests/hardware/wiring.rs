@@ -1,11 +1,10 @@
 //! Mirrors, inputs, interrupts and the watchdog against MAME.
 
 use fastrand::Rng;
-use pacboard_machine::{Inputs, Machine, Model, Output, Stop};
+use pacboard_machine::{Button, Buttons, Inputs, Machine, Model, Output, Stop};
 
 use crate::chips::{with_artwork, with_noise};
 use crate::compare::{agrees_with_mame, agrees_with_mame_holding};
-use crate::oracle::BUTTONS;
 use crate::script::Script;
 
 #[test]
@@ -48,9 +47,10 @@ fn writes_through_random_mirrors_agree_with_mame() {
 #[ignore = "needs MAME"]
 fn inputs_agree_with_mame() {
     let rng = &mut Rng::with_seed(3);
-    let all = BUTTONS.map(|(button, _)| button);
-    let mut held = Vec::from(all.map(|button| vec![button]));
-    held.extend((0..30).map(|_| all.into_iter().filter(|_| rng.bool()).collect()));
+    // The first ten are those of Pac-Man's upright cabinet.
+    let all = || Button::all().take(10);
+    let mut held = Vec::from_iter(all().map(|button| Buttons::NONE.with(button)));
+    held.extend((0..30).map(|_| Buttons::from_iter(all().filter(|_| rng.bool()))));
     agrees_with_mame_holding(&with_noise(program!("inputs"), rng), 42, &held);
 }
 

@@ -39,10 +39,12 @@ impl Tiles {
             if self.shows_sprites { ("Sprite", "5F", 16) } else { ("Tile", "5E", 8) };
         let code = |[column, row]: [usize; 2]| row * (SHEET / side) + column;
         let pixel = |x, y| match (self.shows_sprites, code([x / side, y / side]) as u8) {
-            (true, code) => {
-                view.machine().sprite_pixel(code << 2, self.colour, x, y).unwrap_or(chequer(x, y))
-            }
-            (false, code) => view.machine().tile_pixel(code, self.colour, x, y),
+            (true, code) => view
+                .machine()
+                .video()
+                .sprite_pixel(code << 2, self.colour, x, y)
+                .unwrap_or(chequer(x, y)),
+            (false, code) => view.machine().video().tile_pixel(code, self.colour, x, y),
         };
         let room = ui.available_size();
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
@@ -75,12 +77,12 @@ fn pens(ui: &mut Ui, view: &View, colour: u8) {
     let machine = view.machine();
     ui.label(egui::RichText::new(format!("{colour:02X}")).monospace().color(theme::DIM));
     let bitmap = Bitmap::new([PENS, 1], |pen, _| {
-        let (_, rgb) = machine.pen(colour, pen);
+        let (_, rgb) = machine.video().pen(colour, pen);
         rgb
     });
     let shown = Shown::new(ui, bitmap, vec2(64.0, 16.0));
     if let Some([pen, _]) = shown.hovered_cell(ui, 1) {
-        let (index, rgb) = machine.pen(colour, pen);
+        let (index, rgb) = machine.video().pen(colour, pen);
         let entry = PENS * usize::from(colour) + pen;
         let text = format!(
             "Colour ${colour:02X}, pen {pen}: #{rgb:06X}\n${entry:02X} in PROM 4A\n${index:02X} in PROM 7F"

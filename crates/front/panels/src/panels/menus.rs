@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 
 use egui::{Button, RichText, ScrollArea, Ui};
+use pacboard_debugger::hex_bytes;
 
 use crate::panel::Panel;
 use crate::question::Question;
 use crate::view::{Request, View};
-use crate::widgets::{hex, hint};
+use crate::widgets::hint;
 
 /// A longer list of references ends with a count. `xref` gives them all.
 const REFERENCES_SHOWN: usize = 100;
@@ -96,5 +97,5 @@ pub(super) fn bytes(ui: &mut Ui, view: &mut View, addresses: RangeInclusive<u16>
 }
 
 pub(super) fn copy(ui: &Ui, view: &View, addresses: RangeInclusive<u16>) {
-    ui.copy_text(hex(&Vec::from_iter(addresses.map(|address| view.machine().peek(address)))));
+    ui.copy_text(hex_bytes(&Vec::from_iter(addresses.map(|address| view.machine().peek(address)))));
 }

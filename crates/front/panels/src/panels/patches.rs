@@ -1,13 +1,13 @@
 //! The changes that have been made to the program's ROM.
 
 use egui::{Button, ScrollArea, Ui};
-use pacboard_debugger::Patch;
+use pacboard_debugger::{Patch, hex_bytes};
 
 use super::points::is_deleted;
 use crate::question::Question;
 use crate::theme;
 use crate::view::{Request, View};
-use crate::widgets::{Text, aside, hex, hint, list, strip};
+use crate::widgets::{Text, aside, hint, list, strip};
 
 pub(super) fn show(ui: &mut Ui, view: &mut View) {
     let patches = view.debugger.patches();
@@ -24,8 +24,8 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
     list(ui, ScrollArea::vertical(), patches.len(), |ui, index| {
         let Patch { address, original, bytes, .. } = &patches[index];
         let text = Text::of(format!("{address:04X} "), theme::TEXT)
-            .then(hex(bytes), theme::RED)
-            .then(format!(" was {}", hex(original)), theme::DIM);
+            .then(hex_bytes(bytes), theme::RED)
+            .then(format!(" was {}", hex_bytes(original)), theme::DIM);
         let row = strip(ui, None);
         if is_deleted(ui, &row, row.rect, text, "") {
             view.command(format!("unpatch ${address:04X}"));

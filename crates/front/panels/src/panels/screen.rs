@@ -65,7 +65,7 @@ pub(super) fn tile_map(ui: &mut Ui, view: &mut View) {
     let machine = view.machine();
     let pixel = |x, y| {
         let tile = machine.tile_at(x / TILE, y / TILE);
-        machine.tile_pixel(machine.peek(tile.code), machine.peek(tile.colour), x, y)
+        machine.video().tile_pixel(machine.peek(tile.code), machine.peek(tile.colour), x, y)
     };
     centred(ui, Bitmap::new(machine.picture().size().into(), pixel), |ui, shown| {
         if let Some([column, row]) = shown.hovered_cell(ui, TILE) {

@@ -25,7 +25,8 @@ fn sprite(ui: &mut Ui, view: &mut View, number: usize) {
     let machine = view.machine();
     let address = machine.map().sprites.start + 2 * number as u16;
     let [attributes, colour] = machine.peek_word(address).to_le_bytes();
-    let pixel = |x, y| machine.sprite_pixel(attributes, colour, x, y).unwrap_or(chequer(x, y));
+    let pixel =
+        |x, y| machine.video().sprite_pixel(attributes, colour, x, y).unwrap_or(chequer(x, y));
     let shown = Shown::new(ui, Bitmap::new([SIDE; 2], pixel), vec2(2.0 * ROW, 2.0 * ROW));
 
     let (rect, words) = ui.allocate_exact_size(vec2(225.0, 2.0 * ROW), Sense::CLICK);
@@ -36,8 +37,8 @@ fn sprite(ui: &mut Ui, view: &mut View, number: usize) {
         .then(format!("${colour:02X} "), theme::TEXT)
         .then(FLIPS[usize::from(attributes & 3)], theme::NAME)
         .paint(ui, rect.left_center() - vec2(0.0, ROW / 2.0));
-    let (left, top) = machine.sprite_corner(number);
-    let remark = if machine.shows_sprite(number) { "" } else { "never shown" };
+    let (left, top) = machine.video().sprite_corner(number);
+    let remark = if machine.video().shows_sprite(number) { "" } else { "never shown" };
     Text::of("  left ", theme::DIM)
         .then(format!("{left:<4}"), theme::TEXT)
         .then("top ", theme::DIM)
@@ -62,7 +63,7 @@ fn sprite(ui: &mut Ui, view: &mut View, number: usize) {
             format!("{}: Y, which grows {y_grows}", written(position)),
             format!("{}: X, which grows {x_grows}", written(position + 1)),
         ];
-        if !machine.shows_sprite(number) {
+        if !machine.video().shows_sprite(number) {
             lines.push("A real board does not draw this sprite. --model mame does".into());
         }
         tell(&response, lines.join("\n"));

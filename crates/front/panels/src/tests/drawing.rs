@@ -67,7 +67,7 @@ fn the_tile_map_is_what_the_video_circuit_draws() {
     roms.video.sprites.fill(0);
     let mut user = User::new(session(Program::Board(Box::new(roms)), Symbols::default()), 1.0);
     let mut random = fastrand::Rng::with_seed(1);
-    for address in map::TILE_CODES.chain(map::TILE_COLOURS) {
+    for address in map::PAC_MAN.tile_codes.chain(map::PAC_MAN.tile_colours) {
         user.run(&format!("set [{address:x}] = {}", random.u8(..)));
     }
     user.run("frame 2");

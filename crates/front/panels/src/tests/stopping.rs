@@ -111,8 +111,7 @@ fn c_program() -> User {
         0x18, 0xFE,       // jr $
         0x23, 0xC9,       // inc hl; ret
     ];
-    let mut roms = Roms::blank();
-    roms.program[..code.len()].copy_from_slice(&code);
+    let roms = Roms::blank().with_program(&code);
     let mut symbols = Symbols::default();
     symbols.add_text(C_SYMBOLS, &|name| Some((name.into(), C_SOURCE.into())));
     User::new(session(Program::Board(Box::new(roms)), symbols), 1.0)

@@ -13,12 +13,8 @@ use crate::geometry::Place;
 
 /// One step this way, to the right and down.
 fn step(way: Direction) -> Place {
-    match way {
-        Direction::Right => Place::new(1.0, 0.0),
-        Direction::Down => Place::new(0.0, 1.0),
-        Direction::Left => Place::new(-1.0, 0.0),
-        Direction::Up => Place::new(0.0, -1.0),
-    }
+    let (right, down) = way.step();
+    Place::new(right.into(), down.into())
 }
 
 /// An arrowhead whose middle is at `centre`. Each of its sides is `size` long and wide.

@@ -105,7 +105,7 @@ fn a_frightened_turn_goes_clockwise_from_a_byte_of_the_program() {
             let mut tried = Vec::new();
             let entry = question(at("pick_exit_random"), tile, heading, DOOR);
             let after = call(&mut game, entry, |game| match game.machine.registers() {
-                Registers { pc, af, .. } if pc == drawn => assert_eq!(af >> 8, first.into()),
+                Registers { pc, af, .. } if pc == drawn => assert_eq!(af >> 8, u16::from(first)),
                 Registers { pc, .. } if pc == refused => tried.push(game.byte("pick_best_dir")),
                 _ => {}
             });

@@ -1,10 +1,10 @@
 //! Tidepool on a board, with its symbols: what the other modules drive.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use pacboard_builtin::Program;
-use pacboard_machine::{Button, Buttons, Inputs, Machine, Model, Registers, Stop};
+use pacboard_machine::{Button, Buttons, Inputs, Machine, Model, Stop};
+use pacboard_symbols::Symbols;
 
 use crate::rules::{self, Tile};
 
@@ -15,17 +15,15 @@ pub const DOT: u8 = 0x10;
 pub const ENERGIZER: u8 = 0x14;
 const CORNER: Tile = [0x3A, 0x3E];
 
-static SYMBOLS: LazyLock<HashMap<&str, u16>> = LazyLock::new(|| {
-    let symbol = |line: &'static str| {
-        let words: Vec<_> = line.split_whitespace().collect();
-        (words[0], u16::from_str_radix(words[2].trim_end_matches('H'), 16).unwrap())
-    };
-    Program::Maze.symbols().lines().map(symbol).collect()
+pub static SYMBOLS: LazyLock<Symbols> = LazyLock::new(|| {
+    let mut symbols = Symbols::default();
+    symbols.add_text(Program::Maze.symbols(), &|_| None);
+    symbols
 });
 
 /// The address of a symbol.
 pub fn at(name: &str) -> u16 {
-    *SYMBOLS.get(name).unwrap_or_else(|| panic!("maze.sym has no `{name}`"))
+    SYMBOLS.value(name).unwrap_or_else(|| panic!("maze.sym has no `{name}`"))
 }
 
 #[derive(Clone)]
@@ -87,7 +85,7 @@ impl Game {
     /// At `touch_verdict`, turns a touch into a miss.
     pub fn miss(&mut self) {
         if self.machine.registers().bc > 0xFF {
-            self.change_registers(|registers| registers.bc &= 0xFF);
+            self.machine.edit_registers(|registers| registers.bc &= 0xFF);
         }
     }
 
@@ -159,12 +157,6 @@ impl Game {
         self.frame();
         self.machine.hold(Buttons::NONE);
         self.frame();
-    }
-
-    pub fn change_registers(&mut self, change: impl FnOnce(&mut Registers)) {
-        let mut registers = self.machine.registers();
-        change(&mut registers);
-        self.machine.set_registers(&registers);
     }
 
     pub fn byte(&self, name: &str) -> u8 {

@@ -1,12 +1,17 @@
 //! The practice options are traps at named places, the same in this game as in the original.
 
+use pacboard_ghosts::{Practice, Traps};
 use pacboard_machine::{Button, Registers};
 
-use crate::game::{ENERGIZER, Game, at};
+use crate::game::{ENERGIZER, Game, SYMBOLS, at};
 use crate::rules::{self, UP};
 
-fn in_a_game(game: &Game) -> bool {
-    game.byte("machine_mode") == 3
+/// What an option does before each instruction.
+fn trap(option: &str) -> impl Fn(&mut Game, u16) {
+    let mut practice = Practice::default();
+    practice.set(option).unwrap();
+    let traps = Traps::new(practice, &SYMBOLS).unwrap();
+    move |game, _| traps.apply(&mut game.machine)
 }
 
 /// Starts a game with `trap` in force, and plays for `frames` after the opening.
@@ -24,20 +29,10 @@ fn play(dsw1: u8, frames: u32, mut trap: impl FnMut(&mut Game, u16)) -> Game {
 
 #[test]
 fn start_at_a_level() {
-    let (counters, opening) = (at("new_game_counters_ready"), at("opening_level_ready"));
     for (dsw1, level, elroy_dots) in
         [(0xC9, 1, 20), (0xC9, 9, 60), (0xC9, 256, 120), (0x89, 2, 40), (0x89, 100, 120)]
     {
-        let mut game = play(dsw1, 0, |game, pc| {
-            if pc == counters && in_a_game(game) {
-                let start = game.word("difficulty_start");
-                let cap = if start == 0x7D { 15 } else { 20 };
-                game.set_word("difficulty_cursor", start + u16::min(level - 1, cap));
-            }
-            if pc == counters || pc == opening {
-                game.set("level_index", (level - 1) as u8);
-            }
-        });
+        let mut game = play(dsw1, 0, trap(&format!("level={level}")));
         for player in 0..2 {
             assert_eq!((game.byte("player_up"), game.byte("elroy_dots")), (player, elroy_dots));
             assert!(game.shows(&format!("POOL {level:02}")));
@@ -49,34 +44,23 @@ fn start_at_a_level() {
 
 #[test]
 fn invincible_but_still_hungry() {
-    let verdict = at("touch_verdict");
-    let mut spared = 0;
-    let mut trap = |game: &mut Game, pc| {
-        if pc == verdict && in_a_game(game) {
-            let b = game.machine.registers().bc >> 8;
-            if b != 0 && game.machine.peek(at("energized") + b) == 0 {
-                game.miss();
-                spared += 1;
-            }
-        }
-    };
-    let mut game = play(0xC9, 2000, &mut trap);
+    let (spare, mut spared) = (trap("invincible"), 0);
+    let mut game = play(0xC9, 2000, |game, pc| {
+        let before = game.machine.registers();
+        spare(game, pc);
+        spared += u32::from(game.machine.registers() != before);
+    });
     assert_eq!((game.byte("player_up"), game.byte("lives"), game.byte("death_step")), (0, 3, 0));
     game.feed(ENERGIZER);
     game.fill(at("ghost_tile"), &game.word("pac_tile").to_le_bytes());
-    game.traced_frame(&mut trap);
+    game.traced_frame(&spare);
     assert_ne!(game.byte("ghost_caught"), 0);
     assert!(spared > 0);
 }
 
 #[test]
 fn no_ghosts() {
-    let done = at("level_rules_done");
-    let game = play(0xC9, 2000, |game, pc| {
-        if pc == done && in_a_game(game) && game.word("pac_pixel") == 0x80C4 {
-            game.remove_ghosts();
-        }
-    });
+    let game = play(0xC9, 2000, trap("no-ghosts"));
     assert_eq!((game.byte("player_up"), game.byte("lives"), game.byte("death_step")), (0, 3, 0));
     assert!((0..4).all(|ghost| game.place("ghost_pixel", ghost) == [0, 0]));
     let [red, pink] = [0xFF2100, 0xFF97AE];
@@ -86,38 +70,30 @@ fn no_ghosts() {
 
 #[test]
 fn box_collisions() {
-    let verdict = at("touch_verdict");
     let mut game = Game::at_level(1);
     game.remove_ghosts();
     game.park_player();
     game.fill(at("ghost_pixel") + 4, &(game.word("pac_pixel") - 0x0600).to_le_bytes());
     game.frame();
     assert_eq!(game.byte("death_step"), 0);
-    game.traced_frame(|game, pc| {
-        if pc == verdict && game.machine.registers().bc >> 8 == 0 {
-            game.change_registers(|registers| registers.bc |= 3 << 8);
-        }
-    });
+    game.traced_frame(trap("collision=box"));
     assert_eq!(game.byte("death_step"), 3);
 }
 
 #[test]
 fn infinite_lives() {
-    let (spend, done) = (at("spend_life"), at("spend_life_done"));
-    let mut deaths = 0;
+    let (spare, spend, mut deaths) = (trap("infinite-lives"), at("spend_life"), 0);
     let game = play(0xC1, 4000, |game, pc| {
-        if pc == spend && in_a_game(game) {
-            game.change_registers(|registers| registers.pc = done);
-            deaths += 1;
-        }
+        deaths += u32::from(pc == spend);
+        spare(game, pc);
     });
     assert!(deaths > 2);
-    assert_eq!((in_a_game(&game), game.byte("lives"), game.byte("lives_shown")), (true, 1, 0));
+    assert_eq!(["machine_mode", "lives", "lives_shown"].map(|name| game.byte(name)), [3, 1, 0]);
 }
 
 #[test]
 fn fix_up() {
-    let leads = [at("pinky_lead"), at("inky_lead")];
+    let fix = trap("bugfix");
     let [pivot, range] = [at("inky_pivot_known"), at("clyde_range_known")];
     let [pinky, inky] = [at("pinky_chase_picked"), at("inky_chase_picked")];
     let mut game = Game::at_level(3);
@@ -139,10 +115,7 @@ fn fix_up() {
             } else if pc == range {
                 (3, hl, rules::gap(next(3), player))
             } else {
-                if leads.contains(&pc) && hl == 0x00FF {
-                    game.change_registers(|registers| registers.hl = 0xFFFF);
-                }
-                return;
+                return fix(game, pc);
             };
             assert_eq!(found, expected);
             checked[index] += 1;

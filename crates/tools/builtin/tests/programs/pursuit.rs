@@ -57,7 +57,7 @@ impl Referee {
             self.life.clock += 1;
             let waves = rules::waves(u16::from(game.byte("level_index")) + 1);
             let phase = usize::from(self.life.phase);
-            if phase < 7 && self.life.clock == waves[..=phase].iter().sum() {
+            if phase < 7 && self.life.clock == waves[..=phase].iter().sum::<u32>() {
                 self.life.phase += 1;
                 self.seen.insert(format!("phase {}", self.life.phase));
                 self.reverse();

@@ -38,8 +38,7 @@ const IN_OUTER_BLOCK: u16 = 0x0F;
 const IN_INNER_BLOCK: u16 = 0x12;
 
 fn stopped_at(pc: u16) -> (Machine, Symbols) {
-    let mut roms = Roms::blank();
-    roms.program[..CODE.len()].copy_from_slice(&CODE);
+    let roms = Roms::blank().with_program(&CODE);
     let mut machine = Machine::new(&roms, Model::Mame, Inputs::default());
     let data = [
         &[0; 6][..],

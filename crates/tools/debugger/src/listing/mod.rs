@@ -14,8 +14,7 @@ use code_map::Piece;
 pub(crate) use code_map::{CodeMap, Evidence, Jump, memory_addresses};
 pub use names::address_name;
 pub(crate) use names::{address_of_made_up_name, describe_code, describe_data};
-pub(crate) use row::hex_bytes;
-pub use row::{Row, row};
+pub use row::{Row, hex_bytes, row};
 
 /// A constant below this is more often a count than an address.
 const LEAST_POINTER: u16 = 0x100;

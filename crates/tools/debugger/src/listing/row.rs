@@ -120,7 +120,7 @@ fn operand_name(
 }
 
 /// `3E 01`.
-pub(crate) fn hex_bytes(bytes: &[u8]) -> String {
+pub fn hex_bytes(bytes: &[u8]) -> String {
     Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02X}"))).join(" ")
 }
 

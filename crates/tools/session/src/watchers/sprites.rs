@@ -36,11 +36,12 @@ impl Watcher for HiddenSprites {
 
 /// Whether `sprite` is on the screen with a pixel that is not clear, and a real board leaves it out.
 pub(super) fn would_show(machine: &Machine, sprite: u8) -> bool {
-    let x = machine.sprite_positions()[2 * usize::from(sprite)];
+    let x = machine.video().sprite_positions()[2 * usize::from(sprite)];
     let [code, colour] =
         machine.peek_word(machine.map().sprites.start + 2 * u16::from(sprite)).to_le_bytes();
-    let has_ink = |y| (0..SPRITE_SIDE).any(|x| machine.sprite_pixel(code, colour, x, y).is_some());
-    !machine.has_eight_sprites() && ON_SCREEN.contains(&x) && (0..SPRITE_SIDE).any(has_ink)
+    let has_ink =
+        |y| (0..SPRITE_SIDE).any(|x| machine.video().sprite_pixel(code, colour, x, y).is_some());
+    !machine.video().has_eight_sprites() && ON_SCREEN.contains(&x) && (0..SPRITE_SIDE).any(has_ink)
 }
 
 pub(crate) fn describe_hidden_sprite(sprite: u8) -> String {

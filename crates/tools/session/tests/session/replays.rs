@@ -18,9 +18,7 @@ const ADDER: [u8; 20] = [
 ];
 
 fn adder(model: Model) -> Session {
-    let mut roms = Roms::blank();
-    roms.program[..ADDER.len()].copy_from_slice(&ADDER);
-    session(roms, settings(model, ""))
+    session(Roms::blank().with_program(&ADDER), settings(model, ""))
 }
 
 fn meddle(session: &mut Session, saved: &mut Vec<u8>, rng: &mut fastrand::Rng) {
@@ -154,7 +152,7 @@ fn replay_and_state_format_2_open() {
         // The test switch and player 2's button; player 1's button and a coin in its second frame.
         let machine = session.machine();
         assert_eq!([0x8800, 0x8801, 0x9040].map(|at| machine.peek(at)), [0x6F, 0x6F, 0xA9]);
-        assert_eq!((machine.banks().tiles, machine.timing()), (true, Timing::Corrected));
+        assert_eq!((machine.video().banks().tiles, machine.timing()), (true, Timing::Corrected));
         run_to(session, 8);
         assert_eq!(session.machine().peek(0x8801), 0x7F);
     }

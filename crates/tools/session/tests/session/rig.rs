@@ -20,9 +20,7 @@ pub fn settings(model: Model, practice: &str) -> Settings {
 
 /// A program with the built-in artwork.
 pub fn roms(code: &[u8]) -> Roms {
-    let mut roms = pacboard_builtin::artwork();
-    roms.program[..code.len()].copy_from_slice(code);
-    roms
+    pacboard_builtin::artwork().with_program(code)
 }
 
 pub fn setup(roms: Roms, settings: Settings) -> Setup {
