@@ -8,8 +8,8 @@ use pacboard_machine::{CPU_HZ, Resampler, Time};
 use pacboard_session::{Host, Notice, Session};
 use sha2::{Digest, Sha256};
 
-use crate::args::{BenchArgs, PracticeArgs};
-use crate::outputs::WAV_HZ;
+use crate::args::BenchArgs;
+use crate::wav::WAV_HZ;
 use crate::{launch, terminal};
 
 /// Takes each frame's picture and sound, as a window would.
@@ -69,10 +69,9 @@ pub fn bench(args: &BenchArgs) -> anyhow::Result<()> {
 
 /// A session that watches nothing, so that only the machine is measured.
 fn session(args: &BenchArgs) -> anyhow::Result<Session> {
-    let (loader, loaded) = launch::load(&args.chips, args.roms.as_deref())?;
-    let board = args.board.options(&PracticeArgs::default());
-    terminal::notes(&loaded.ignored_options(&board, false));
-    let replay = args.board.inputs.as_deref().map(crate::launch::read_replay).transpose()?;
+    let options = args.board.launch_options(&args.chips);
+    let (loader, loaded) = launch::load(&options, args.roms.as_deref())?;
+    let replay = options.read_inputs()?.map(|(replay, _)| replay);
     // Only the practice options of a replay need symbols.
     let symbols = if replay.is_some() {
         loader.symbols(&loaded, false)?
@@ -80,9 +79,8 @@ fn session(args: &BenchArgs) -> anyhow::Result<Session> {
         terminal::warn_of_ignored(&[("--symbols", !args.chips.symbols.is_empty())], "`bench`");
         Arc::default()
     };
-    let mut session = Session::new(loaded.setup(&board, replay.as_ref(), &symbols)?, symbols)?;
-    if let (Some(replay), Some(path)) = (&replay, &args.board.inputs) {
-        terminal::notes(&loaded.play(replay, path, &mut session));
-    }
+    let mut notes = Vec::new();
+    let session = loaded.start(&options, replay.as_ref(), symbols, &mut notes)?;
+    terminal::notes(&notes);
     Ok(session)
 }

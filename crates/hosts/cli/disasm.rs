@@ -6,7 +6,6 @@ use anyhow::{anyhow, bail};
 use pacboard_debugger::Debugger;
 use pacboard_files::printable;
 use pacboard_machine::Region;
-use pacboard_session::Session;
 
 use crate::args::DisasmArgs;
 use crate::{launch, terminal};
@@ -18,11 +17,11 @@ const SHORT_LISTING: u16 = 0x100;
 const ERASED: u8 = 0xFF;
 
 pub fn disasm(args: &DisasmArgs) -> anyhow::Result<()> {
-    let (loader, loaded) = launch::load(&args.chips, args.roms.as_deref())?;
+    let (loader, loaded) = launch::load(&args.chips.launch_options(), args.roms.as_deref())?;
     let symbols = loader.symbols(&loaded, true)?;
     terminal::notes(&symbols.notes());
-    let setup = loaded.setup(&Default::default(), None, &symbols)?;
-    let mut debugger = Debugger::new(Session::new(setup, symbols)?, None);
+    let session = loaded.start(&Default::default(), None, symbols, &mut Vec::new())?;
+    let mut debugger = Debugger::new(session, None);
     let addresses = addresses(args, &debugger)?;
     debugger.explore(FRAMES_EXPLORED);
 

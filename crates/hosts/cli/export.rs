@@ -1,7 +1,7 @@
 //! `pacboard export`.
 
 use anyhow::bail;
-use pacboard_files::{Gate, shown};
+use pacboard_files::{Files, Gate, shown};
 use pacboard_machine::Roms;
 use pacboard_roms::{Contents, Report, Source, Status};
 use pacboard_session::Program;
@@ -15,7 +15,7 @@ pub fn export(args: &ExportArgs) -> anyhow::Result<Outcome> {
     if args.repair {
         return repair(args, &gate);
     }
-    let (_, loaded) = launch::load(&args.chips, Some(&args.roms))?;
+    let (_, loaded) = launch::load(&args.chips.launch_options(), Some(&args.roms))?;
     for path in &loaded.files {
         gate.add_input(path);
     }
@@ -110,9 +110,9 @@ fn report_to_repair(args: &ExportArgs) -> anyhow::Result<Report> {
     if path.starts_with("builtin:") {
         bail!("{path} is built in, and has nothing to repair. Leave out --repair");
     }
-    let catalog = launch::catalog(&args.chips.manifest)?;
+    let catalog = pacboard_launch::catalog(&Files::DISK, &args.chips.manifest)?;
     let mut reports = Vec::new();
-    for source in Source::list(&[&args.roms])? {
+    for source in Source::list(&Files::DISK, &[&args.roms])? {
         let found = pacboard_roms::verify(&source, &catalog, args.chips.set.as_deref())?;
         reports.extend(found.into_iter().filter(|report| report.set.is_some()));
     }

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, bail};
-use pacboard_files::{Gate, shown};
-pub use pacboard_launch::catalog;
+use pacboard_files::{Files, Gate, shown};
 use pacboard_launch::{Art, BoardOptions, ChipOptions, Launch, Loaded, Loader, Options};
 use pacboard_machine::Model;
-use pacboard_session::Session;
+use pacboard_session::{Program, Session};
 use pacboard_solver::Route;
 use pacboard_view::Overlays;
 
@@ -25,9 +24,8 @@ pub enum Purpose {
 
 /// Starts the session for `run` or `debug`, and has `gate` protect its files.
 pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(Launch, Session)> {
-    let mut options = Options::default();
+    let mut options = args.chips.launch_options();
     options.roms = args.roms.clone();
-    options.chips = args.chips.options();
     if !args.headless {
         options.chips.rom_path.extend(pacboard_desktop::rom_path());
     }
@@ -42,6 +40,7 @@ pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(L
     let (mut launch, mut session) = Launch::start(options)?;
     launch.protect_with(gate);
     terminal::notes(launch.notes());
+    terminal::notes(&remarks(launch.options(), launch.loaded()));
     warn_of_window_options(args);
     if let (Some(path), Some(text)) = (&args.follow, launch.pattern()) {
         Route::trace(&session, text).with_context(|| format!("cannot follow {}", shown(path)))?;
@@ -67,11 +66,45 @@ pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(L
 }
 
 /// Loads a program that is to be looked at and not run, and tells the user its notes.
-pub fn load(chips: &ChipArgs, roms: Option<&Path>) -> anyhow::Result<(Loader, Loaded)> {
-    let loader = Loader::new(&chips.options())?;
+pub fn load(options: &Options, roms: Option<&Path>) -> anyhow::Result<(Loader, Loaded)> {
+    let loader = Loader::new(&options.chips)?;
     let loaded = loader.load(roms)?;
-    terminal::notes(&loaded.notes);
+    terminal::notes(&[loaded.notes.clone(), remarks(options, &loaded)].concat());
     Ok((loader, loaded))
+}
+
+/// What only a command line has to add to a program's notes, such as the flags that it ignores.
+pub fn remarks(options: &Options, loaded: &Loaded) -> Vec<String> {
+    let (chips, board) = (&options.chips, &options.board);
+    let mut flags = vec![
+        ("--set", chips.set.is_some()),
+        ("--manifest", !chips.manifests.is_empty()),
+        ("--origin", chips.origin.is_some()),
+    ];
+    match (&loaded.program, &loaded.path) {
+        (Program::Cpm(_), _) => {
+            let art = Vec::from_iter(chips.art.iter().map(|(art, _)| format!("--{}", art.name())));
+            let mut flags = flags;
+            flags.extend(art.iter().map(|flag| (flag.as_str(), true)));
+            flags.extend([
+                ("--model", board.model.is_some()),
+                ("--dip", !board.dip.is_empty()),
+                ("--ram", board.ram.is_some()),
+                ("--lint", options.lint),
+            ]);
+            terminal::ignored(&flags, "a CP/M program")
+        }
+        (_, None) => {
+            let has_files =
+                !loaded.files.is_empty() || !chips.symbols.is_empty() || options.inputs.is_some();
+            flags.push(("--watch", options.watch && !has_files));
+            terminal::ignored(&flags, "a built-in program")
+        }
+        (_, Some(path)) if loaded.is_faulty => {
+            vec![format!("`pacboard verify {}` says more", shown(path))]
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn warn_of_window_options(args: &RunArgs) {
@@ -106,6 +139,12 @@ fn warn_of_window_options(args: &RunArgs) {
 }
 
 impl ChipArgs {
+    pub fn launch_options(&self) -> Options {
+        let mut options = Options::default();
+        options.chips = self.options();
+        options
+    }
+
     pub fn options(&self) -> ChipOptions {
         let art = [
             (Art::Tiles, &self.tiles),
@@ -114,29 +153,35 @@ impl ChipArgs {
             (Art::Lookup, &self.lookup),
             (Art::Waveforms, &self.waveforms),
         ];
-        let mut options = ChipOptions::default();
-        options.art =
-            art.into_iter().filter_map(|(art, path)| Some((art, path.clone()?))).collect();
-        options.set = self.set.clone();
-        options.manifests = self.manifest.clone();
-        options.symbols = self.symbols.clone();
-        options.origin = self.origin;
-        if let Some(folders) = std::env::var_os("PACBOARD_ROMPATH") {
-            options.rom_path = std::env::split_paths(&folders).collect();
+        let folders = std::env::var_os("PACBOARD_ROMPATH");
+        ChipOptions {
+            files: Files::DISK,
+            rom_path: folders.iter().flat_map(std::env::split_paths).collect(),
+            set: self.set.clone(),
+            manifests: self.manifest.clone(),
+            symbols: self.symbols.clone(),
+            origin: self.origin,
+            art: art.into_iter().filter_map(|(art, path)| Some((art, path.clone()?))).collect(),
         }
-        options
     }
 }
 
 impl BoardArgs {
+    /// The options of a command that has no practice options.
+    pub fn launch_options(&self, chips: &ChipArgs) -> Options {
+        let mut options = chips.launch_options();
+        options.board = self.options(&PracticeArgs::default());
+        options.inputs = self.inputs.clone();
+        options
+    }
+
     pub fn options(&self, practice: &PracticeArgs) -> BoardOptions {
-        let mut options = BoardOptions::default();
-        options.model = self.model.map(|model| match model {
+        let model = self.model.map(|model| match model {
             args::Model::Board => Model::Board,
             args::Model::Mame => Model::Mame,
         });
-        options.dip = self.dip.clone();
-        options.ram = self.ram;
+        let mut options =
+            BoardOptions { model, dip: self.dip.clone(), ram: self.ram, ..Default::default() };
         options.practice.level = practice.level;
         options.practice.invincible = practice.invincible;
         options.practice.no_ghosts = practice.no_ghosts;
@@ -158,10 +203,4 @@ impl ViewArgs {
             only: None,
         }
     }
-}
-
-/// Reads an inputs file.
-pub fn read_replay(path: &Path) -> anyhow::Result<pacboard_session::Replay> {
-    let text = pacboard_files::read_text(path, pacboard_session::Replay::FILE_LIMIT)?;
-    Ok(pacboard_session::Replay::parse(&pacboard_files::shown(path), &text)?)
 }

@@ -1,5 +1,6 @@
 //! The `pacboard` command.
 
+mod advice;
 mod args;
 mod bench;
 mod debug;
@@ -16,6 +17,7 @@ mod solve;
 mod terminal;
 mod test;
 mod verify;
+mod wav;
 mod window;
 
 use std::process::ExitCode;
@@ -55,11 +57,12 @@ fn main() -> ExitCode {
     let has_command = cli.command.is_some();
     let outcome = dispatch(cli).and_then(|outcome| terminal::finish().map(|()| outcome));
     let outcome = outcome.unwrap_or_else(|error| {
-        terminal::note(&format!("{error:#}"));
+        let message = advice::describe(&error);
+        terminal::note(&message);
         if !has_command {
             suggest_command();
         }
-        pacboard_desktop::show_last_words(&format!("{error:#}"));
+        pacboard_desktop::show_last_words(&message);
         Outcome::Unusable
     });
     ExitCode::from(outcome as u8)

@@ -45,8 +45,15 @@ pub fn notes(lines: &[String]) {
 
 /// Warns of each option that was given, since it does not apply to `subject`.
 pub fn warn_of_ignored(options: &[(&str, bool)], subject: &str) {
+    notes(&ignored(options, subject));
+}
+
+/// The same warnings, a line each.
+pub fn ignored(options: &[(&str, bool)], subject: &str) -> Vec<String> {
     let given = options.iter().filter(|(_, is_given)| *is_given);
-    notes(&pacboard_launch::not_applying(given.map(|(name, _)| name.to_string()), subject));
+    given
+        .map(|(name, _)| format!("warning: {name} does not apply to {subject}, and is ignored"))
+        .collect()
 }
 
 /// Whether results can no longer be written.

@@ -1,7 +1,6 @@
 //! One chip's file, raw or typed out or as S-records, through every diagnosis and repair.
 
-use std::path::Path;
-
+use pacboard_files::Files;
 use pacboard_roms::Source;
 
 use crate::rig::{self, CATALOG};
@@ -26,7 +25,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 pub fn run(input: &[u8]) {
     for name in ["testcard.7f", "testcard.4a"] {
-        let sources = Source::from_bytes(Path::new(""), [(name.into(), input.into())]);
+        let sources = Source::list(&Files::in_memory([(name.into(), input.into())]), &[name]);
         let Some(sources) = rig::accepted(sources) else { return };
         let reports = rig::accepted(pacboard_roms::verify(&sources[0], &CATALOG, Some("testcard")));
         for chip in reports.iter().flatten().flat_map(|report| &report.chips) {

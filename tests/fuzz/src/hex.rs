@@ -2,6 +2,9 @@
 //!
 //! A line that starts with `!` has its length and checksum worked out for it.
 
+use pacboard_art::Chip;
+use pacboard_files::Files;
+
 use crate::rig::{self, CATALOG, Scratch};
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -22,9 +25,9 @@ pub fn run(input: &[u8]) {
     rig::verify_and_load(&path, &CATALOG);
 
     let before = pacboard_builtin::artwork();
-    for socket in ["7f", "4a"] {
+    for chip in [Chip::Palette, Chip::Lookup] {
         let mut roms = before.clone();
-        let is_replaced = rig::accepted(pacboard_roms::replace_chip(&mut roms, socket, &path));
+        let is_replaced = rig::accepted(pacboard_roms::replace_chip(&mut roms, chip, &Files::DISK, &path));
         assert!(is_replaced.is_some() || roms == before, "a refused chip changed the board");
     }
 }

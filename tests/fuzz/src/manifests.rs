@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use pacboard_files::Files;
 use pacboard_roms::{Catalog, Record, Source};
 use sha2::{Digest, Sha256};
 
@@ -36,14 +37,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 pub fn run(input: &[u8]) {
     let (scratch, mut catalog) = (Scratch::new(), KNOWN.clone());
-    if rig::accepted(catalog.add_manifest(&scratch.file("list.txt", input))).is_none() {
+    if rig::accepted(catalog.add_manifest(&Files::DISK, &scratch.file("list.txt", input))).is_none() {
         return;
     }
     for (name, bytes) in rig::chips() {
         scratch.file(name, &bytes);
     }
     rig::verify_and_load(&scratch.0, &catalog);
-    let source = &Source::list(&[&scratch.0]).unwrap()[0];
+    let source = &Source::list(&Files::DISK, &[&scratch.0]).unwrap()[0];
     if let Some(record) = rig::accepted(Record::new(source, &catalog, None)) {
         rig::accepted(record.text());
         rig::accepted(record.added_to(&scratch.0.join("list.txt")));

@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock};
 use std::{env, fs, process};
 
 use pacboard_builtin::Program::{Maze, Testcard};
-use pacboard_machine::{Model, Time};
+use pacboard_files::Files;
+use pacboard_machine::{Model, Roms, Time};
 use pacboard_roms::{Catalog, Source};
 use pacboard_session::{Program, Replay, Session, Settings, Setup};
 use pacboard_symbols::Symbols;
@@ -18,7 +19,7 @@ pub const MANIFEST: &str = include_str!("../../../roms.example/manifest.tsv");
 /// The known sets, and the test card.
 pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     let mut catalog = Catalog::default();
-    catalog.add_manifest(&in_project("roms.example/manifest.tsv")).unwrap();
+    catalog.add_manifest(&Files::DISK, &in_project("roms.example/manifest.tsv")).unwrap();
     catalog
 });
 
@@ -69,7 +70,7 @@ pub fn accepted<T>(outcome: Result<T, impl Display>) -> Option<T> {
 
 /// Does to `path` what `verify` and `run` do.
 pub fn verify_and_load(path: &Path, catalog: &Catalog) {
-    for source in accepted(Source::list(&[path])).unwrap_or_default() {
+    for source in accepted(Source::list(&Files::DISK, &[path])).unwrap_or_default() {
         for report in accepted(pacboard_roms::verify(&source, catalog, None)).unwrap_or_default() {
             let chips = report.chips.into_iter().flat_map(|chip| {
                 [Some(chip.name), chip.source, chip.treatment, chip.diagnosis.map(|it| it.text)]
@@ -79,14 +80,14 @@ pub fn verify_and_load(path: &Path, catalog: &Catalog) {
         }
     }
     let stand_ins = pacboard_builtin::artwork();
-    let loaded = accepted(pacboard_roms::load_homebrew(path, catalog, None, &stand_ins, None));
+    let loaded = accepted(pacboard_roms::load(&Files::DISK, path, catalog, None, &stand_ins, None));
     loaded.iter().flat_map(|loaded| &loaded.notes).for_each(|note| assert_printable(note));
 }
 
 /// The test card's chips, under the names of MAME's set.
 pub fn chips() -> Vec<(&'static str, Vec<u8>)> {
-    let roms = Testcard.roms();
-    pacboard_roms::export(&roms).1.into_iter().map(|(name, bytes)| (name, bytes.into())).collect()
+    static ROMS: LazyLock<Roms> = LazyLock::new(|| Testcard.roms());
+    pacboard_roms::export_set(&ROMS).1
 }
 
 pub fn session(program: Program, model: Model, symbols: Symbols) -> Session {

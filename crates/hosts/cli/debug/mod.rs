@@ -20,7 +20,7 @@ pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
     let mut script_text = None;
     if let Some(path) = &args.script {
         gate.add_input(path);
-        script_text = Some(files::read_text(path, script::SIZE_LIMIT)?);
+        script_text = Some(files::Files::DISK.read_text(path, script::SIZE_LIMIT)?);
     }
     let (launch, session) = launch::start(&args.run, &gate, launch::Purpose::Debugging)?;
     let mut debugger = launch.debugger(session, args.run.frames);

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use pacboard_files::{Booking, Found, Gate, Kind, encode_png, walk};
+use pacboard_files::{Booking, Files, Gate, Kind, encode_png};
 use pacboard_machine::{Machine, Register};
 use serde::Serialize;
 
-use super::Wav;
 use crate::args::RunArgs;
+use crate::wav::Wav;
 
 /// The files of `--out`, which have passed the gate and are not yet made.
 pub struct DumpPlan {
@@ -36,7 +36,10 @@ impl DumpPlan {
         };
         // The run may stop at any frame, so each file that a dump could replace is checked now.
         let other_outputs = [&args.save_state, &args.record_inputs, &args.ghost_log];
-        let paths = files_in(folder).chain(other_outputs.into_iter().flatten().cloned());
+        let paths = Files::DISK
+            .entries(folder)
+            .into_iter()
+            .chain(other_outputs.into_iter().flatten().cloned());
         let known_frames = args.dump_frames.iter().chain(&args.frames).copied();
         for frame in known_frames.chain(paths.filter_map(|path| frame_of(&path))) {
             plan.files_of(frame)?;
@@ -64,13 +67,6 @@ impl DumpPlan {
         }
         Ok(&self.files[&frame])
     }
-}
-
-fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    walk(folder, 1).into_iter().flatten().filter_map(|found| match found {
-        Found::File(path) => Some(path),
-        _ => None,
-    })
 }
 
 /// The frame in a file's name, if it is named as a dump is.

@@ -3,14 +3,13 @@
 mod commentary;
 mod dumps;
 mod speed;
-mod wav;
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use pacboard_files::{self as files, AtomicFile, Booking, Gate, Kind};
+use pacboard_files::{self as files, AtomicFile, Booking, Files, Gate, Kind};
 use pacboard_session::{Host, Notice, Replay, Session};
 
 use crate::args::RunArgs;
@@ -19,7 +18,6 @@ use crate::signals;
 use commentary::Commentary;
 use dumps::{DumpPlan, Dumps};
 use speed::SpeedMeter;
-pub use wav::{WAV_HZ, Wav};
 
 pub struct Outputs {
     dumps: Option<Dumps>,
@@ -174,7 +172,7 @@ impl ReplayFile {
         let is_updated = |played: &&Path| files::is_same_file(played, booking.path());
         let updated = args.board.inputs.as_deref().filter(is_updated);
         let old_text =
-            updated.map(|path| files::read_text(path, Replay::FILE_LIMIT)).transpose()?;
+            updated.map(|path| Files::DISK.read_text(path, Replay::FILE_LIMIT)).transpose()?;
         Ok(Self { file: booking.start()?, old_text })
     }
 

@@ -11,8 +11,8 @@ use pacboard_files::{self as files, AtomicFile, printable, shown};
 use tempfile::TempDir;
 
 use super::to_rgb;
-use crate::outputs::Wav;
 use crate::signals;
+use crate::wav::Wav;
 
 /// ffmpeg's exit status after Ctrl-C or SIGTERM.
 const STOPPED_BY_SIGNAL: i32 = 255;

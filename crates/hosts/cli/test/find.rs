@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use pacboard_files::{Found, Gate, shown, walk};
+use pacboard_files::{Files, Found, Gate, has_ending, shown};
 use pacboard_launch::Loader;
 
 const PROGRAM_ENDINGS: [&str; 8] = ["bin", "rom", "hex", "ihx", "s19", "srec", "mot", "com"];
@@ -45,7 +45,7 @@ impl Suite {
     fn search(&mut self, root: &Path, loader: &Loader, gate: &Gate) -> anyhow::Result<()> {
         let mut found = Vec::new();
         let mut sets = BTreeSet::new();
-        for entry in walk(root, DEPTH_LIMIT)? {
+        for entry in Files::DISK.walk(root, DEPTH_LIMIT)? {
             match entry {
                 Found::File(path) if has_ending(&path, &[FIRST_SOCKET]) => {
                     sets.extend(path.parent().map(PathBuf::from));
@@ -85,11 +85,6 @@ impl Suite {
     }
 }
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    endings.iter().any(|wanted| ending.eq_ignore_ascii_case(wanted))
-}
-
 fn is_program(path: &Path) -> bool {
     // macOS keeps a file's attributes in another, named `._NAME`.
     let holds_attributes =
@@ -99,7 +94,7 @@ fn is_program(path: &Path) -> bool {
 
 fn holds_programs(path: &Path) -> bool {
     let is_runnable = |path: &Path| is_program(path) || has_ending(path, &[FIRST_SOCKET]);
-    match walk(path, DEPTH_LIMIT) {
+    match Files::DISK.walk(path, DEPTH_LIMIT) {
         Ok(mut below) => {
             below.any(|entry| matches!(entry, Found::File(path) if is_runnable(&path)))
         }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{anyhow, bail};
-use pacboard_files::{self as files, Gate, shown};
+use pacboard_files::{Files, Gate, shown};
 use pacboard_machine::Time;
 use pacboard_session::Session;
 
@@ -61,7 +61,7 @@ pub fn compare(
 fn read(path: &Path, width: usize, height: usize) -> anyhow::Result<Vec<[u8; 3]>> {
     let name = shown(path);
     let unreadable = |_| anyhow!("{name} is not a PNG, or is damaged. {ADVICE}");
-    let mut decoder = png::Decoder::new(Cursor::new(files::read(path, FILE_LIMIT)?));
+    let mut decoder = png::Decoder::new(Cursor::new(Files::DISK.read(path, FILE_LIMIT)?));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(unreadable)?;
     let (own_width, own_height) = reader.info().size();

@@ -8,12 +8,12 @@ mod trial;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use pacboard_files::Kind;
 use pacboard_launch::Loader;
+use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use crate::args::TestArgs;
 use crate::{Outcome, signals, terminal};
@@ -22,10 +22,12 @@ use trial::{Runner, Trial};
 
 pub fn test(args: &TestArgs) -> anyhow::Result<Outcome> {
     let gate = args.output.gate();
-    let loader = Loader::new(&args.chips.options())?;
+    let mut options = args.board.launch_options(&args.chips);
+    options.lint = args.lint;
+    let loader = Loader::new(&options.chips)?;
     let suite = Suite::find(&args.programs, &loader, &gate)?;
     terminal::notes(&suite.left_out);
-    let replay = args.board.inputs.as_deref().map(crate::launch::read_replay).transpose()?;
+    let replay = options.read_inputs()?.map(|(replay, _)| replay);
 
     for path in args.board.inputs.iter().chain(&args.golden) {
         gate.add_input(path);
@@ -38,7 +40,8 @@ pub fn test(args: &TestArgs) -> anyhow::Result<Outcome> {
 
     signals::catch();
     let started = Instant::now();
-    let runner = Runner { args, loader, gate, replay, is_alone: suite.programs.len() == 1 };
+    let runner =
+        Runner { args, options, loader, gate, replay, is_alone: suite.programs.len() == 1 };
     let trials = run_all(&runner, &suite.programs);
     terminal::println(&format!(
         "{} in {:.2} s",
@@ -46,7 +49,7 @@ pub fn test(args: &TestArgs) -> anyhow::Result<Outcome> {
         started.elapsed().as_secs_f64()
     ));
     if let Some(file) = junit {
-        file.finish(junit::report(&trials).as_bytes())?;
+        file.finish(&junit::report(&trials)?)?;
     }
     let worst = trials.iter().map(|trial| trial.outcome).max().unwrap_or(Outcome::Success);
     Ok(if signals::is_interrupted() { Outcome::Interrupted } else { worst })
@@ -66,29 +69,18 @@ fn summary(trials: &[Trial], suite: &Suite) -> String {
     text
 }
 
+/// Prints each result as soon as those before it are known.
 fn run_all(runner: &Runner, programs: &[PathBuf]) -> Vec<Trial> {
-    let next_index = &AtomicUsize::new(0);
-    let (sender, receiver) = mpsc::channel();
-    let workers = std::thread::available_parallelism().map_or(1, usize::from).min(programs.len());
-    std::thread::scope(|scope| {
-        for sender in vec![sender; workers] {
-            scope.spawn(move || {
-                while !signals::is_interrupted() {
-                    let index = next_index.fetch_add(1, Ordering::Relaxed);
-                    let Some(program) = programs.get(index) else { break };
-                    let _ = sender.send((index, runner.run(program)));
-                }
-            });
+    let results = Mutex::new((Vec::new(), BTreeMap::new()));
+    let queue = programs.iter().enumerate().take_while(|_| !signals::is_interrupted());
+    queue.par_bridge().for_each(|(index, program)| {
+        let trial = runner.run(program);
+        let (printed, waiting) = &mut *results.lock().expect("no thread has panicked");
+        waiting.insert(index, trial);
+        while let Some(trial) = waiting.remove(&printed.len()) {
+            trial.print(runner.is_alone);
+            printed.push(trial);
         }
-        let mut finished_early = BTreeMap::new();
-        let mut trials = Vec::new();
-        for (index, trial) in receiver {
-            finished_early.insert(index, trial);
-            while let Some(trial) = finished_early.remove(&trials.len()) {
-                trial.print(runner.is_alone);
-                trials.push(trial);
-            }
-        }
-        trials
-    })
+    });
+    results.into_inner().expect("no thread has panicked").0
 }

@@ -8,15 +8,15 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 use pacboard_debugger::Debugger;
 use pacboard_files::{Gate, shown};
-use pacboard_launch::{Loaded, Loader};
+use pacboard_launch::{Loaded, Loader, Options};
 use pacboard_machine::{Stop, Time};
 use pacboard_session::{Host, Notice, Program, Replay, Session, describe_reset};
 use pacboard_symbols::Symbols;
 
 use super::golden;
 use super::output::Output;
-use crate::args::{PracticeArgs, TestArgs};
-use crate::{Outcome, signals, terminal};
+use crate::args::TestArgs;
+use crate::{Outcome, advice, launch, signals, terminal};
 
 const USUAL_FRAMES: u64 = 3600;
 const STEPS_SHOWN: usize = 8;
@@ -24,6 +24,7 @@ const STEPS_SHOWN: usize = 8;
 /// What all the programs of one command share.
 pub struct Runner<'a> {
     pub args: &'a TestArgs,
+    pub options: Options,
     pub loader: Loader,
     pub gate: Gate,
     pub replay: Option<Replay>,
@@ -106,7 +107,7 @@ impl Runner<'_> {
         };
         if let Err(error) = self.fill_in(&mut trial, path) {
             trial.outcome = Outcome::Unusable;
-            trial.reason = format!("{error:#}");
+            trial.reason = advice::describe(&error);
         }
         trial.time = started.elapsed();
         trial
@@ -157,23 +158,16 @@ impl Runner<'_> {
 
     fn start(&self, subject: &Subject, notes: &mut Vec<String>) -> anyhow::Result<Session> {
         let (args, loaded) = (self.args, &subject.loaded);
-        let board = args.board.options(&PracticeArgs::default());
         notes.extend_from_slice(&loaded.notes);
-        notes.extend(loaded.ignored_options(&board, args.lint));
+        notes.extend(launch::remarks(&self.options, loaded));
 
         // A replay's practice options need symbols, and a bad `--symbols` must be reported.
         let needs_symbols = self.replay.is_some() || !args.chips.symbols.is_empty();
         let symbols = if needs_symbols { subject.symbols()?.clone() } else { Arc::default() };
-        let mut session =
-            Session::new(loaded.setup(&board, self.replay.as_ref(), &symbols)?, symbols)?;
-        if let (Some(replay), Some(path)) = (&self.replay, &args.board.inputs) {
-            notes.extend(loaded.play(replay, path, &mut session));
-        }
+        let mut session = loaded.start(&self.options, self.replay.as_ref(), symbols, notes)?;
         session.watch_console();
         session.keep_history();
-        if args.lint {
-            session.watch_for_lint();
-        } else if args.golden.is_some() && loaded.is_homebrew() {
+        if !args.lint && args.golden.is_some() && loaded.is_homebrew() {
             session.watch_for_hidden_sprites();
         }
         Ok(session)

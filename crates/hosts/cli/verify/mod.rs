@@ -7,13 +7,13 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use pacboard_boot::Boot;
-use pacboard_files::shown;
+use pacboard_files::{Files, shown};
 use pacboard_launch::Options;
 use pacboard_roms::{Catalog, Report, Source};
 
 use crate::args::VerifyArgs;
 use crate::terminal::{self, Progress};
-use crate::{Outcome, launch};
+use crate::{Outcome, advice};
 
 /// With more sources than this, progress is shown, and unrelated ones are only counted.
 const MANY: usize = 20;
@@ -21,8 +21,8 @@ const MANY: usize = 20;
 pub fn verify(args: &VerifyArgs) -> anyhow::Result<Outcome> {
     let is_builtin = |path: &&PathBuf| args.boot && shown(path).starts_with("builtin:");
     let (builtins, paths): (Vec<_>, Vec<_>) = args.paths.iter().partition(is_builtin);
-    let sources = Source::list(&paths)?;
-    let mut catalog = launch::catalog(&args.manifest)?;
+    let sources = Source::list(&Files::DISK, &paths)?;
+    let mut catalog = pacboard_launch::catalog(&Files::DISK, &args.manifest)?;
     let mut set = args.set.clone();
     if let Some(path) = &args.write_manifest {
         let Some(recorded) = record::write(args, path, &sources, &catalog)? else {
@@ -83,7 +83,7 @@ impl Checker<'_> {
     fn check(&mut self, source: &Source) {
         let reports = match pacboard_roms::verify(source, &self.catalog, self.set.as_deref()) {
             Ok(reports) => reports,
-            Err(error) => return self.give_up(&error.to_string()),
+            Err(error) => return self.give_up(&advice::describe(&error.into())),
         };
         for report in reports {
             let wants_boot = self.args.boot && !report.unrelated;
@@ -95,8 +95,7 @@ impl Checker<'_> {
 
     /// A built-in program has no files to check, but it can be run.
     fn check_builtin(&mut self, path: &Path) {
-        let mut report = Report::default();
-        report.path = shown(path);
+        let report = Report { path: shown(path), ..Report::default() };
         match self.boot(path, None) {
             Err(cause) => self.give_up(&cause),
             boot => {
@@ -111,12 +110,11 @@ impl Checker<'_> {
         let folder = report.map(|report| Path::new(&report.path)).filter(|folder| folder.is_dir());
         let mut options = Options::default();
         options.roms = Some(folder.unwrap_or(path).into());
-        options.without_source = true;
         options.chips.set = report.and_then(|report| report.set.clone());
         options.chips.manifests = self.args.manifest.clone();
         options.chips.manifests.extend(self.args.write_manifest.clone());
         options.chips.symbols = self.args.symbols.clone();
-        pacboard_boot::boot(options, report).map_err(|error| error.to_string())
+        pacboard_boot::boot(options, report).map_err(|error| advice::describe(&error.into()))
     }
 
     fn give_up(&mut self, cause: &str) {

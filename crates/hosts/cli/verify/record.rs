@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::bail;
-use pacboard_files::{Kind, is_standard_output, shown};
+use pacboard_files::{Files, Kind, is_same_file, is_standard_output, shown};
 use pacboard_roms::{Catalog, Record, Source};
 
 use crate::args::VerifyArgs;
@@ -54,11 +54,7 @@ pub fn write(
         return Ok(None);
     }
     terminal::note(&format!("wrote {}", shown(path)));
-    let mut catalog = Catalog::default();
-    catalog.add_manifest_bytes(&shown(path), record.text()?.as_bytes())?;
+    let alone = Files::in_memory([(path.into(), record.text()?.into())]);
+    let catalog = pacboard_launch::catalog(&alone, &[path.into()])?;
     Ok(Some(Recorded { catalog, set: record.name().into() }))
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }

@@ -56,7 +56,12 @@ pub fn full(report: &Report, boot: Option<&Result<Boot, String>>) -> String {
         page.table(report);
         // Last, where the eye ends up.
         page.findings(report);
-        page.paragraph(2, &report.conclusion());
+        let advice = if report.set.is_none() {
+            " For a program of your own, --write-manifest records it."
+        } else {
+            ""
+        };
+        page.paragraph(2, &(report.conclusion() + advice));
         page.line("");
     }
     match boot {

@@ -49,7 +49,7 @@ fn create_parent(path: &Path) -> Result<(), files::Error> {
 impl Storage for Folders {
     fn read(&self, item: Item) -> Result<Option<Vec<u8>>, HostError> {
         let Some(path) = self.path(item).ok().filter(|path| path.exists()) else { return Ok(None) };
-        Ok(Some(files::read(&path, item.size_limit())?))
+        Ok(Some(files::Files::DISK.read(&path, item.size_limit())?))
     }
 
     fn write(&self, item: Item, bytes: &[u8]) -> Result<(), HostError> {

@@ -12,14 +12,10 @@ impl Dropped {
     ///
     /// Files that cannot be checked get none. Opening them says why, if they cannot be run either.
     pub fn verify(&self) -> String {
-        let (top, files) = self.files.gathered();
-        let program = self.files.options().roms.unwrap_or(top);
-        let named = files.into_iter().filter_map(|(path, bytes)| {
-            let name = if path == program { &path } else { path.strip_prefix(&program).ok()? };
-            Some((name.to_string_lossy().into_owned(), bytes))
-        });
+        let options = self.files.options();
+        let paths = Vec::from_iter(options.roms);
+        let sources = Source::list(&options.chips.files, &paths).unwrap_or_default();
         let catalog = Catalog::default();
-        let sources = Source::from_bytes(&program, named).unwrap_or_default();
         let reports = sources.iter().flat_map(|source| verify(source, &catalog, None)).flatten();
         let related = reports.filter(|report| !report.unrelated);
         Value::from_iter(related.map(|report| to_json(&report))).to_string()

@@ -3,6 +3,7 @@
 //! Tiles and sprites are PNG sheets, and the three PROMs are text. [`export`] writes the files, and
 //! [`import`] reads them back to the same chips.
 
+mod error;
 mod layout;
 mod pens;
 mod sheet;
@@ -13,6 +14,7 @@ use pacboard_machine::Roms;
 use crate::layout::{SPRITES, TILES};
 use crate::text::{LOOKUP, PALETTE, WAVEFORMS};
 
+pub use error::Error;
 pub use sheet::is_png;
 
 /// A chip that holds art.
@@ -46,7 +48,7 @@ impl Chip {
         }
     }
 
-    /// What it holds, as in the name of its option and of its exported file.
+    /// What it holds, as in the name of its exported file.
     pub fn name(self) -> &'static str {
         match self {
             Self::Tiles => "tiles",
@@ -69,13 +71,6 @@ impl Chip {
     }
 }
 
-/// A file is not fit for its chip. The message gives the cause and the next step.
-#[derive(Debug, thiserror::Error)]
-#[error("{cause}")]
-pub struct Error {
-    cause: String,
-}
-
 /// The name and contents of a file for each chip.
 pub fn export(roms: &Roms) -> Vec<(&'static str, Vec<u8>)> {
     let video = roms.descrambled_video();
@@ -96,14 +91,13 @@ pub fn import(roms: &mut Roms, chip: Chip, file: &[u8]) -> Result<(), Error> {
     plain.video = roms.descrambled_video();
     plain.waveforms = roms.waveforms;
     let bytes = chip.bytes_mut(&mut plain);
-    let outcome = match chip {
+    match chip {
         Chip::Tiles => sheet::read(&TILES, file, bytes),
         Chip::Sprites => sheet::read(&SPRITES, file, bytes),
         Chip::Palette => PALETTE.read(file, bytes),
         Chip::Lookup => LOOKUP.read(file, bytes),
         Chip::Waveforms => WAVEFORMS.read(file, bytes),
-    };
-    outcome.map_err(|cause| Error { cause })?;
+    }?;
     roms.set_descrambled_video(&plain.video);
     roms.waveforms = plain.waveforms;
     Ok(())

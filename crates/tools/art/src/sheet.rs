@@ -5,6 +5,7 @@ use std::io::Cursor;
 use pacboard_files::printable;
 use png::{ColorType, Transformations};
 
+use crate::Error;
 use crate::layout::Layout;
 use crate::pens::{self, Colour, EXPORTED, PENS, TooManyColours};
 
@@ -31,9 +32,9 @@ pub(crate) fn write(layout: &Layout, chip: &[u8]) -> Vec<u8> {
     file
 }
 
-pub(crate) fn read(layout: &Layout, file: &[u8], chip: &mut [u8]) -> Result<(), String> {
+pub(crate) fn read(layout: &Layout, file: &[u8], chip: &mut [u8]) -> Result<(), Error> {
     if !is_png(file) {
-        return Err(format!("it is not a PNG. Save the {}s as a PNG", layout.noun));
+        return Err(Error::NotPng { noun: layout.noun });
     }
     let reader = open(file, Transformations::IDENTITY)?;
     let info = reader.info();
@@ -52,11 +53,11 @@ pub(crate) fn read(layout: &Layout, file: &[u8], chip: &mut [u8]) -> Result<(), 
     Ok(())
 }
 
-fn check_size(layout: &Layout, width: usize, height: usize) -> Result<(), String> {
+fn check_size(layout: &Layout, width: usize, height: usize) -> Result<(), Error> {
     let (noun, side, limit) = (layout.noun, layout.side, layout.count());
     let (columns, rows) = (width.div_ceil(side), height.div_ceil(side));
     let count = columns.saturating_mul(rows);
-    let cause = if !width.is_multiple_of(side) {
+    let misfit = if !width.is_multiple_of(side) {
         format!("{noun} ${:02X} is only {} wide", columns - 1, width % side)
     } else if !height.is_multiple_of(side) {
         format!("{noun} ${:02X} is only {} high", count - columns, height % side)
@@ -65,29 +66,23 @@ fn check_size(layout: &Layout, width: usize, height: usize) -> Result<(), String
     } else {
         return Ok(());
     };
-    Err(format!(
-        "it is {width} x {height} pixels, so {cause}. Each {noun} is {side} x {side}: make the picture {SIDE} x {SIDE}"
-    ))
+    Err(Error::Size { width, height, misfit, noun, side })
 }
 
-fn explain(fault: &TooManyColours, layout: &Layout, width: usize) -> String {
+fn explain(fault: &TooManyColours, layout: &Layout, width: usize) -> Error {
     let (x, y) = (fault.pixel % width, fault.pixel / width);
     let slip = match fault.meant {
         Some(meant) => format!("{}, which is not quite {meant},", fault.slip),
         None => format!("The rarest, {},", fault.slip),
     };
-    format!(
-        "it has {} colours{}, but there are only {PENS} pens. {slip} is in {} ${:02X}, at x {x}, y {y}. Paint over it, and turn off smoothing",
-        fault.count,
-        if fault.has_clear { " and clear pixels" } else { "" },
-        layout.noun,
-        layout.code_at(x, y, width),
-    )
+    let clear = if fault.has_clear { " and clear pixels" } else { "" };
+    let colours = format!("{} colours{clear}", fault.count);
+    Error::Colours { colours, slip, noun: layout.noun, code: layout.code_at(x, y, width), x, y }
 }
 
 type Reader<'a> = png::Reader<Cursor<&'a [u8]>>;
 
-fn open(file: &[u8], transformations: Transformations) -> Result<Reader<'_>, String> {
+fn open(file: &[u8], transformations: Transformations) -> Result<Reader<'_>, Error> {
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.set_transformations(transformations);
     decoder.set_ignore_text_chunk(true);
@@ -95,19 +90,18 @@ fn open(file: &[u8], transformations: Transformations) -> Result<Reader<'_>, Str
     decoder.read_info().map_err(damaged)
 }
 
-fn damaged(cause: impl ToString) -> String {
-    let cause = printable(&cause.to_string());
-    format!("the PNG is damaged ({}). Save it again", cause.trim_end_matches('.'))
+fn damaged(cause: impl ToString) -> Error {
+    Error::Damaged(printable(cause.to_string().trim_end_matches('.')))
 }
 
-fn pixel_bytes(reader: &mut Reader) -> Result<Vec<u8>, String> {
+fn pixel_bytes(reader: &mut Reader) -> Result<Vec<u8>, Error> {
     let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
     reader.next_frame(&mut bytes).map_err(damaged)?;
     Ok(bytes)
 }
 
 /// The palette index of each pixel. Rows are whole bytes, as their width is a multiple of 8.
-fn indices(mut reader: Reader) -> Result<Vec<u8>, String> {
+fn indices(mut reader: Reader) -> Result<Vec<u8>, Error> {
     let depth = reader.info().bit_depth as usize;
     let unpack = |byte: u8| (0..8).step_by(depth).map(move |used| byte << used >> (8 - depth));
     let indices: Vec<u8> = pixel_bytes(&mut reader)?.into_iter().flat_map(unpack).collect();
@@ -118,7 +112,7 @@ fn indices(mut reader: Reader) -> Result<Vec<u8>, String> {
 }
 
 /// The colour of each pixel that is not clear.
-fn colours(file: &[u8]) -> Result<Vec<Option<Colour>>, String> {
+fn colours(file: &[u8]) -> Result<Vec<Option<Colour>>, Error> {
     let mut reader = open(file, Transformations::ALPHA | Transformations::STRIP_16)?;
     let (colour_type, _) = reader.output_color_type();
     let colour = |samples: &[u8]| match *samples {

@@ -6,7 +6,7 @@
 use pacboard_files::{decode_text, parse_hex, printable, strip_hex_mark};
 use pacboard_machine::VideoRoms;
 
-use crate::is_png;
+use crate::{Error, is_png};
 
 /// How one PROM is written.
 pub(crate) struct Format {
@@ -61,12 +61,10 @@ impl Format {
         text
     }
 
-    pub(crate) fn read(&self, file: &[u8], chip: &mut [u8]) -> Result<(), String> {
-        let Self { noun, example, .. } = self;
+    pub(crate) fn read(&self, file: &[u8], chip: &mut [u8]) -> Result<(), Error> {
+        let Self { noun, example, .. } = *self;
         if is_png(file) {
-            return Err(format!(
-                "it is a picture, but {noun}s are text, with lines like `{example}`"
-            ));
+            return Err(Error::NotText { noun, example });
         }
         let mut entries = Vec::from_iter(chip.chunks_mut(self.bytes_in_line).map(Some));
         let last = entries.len() - 1;
@@ -76,29 +74,25 @@ impl Format {
             if words(text).next().is_none() {
                 continue;
             }
-            let fault = |cause: String| format!("line {line}: {cause}");
-            let (number, bytes) = self
-                .read_line(text, next)
-                .map_err(|cause| fault(format!("{cause}. Write a line like `{example}`")))?;
-            let entry = entries.get_mut(number).ok_or_else(|| {
-                fault(format!("there is no {noun} ${number:02X}. The last is ${last:02X}"))
-            })?;
-            let entry = entry.take().ok_or_else(|| {
-                fault(format!("{noun} ${number:02X} is given twice. Remove one of the two"))
-            })?;
+            let (number, bytes) = self.read_line(line, text, next)?;
+            let entry =
+                entries.get_mut(number).ok_or(Error::Number { line, noun, number, last })?;
+            let entry = entry.take().ok_or(Error::Twice { line, noun, number })?;
             entry.copy_from_slice(&bytes);
             next = number + 1;
         }
         if next == 0 {
-            return Err(format!("it has no {noun}s. Write lines like `{example}`"));
+            return Err(Error::Empty { noun, example });
         }
         Ok(())
     }
 
     /// The number that a line gives, or else `next`, and its bytes.
-    fn read_line(&self, text: &str, next: usize) -> Result<(usize, Vec<u8>), String> {
+    fn read_line(&self, line: usize, text: &str, next: usize) -> Result<(usize, Vec<u8>), Error> {
+        let Self { noun, example, bytes_in_line: wanted, .. } = *self;
         let unreadable = |word: &str| {
-            format!("`{}` cannot be read", printable(&String::from_iter(word.chars().take(40))))
+            let word = printable(&String::from_iter(word.chars().take(40)));
+            Error::Word { line, word, example }
         };
         let (number, values) = match text.split_once(':') {
             Some((number, values)) => {
@@ -111,10 +105,10 @@ impl Format {
         for word in &words {
             bytes.extend((self.read_word)(word).ok_or_else(|| unreadable(word))?);
         }
-        if bytes.len() != self.bytes_in_line {
-            let (noun, wanted, found) = (self.noun, self.bytes_in_line, bytes.len());
-            let hint = if found > words.len() { ", as each hex digit is one" } else { "" };
-            return Err(format!("{noun} ${number:02X} has {found} values, not {wanted}{hint}"));
+        if bytes.len() != wanted {
+            let hint = if bytes.len() > words.len() { ", as each hex digit is one" } else { "" };
+            let values = format!("{} values, not {wanted}{hint}", bytes.len());
+            return Err(Error::Count { line, noun, number, values, example });
         }
         Ok((number, bytes))
     }

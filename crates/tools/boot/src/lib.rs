@@ -1,4 +1,4 @@
-//! Runs a set with no window, and reports whether it comes up: `pacboard verify --boot`.
+//! Runs a set with no window, and reports whether it comes up.
 //!
 //! Any program must keep the watchdog quiet, take interrupts and draw. One that has the ghost
 //! symbols also goes through a smoke test, and its chooser is held to the rule. The report has no
@@ -11,9 +11,9 @@ mod smoke_test;
 use std::sync::Arc;
 
 use pacboard_builtin::Program as Builtin;
-use pacboard_launch::{Error, Launch, Options};
+use pacboard_launch::{Error, Loader, Options};
 use pacboard_machine::Roms;
-use pacboard_roms::Report;
+use pacboard_roms::{Report, Unfit};
 use pacboard_session::{Program, Session};
 use pacboard_symbols::Symbols;
 
@@ -84,22 +84,21 @@ impl Check {
 
 /// Runs what `options` name. If it has been verified, it runs with the very chips of that `report`.
 pub fn boot(options: Options, report: Option<&Report>) -> Result<Boot, Error> {
-    let (_, session) = Launch::start(options)?;
-    let mut setup = session.setup().clone();
+    let loader = Loader::new(&options.chips)?;
+    let mut loaded = loader.load(options.roms.as_deref())?;
     if let Some(roms) = report.and_then(|report| report.roms.clone()) {
-        setup.program = Program::Board(roms);
+        loaded.program = Program::Board(roms);
     }
-    let Program::Board(roms) = &setup.program else {
-        let cause = "a CP/M program does not run on the board. Use `pacboard test`";
-        return Err(Error::Option(cause.into()));
+    let Program::Board(roms) = &loaded.program else {
+        return Err(Unfit::Cpm.at(&loaded.path.unwrap_or_default()).into());
     };
     let set = report.and_then(|report| report.set.as_deref());
     let is_original = set.is_some_and(|set| ORIGINALS.contains(&set));
-    let symbols = ghost_symbols(session.symbols(), roms, is_original);
+    let symbols = ghost_symbols(&loader.symbols(&loaded, false)?, roms, is_original);
     // A user's manifest may give an original's name to another program.
     let has_figures = is_original && symbols.value("self_test_failed").is_some();
     let figures = if has_figures { Figures::Original } else { Figures::General };
-    Ok(check(Session::new(setup, symbols)?, figures))
+    Ok(check(loaded.start(&options, None, symbols, &mut Vec::new())?, figures))
 }
 
 /// A damaged program is not given its symbols automatically, and it is the one to be checked.

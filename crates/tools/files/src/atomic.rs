@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::Error;
 use crate::target::Target;
+use crate::{Cause, Error};
 
 /// A file that takes its name only when it is complete. Dropping it leaves no trace.
 #[derive(Debug)]
@@ -60,14 +60,6 @@ impl AtomicFile {
     /// Another handle to the open file, for a writer that wants to own one.
     pub fn handle(&self) -> Result<File, Error> {
         self.file.try_clone().map_err(|error| self.error(&error))
-    }
-
-    /// Where a file from [`create`](Self::create) is until it is committed.
-    pub fn draft_path(&self) -> &Path {
-        match &self.draft {
-            Draft::Named { name, .. } => name,
-            Draft::None | Draft::Unnamed { .. } => &self.path,
-        }
     }
 
     /// Says that `error` happened while writing this file.
@@ -139,16 +131,10 @@ pub fn encode_png(width: usize, rgb: &[u8]) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes rows of `width` pixels, three bytes each, as a PNG.
-pub fn write_png(path: &Path, width: usize, rgb: &[u8]) -> Result<(), Error> {
-    write(path, &encode_png(width, rgb).map_err(|error| Error::writing(path, &error))?)
-}
-
 /// Creates a folder and any above it.
 pub fn create_folder(path: &Path) -> Result<(), Error> {
     if crate::is_standard_output(path) {
-        let cause = "that means standard output, and this output is a folder. Name one";
-        return Err(Error::refused(path, cause.into()));
+        return Err(Error::writing(path, Cause::StandardOutput));
     }
     fs::create_dir_all(path).map_err(|error| Error::writing(path, &error))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::target::Target;
-use crate::{AtomicFile, Error, Kind, encode_png, shown};
+use crate::{AtomicFile, Cause, Error, Kind, encode_png, shown};
 
 /// Knows a run's inputs and outputs, and refuses an output that would destroy:
 ///
@@ -72,8 +72,7 @@ impl Gate {
         AtomicFile::create_unnamed(path)
     }
 
-    /// Like [`create`](Self::create), for a file that is completed when the run ends. Nothing else
-    /// may claim it.
+    /// Books `path` and starts the file.
     pub fn reserve(&self, path: &Path, kind: Kind) -> Result<AtomicFile, Error> {
         self.book(path, kind)?.start()
     }
@@ -142,7 +141,7 @@ impl Ledger {
     }
 
     fn add_output(&mut self, path: &Path, output: Output) -> Result<(), Error> {
-        let refuse = |cause: String| Err(Error::refused(path, cause));
+        let refuse = |cause: Cause| Err(Error::writing(path, cause));
         let target = Target::of(path).map_err(|error| Error::writing(path, &error))?;
         if target == Target::Stream("/dev/null".into()) {
             return Ok(());
@@ -150,25 +149,18 @@ impl Ledger {
         let earlier = self.outputs.get(&target);
         if earlier.is_some_and(|it| it.is_reserved || output.is_reserved || it.kind != output.kind)
         {
-            return refuse("another output goes there too. Give each a file of its own".into());
+            return refuse(Cause::OtherOutput);
         }
         if let Target::File(place) = &target
             && let Ok(metadata) = place.metadata()
         {
             match self.input_at(place, &metadata) {
                 Some(input) if input.updated_by == Some(output.kind) => {}
-                Some(input) => {
-                    let name = shown(&input.name);
-                    return refuse(format!(
-                        "that would destroy {name}, which this command reads. Name another file"
-                    ));
-                }
+                Some(input) => return refuse(Cause::Input(shown(&input.name))),
                 None if self.force || earlier.is_some() => {}
                 None => {
                     if let Some(other) = output.kind.describe_other(place) {
-                        return refuse(format!(
-                            "it is {other}. Name another file, or add --force to replace it"
-                        ));
+                        return refuse(Cause::OtherKind(other));
                     }
                 }
             }

@@ -14,7 +14,6 @@ const SOURCE_ENDINGS: [&str; 6] = ["asm", "s", "z80", "inc", "c", "h"];
 
 /// The kind of thing that an output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Kind {
     /// A saved state.
     State,
@@ -83,6 +82,12 @@ impl Kind {
             None
         }
     }
+}
+
+/// Whether a file's last extension is one of `endings`, in any letter case.
+pub fn has_ending(path: impl AsRef<Path>, endings: &[&str]) -> bool {
+    let own = path.as_ref().extension().unwrap_or_default();
+    endings.iter().any(|ending| own.eq_ignore_ascii_case(ending))
 }
 
 /// Whether a file's ending is a place on a board, such as `6e`, or a part's number, such as `u5`.

@@ -42,7 +42,7 @@ pub fn read_lines(
         }
         text.drain(..end);
         if text.len() > limit {
-            let cause = format!("a line is over {}. Check that it is text", crate::size(limit));
+            let cause = format!("a line is over {}. Check that it is text", size(limit));
             return Err(io::Error::other(cause));
         }
     }
@@ -82,6 +82,16 @@ pub fn printable(text: &str) -> String {
 /// A path, fit for a message.
 pub fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
+}
+
+/// A size in the largest unit that holds it exactly.
+pub fn size(bytes: usize) -> String {
+    match bytes.trailing_zeros() {
+        _ if bytes == 1 => "1 byte".into(),
+        20..64 => format!("{} MiB", bytes >> 20),
+        10..20 => format!("{} KiB", bytes >> 10),
+        _ => format!("{bytes} bytes"),
+    }
 }
 
 #[cfg(test)]

@@ -7,13 +7,11 @@ use walkdir::WalkDir;
 
 use crate::{Error, shown};
 
-/// Something that [`walk`] came upon.
+/// Something that [`Files::walk`](crate::Files::walk) came upon.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Found {
     /// An ordinary file.
     File(PathBuf),
-    /// A folder, whose contents come next.
-    Folder(PathBuf),
     /// A hidden file or folder, which is not looked into.
     Hidden(PathBuf),
     /// Something that could not be looked into.
@@ -25,15 +23,17 @@ pub enum Found {
     },
 }
 
-/// Everything below `root`, in order of name and through links, down to `depth_limit` folders.
-pub fn walk(root: &Path, depth_limit: usize) -> Result<impl Iterator<Item = Found>, Error> {
+pub(crate) fn on_disk(
+    root: &Path,
+    depth_limit: usize,
+) -> Result<impl Iterator<Item = Found>, Error> {
     fs::read_dir(root).map_err(|error| Error::reading(root, &error))?;
     let walker = WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name();
     let mut entries = walker.into_iter();
-    Ok(std::iter::from_fn(move || {
+    let found = std::iter::from_fn(move || {
         let entry = match entries.next()? {
             Ok(entry) => entry,
-            Err(error) => return Some(unreadable(error.path().unwrap_or(root), &error)),
+            Err(error) => return Some(Some(unreadable(error.path().unwrap_or(root), &error))),
         };
         let is_folder = entry.file_type().is_dir();
         let is_hidden = is_hidden(entry.path());
@@ -44,22 +44,23 @@ pub fn walk(root: &Path, depth_limit: usize) -> Result<impl Iterator<Item = Foun
         let is_file = entry.file_type().is_file();
         let path = entry.into_path();
         Some(if is_hidden {
-            Found::Hidden(path)
+            Some(Found::Hidden(path))
         } else if is_too_deep {
             let reason = format!("{} is over {depth_limit} folders deep", shown(&path));
-            Found::Skipped { path, reason }
+            Some(Found::Skipped { path, reason })
         } else if is_folder {
-            Found::Folder(path)
+            None
         } else if is_file {
-            Found::File(path)
+            Some(Found::File(path))
         } else {
             let reason = format!("{} is a pipe or a device, and not a file", shown(&path));
-            Found::Skipped { path, reason }
+            Some(Found::Skipped { path, reason })
         })
-    }))
+    });
+    Ok(found.flatten())
 }
 
-fn is_hidden(path: &Path) -> bool {
+pub(crate) fn is_hidden(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("__MACOSX")
 }

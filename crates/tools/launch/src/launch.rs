@@ -5,16 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pacboard_debugger::Debugger;
-use pacboard_files::{Gate, Kind, decode_text, shown};
+use pacboard_files::{Gate, Kind, shown};
 use pacboard_roms::Catalog;
 use pacboard_session::{Replay, Session, Setup};
-use pacboard_symbols::Symbols;
+use pacboard_symbols::{Finder, Symbols};
 
-use crate::editions::{ReleasedEditions, load_with_hash};
+use crate::editions::load_with_hash;
 use crate::rom_path::builtin_title;
 use crate::switches::Panel;
 use crate::watch::Watch;
-use crate::{Error, Loaded, Loader, Options, Switch, not_applying};
+use crate::{Error, Loaded, Loader, Options, Switch};
 
 /// A program that has been started: what it is, and how to start it again.
 pub struct Launch {
@@ -50,8 +50,7 @@ impl Build {
     fn read(options: &Options, mut loader: Loader) -> Result<Self, Error> {
         let roms = options.roms.as_deref();
         let mut loaded = loader.load(roms)?;
-        let (replay, text) =
-            options.inputs.as_deref().map(|path| read_replay(options, path)).transpose()?.unzip();
+        let (replay, text) = options.read_inputs()?.unzip();
         let pattern = text.filter(|_| options.follow);
         if let Some(wanted) = replay.as_ref().and_then(Replay::roms_sha256)
             && wanted != hex::encode(loaded.program.sha256())
@@ -61,50 +60,21 @@ impl Build {
         }
         let symbols = loader.symbols(&loaded, !options.without_source)?;
         let setup = loaded.setup(&options.board, replay.as_ref(), &symbols)?;
-        let ignored = loaded.ignored_options(&options.board, options.lint);
-        let notes = [loaded.notes.clone(), symbols.notes(), ignored].concat();
+        let notes = [loaded.notes.clone(), symbols.notes()].concat();
         Ok(Self { loaded, symbols, setup, replay, pattern, notes })
     }
 
     fn new_session(&mut self, options: &Options) -> Result<Session, Error> {
-        let mut session = Session::new(self.setup.clone(), self.symbols.clone())?;
-        let (chips, roms) = (options.chips.clone(), options.roms.clone());
-        session.set_editions(Arc::new(ReleasedEditions { options: chips, roms }));
-        if let Some(path) = &options.load_state {
-            let bytes = options.chips.files.read(path, Session::STATE_LIMIT)?;
-            session.restore_state(&shown(path), &bytes)?;
-            let saved = &session.setup().settings;
-            if let Some(difference) = self.loaded.difference(saved, &self.setup.settings) {
-                self.notes
-                    .push(format!("using the settings saved in {}: {difference}", shown(path)));
-            }
-        }
-        self.play_inputs(options, &mut session);
+        let (replay, symbols) = (self.replay.as_ref(), self.symbols.clone());
+        let mut session = self.loaded.start(options, replay, symbols, &mut self.notes)?;
         if self.loaded.is_single_file {
             session.watch_console();
         }
-        if options.lint {
-            session.watch_for_lint();
-        } else if self.loaded.is_homebrew() {
+        if self.loaded.is_homebrew() && !options.lint {
             session.watch_for_hidden_sprites();
         }
         Ok(session)
     }
-
-    fn play_inputs(&mut self, options: &Options, session: &mut Session) {
-        if let (Some(replay), Some(path)) = (&self.replay, &options.inputs) {
-            self.notes.extend(self.loaded.play(replay, path, session));
-        }
-    }
-}
-
-fn read_replay(options: &Options, path: &Path) -> Result<(Replay, String), Error> {
-    let text = if path == Options::BUILTIN_PATTERN {
-        pacboard_builtin::TIDEPOOL_PATTERN.into()
-    } else {
-        decode_text(&options.chips.files.read(path, Replay::FILE_LIMIT)?).to_string()
-    };
-    Ok((Replay::parse(&shown(path), &text)?, text))
 }
 
 impl Launch {
@@ -119,9 +89,6 @@ impl Launch {
         let session = build.new_session(&options)?;
         let mut launch = Self { options, build, gate: Gate::default(), watch: None };
         launch.adopt_files();
-        if launch.options.watch && launch.watched_files().is_empty() {
-            launch.build.notes.extend(not_applying(["--watch".into()], "a built-in program"));
-        }
         Ok((launch, session))
     }
 
@@ -169,7 +136,9 @@ impl Launch {
     ) -> Result<(), Error> {
         debugger.rebuilt(build.setup.clone(), build.symbols.clone())?;
         debugger.session_mut().forget_future();
-        build.play_inputs(options, debugger.session_mut());
+        if let Some((replay, path)) = build.replay.as_ref().zip(options.inputs.as_ref()) {
+            build.notes.extend(build.loaded.play(replay, path, debugger.session_mut()));
+        }
         self.build = build;
         self.inform(debugger);
         Ok(())
@@ -227,8 +196,8 @@ impl Launch {
     /// The symbol files are listed afresh, because a build may make one for the first time.
     fn watched_files(&self) -> Vec<PathBuf> {
         let (options, loaded) = (&self.options, &self.build.loaded);
-        let store = options.chips.files.symbol_store();
-        let beside = loaded.path.iter().flat_map(|path| store.symbol_files_beside(path));
+        let finder = Finder::new(options.chips.files.clone());
+        let beside = loaded.path.iter().flat_map(|path| finder.symbol_files_beside(path));
         let named = loaded.files.iter().chain(&options.chips.symbols).chain(&options.inputs);
         named.cloned().chain(beside).collect()
     }
@@ -253,6 +222,11 @@ impl Launch {
         } else {
             self.watch = None;
         }
+    }
+
+    /// The program, and what is known about it.
+    pub fn loaded(&self) -> &Loaded {
+        &self.build.loaded
     }
 
     /// The options in force.

@@ -24,7 +24,6 @@
 //! ```
 
 mod editions;
-mod files;
 mod launch;
 mod loader;
 mod loose;
@@ -34,13 +33,12 @@ mod settings;
 mod switches;
 mod watch;
 
-pub use files::Files;
 pub use launch::{Launch, Reload};
-#[doc(hidden)]
-pub use loader::{Loaded, Loader, catalog, not_applying};
-#[doc(hidden)]
+pub use loader::{Loaded, Loader, catalog};
 pub use loose::LooseFiles;
-pub use options::{Art, BoardOptions, ChipOptions, Options, Ram};
+pub use options::{BoardOptions, ChipOptions, Options, Ram};
+pub use pacboard_art::Chip as Art;
+pub use pacboard_files::Files;
 pub use pacboard_ghosts::Practice;
 pub use rom_path::{Game, games};
 pub use switches::Switch;
@@ -64,7 +62,13 @@ pub enum Error {
     /// The debugger could not go on with the new program.
     #[error(transparent)]
     Debugger(#[from] pacboard_debugger::Error),
-    /// An option has a value that it cannot have.
-    #[error("{0}")]
-    Option(String),
+    /// `builtin:NAME` names no program.
+    #[error("there is no builtin:{0}. The built-in programs are builtin:maze and builtin:testcard")]
+    NoBuiltin(String),
+    /// `builtin:NAME` names no art for that chip.
+    #[error("there is no builtin:{0} for the {chip}. Name a file. Only the tiles have builtin:arcade", chip = .1.name())]
+    NoBuiltinArt(String, Art),
+    /// A change to a switch is not one that the set has. This is the change, and what it may be.
+    #[error("{0}: {1}")]
+    Switch(String, String),
 }

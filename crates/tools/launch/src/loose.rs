@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pacboard_symbols::FileStore;
+use pacboard_files::has_ending;
+use pacboard_symbols::Finder;
 
 use crate::{Files, Options};
 
@@ -12,10 +13,6 @@ use crate::{Files, Options};
 const FOLDER: &str = "your files";
 const PROGRAM_ENDINGS: [&str; 5] = ["ihx", "hex", "bin", "rom", "com"];
 const SOURCE_ENDINGS: [&str; 6] = ["asm", "s", "z80", "inc", "c", "h"];
-
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
-}
 
 /// Files that came together.
 #[derive(Default)]
@@ -36,7 +33,7 @@ impl LooseFiles {
     }
 
     /// The path that a command line would name, and the files, each at or below their folder.
-    pub fn gathered(&self) -> (PathBuf, BTreeMap<PathBuf, Vec<u8>>) {
+    fn gathered(&self) -> (PathBuf, BTreeMap<PathBuf, Vec<u8>>) {
         let first = self.files.keys().next().and_then(|path| path.iter().next());
         let top = first.filter(|top| self.files.keys().all(|path| path.starts_with(top)));
         match top {
@@ -53,7 +50,8 @@ impl LooseFiles {
     /// The options that run these files.
     pub fn options(&self) -> Options {
         let (top, files) = self.gathered();
-        let store = FileStore::memory(files.keys().map(|path| (path.clone(), Vec::new())));
+        let store =
+            Finder::new(Files::in_memory(files.keys().map(|path| (path.clone(), Vec::new()))));
         let symbols =
             if files.contains_key(&top) { vec![] } else { store.symbol_files_beside(&top) };
         let is_chips =

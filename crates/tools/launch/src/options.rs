@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use pacboard_files::shown;
 use pacboard_ghosts::Practice;
 use pacboard_machine::Model;
+use pacboard_session::Replay;
 
-use crate::Files;
+use crate::{Art, Error, Files};
 
 /// Everything that decides how a run starts. The default is the built-in game.
 #[derive(Clone, Debug, Default)]
@@ -34,11 +36,21 @@ pub struct Options {
 impl Options {
     /// As an inputs file, the pattern that comes with the built-in game.
     pub const BUILTIN_PATTERN: &str = "builtin:maze";
+
+    /// The inputs file and its text, if there is one.
+    pub fn read_inputs(&self) -> Result<Option<(Replay, String)>, Error> {
+        let Some(path) = &self.inputs else { return Ok(None) };
+        let text = if path == Self::BUILTIN_PATTERN {
+            pacboard_builtin::TIDEPOOL_PATTERN.into()
+        } else {
+            self.chips.files.read_text(path, Replay::FILE_LIMIT)?
+        };
+        Ok(Some((Replay::parse(&shown(path), &text)?, text)))
+    }
 }
 
 /// Where chips and symbols come from.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ChipOptions {
     /// Where every path in the options is looked up.
     pub files: Files,
@@ -56,37 +68,8 @@ pub struct ChipOptions {
     pub art: Vec<(Art, PathBuf)>,
 }
 
-/// A chip that is not program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is named for what it holds")]
-pub enum Art {
-    Tiles,
-    Sprites,
-    Palette,
-    Lookup,
-    Waveforms,
-}
-
-impl Art {
-    pub(crate) fn socket(self) -> &'static str {
-        match self {
-            Self::Tiles => "5e",
-            Self::Sprites => "5f",
-            Self::Palette => "7f",
-            Self::Lookup => "4a",
-            Self::Waveforms => "1m",
-        }
-    }
-
-    pub(crate) fn option(self) -> String {
-        format!("--{self:?}").to_lowercase()
-    }
-}
-
 /// How the board is set up. What is left out is as an inputs file says, or else as usual.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct BoardOptions {
     /// Whose behaviour to follow.
     pub model: Option<Model>,
@@ -102,7 +85,6 @@ pub struct BoardOptions {
 
 /// What RAM holds at power-on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Ram {
     /// Zeros, as in MAME.
     Zero,

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pacboard_builtin::Program as Builtin;
-use pacboard_files::{Found, walk};
+use pacboard_files::{Files, has_ending};
 use pacboard_roms::Catalog;
 
 /// Something that can be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Game {
     /// The set's short name, such as `pacman`.
     pub name: String,
@@ -49,17 +48,10 @@ pub(crate) fn find(name: &Path, rom_path: &[PathBuf]) -> Option<PathBuf> {
 
 /// The archives and folders in `folder`, each with its name in small letters.
 fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
-    walk(folder, 1).into_iter().flatten().filter_map(|found| {
-        let (name, path) = match found {
-            Found::File(path) if is_archive(&path) => (path.file_stem()?.to_owned(), path),
-            Found::Skipped { path, .. } if path.is_dir() => (path.file_name()?.to_owned(), path),
-            _ => return None,
-        };
-        Some((name.to_str()?.to_lowercase(), path))
+    Files::DISK.entries(folder).into_iter().filter_map(|path| {
+        let is_archive = has_ending(&path, &["zip", "7z"]) && path.is_file();
+        let name =
+            if is_archive { path.file_stem() } else { path.file_name().filter(|_| path.is_dir()) };
+        Some((name?.to_str()?.to_lowercase(), path))
     })
-}
-
-fn is_archive(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    ending.eq_ignore_ascii_case("zip") || ending.eq_ignore_ascii_case("7z")
 }

@@ -1,20 +1,51 @@
 //! Settling how the board is set up: the factory's way, then an inputs file's, then the options'.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use pacboard_files::shown;
 use pacboard_ghosts::{Practice, Traps};
 use pacboard_machine::Model;
-use pacboard_session::{Program, Replay, Session, Settings, Setup};
+use pacboard_session::{Replay, Session, Settings, Setup};
 use pacboard_symbols::Symbols;
 
-use crate::loader::not_applying;
+use crate::editions::ReleasedEditions;
 use crate::switches::Panel;
-use crate::{BoardOptions, Error, Loaded, Ram};
+use crate::{BoardOptions, Error, Loaded, Options, Ram};
 
 impl Loaded {
+    /// A session of this program as `options` set it up. It plays `replay`, their inputs file. What
+    /// the user should hear about is added to `notes`.
+    pub fn start(
+        &self,
+        options: &Options,
+        replay: Option<&Replay>,
+        symbols: Arc<Symbols>,
+        notes: &mut Vec<String>,
+    ) -> Result<Session, Error> {
+        let setup = self.setup(&options.board, replay, &symbols)?;
+        let asked = setup.settings;
+        let mut session = Session::new(setup, symbols)?;
+        let (chips, roms) = (options.chips.clone(), options.roms.clone());
+        session.set_editions(Arc::new(ReleasedEditions { options: chips, roms }));
+        if let Some(path) = &options.load_state {
+            let bytes = options.chips.files.read(path, Session::STATE_LIMIT)?;
+            session.restore_state(&shown(path), &bytes)?;
+            if let Some(difference) = self.difference(&session.setup().settings, &asked) {
+                notes.push(format!("using the settings saved in {}: {difference}", shown(path)));
+            }
+        }
+        if let Some((replay, path)) = replay.zip(options.inputs.as_ref()) {
+            notes.extend(self.play(replay, path, &mut session));
+        }
+        if options.lint {
+            session.watch_for_lint();
+        }
+        Ok(session)
+    }
+
     /// This program with the settings that `replay` was recorded with, where `options` give none.
-    pub fn setup(
+    pub(crate) fn setup(
         &self,
         options: &BoardOptions,
         replay: Option<&Replay>,
@@ -55,24 +86,9 @@ impl Loaded {
         Ok(Setup { program: self.program.clone(), settings })
     }
 
-    /// A warning for each of `options` that this program has no board for.
-    pub fn ignored_options(&self, options: &BoardOptions, lint: bool) -> Vec<String> {
-        if !matches!(self.program, Program::Cpm(_)) {
-            return Vec::new();
-        }
-        let options = [
-            ("--model", options.model.is_some()),
-            ("--dip", !options.dip.is_empty()),
-            ("--ram", options.ram.is_some()),
-            ("--lint", lint),
-        ];
-        let given = options.into_iter().filter(|(_, is_given)| *is_given);
-        not_applying(given.map(|(name, _)| name.into()), "a CP/M program")
-    }
-
     /// Has `session` play `replay`, which is the file at `path`. Returns a warning for each way in
     /// which it was recorded otherwise.
-    pub fn play(&self, replay: &Replay, path: &Path, session: &mut Session) -> Vec<String> {
+    pub(crate) fn play(&self, replay: &Replay, path: &Path, session: &mut Session) -> Vec<String> {
         session.play(replay.journal());
         let setup = session.setup();
         let mut differences = Vec::new();
@@ -98,7 +114,7 @@ impl Loaded {
     }
 
     /// `lives=5, not lives=3`, if `these` settings are not `those`.
-    pub(crate) fn difference(&self, these: &Settings, those: &Settings) -> Option<String> {
+    fn difference(&self, these: &Settings, those: &Settings) -> Option<String> {
         let panel = Panel { controls: self.controls };
         let only_in = |one: &Settings, other: &Settings| {
             let mut words = words(&panel, one);

@@ -41,7 +41,7 @@ impl Panel {
     /// Makes one `NAME=VALUE` change to `inputs`.
     pub(crate) fn change(&self, inputs: &mut Inputs, change: &str) -> Result<(), Error> {
         let change = printable(change).to_lowercase();
-        let refuse = |advice: String| Error::Option(format!("--dip {change}: {advice}"));
+        let refuse = |advice: String| Error::Switch(change.clone(), advice);
         let (name, value) = change.split_once('=').unwrap_or((&change, ""));
         let (name, value) = (name.trim(), value.trim());
         if self.banks().contains(&name) {

@@ -1,66 +1,35 @@
 //! Finds chip images in folders and archives, says which set they are and what is wrong
 //! with them, and puts them in a board's sockets.
 //!
-//! The work is a pipeline, with a module to each stage:
+//! Each job has a folder, which uses only those above it:
 //!
-//! 1. `source` reads a folder, archive or file into a `pool` of dumps.
-//! 2. `search` finds known chips in the dumps by checksum, however they are cut, joined or padded.
-//! 3. `fitting` fills one set's sockets with those, and `leftovers` finds places for the rest.
-//! 4. `survey` picks the sets that explain the pool best.
-//! 5. `diagnosis` says what is wrong with a chip that is not good, from a `repair` that proves it
-//!    or from its `symptoms`.
-//!
-//! [`verify`] reports the result and [`load`] runs it. Neither ever changes a file.
+//! | Folder | Job |
+//! |---|---|
+//! | `known` | The [`Catalog`] of sets, and manifests |
+//! | `reading` | A [`Source`]'s files, unpacked and decoded |
+//! | `identifying` | Which sets those are |
+//! | `loading` | [`load`]: the chips on a board |
+//! | `diagnosing` | [`verify`]: what is wrong with them |
+//! | `writing` | [`export_to`] and [`Record`]. Nothing else changes a file |
 
-mod archive;
-mod board;
-mod catalog;
-mod collection;
-mod diagnosis;
-mod dump;
+mod diagnosing;
 mod error;
-mod export;
-mod fault;
-mod fitting;
-mod hashes;
-mod homebrew;
-mod image;
-mod indexes;
-mod input;
-mod intel_hex;
-mod leftovers;
+mod identifying;
+mod known;
 mod limits;
-mod load;
-mod manifest;
+mod loading;
 mod names;
-mod pins;
-mod pool;
-mod reads;
-mod record;
-mod repair;
-mod report;
-mod search;
-mod set;
-mod sockets;
-mod source;
-mod steps;
-mod subfolders;
-mod survey;
-mod symptoms;
-mod text;
-mod typed_hex;
-mod verify;
-mod wording;
+mod reading;
+mod writing;
 
-pub use catalog::Catalog;
-pub use error::Error;
-pub use export::{Contents, Exported, export, export_files, export_set, export_to};
-pub use fault::{Diagnosis, Fault};
-pub use hashes::Hashes;
-pub use homebrew::{load_homebrew, load_homebrew_from, replace_chip, replace_chip_bytes};
-pub use load::{Loaded, load};
-pub use record::{Record, manifest_text};
-pub use report::{ChipReport, OtherRead, Report, Status};
-pub use set::Checksums;
-pub use source::Source;
-pub use verify::verify;
+pub use diagnosing::fault::{Diagnosis, Fault};
+pub use diagnosing::report::{ChipReport, OtherRead, Report, Status};
+pub use diagnosing::verify::verify;
+pub use error::{ArchiveProblem, Clue, Error, Mistake, Unfit};
+pub use known::catalog::Catalog;
+pub use known::hashes::Hashes;
+pub use known::set::Checksums;
+pub use loading::{Loaded, load, replace_chip};
+pub use reading::source::Source;
+pub use writing::export::{Contents, Exported, export_files, export_set, export_to};
+pub use writing::record::Record;

@@ -10,7 +10,7 @@ pub(crate) type ReadSource<'a> = &'a dyn Fn(&str) -> Option<(String, String)>;
 
 /// What a file says that a name is. Where files disagree, the later variant here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum Role {
     /// The format writes labels and constants alike.
     Unknown,
     /// The size of a structure, or the offset of one of its fields.
@@ -28,15 +28,15 @@ pub(crate) enum Kind {
 pub(crate) struct Definition {
     pub(crate) name: String,
     pub(crate) value: u16,
-    pub(crate) kind: Kind,
+    pub(crate) role: Role,
     pub(crate) meaning: String,
     /// The module that it is private to, if it is a C `static`.
     pub(crate) module: Option<String>,
 }
 
 impl Definition {
-    pub(crate) fn new(name: &str, value: u16, kind: Kind) -> Self {
-        Self { name: name.into(), value, kind, meaning: String::new(), module: None }
+    pub(crate) fn new(name: &str, value: u16, role: Role) -> Self {
+        Self { name: name.into(), value, role, meaning: String::new(), module: None }
     }
 }
 
@@ -82,9 +82,9 @@ pub(crate) struct Facts {
 
 impl Facts {
     /// Adds a name, unless it is the toolchain's own bookkeeping.
-    pub(crate) fn define(&mut self, name: &str, value: u16, kind: Kind) {
+    pub(crate) fn define(&mut self, name: &str, value: u16, role: Role) {
         if is_name(name) && !is_bookkeeping(name) {
-            self.definitions.push(Definition::new(name, value, kind));
+            self.definitions.push(Definition::new(name, value, role));
         }
     }
 

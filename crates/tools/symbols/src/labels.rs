@@ -10,7 +10,7 @@ use pacboard_machine::map;
 
 use crate::Symbol;
 use crate::evidence::Program;
-use crate::facts::Kind;
+use crate::facts::Role;
 use crate::names::Names;
 
 /// A label describes the addresses up to this far after it.
@@ -45,11 +45,11 @@ impl Labels {
         let verdicts = verdicts(names, program);
         let constants_use_capitals = constants_use_capitals(names, &verdicts);
         let mut by_address = BTreeMap::<u16, Label>::new();
-        for (index, (symbol, kind)) in names.with_kinds().enumerate() {
+        for (index, (symbol, role)) in names.with_roles().enumerate() {
             let looks_constant = constants_use_capitals && is_in_capitals(symbol);
-            let rank = match (kind, verdicts[index]) {
-                (Kind::Own, _) => Rank::Own,
-                (Kind::Label, _) => Rank::Certain,
+            let rank = match (role, verdicts[index]) {
+                (Role::Own, _) => Rank::Own,
+                (Role::Label, _) => Rank::Certain,
                 (_, Some(false)) => continue,
                 (_, None) if looks_constant && is_in_rom(symbol) => continue,
                 _ if looks_constant => Rank::Doubtful,
@@ -85,30 +85,30 @@ impl Labels {
 
 /// For each symbol, whether it is a label, where its file or the program shows that.
 fn verdicts(names: &Names, program: Option<&Program>) -> Vec<Option<bool>> {
-    let is_open = |(symbol, kind)| kind == Kind::Unknown && is_in_rom(symbol);
-    let evidence = program.filter(|_| names.with_kinds().any(is_open)).map(Program::trace);
+    let is_open = |(symbol, role)| role == Role::Unknown && is_in_rom(symbol);
+    let evidence = program.filter(|_| names.with_roles().any(is_open)).map(Program::trace);
     let structures = structures(names);
     let is_of_structure = |symbol: &Symbol| {
         let name = symbol.name.as_str();
         let mut parents = name.match_indices('.').map(|(dot, _)| &name[..dot]);
         structures.contains(name) || parents.any(|parent| structures.contains(parent))
     };
-    let verdict = |(symbol, kind)| match kind {
-        Kind::Label | Kind::Own => Some(true),
-        Kind::Offset => Some(false),
+    let verdict = |(symbol, role)| match role {
+        Role::Label | Role::Own => Some(true),
+        Role::Offset => Some(false),
         _ if !is_in_rom(symbol) => None,
-        Kind::Equate => Some(false),
-        Kind::Unknown if is_of_structure(symbol) => Some(false),
-        Kind::Unknown => evidence.as_ref()?.is_label(symbol.value),
+        Role::Equate => Some(false),
+        Role::Unknown if is_of_structure(symbol) => Some(false),
+        Role::Unknown => evidence.as_ref()?.is_label(symbol.value),
     };
-    names.with_kinds().map(verdict).collect()
+    names.with_roles().map(verdict).collect()
 }
 
 /// sjasmplus gives a structure its size as a value, and its first field 0. A local label would
 /// come after its parent.
 fn structures(names: &Names) -> HashSet<&str> {
     let at_zero =
-        names.with_kinds().filter(|&(field, kind)| kind == Kind::Unknown && field.value == 0);
+        names.with_roles().filter(|&(field, role)| role == Role::Unknown && field.value == 0);
     let parents = at_zero.filter_map(|(field, _)| parent(field, names));
     parents.filter(|parent| parent.value > 0).map(|parent| parent.name.as_str()).collect()
 }
@@ -117,8 +117,8 @@ fn structures(names: &Names) -> HashSet<&str> {
 /// name there has.
 fn constants_use_capitals(names: &Names, verdicts: &[Option<bool>]) -> bool {
     let (mut small, mut capitals, mut has_any_small) = (0, 0, false);
-    for ((symbol, kind), &verdict) in names.with_kinds().zip(verdicts) {
-        if kind == Kind::Own || !is_in_rom(symbol) {
+    for ((symbol, role), &verdict) in names.with_roles().zip(verdicts) {
+        if role == Role::Own || !is_in_rom(symbol) {
             continue;
         }
         match verdict {

@@ -2,20 +2,20 @@
 //!
 //! Symbol files are told apart by their content. The work has three stages:
 //!
-//! 1. `loading` takes files from a [`FileStore`], and `formats` turns each into `facts`.
+//! 1. `loading` reads the files that a [`Finder`] finds, and `formats` turns each into `facts`.
 //! 2. `names` settles the value of each name.
 //! 3. `labels` chooses the name to show for each address, with `evidence` from the program's code.
 
 pub mod c;
 mod evidence;
 mod facts;
+mod finder;
 mod formats;
 mod labels;
 mod loading;
 mod names;
 mod notes;
 mod sources;
-mod store;
 mod words;
 
 use std::ops::RangeInclusive;
@@ -26,14 +26,13 @@ use crate::evidence::Program;
 use crate::labels::Labels;
 use crate::names::{Definitions, Names};
 
-pub use notes::{Content, NotedRange, Notes, NotesError};
+pub use finder::Finder;
+pub use notes::{Content, NotedRange, Notes, NotesError, NotesMistake};
 pub use sources::{SourceFile, Sources};
-pub use store::FileStore;
 pub use words::is_name;
 
 /// A symbol file could not be used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Error {
     #[error(transparent)]
@@ -48,7 +47,6 @@ pub enum Error {
 
 /// A name for a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Symbol {
     /// The name, made printable.
     pub name: String,
@@ -60,7 +58,6 @@ pub struct Symbol {
 
 /// A C function, or the code from one label to the next that is not local to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Function {
     /// The label at its start.
     pub name: String,

@@ -4,10 +4,12 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use pacboard_files::shown;
+use pacboard_files::{has_ending, shown};
 
 use crate::facts::{Facts, ReadSource, Writer};
-use crate::{Error, FileStore, Notes, Symbols, formats};
+use crate::{Error, Finder, Notes, Symbols, formats};
+
+const FILE_LIMIT: usize = 16 << 20;
 
 impl Symbols {
     /// Adds the table of the 1980 program, which was read from published listings.
@@ -15,28 +17,24 @@ impl Symbols {
         self.add_text(include_str!("../original.tsv"), &|_| None);
     }
 
-    /// Adds a symbol file on disk. The source files that it names are looked for beside it.
-    pub fn add_file(&mut self, path: &Path) -> Result<(), Error> {
-        self.add_from(path, &FileStore::disk())
-    }
-
-    /// Adds a symbol file from `store`. The source files that it names are looked for beside it.
-    pub fn add_from(&mut self, path: &Path, store: &FileStore) -> Result<(), Error> {
-        let text = store.read_text(path)?;
+    /// Adds a symbol file. The source files that it names are looked for beside it.
+    pub fn add_file(&mut self, path: &Path, finder: &Finder) -> Result<(), Error> {
+        let text = finder.files.read_text(path, FILE_LIMIT)?;
         if Notes::recognise(&text) {
             let notes = Notes::parse(&text);
             self.add_notes(notes.map_err(|cause| Error::Notes { path: shown(path), cause })?);
             self.files.push(path.into());
         } else {
-            self.add_parsed(SymbolFile::parse(path, &text, store)?);
+            self.add_parsed(SymbolFile::parse(path, &text, finder)?);
         }
         Ok(())
     }
 
     /// Adds the symbol files beside a program. Files that only look like them are left out.
-    pub fn add_beside(&mut self, program: &Path, store: &FileStore) {
-        let paths = store.symbol_files_beside(program);
-        let parse = |path| SymbolFile::parse(path, &store.read_text(path).ok()?, store).ok();
+    pub fn add_beside(&mut self, program: &Path, finder: &Finder) {
+        let paths = finder.symbol_files_beside(program);
+        let read = |path| finder.files.read_text(path, FILE_LIMIT).ok();
+        let parse = |path| SymbolFile::parse(path, &read(path)?, finder).ok();
         let files: Vec<_> = paths.iter().map(PathBuf::as_path).filter_map(parse).collect();
         let linked = linked_addresses(&files);
         let mut has_z88dk_map = false;
@@ -45,13 +43,13 @@ impl Symbols {
                 // A build without --debug leaves the .cdb of an earlier build in place.
                 Some(Writer::SdccDebug) if contradicts(&file.facts, &linked) => {
                     self.remarks.push(format!(
-                        "{} is from another build, so it is not used. Build again with --debug",
+                        "{} is from another build, so it is not used. Build again with `sdcc --debug`",
                         shown(file.path)
                     ));
                     self.files.push(file.path.into());
                 }
                 // z88dk's .sym looks like its .map, but has unlinked addresses.
-                Some(Writer::Z88dk) if has_z88dk_map && has_ending(file.path, "sym") => {}
+                Some(Writer::Z88dk) if has_z88dk_map && has_ending(file.path, &["sym"]) => {}
                 writer => {
                     has_z88dk_map |= writer == Some(Writer::Z88dk);
                     self.add_parsed(file);
@@ -60,31 +58,16 @@ impl Symbols {
         }
     }
 
-    /// Adds the text of a symbol file, and returns how many names and lines it gave.
+    /// Adds the text of a symbol file.
     ///
     /// `read` gives the name and text of a source file. pasmo's output does not say what its main
     /// source is called, so that is asked for as `""`.
-    pub fn add_text(
-        &mut self,
-        text: &str,
-        read: &dyn Fn(&str) -> Option<(String, String)>,
-    ) -> usize {
+    pub fn add_text(&mut self, text: &str, read: &dyn Fn(&str) -> Option<(String, String)>) {
         if Notes::recognise(text) {
-            let notes = Notes::parse(text).unwrap_or_default();
-            let count = notes.labels.len();
-            self.add_notes(notes);
-            return count;
+            self.add_notes(Notes::parse(text).unwrap_or_default());
+        } else {
+            self.add_facts(formats::parse(text, read), read);
         }
-        let facts = formats::parse(text, read);
-        let count = facts.count();
-        self.add_facts(facts, read);
-        count
-    }
-
-    /// The symbol files that lie beside a program, under its name or in its folder.
-    #[doc(hidden)]
-    pub fn files_beside(program: &Path) -> Vec<PathBuf> {
-        FileStore::disk().symbol_files_beside(program)
     }
 
     fn add_notes(&mut self, notes: Notes) {
@@ -123,12 +106,12 @@ impl Symbols {
 struct SymbolFile<'a> {
     path: &'a Path,
     facts: Facts,
-    sources: SourceFinder<'a>,
+    sources: SourceReader<'a>,
 }
 
 impl<'a> SymbolFile<'a> {
-    fn parse(path: &'a Path, text: &str, store: &'a FileStore) -> Result<Self, Error> {
-        let sources = SourceFinder { symbol_file: path, store, paths_read: RefCell::default() };
+    fn parse(path: &'a Path, text: &str, finder: &'a Finder) -> Result<Self, Error> {
+        let sources = SourceReader { symbol_file: path, finder, paths_read: RefCell::default() };
         let facts = formats::parse(text, &|name| sources.read(name));
         if facts.count() == 0 {
             return Err(Error::Unrecognised { path: shown(path) });
@@ -138,18 +121,18 @@ impl<'a> SymbolFile<'a> {
 }
 
 /// Reads the source files that one symbol file names.
-struct SourceFinder<'a> {
+struct SourceReader<'a> {
     symbol_file: &'a Path,
-    store: &'a FileStore,
+    finder: &'a Finder,
     paths_read: RefCell<Vec<PathBuf>>,
 }
 
-impl SourceFinder<'_> {
+impl SourceReader<'_> {
     /// Looks beside the symbol file, in the current folder, and then above the symbol file, which
     /// may be in a folder such as `build`.
     fn read(&self, name: &str) -> Option<(String, String)> {
         let name = match name {
-            formats::MAIN_SOURCE => self.store.main_source_beside(self.symbol_file)?,
+            formats::MAIN_SOURCE => self.finder.main_source_beside(self.symbol_file)?,
             _ => name.to_owned(),
         };
         let relative = PathBuf::from(name.replace('\\', "/"));
@@ -159,8 +142,8 @@ impl SourceFinder<'_> {
             self.symbol_file.with_file_name(relative.file_name()?),
             self.symbol_file.with_file_name("..").join(&relative),
         ];
-        let path = places.into_iter().find(|place| self.store.is_file(place))?;
-        let text = self.store.read_text(&path).ok()?;
+        let path = places.into_iter().find(|place| self.finder.files.is_file(place))?;
+        let text = self.finder.files.read_text(&path, FILE_LIMIT).ok()?;
         self.paths_read.borrow_mut().push(path);
         Some((name, text))
     }
@@ -177,8 +160,4 @@ fn linked_addresses(files: &[SymbolFile]) -> HashMap<String, u16> {
 fn contradicts(facts: &Facts, linked: &HashMap<String, u16>) -> bool {
     let mut globals = facts.definitions.iter().filter(|it| it.module.is_none());
     globals.any(|global| linked.get(&global.name).is_some_and(|&value| value != global.value))
-}
-
-fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use pacboard_files::printable;
 
-use crate::facts::{Definition, Facts, Kind, Unlinked, Writer};
+use crate::facts::{Definition, Facts, Role, Unlinked, Writer};
 use crate::{Notes, Symbol};
 
 /// Longer names are cut to this many characters.
@@ -55,7 +55,7 @@ impl Definitions {
 pub(crate) struct Names {
     symbols: Vec<Symbol>,
     /// What each of `symbols` is.
-    kinds: Vec<Kind>,
+    roles: Vec<Role>,
     by_name: HashMap<String, usize>,
     by_lower_case_name: HashMap<String, usize>,
 }
@@ -65,36 +65,36 @@ impl Names {
     pub(crate) fn new(own: &Notes, definitions: &Definitions) -> Self {
         let mut names = Self::default();
         for (&address, name) in &own.labels {
-            names.add(name, address, Kind::Own, "");
+            names.add(name, address, Role::Own, "");
         }
 
         let globals = definitions.linked.iter().filter(|definition| definition.module.is_none());
         let globals: HashSet<&str> = globals.map(|definition| definition.name.as_str()).collect();
-        for Definition { name, value, kind, meaning, module } in &definitions.linked {
+        for Definition { name, value, role, meaning, module } in &definitions.linked {
             let is_taken = globals.contains(name.as_str())
                 || names.exact(name).is_some_and(|other| other.value != *value);
             match module {
                 Some(module) if is_taken => {
-                    names.add(&format!("{module}.{name}"), *value, *kind, meaning);
+                    names.add(&format!("{module}.{name}"), *value, *role, meaning);
                 }
-                _ => names.add(name, *value, *kind, meaning),
+                _ => names.add(name, *value, *role, meaning),
             }
         }
 
         for area in &definitions.areas {
             let Some(start) = definitions.start_of(area, &names) else { continue };
             for label in area {
-                names.add(&label.name, start.wrapping_add(label.offset), Kind::Label, "");
+                names.add(&label.name, start.wrapping_add(label.offset), Role::Label, "");
             }
         }
         names
     }
 
-    fn add(&mut self, name: &str, value: u16, kind: Kind, meaning: &str) {
+    fn add(&mut self, name: &str, value: u16, role: Role, meaning: &str) {
         let name = printable(&String::from_iter(name.chars().take(NAME_LIMIT)));
         if let Some(&known) = self.by_name.get(&name) {
             if self.symbols[known].value == value {
-                self.kinds[known] = self.kinds[known].max(kind);
+                self.roles[known] = self.roles[known].max(role);
             }
             return;
         }
@@ -102,15 +102,15 @@ impl Names {
         self.by_name.insert(name.clone(), index);
         self.by_lower_case_name.entry(name.to_ascii_lowercase()).or_insert(index);
         self.symbols.push(Symbol { name, value, meaning: printable(meaning) });
-        self.kinds.push(kind);
+        self.roles.push(role);
     }
 
     pub(crate) fn symbols(&self) -> &[Symbol] {
         &self.symbols
     }
 
-    pub(crate) fn with_kinds(&self) -> impl Iterator<Item = (&Symbol, Kind)> {
-        self.symbols.iter().zip(self.kinds.iter().copied())
+    pub(crate) fn with_roles(&self) -> impl Iterator<Item = (&Symbol, Role)> {
+        self.symbols.iter().zip(self.roles.iter().copied())
     }
 
     pub(crate) fn exact(&self, name: &str) -> Option<&Symbol> {

@@ -20,7 +20,6 @@ const VERSION: &str = "1";
 /// code $0100..$01FF
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Notes {
     /// A name for each address.
     pub labels: BTreeMap<u16, String>,
@@ -57,12 +56,31 @@ pub enum Content {
 /// A line of a notes file could not be read.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("line {line}: {cause}")]
-#[non_exhaustive]
 pub struct NotesError {
     /// The line, counted from 1.
     pub line: usize,
     /// What is wrong, and what to write instead.
-    pub cause: String,
+    pub cause: NotesMistake,
+}
+
+/// What is wrong with a line of a notes file.
+#[derive(Clone, Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum NotesMistake {
+    #[error("these notes need a newer pacboard. Update it")]
+    Newer,
+    #[error("start the line with label, comment, data or code")]
+    Keyword,
+    #[error("write a label as `label $2966 pick_exit`")]
+    Label,
+    #[error(
+        "write a range as `code $0100..$01FF` or `data $3000..$30FF bytes`, with bytes, words or text"
+    )]
+    Range,
+    #[error("the range ends before it starts. Put the lower address first")]
+    Backwards,
+    #[error("`{0}` is not an address. Write it as $2966")]
+    Address(String),
 }
 
 impl Notes {
@@ -82,24 +100,22 @@ impl Notes {
         })
     }
 
-    fn read_statement(&mut self, statement: &str) -> Result<(), String> {
+    fn read_statement(&mut self, statement: &str) -> Result<(), NotesMistake> {
         let (keyword, rest) = split_word(statement);
         let (place, text) = split_word(rest);
         match (keyword.to_lowercase().as_str(), text.to_lowercase().as_str()) {
             ("pacboard", VERSION) => {}
-            ("pacboard", _) => return Err("these notes need a newer pacboard. Update it".into()),
+            ("pacboard", _) => return Err(NotesMistake::Newer),
             ("label", _) if is_name(text) => _ = self.labels.insert(address(place)?, text.into()),
-            ("label", _) => return Err("write a label as `label $2966 pick_exit`".into()),
+            ("label", _) => return Err(NotesMistake::Label),
             ("comment", "") => _ = self.comments.remove(&address(place)?),
             ("comment", _) => _ = self.comments.insert(address(place)?, printable(text)),
             ("code", "") => self.ranges.push(range(place, Content::Code)?),
             ("data", "" | "bytes") => self.ranges.push(range(place, Content::Bytes)?),
             ("data", "words") => self.ranges.push(range(place, Content::Words)?),
             ("data", "text") => self.ranges.push(range(place, Content::Text)?),
-            ("code" | "data", _) => {
-                return Err("write a range as `code $0100..$01FF` or `data $3000..$30FF bytes`, with bytes, words or text".into());
-            }
-            _ => return Err("start the line with label, comment, data or code".into()),
+            ("code" | "data", _) => return Err(NotesMistake::Range),
+            _ => return Err(NotesMistake::Keyword),
         }
         Ok(())
     }
@@ -138,16 +154,15 @@ fn split_word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
-fn address(word: &str) -> Result<u16, String> {
-    parse_hex(word)
-        .ok_or_else(|| format!("`{}` is not an address. Write it as $2966", printable(word)))
+fn address(word: &str) -> Result<u16, NotesMistake> {
+    parse_hex(word).ok_or_else(|| NotesMistake::Address(printable(word)))
 }
 
-fn range(place: &str, content: Content) -> Result<NotedRange, String> {
+fn range(place: &str, content: Content) -> Result<NotedRange, NotesMistake> {
     let (first, last) = place.split_once("..").unwrap_or((place, place));
     let (first, last) = (address(first)?, address(last)?);
     if first > last {
-        return Err("the range ends before it starts. Put the lower address first".into());
+        return Err(NotesMistake::Backwards);
     }
     Ok(NotedRange { first, last, content })
 }

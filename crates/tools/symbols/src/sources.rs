@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use pacboard_files::printable;
 
-use crate::facts::{Facts, Kind, ReadSource};
+use crate::facts::{Facts, ReadSource, Role};
 
 /// A source file.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct SourceFile {
     /// Its name, as the toolchain gave it.
     pub name: String,
@@ -42,7 +41,7 @@ const TAB_WIDTH: usize = 8;
 
 impl Sources {
     pub(crate) fn add(&mut self, facts: &Facts, read: ReadSource) {
-        let labels = facts.definitions.iter().filter(|name| name.kind == Kind::Label);
+        let labels = facts.definitions.iter().filter(|name| name.role == Role::Label);
         self.labels.extend(labels.map(|label| label.value));
         for line in &facts.lines {
             let Some(file) = self.file_index(&line.file, facts, read) else { return };

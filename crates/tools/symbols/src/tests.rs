@@ -121,7 +121,7 @@ fn real_output_is_read() {
     let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/toolchains");
     let read = |name: &str| {
         let mut symbols = Symbols::default();
-        symbols.add_file(&folder.join(name)).unwrap();
+        symbols.add_file(&folder.join(name), &Finder::default()).unwrap();
         symbols
     };
     for name in [

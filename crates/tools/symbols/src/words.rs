@@ -24,7 +24,7 @@ pub(crate) fn is_mnemonic(word: &str) -> bool {
 
 /// Hex digits alone, as in a listing's columns.
 pub(crate) fn hex_digits(digits: &str) -> Option<u16> {
-    digits.bytes().all(|digit| digit.is_ascii_hexdigit()).then(|| parse_hex(digits))?
+    parse_hex(digits).filter(|_| strip_hex_mark(digits).is_none())
 }
 
 /// A decimal number, or a hex number that is marked as one. It may be too large for an address.

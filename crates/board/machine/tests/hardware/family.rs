@@ -4,7 +4,6 @@ use std::fs;
 
 use fastrand::Rng;
 use pacboard_machine::{Button, Buttons, Controls, Machine, Map, Model, Roms, Use, Variant};
-use pacboard_roms::Catalog;
 
 use crate::compare::follow;
 use crate::oracle;
@@ -41,7 +40,7 @@ fn load(set: &str, files: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> 
     for (name, bytes) in files {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
-    let loaded = pacboard_roms::load(folder.path(), &Catalog::default(), Some(set)).unwrap();
+    let loaded = crate::load_set(folder.path(), set);
     (loaded.roms, loaded.controls)
 }
 

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::process::Command;
 
 use pacboard_machine::{FRAME_TSTATES, Inputs, Machine, Model, Time, Timing};
-use pacboard_roms::Catalog;
 use serde_json::Value;
 
 use crate::oracle::decode_png;
@@ -35,8 +34,7 @@ impl Probe {
             .output()
             .expect("the probes need python3");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let roms =
-            pacboard_roms::load(chips.path(), &Catalog::default(), Some("pacman")).unwrap().roms;
+        let roms = crate::load_set(chips.path(), "pacman").roms;
         Self {
             machine: Machine::with_timing(&roms, Model::Board, timing, Inputs::default()),
             cases: serde_json::from_slice(&output.stdout).unwrap(),

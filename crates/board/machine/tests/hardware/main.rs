@@ -1,7 +1,7 @@
 //! The whole board, running the Z80 programs in `tests/programs`.
 //!
 //! The ignored tests run the same chips on MAME too, through `tests/mame-oracle` or the script that
-//! `MAME_ORACLE` names. `original_rom_smoke_test` needs `PACBOARD_ROMS` instead.
+//! `MAME_ORACLE` names.
 
 /// What pasmo made of `tests/programs/NAME.asm`.
 macro_rules! program {
@@ -22,7 +22,6 @@ mod checks;
 mod family;
 mod fpga;
 mod instructions;
-mod original;
 mod relatives;
 mod sound;
 mod video;
@@ -34,4 +33,10 @@ fn path_from(variable: &str) -> std::path::PathBuf {
     let path = std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set"));
     let path = std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../..")).join(path);
     path.canonicalize().unwrap_or_else(|error| panic!("{variable}: {}: {error}", path.display()))
+}
+
+fn load_set(folder: &std::path::Path, set: &str) -> pacboard_roms::Loaded {
+    let (disk, catalog, blank) =
+        (Default::default(), Default::default(), pacboard_machine::Roms::blank());
+    pacboard_roms::load(&disk, folder, &catalog, Some(set), &blank, None).unwrap()
 }

@@ -125,7 +125,7 @@ fn mame_shows_the_same_pixels_and_holds_the_same_ram() {
     let folder = tempfile::tempdir().unwrap();
     let (set, out) = (folder.path().join("set"), folder.path().join("out"));
     fs::create_dir(&set).unwrap();
-    for (name, bytes) in pacboard_roms::export(&Program::Maze.roms()).1 {
+    for (name, bytes) in pacboard_roms::export_set(&Program::Maze.roms()).1 {
         fs::write(set.join(name), bytes).unwrap();
     }
     let frames: Vec<_> = samples.keys().map(u64::to_string).collect();

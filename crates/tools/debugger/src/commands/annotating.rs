@@ -1,6 +1,6 @@
 //! Commands for the user's labels, comments and ranges.
 
-use pacboard_files::{Kind, read_text, shown};
+use pacboard_files::{Files, Kind, shown};
 use pacboard_machine::{Region, Register, Use};
 use pacboard_symbols::{Content, NotedRange, Notes, is_name};
 
@@ -83,7 +83,7 @@ pub(super) fn notes(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
         )?;
     } else if arguments.take("load") {
         let path = arguments.take_path()?;
-        let loaded = Notes::parse(&read_text(path, FILE_LIMIT)?);
+        let loaded = Notes::parse(&Files::DISK.read_text(path, FILE_LIMIT)?);
         let loaded = loaded.map_err(|cause| Error::Notes { path: shown(path), cause })?;
         debugger.files.gate.add_updatable_input(path, Kind::Notes);
         debugger.change_notes(|notes| add_all(notes, &loaded));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pacboard_files::{Kind, read, shown};
+use pacboard_files::{Files, Kind, shown};
 use pacboard_session::{Journal, Session};
 
 use super::Outcome;
@@ -18,7 +18,7 @@ pub(super) fn save(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
 pub(super) fn load(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let path = arguments.take_path()?;
     let (symbols, own_notes) = (debugger.session.symbols().clone(), debugger.own_notes());
-    debugger.session.restore_state(&shown(path), &read(path, Session::STATE_LIMIT)?)?;
+    debugger.session.restore_state(&shown(path), &Files::DISK.read(path, Session::STATE_LIMIT)?)?;
     debugger.files.gate.add_updatable_input(path, Kind::State);
     // A state of an earlier edition of a built-in program brings that edition's symbols.
     if !Arc::ptr_eq(&symbols, debugger.session.symbols()) {

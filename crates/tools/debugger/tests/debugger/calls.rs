@@ -103,8 +103,10 @@ fn compiled(options: &str) -> Session {
     let mut roms = Roms::blank();
     roms.program.copy_from_slice(&fs::read(folder.path().join("calls.bin")).unwrap());
     let mut symbols = Symbols::default();
-    for path in Symbols::files_beside(&folder.path().join("calls.ihx")) {
-        let _ = symbols.add_file(&path);
+    for path in
+        pacboard_symbols::Finder::default().symbol_files_beside(&folder.path().join("calls.ihx"))
+    {
+        let _ = symbols.add_file(&path, &Default::default());
     }
     session(Program::Board(Box::new(roms)), Model::Mame, symbols)
 }

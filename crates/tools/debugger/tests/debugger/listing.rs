@@ -118,7 +118,7 @@ fn notes_shape_the_listing_and_come_back_from_a_file() {
 
     // Notes that came from a file stay in the file, and are not kept a second time.
     let mut symbols = Symbols::default();
-    symbols.add_file(&path).unwrap();
+    symbols.add_file(&path, &Default::default()).unwrap();
     let program = rig.debugger.session().setup().program.clone();
     let mut other = Rig::new(session(program, Model::Board, symbols), 10);
     other.says("label 9 rest; disassemble show 1", "One letter");

@@ -4,11 +4,14 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
+use pacboard_builtin::artwork;
 use pacboard_machine::{Roms, Variant};
 use pacboard_roms::{Catalog, ChipReport, Error, Loaded, Report, Source, Status};
 use sha2::Digest;
 
 pub const KNOWN_SETS: &str = include_str!("../../known-sets.tsv");
+
+pub const DISK: pacboard_files::Files = pacboard_files::Files::DISK;
 
 /// Names and contents.
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -185,6 +188,10 @@ pub fn seven_zip(files: &Files) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
+pub fn load(path: &Path, catalog: &Catalog, set: Option<&str>) -> Result<Loaded, Error> {
+    pacboard_roms::load(&DISK, path, catalog, set, &artwork(), None)
+}
+
 /// A scratch folder and a catalog.
 pub struct Bench {
     root: tempfile::TempDir,
@@ -204,7 +211,7 @@ impl Bench {
     pub fn with_manifest(text: &str) -> Result<Self, Error> {
         let mut bench = Self::new();
         let path = bench.file("mine.tsv", text.as_bytes());
-        bench.catalog.add_manifest(&path).map(|()| bench)
+        bench.catalog.add_manifest(&DISK, &path).map(|()| bench)
     }
 
     pub fn file(&self, name: &str, bytes: &[u8]) -> PathBuf {
@@ -226,7 +233,7 @@ impl Bench {
 
     pub fn reports(&self, paths: &[impl AsRef<Path>]) -> Result<Vec<Report>, Error> {
         let mut reports = Vec::new();
-        for source in Source::list(paths)? {
+        for source in Source::list(&DISK, paths)? {
             reports.extend(pacboard_roms::verify(&source, &self.catalog, None)?);
         }
         Ok(reports)
@@ -240,7 +247,7 @@ impl Bench {
     }
 
     pub fn load(&self, path: &Path) -> Result<Loaded, Error> {
-        pacboard_roms::load(path, &self.catalog, None)
+        load(path, &self.catalog, None)
     }
 
     /// Checks that `path` verifies and loads as `set`.

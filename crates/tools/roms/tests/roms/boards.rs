@@ -66,7 +66,7 @@ fn the_folders_of_a_split_collection_share_their_chips() {
 #[test]
 fn a_good_copy_from_elsewhere_shows_where_a_chip_differs() {
     let (set, mut bench) = (set("pacman"), Bench::knowing(&[set("pacman")]));
-    let good = Source::list(&[bench.file("good.zip", &zip(&set.files()))]).unwrap();
+    let good = Source::list(&DISK, &[bench.file("good.zip", &zip(&set.files()))]).unwrap();
     bench.catalog.add_good_copies(&good[0]).unwrap();
     let report = bench.verify(&bench.file("pacman.5e", &scratched(&set.chips[4].bytes, 7)));
     assert!(report.chips[0].diagnosis.as_ref().unwrap().text.contains("$0007, $0008 and $0009"));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pacboard_roms::{Source, load};
+use pacboard_roms::Source;
 
 use crate::bench::*;
 
@@ -68,11 +68,12 @@ fn another_archive_does_not_run_as_the_set_that_was_asked_for() {
 fn a_split_set_in_memory_finds_its_parent() {
     let (parent, clone) = (set("puckman"), set("pacman"));
     let files = [
-        ("pacman.zip".into(), zip(&clone.files_beyond(&parent))),
-        ("puckman.zip".into(), zip(&parent.files())),
-        ("manifest.tsv".into(), manifest(&[parent, clone]).into()),
+        ("pacman.zip", zip(&clone.files_beyond(&parent))),
+        ("puckman.zip", zip(&parent.files())),
+        ("manifest.tsv", manifest(&[parent, clone]).into()),
     ];
-    for source in Source::from_bytes(Path::new("no/such/folder"), files).unwrap() {
+    let files = files.map(|(name, bytes): (&str, _)| (Path::new("no/folder").join(name), bytes));
+    for source in Source::list(&pacboard_files::Files::in_memory(files), &["no/folder"]).unwrap() {
         let reports = pacboard_roms::verify(&source, &Default::default(), None).unwrap();
         assert!(reports[0].complete && reports[0].files.is_empty());
     }

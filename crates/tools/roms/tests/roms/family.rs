@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use pacboard_machine::{Controls, Port, Switch, Use};
-use pacboard_roms::{Error, export, export_set, load};
+use pacboard_roms::{Error, export_set};
 use roxmltree::Node;
 
 use crate::bench::*;
@@ -76,10 +76,10 @@ fn a_hundred_and_seventeen_sets_load_by_their_file_names_and_export_as_they_came
         let roms = load(&folder, &bench.catalog, Some(&set.name)).unwrap().roms;
         set.assert_in(&roms);
         if roms.origin.is_some() {
-            let (name, files) = export(&roms);
+            let (name, files) = pacboard_roms::export_set(&roms);
             assert_eq!(name, set.name);
             assert!(
-                set.chips.iter().all(|chip| files.contains(&(&chip.name, &chip.bytes))),
+                set.chips.iter().all(|chip| files.contains(&(&chip.name, chip.bytes.clone()))),
                 "{name}"
             );
         } else {
@@ -122,8 +122,9 @@ fn a_relative_is_guessed_from_its_file_names_and_recorded_whole() {
     let guessed = bench.load(&folder).unwrap();
     assert!(guessed.notes.concat().ends_with("were loaded by name, as jrpacman"));
 
-    let source = &pacboard_roms::Source::list(&[&folder]).unwrap()[0];
-    let text = pacboard_roms::manifest_text(source, &bench.catalog, Some("mine")).unwrap();
+    let source = &pacboard_roms::Source::list(&DISK, &[&folder]).unwrap()[0];
+    let text =
+        pacboard_roms::Record::new(source, &bench.catalog, Some("mine")).unwrap().text().unwrap();
     let known = Bench::with_manifest(&text).unwrap().load(&folder).unwrap();
     assert_eq!((known.set.as_deref(), known.controls.name()), (Some("mine"), "jrpacman"));
     assert!(known.roms.chips() == guessed.roms.chips());

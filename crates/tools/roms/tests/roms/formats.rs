@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use pacboard_builtin::artwork;
-use pacboard_roms::{Fault, Record, Source, load_homebrew};
+use pacboard_roms::{Fault, Record, Source};
 use sha2::Digest;
 
 use crate::bench::*;
@@ -102,7 +102,7 @@ fn a_short_prom_runs_with_a_warning() {
 fn a_known_set_runs_without_its_proms_and_one_chip_says_what_it_is() {
     let (set, bench) = (mine(), Bench::knowing(&[mine()]));
     let run = |path: &std::path::Path| {
-        load_homebrew(path, &bench.catalog, None, &artwork(), None).unwrap()
+        pacboard_roms::load(&DISK, path, &bench.catalog, None, &artwork(), None).unwrap()
     };
     let files = set.files()[..6].to_vec();
     let folder = bench.folder(&files);
@@ -168,7 +168,7 @@ fn recording_a_set_keeps_the_rest_of_the_manifest() {
     let old = format!("My sets\n{}# the end\n", manifest(&others));
     let bench = Bench::new();
     let new = Set { name: "mine".into(), ..set("mspacman") };
-    let source = Source::list(&[bench.folder(&new.files())]).unwrap().remove(0);
+    let source = Source::list(&DISK, &[bench.folder(&new.files())]).unwrap().remove(0);
     let record = Record::new(&source, &bench.catalog, Some("mine")).unwrap();
     let text = record.added_to(&bench.file("old.tsv", old.as_bytes())).unwrap();
     assert!(text.starts_with("My sets\n") && text.contains("# the end"));
@@ -186,7 +186,7 @@ fn mames_own_list_is_a_manifest() {
     let xml = list("mame").or_else(|_| list("/usr/games/mame")).expect("MAME is installed").stdout;
     let bench = Bench::with_manifest(&String::from_utf8(xml).unwrap()).unwrap();
     let source =
-        Source::list(&[bench.folder(&vec![("galmidw.u".into(), random(1, 2048))])]).unwrap();
+        Source::list(&DISK, &[bench.folder(&vec![("galmidw.u".into(), random(1, 2048))])]).unwrap();
     let report =
         pacboard_roms::verify(&source[0], &bench.catalog, Some("galaxian")).unwrap().remove(0);
     assert_eq!(chip(&report, "galmidw.u").expected.unwrap().crc32, Some(0x745E_2D61));

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use pacboard_art::Chip as Art;
 use pacboard_builtin::artwork;
 use pacboard_machine::Roms;
-use pacboard_roms::{Error, Loaded, load_homebrew, replace_chip};
+use pacboard_roms::{Error, Loaded, replace_chip};
 
 use crate::bench::*;
 
 fn run(bench: &Bench, path: &Path, origin: Option<u16>) -> Result<Loaded, Error> {
-    load_homebrew(path, &bench.catalog, None, &artwork(), origin)
+    pacboard_roms::load(&DISK, path, &bench.catalog, None, &artwork(), origin)
 }
 
 fn with_code(parts: &[(usize, &[u8])]) -> Roms {
@@ -139,17 +140,17 @@ fn what_is_no_program_is_refused() {
         ("a.out", image(&[(0, b"\x5A\x80"), (20, b".text")], 99), None, "coff-objcopy -O ihex"),
         ("a.rel", b"XL2\nH 1 areas 1 global symbols\n".into(), None, "sdldz80 -i"),
         ("a.o", b"Z80RMF18".into(), None, "z88dk-z80asm -b"),
-        ("a.bin", vec![0; 17], Some(0x3FF0), "lower --origin"),
-        ("a.bin", vec![0], Some(0xFFFF), "lower --origin"),
-        ("a.hex", intel_hex(0, &[1]), Some(0), "Leave out --origin"),
+        ("a.bin", vec![0; 17], Some(0x3FF0), "would not fit"),
+        ("a.bin", vec![0], Some(0xFFFF), "would not fit"),
+        ("a.hex", intel_hex(0, &[1]), Some(0), "its own addresses"),
         ("a.hex", in_ram.into(), None, "a.hex, line 3: $4C00 is outside"),
         ("a.ihx", b"\nhello\n".into(), None, "a.ihx, line 2: the record does not start"),
         ("a.hex", random(1, 500), None, "a.hex, line 1"),
         ("a.asm", source.clone(), None, "Assemble it"),
         ("a.z80", source, None, "Assemble it"),
         ("a.txt", b"hi".into(), None, "not a Z80 program"),
-        ("a.COM", vec![0xC9], None, "pacboard test"),
-        ("a.zip", zip(&set("pacman").files()), Some(0), "--origin is for a bare binary"),
+        ("a.COM", vec![0xC9], None, "CP/M"),
+        ("a.zip", zip(&set("pacman").files()), Some(0), "only a bare binary"),
     ] {
         assert_refused(run(&bench, &bench.file(name, &bytes), origin), &[words]);
     }
@@ -203,13 +204,13 @@ fn an_incomplete_dump_gets_no_stand_ins() {
 #[test]
 fn each_replaceable_chip_is_replaced_alone() {
     let (set, bench) = (set("pacman"), Bench::new());
-    for (index, socket) in (4..).zip(["5e", "5F", "7f", "4a", "1m"]) {
+    for (index, socket) in (4..).zip(Art::ALL) {
         let mut changed = set.clone();
         let bytes = random(9, set.chips[index].bytes.len());
         changed.chips[index].bytes.clone_from(&bytes);
         for file in [intel_hex(0, &bytes), intel_hex(0x1000, &bytes), bytes] {
             let mut roms = bench.load(&bench.folder(&set.files())).unwrap().roms;
-            replace_chip(&mut roms, socket, &bench.file("mine", &file)).unwrap();
+            replace_chip(&mut roms, socket, &DISK, &bench.file("mine", &file)).unwrap();
             changed.assert_in(&roms);
         }
     }
@@ -220,26 +221,25 @@ fn text_that_is_as_long_as_its_chip_is_still_text() {
     let (bench, mut roms) = (Bench::new(), artwork());
     let text = "#000000\n#FF0000\n#00FF00\n#0000FF\n";
     assert_eq!(text.len(), roms.video.palette.len());
-    replace_chip(&mut roms, "7f", &bench.file("inks.hex", text.as_bytes())).unwrap();
+    replace_chip(&mut roms, Art::Palette, &DISK, &bench.file("inks.hex", text.as_bytes())).unwrap();
     assert_eq!(roms.video.palette[..4], [0, 0x07, 0x38, 0xC0]);
     let slip = bench.file("inks.txt", text.replace("FF\n", "FG\n").as_bytes());
-    assert_refused(replace_chip(&mut roms, "7f", &slip), &["inks.txt", "line 4"]);
+    assert_refused(replace_chip(&mut roms, Art::Palette, &DISK, &slip), &["inks.txt", "line 4"]);
 }
 
 #[test]
 fn a_replacement_that_does_not_fit_changes_nothing() {
     let (bench, mut roms) = (Bench::new(), artwork());
     for (socket, bytes, words) in [
-        ("5e", vec![0; 2048], "2048 bytes, but 5E takes 4096"),
-        ("5e", intel_hex(0, &[0; 32]), "32 bytes, but 5E takes 4096"),
-        ("7f", intel_hex(0, &[0; 48]), "line 3: $0020 is beyond"),
-        ("7f", vec![], "is empty"),
-        ("7f", b"#000000\n#FF00\n".into(), "line 2: `#FF00` cannot be read"),
-        ("5f", b"GIF89a\x80\0\x80\0".into(), "a PNG"),
-        ("6e", vec![0; 4096], "Choose one of 5e, 5f, 7f, 4a, 1m"),
+        (Art::Tiles, vec![0; 2048], "2048 bytes, but 5E takes 4096"),
+        (Art::Tiles, intel_hex(0, &[0; 32]), "32 bytes, but 5E takes 4096"),
+        (Art::Palette, intel_hex(0, &[0; 48]), "line 3: $0020 is beyond"),
+        (Art::Palette, vec![], "is empty"),
+        (Art::Palette, b"#000000\n#FF00\n".into(), "line 2: `#FF00` cannot be read"),
+        (Art::Sprites, b"GIF89a\x80\0\x80\0".into(), "a PNG"),
     ] {
         assert_refused(
-            replace_chip(&mut roms, socket, &bench.file("mine", &bytes)),
+            replace_chip(&mut roms, socket, &DISK, &bench.file("mine", &bytes)),
             &["mine", words],
         );
     }

@@ -1,7 +1,5 @@
 //! Chips with unknown checksums load by name, and a set that cannot run is refused.
 
-use pacboard_roms::{export, load};
-
 use crate::bench::*;
 
 /// The set's files, named by `pattern` after the last word of their usual names.
@@ -99,7 +97,7 @@ fn a_folder_of_several_sets_needs_one_to_be_named() {
         set.files().into_iter().map(|(name, bytes)| (format!("{}/{name}", set.name), bytes))
     });
     for folder in [archives.collect(), subfolders.collect()].map(|files| bench.folder(&files)) {
-        assert_refused(bench.load(&folder), &["pacman", "hangly", "--set"]);
+        assert_refused(bench.load(&folder), &["pacman", "hangly"]);
         for set in &sets {
             set.assert_in(&load(&folder, &bench.catalog, Some(&set.name)).unwrap().roms);
         }
@@ -111,9 +109,8 @@ fn export_gives_back_mames_files() {
     let bench = Bench::new();
     for set in ["pacman", "mspacman", "mspacmab"].map(set) {
         let roms = bench.load(&bench.folder(&set.files())).unwrap().roms;
-        let (name, files) = export(&roms);
-        let files: Files =
-            files.into_iter().map(|(name, bytes)| (name.into(), bytes.into())).collect();
+        let (name, files) = pacboard_roms::export_set(&roms);
+        let files: Files = files.into_iter().map(|(name, bytes)| (name.into(), bytes)).collect();
         assert!(name == set.name && files == set.files());
     }
 }

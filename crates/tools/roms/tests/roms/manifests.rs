@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pacboard_roms::{Fault, Source, Status, load, manifest_text};
+use pacboard_roms::{Fault, Source, Status};
 
 use crate::bench::*;
 
@@ -11,7 +11,10 @@ fn named(name: &str, like: &str) -> Set {
 }
 
 fn record(bench: &Bench, path: &Path, name: Option<&str>) -> String {
-    manifest_text(&Source::list(&[path]).unwrap()[0], &bench.catalog, name).unwrap()
+    pacboard_roms::Record::new(&Source::list(&DISK, &[path]).unwrap()[0], &bench.catalog, name)
+        .unwrap()
+        .text()
+        .unwrap()
 }
 
 #[test]

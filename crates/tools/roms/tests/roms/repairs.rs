@@ -27,7 +27,9 @@ fn sockets() -> Vec<Socket> {
             chips: vec![chip.clone()],
         };
         let mut catalog = Catalog::default();
-        catalog.add_manifest_bytes("mine.tsv", manifest(&[set]).as_bytes()).unwrap();
+        let files =
+            pacboard_files::Files::in_memory([("mine.tsv".into(), manifest(&[set]).into())]);
+        catalog.add_manifest(&files, Path::new("mine.tsv")).unwrap();
         let size = chip.bytes.len();
         let width = if size == 256 { 4 } else { 8 };
         Socket {
@@ -43,7 +45,8 @@ fn sockets() -> Vec<Socket> {
 
 impl Socket {
     fn diagnose(&self, read: Vec<u8>) -> Diagnosis {
-        let sources = Source::from_bytes(Path::new(""), [(self.name.clone(), read)]).unwrap();
+        let files = pacboard_files::Files::in_memory([(self.name.clone().into(), read)]);
+        let sources = Source::list(&files, &[&self.name]).unwrap();
         let mut reports = pacboard_roms::verify(&sources[0], &self.catalog, Some("mine")).unwrap();
         assert!(!reports[0].passed && reports[0].chips[0].status == Status::Bad);
         reports[0].chips.remove(0).diagnosis.unwrap()

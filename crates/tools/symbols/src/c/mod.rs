@@ -6,7 +6,6 @@ use std::collections::{BTreeMap, HashMap};
 
 /// The type of a C value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "the fields' names say it")]
 pub enum Type {
     /// `char`, `int`, `long`, `_Bool` or an enum.
@@ -29,7 +28,6 @@ pub enum Type {
 
 /// A structure or union.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Structure {
     /// Its size in bytes.
     pub size: u16,
@@ -39,7 +37,6 @@ pub struct Structure {
 
 /// A field of a structure or union.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Field {
     /// Its name.
     pub name: String,
@@ -51,7 +48,6 @@ pub struct Field {
 
 /// Where a variable is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Storage {
     /// At a fixed address.
     Memory(u16),
@@ -65,7 +61,6 @@ pub enum Storage {
 
 /// A variable or a parameter.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Variable {
     /// Its type.
     pub of_type: Type,

@@ -38,7 +38,7 @@ struct Declaration<'a> {
 }
 
 impl Program {
-    /// Records that are damaged, or of other kinds, are left out.
+    /// Records that are damaged, or of other roles, are left out.
     pub(crate) fn parse(text: &str) -> Self {
         let mut program = Self::default();
         let records = || text.lines().filter_map(|line| line.trim().split_once(':'));

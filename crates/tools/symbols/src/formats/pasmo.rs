@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::pasmo_source::{Source, Statement};
-use crate::facts::{Facts, Kind, ReadSource};
+use crate::facts::{Facts, ReadSource, Role};
 use crate::words::{hex_digits, is_mnemonic};
 
 /// How far ahead an instruction is looked for, to get past a branch of `if` that was not taken.
@@ -45,14 +45,14 @@ pub(super) fn parse(text: &str, read: ReadSource, facts: &mut Facts) {
             _ if line == "\t\tENDM" => walk.close_expansion(),
             [name, "EQU", value] => {
                 if let Some(value) = hex_digits(value) {
-                    facts.define(name, value, Kind::Equate);
+                    facts.define(name, value, Role::Equate);
                 }
             }
             _ => {
                 let Some(Entry { address, statement, .. }) = Entry::parse(line) else { continue };
                 let word = statement.split(' ').next().unwrap_or_default().to_lowercase();
                 if let Some(name) = statement.strip_prefix("label ") {
-                    facts.define(name, address, Kind::Label);
+                    facts.define(name, address, Role::Label);
                     walk.go_to_label(name);
                 } else if is_mnemonic(&word)
                     && let Some((file, line)) = walk.place_of(&word)

@@ -11,7 +11,7 @@
 use pacboard_machine::map;
 
 use super::sdld;
-use crate::facts::{Facts, Kind, Writer};
+use crate::facts::{Facts, Role, Writer};
 use crate::words::{hex_digits, is_name, number};
 
 /// Reads one line. Gives `None` if it is in none of the formats.
@@ -37,13 +37,13 @@ fn definition(line: &str, facts: &mut Facts) -> Option<()> {
         [word, name, value] if word.eq_ignore_ascii_case("def") => {
             facts.writer = Some(Writer::SdccLinker);
             if let Ok(value) = number(value)?.try_into() {
-                sdld::define(name, value, Kind::Unknown, facts);
+                sdld::define(name, value, Role::Unknown, facts);
             }
         }
         [value, letter, name] if letter.len() == 1 && value.len() >= 4 => {
             let is_absolute = letter.eq_ignore_ascii_case("a");
-            let kind = if is_absolute { Kind::Equate } else { Kind::Label };
-            facts.define(name, hex_digits(value)?, kind);
+            let role = if is_absolute { Role::Equate } else { Role::Label };
+            facts.define(name, hex_digits(value)?, role);
         }
         // Nothing, the last line of a .noi, and a name that nm found undefined.
         [] | ["LOAD", ..] | ["U", _] => {}
@@ -55,22 +55,22 @@ fn definition(line: &str, facts: &mut Facts) -> Option<()> {
 /// A name and its value. In z88dk's map, the comment says what it is and ends with its place.
 fn equate(name: &str, value: u16, comment: &str, facts: &mut Facts) -> Option<()> {
     let fields = Vec::from_iter(comment.split(',').map(str::trim));
-    let kind = match fields[..] {
-        ["addr", _, ..] => Kind::Label,
-        ["const", _, ..] => Kind::Equate,
-        _ => Kind::Unknown,
+    let role = match fields[..] {
+        ["addr", _, ..] => Role::Label,
+        ["const", _, ..] => Role::Equate,
+        _ => Role::Unknown,
     };
-    if kind != Kind::Unknown {
+    if role != Role::Unknown {
         facts.writer = Some(Writer::Z88dk);
     }
     let is_code = value < map::ROM.end || name.contains("_LINE_");
     if let Some((file, line)) = fields.last().and_then(|last| z88dk_place(last))
-        && kind == Kind::Label
+        && role == Role::Label
         && is_code
     {
         facts.add_line(file, line, value);
     }
-    facts.define(name, value, kind);
+    facts.define(name, value, role);
     // sjasmplus names the labels in macros like `0>again`.
     (is_name(name) || name.contains('>')).then_some(())
 }
@@ -106,12 +106,12 @@ fn sld_label(data: &str, value: u16, is_in_no_page: bool, facts: &mut Facts) {
     if has("+module") || has("+endmod") || has("+macro") {
         return;
     }
-    let kind = if has("+struct_def") {
-        Kind::Offset
+    let role = if has("+struct_def") {
+        Role::Offset
     } else if has("+equ") || is_in_no_page && !has("+struct_data") {
-        Kind::Equate
+        Role::Equate
     } else {
-        Kind::Label
+        Role::Label
     };
-    facts.define(&names.join("."), value, kind);
+    facts.define(&names.join("."), value, role);
 }

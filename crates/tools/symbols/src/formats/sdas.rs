@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::facts::{Facts, Kind, Unlinked};
+use crate::facts::{Facts, Role, Unlinked};
 use crate::words::{hex_digits, is_name, split_label, without_comment};
 
 // The columns of a listing.
@@ -84,14 +84,14 @@ fn numbered_area(row: &str) -> Option<(&str, Area<'_>)> {
 
 fn define_constant(name: &str, value: &str, facts: &mut Facts) {
     if let Some(value) = hex_digits(value) {
-        facts.define(name, value, Kind::Equate);
+        facts.define(name, value, Role::Equate);
     }
 }
 
 fn define_label(name: &str, value: &str, area: Area, is_global: bool, facts: &mut Facts) {
     let Some(value) = hex_digits(value).filter(|_| is_name(name)) else { return };
     if area.is_absolute {
-        facts.define(name, value, Kind::Label);
+        facts.define(name, value, Role::Label);
     } else {
         let label = Unlinked { name: name.into(), offset: value, is_global };
         facts.unlinked.entry(area.name.into()).or_default().push(label);

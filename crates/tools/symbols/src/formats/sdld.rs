@@ -1,7 +1,7 @@
 //! What SDCC's linker writes: the map, and the debug records of the `.cdb`.
 
 use crate::c;
-use crate::facts::{Definition, Facts, Kind, Writer};
+use crate::facts::{Definition, Facts, Role, Writer};
 use crate::words::{hex_digits, is_name};
 
 /// Without the linker's `-w`, the map has only this many characters of a name.
@@ -15,10 +15,10 @@ pub(super) fn is_map(text: &str) -> bool {
 pub(super) fn parse_map(text: &str, facts: &mut Facts) {
     facts.writer = Some(Writer::SdccLinker);
     let is_wide = text.contains("Defined In Module");
-    let mut kind = Kind::Label;
+    let mut role = Role::Label;
     for line in text.lines() {
         if line.contains(" bytes (") {
-            kind = if line.contains(".ABS.") { Kind::Equate } else { Kind::Label };
+            role = if line.contains(".ABS.") { Role::Equate } else { Role::Label };
         }
         for entry in line.split('|') {
             if let [value, name] | [value, name, _] = Vec::from_iter(entry.split_whitespace())[..]
@@ -27,7 +27,7 @@ pub(super) fn parse_map(text: &str, facts: &mut Facts) {
             {
                 // A name that may be cut short must not outrank its whole form in the .noi.
                 let is_whole = is_wide || name.len() < NARROW_MAP_NAME;
-                define(name, value, if is_whole { kind } else { Kind::Unknown }, facts);
+                define(name, value, if is_whole { role } else { Role::Unknown }, facts);
             }
         }
     }
@@ -45,25 +45,25 @@ pub(super) fn parse_cdb(text: &str, facts: &mut Facts) {
         if let Some((name, address)) = record.rsplit_once(':')
             && let Some(address) = hex_digits(address)
         {
-            define(name, address, Kind::Label, facts);
+            define(name, address, Role::Label, facts);
         }
     }
 }
 
 /// Adds a plain name, or one of the debug records that the linker treats as names.
-pub(super) fn define(name: &str, value: u16, kind: Kind, facts: &mut Facts) {
+pub(super) fn define(name: &str, value: u16, role: Role, facts: &mut Facts) {
     match Vec::from_iter(name.split('$'))[..] {
-        [plain] => facts.define(plain, value, kind),
+        [plain] => facts.define(plain, value, role),
         ["C", file, line, ..] => {
             if let Ok(line) = line.parse() {
                 facts.add_line(file, line, value);
             }
         }
-        ["G", global, _, ..] => facts.define(global, value, Kind::Label),
+        ["G", global, _, ..] => facts.define(global, value, Role::Label),
         // A static has `Fmodule` in front, or `Lmodule.function` if it is in a function.
         [scope, private, _, ..] if is_name(private) => {
             if let Some(module) = scope.strip_prefix(['F', 'L']) {
-                let definition = Definition::new(private, value, Kind::Label);
+                let definition = Definition::new(private, value, Role::Label);
                 facts.definitions.push(Definition { module: Some(module.into()), ..definition });
             }
         }

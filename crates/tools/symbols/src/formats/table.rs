@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use csv::StringRecord;
 use pacboard_files::parse_hex;
 
-use crate::facts::{Definition, Facts, Kind};
+use crate::facts::{Definition, Facts, Role};
 use crate::words::is_name;
 
 const SEPARATORS: [u8; 3] = *b"\t,;";
@@ -35,7 +35,7 @@ impl Columns {
         if !is_name(name) || name.eq_ignore_ascii_case("equ") {
             return None;
         }
-        let mut definition = Definition::new(name, parse_hex(cell(self.address)?)?, Kind::Label);
+        let mut definition = Definition::new(name, parse_hex(cell(self.address)?)?, Role::Label);
         let meaning = self.meaning.and_then(cell).unwrap_or_default();
         definition.meaning = meaning.replace('\n', " ");
         Some(definition)

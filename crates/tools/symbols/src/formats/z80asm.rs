@@ -1,6 +1,6 @@
 //! z80asm's listing, which has the source text beside the addresses.
 
-use crate::facts::{Facts, Kind};
+use crate::facts::{Facts, Role};
 use crate::words::{hex_digits, is_mnemonic, number, split_label};
 
 const ADDRESS_WIDTH: usize = 4;
@@ -96,9 +96,9 @@ fn define_label(source: &str, address: u16, facts: &mut Facts) {
     let (word, operand) = first_word(source);
     if word.eq_ignore_ascii_case("equ") {
         if let Some(value) = number(operand).and_then(|value| value.try_into().ok()) {
-            facts.define(name, value, Kind::Equate);
+            facts.define(name, value, Role::Equate);
         }
     } else if !word.eq_ignore_ascii_case("macro") {
-        facts.define(name, address, Kind::Label);
+        facts.define(name, address, Role::Label);
     }
 }

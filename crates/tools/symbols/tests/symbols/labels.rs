@@ -1,7 +1,7 @@
 //! Which names are labels.
 
 use pacboard_builtin::Program;
-use pacboard_symbols::{FileStore, Symbols};
+use pacboard_symbols::{Finder, Symbols};
 
 use crate::{beside, fixture, from_text, labels_below, line};
 
@@ -40,9 +40,9 @@ fn the_built_in_programs_get_the_labels_that_their_assembler_knows() {
 #[test]
 fn sjasmplus_constants_and_offsets_label_no_code() {
     let mut alone = Symbols::default();
-    alone.add_file(&fixture("sjasmplus/game.sym")).unwrap();
+    alone.add_file(&fixture("sjasmplus/game.sym"), &Finder::default()).unwrap();
     alone.examine_program(&std::fs::read(fixture("sjasmplus/game.bin")).unwrap(), 0);
-    let with_sld = beside(fixture("sjasmplus/game.bin"), &FileStore::disk());
+    let with_sld = beside(fixture("sjasmplus/game.bin"), &Finder::default());
     for symbols in [&alone, &with_sld] {
         assert_eq!(labels_below(0x4000, symbols), SJASMPLUS_LABELS);
         assert_eq!(symbols.label(0x4C03).unwrap(), "pac.y");
@@ -56,7 +56,7 @@ fn sjasmplus_constants_and_offsets_label_no_code() {
 
 #[test]
 fn an_sdas_constant_labels_no_code_and_a_long_name_is_whole() {
-    let symbols = beside(fixture("sdcc/constants.ihx"), &FileStore::disk());
+    let symbols = beside(fixture("sdcc/constants.ihx"), &Finder::default());
     assert_eq!(labels_below(0x4000, &symbols), "rest_for_a_very_long_time=9");
     assert_eq!(symbols.value("SPEED"), Some(5));
 }
@@ -65,9 +65,11 @@ fn an_sdas_constant_labels_no_code_and_a_long_name_is_whole() {
 fn linked_addresses_win_in_any_order_and_place_the_statics() {
     let mut unlinked_first = Symbols::default();
     for ending in ["lst", "sym", "noi"] {
-        unlinked_first.add_file(&fixture(&format!("sdcc/unlinked.{ending}"))).unwrap();
+        unlinked_first
+            .add_file(&fixture(&format!("sdcc/unlinked.{ending}")), &Finder::default())
+            .unwrap();
     }
-    for symbols in [unlinked_first, beside(fixture("sdcc/unlinked.ihx"), &FileStore::disk())] {
+    for symbols in [unlinked_first, beside(fixture("sdcc/unlinked.ihx"), &Finder::default())] {
         // In the .sym, _kick is $0D before _main, and _hidden is 1 after _score.
         assert_eq!(
             labels_below(0x5000, &symbols),
@@ -80,7 +82,7 @@ fn linked_addresses_win_in_any_order_and_place_the_statics() {
 #[test]
 fn unlinked_names_alone_are_withheld_with_a_note() {
     let mut symbols = Symbols::default();
-    symbols.add_file(&fixture("sdcc/unlinked.sym")).unwrap();
+    symbols.add_file(&fixture("sdcc/unlinked.sym"), &Finder::default()).unwrap();
     assert_eq!(symbols.value("main"), None);
     assert!(symbols.notes()[0].contains("linker's .noi or .map"));
 }

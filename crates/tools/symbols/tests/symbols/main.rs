@@ -9,7 +9,8 @@ mod notes;
 
 use std::path::{Path, PathBuf};
 
-use pacboard_symbols::{FileStore, Symbols};
+use pacboard_files::Files;
+use pacboard_symbols::{Finder, Symbols};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
@@ -21,13 +22,13 @@ fn from_text(text: &str) -> Symbols {
     symbols
 }
 
-fn store(files: &[(&str, &str)]) -> FileStore {
-    FileStore::memory(files.iter().map(|&(name, text)| (name.into(), text.into())))
+fn finder(files: &[(&str, &str)]) -> Finder {
+    Finder::new(Files::in_memory(files.iter().map(|&(name, text)| (name.into(), text.into()))))
 }
 
-fn beside(program: impl AsRef<Path>, store: &FileStore) -> Symbols {
+fn beside(program: impl AsRef<Path>, finder: &Finder) -> Symbols {
     let mut symbols = Symbols::default();
-    symbols.add_beside(program.as_ref(), store);
+    symbols.add_beside(program.as_ref(), finder);
     symbols
 }
 

@@ -2,7 +2,7 @@
 
 use pacboard_symbols::{Content, NotedRange, Notes, Symbols};
 
-use crate::{from_text, labels_below, store};
+use crate::{finder, from_text, labels_below};
 
 #[test]
 fn own_labels_win_until_they_are_removed() {
@@ -21,7 +21,7 @@ fn a_version_1_file_is_a_symbol_file() {
     let text = "\u{FEFF}# Mine\r\nPacboard Notes 1\r\n\r\nLABEL\t2966h  turn\r\n\
         comment $2966 Left; or #2\r\ndata $3000..$30FF words\r\ncode $0100..$01FF\r\n";
     let mut symbols = Symbols::default();
-    symbols.add_from("notes.txt".as_ref(), &store(&[("notes.txt", text)])).unwrap();
+    symbols.add_file("notes.txt".as_ref(), &finder(&[("notes.txt", text)])).unwrap();
     assert_eq!(symbols.describe(0x2967), "$2967 (turn+1)");
     assert_eq!(symbols.comment(0x2966), Some("Left; or #2"));
     let words = NotedRange { first: 0x3000, last: 0x30FF, content: Content::Words };
