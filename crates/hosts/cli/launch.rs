@@ -39,8 +39,7 @@ pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(L
 
     let (mut launch, mut session) = Launch::start(options)?;
     launch.protect_with(gate);
-    terminal::notes(launch.notes());
-    terminal::notes(&remarks(launch.options(), launch.loaded()));
+    terminal::notes(&with_remarks(launch.notes(), launch.options(), launch.loaded()));
     warn_of_window_options(args);
     if let (Some(path), Some(text)) = (&args.follow, launch.pattern()) {
         Route::trace(&session, text).with_context(|| format!("cannot follow {}", shown(path)))?;
@@ -69,12 +68,22 @@ pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(L
 pub fn load(options: &Options, roms: Option<&Path>) -> anyhow::Result<(Loader, Loaded)> {
     let loader = Loader::new(&options.chips)?;
     let loaded = loader.load(roms)?;
-    terminal::notes(&[loaded.notes.clone(), remarks(options, &loaded)].concat());
+    terminal::notes(&with_remarks(&loaded.notes, options, &loaded));
     Ok((loader, loaded))
 }
 
-/// What only a command line has to add to a program's notes, such as the flags that it ignores.
-pub fn remarks(options: &Options, loaded: &Loaded) -> Vec<String> {
+/// A program's `notes`, with what only a command line has to add.
+pub fn with_remarks(notes: &[String], options: &Options, loaded: &Loaded) -> Vec<String> {
+    let with_advice = |note: &String| match &loaded.path {
+        Some(path) if loaded.is_faulty && loaded.notes.last() == Some(note) => {
+            format!("{note}; `pacboard verify {}` says more", shown(path))
+        }
+        _ => note.clone(),
+    };
+    notes.iter().map(with_advice).chain(ignored_flags(options, loaded)).collect()
+}
+
+fn ignored_flags(options: &Options, loaded: &Loaded) -> Vec<String> {
     let (chips, board) = (&options.chips, &options.board);
     let mut flags = vec![
         ("--set", chips.set.is_some()),
@@ -99,9 +108,6 @@ pub fn remarks(options: &Options, loaded: &Loaded) -> Vec<String> {
                 !loaded.files.is_empty() || !chips.symbols.is_empty() || options.inputs.is_some();
             flags.push(("--watch", options.watch && !has_files));
             terminal::ignored(&flags, "a built-in program")
-        }
-        (_, Some(path)) if loaded.is_faulty => {
-            vec![format!("`pacboard verify {}` says more", shown(path))]
         }
         _ => Vec::new(),
     }

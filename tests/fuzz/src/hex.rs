@@ -27,7 +27,8 @@ pub fn run(input: &[u8]) {
     let before = pacboard_builtin::artwork();
     for chip in [Chip::Palette, Chip::Lookup] {
         let mut roms = before.clone();
-        let is_replaced = rig::accepted(pacboard_roms::replace_chip(&mut roms, chip, &Files::DISK, &path));
+        let is_replaced =
+            rig::accepted(pacboard_roms::replace_chip(&mut roms, chip, &Files::DISK, &path));
         assert!(is_replaced.is_some() || roms == before, "a refused chip changed the board");
     }
 }

@@ -37,7 +37,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 pub fn run(input: &[u8]) {
     let (scratch, mut catalog) = (Scratch::new(), KNOWN.clone());
-    if rig::accepted(catalog.add_manifest(&Files::DISK, &scratch.file("list.txt", input))).is_none() {
+    if rig::accepted(catalog.add_manifest(&Files::DISK, &scratch.file("list.txt", input))).is_none()
+    {
         return;
     }
     for (name, bytes) in rig::chips() {

@@ -27,7 +27,7 @@ pub fn report(trials: &[Trial]) -> io::Result<Vec<u8>> {
         let cases = |xml: &mut Xml| trials.iter().try_for_each(|trial| write_case(xml, trial));
         suite.with_attributes(totals()).write_inner_content(cases).map(drop)
     })?;
-    Ok(xml.into_inner())
+    Ok([xml.into_inner(), b"\n".into()].concat())
 }
 
 fn write_case(xml: &mut Xml, trial: &Trial) -> io::Result<()> {

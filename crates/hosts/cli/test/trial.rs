@@ -158,8 +158,7 @@ impl Runner<'_> {
 
     fn start(&self, subject: &Subject, notes: &mut Vec<String>) -> anyhow::Result<Session> {
         let (args, loaded) = (self.args, &subject.loaded);
-        notes.extend_from_slice(&loaded.notes);
-        notes.extend(launch::remarks(&self.options, loaded));
+        notes.extend(launch::with_remarks(&loaded.notes, &self.options, loaded));
 
         // A replay's practice options need symbols, and a bad `--symbols` must be reported.
         let needs_symbols = self.replay.is_some() || !args.chips.symbols.is_empty();

@@ -42,7 +42,7 @@ pub struct Loaded {
     pub program: Program,
     /// It is one file that someone has built, and not a set of chips.
     pub is_single_file: bool,
-    /// A chip of a known set is bad or unknown, so a check of the chips would say more.
+    /// A chip of a known set is bad or unknown, as the last of the notes says.
     pub is_faulty: bool,
     /// What the user should hear about, a line each.
     pub notes: Vec<String>,

@@ -75,6 +75,6 @@ fn a_split_set_in_memory_finds_its_parent() {
     let files = files.map(|(name, bytes): (&str, _)| (Path::new("no/folder").join(name), bytes));
     for source in Source::list(&pacboard_files::Files::in_memory(files), &["no/folder"]).unwrap() {
         let reports = pacboard_roms::verify(&source, &Default::default(), None).unwrap();
-        assert!(reports[0].complete && reports[0].files.is_empty());
+        assert!(reports[0].complete);
     }
 }

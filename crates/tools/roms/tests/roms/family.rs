@@ -61,7 +61,7 @@ fn a_merged_archive_holds_every_set_of_its_family() {
         }
         assert_refused(
             bench.load(&bench.file("merged.zip", &zip(&files))),
-            &["--set", &parent.name],
+            &["several sets", &parent.name],
         );
     }
 }

@@ -119,7 +119,7 @@ fn a_split_set_borrows_from_the_parent_beside_it() {
     let own = clone.files_beyond(&parent);
     let path = bench.file("pacman.zip", &zip(&own));
     assert_eq!(faulty(&bench.verify(&path)).len(), 4);
-    assert_refused(bench.load(&path), &["82s123.7f", "82s126.4a", "82s126.1m"]);
+    assert!(bench.load(&path).unwrap().notes[0].contains("has no 7F, 4A, 1M"));
 
     bench.file("puckman.7z", &seven_zip(&parent.files()));
     let report = bench.assert_is(&path, &clone);
