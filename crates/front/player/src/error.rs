@@ -25,6 +25,9 @@ pub enum Error {
     /// A pattern cannot be followed.
     #[error(transparent)]
     Pattern(#[from] pacboard_solver::Error),
+    /// A state could not be written to its slot.
+    #[error("Slot {slot} was not kept: {cause}")]
+    SlotNotKept { slot: usize, cause: Box<Error> },
     /// The host's storage or frontend has failed.
     #[error(transparent)]
     Host(#[from] HostError),

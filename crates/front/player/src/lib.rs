@@ -9,7 +9,7 @@
 //! |---|---|
 //! | `player` | The tick, which passes things between the parts below |
 //! | `person` | What the user has chosen, whatever they play: preferences and overlays |
-//! | `program` | What is kept for one program: slots, switches, a notebook and a high score |
+//! | `program` | What is kept for one program: slots, switches, a notebook and a high score; and its parent |
 //! | `run` | One run: the machine, whether its score counts, and the trainer |
 //! | `input` | Which controls are down, and the contacts that they close |
 //! | `keys`, `bindings` | The names of keys and pad buttons, and what each does |

@@ -71,6 +71,8 @@ pub(crate) struct Output<F> {
     pub(crate) console: Option<String>,
     transcript: Transcript,
     pub(crate) is_recording_clip: bool,
+    /// The failures that come again at each try, and have been shown.
+    reported: Vec<String>,
 }
 
 impl<F: Frontend> Output<F> {
@@ -84,6 +86,7 @@ impl<F: Frontend> Output<F> {
             console: None,
             transcript: Transcript::default(),
             is_recording_clip: false,
+            reported: Vec::new(),
         }
     }
 
@@ -97,6 +100,15 @@ impl<F: Frontend> Output<F> {
     pub(crate) fn report(&mut self, outcome: Result<(), Error>) {
         if let Err(error) = outcome {
             self.warn(&error.to_string());
+        }
+    }
+
+    /// For what is tried again and again: each failure is shown the first time.
+    pub(crate) fn report_once(&mut self, outcome: Result<(), Error>) {
+        let failure = outcome.err().map(|error| error.to_string());
+        if let Some(text) = failure.filter(|text| !self.reported.contains(text)) {
+            self.warn(&text);
+            self.reported.push(text);
         }
     }
 

@@ -72,6 +72,18 @@ impl Screen {
         self.show(text, WARNING_TIME);
     }
 
+    /// Says `text` under the message that is showing.
+    pub(crate) fn add(&mut self, text: &str) {
+        match &mut self.message {
+            Some(message) => {
+                message.text += &format!("\n{text}");
+                message.until = message.until.max(self.meter.count.time + MESSAGE_TIME);
+                self.has_news = true;
+            }
+            None => self.say(text),
+        }
+    }
+
     fn show(&mut self, text: &str, time: Duration) {
         self.message = Some(Message { text: text.into(), until: self.meter.count.time + time });
         self.has_news = true;
@@ -132,7 +144,7 @@ impl Screen {
         self.view.guide = trainer.and_then(|trainer| trainer.guide(run.frame()));
         self.view.overlays = person.overlays;
         self.view.look = Look { fit: preferences.fit, scan_lines: preferences.scan_lines };
-        self.view.explains_turn = run.is_debugging && run.is_paused();
+        self.view.explains_turn = run.is_stopped();
         let canvas = self.view.draw(session, session.machine().picture(), size, self.meter.text());
         if let Some(menu) = &self.menu {
             menu.sheet(preferences).draw(canvas);

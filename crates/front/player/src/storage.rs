@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, HostError};
 
-/// One thing that is kept. Each `&str` is a program's key.
+/// One thing that is kept. Each `&str` is a key from a program's
+/// [`Identity`](pacboard_launch::Identity).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item<'a> {
     /// The user's own settings. They are only ever read.
@@ -23,6 +24,10 @@ pub enum Item<'a> {
     HighScore(&'a str),
     /// One of a program's state slots.
     Slot(&'a str, usize),
+    /// Which program a program has copied from.
+    Origin(&'a str),
+    /// Which program was at a path last.
+    Place(&'a str),
 }
 
 impl Item<'_> {
@@ -35,6 +40,8 @@ impl Item<'_> {
             Self::Notebook(key) => format!("programs/{key}.json"),
             Self::HighScore(key) => format!("scores/{key}.json"),
             Self::Slot(key, slot) => format!("states/{key}-{slot}.state"),
+            Self::Origin(key) => format!("origins/{key}.json"),
+            Self::Place(key) => format!("places/{key}.json"),
         }
     }
 
@@ -56,6 +63,9 @@ pub trait Storage {
     /// Replaces it, wholly or not at all.
     fn write(&self, item: Item, bytes: &[u8]) -> Result<(), HostError>;
 
+    /// Removes it, if it is there.
+    fn remove(&self, item: Item) -> Result<(), HostError>;
+
     /// Moves a damaged item to a name that nothing has, and returns that name.
     fn set_aside(&self, item: Item) -> Result<String, HostError>;
 
@@ -65,6 +75,7 @@ pub trait Storage {
     }
 
     /// Makes other players of the same storage wait at this call, until the result is dropped.
+    /// It is never called again before then.
     fn lock(&self) -> Box<dyn Any> {
         Box::new(())
     }
@@ -107,6 +118,15 @@ impl Records {
     pub(crate) fn write(&self, item: Item, content: &impl Serialize) -> Result<(), Error> {
         let bytes = serde_json::to_vec_pretty(&Versioned { version: VERSION, content });
         Ok(self.storage.write(item, &bytes.expect("a record has only strings and lists"))?)
+    }
+
+    pub(crate) fn has(&self, item: Item) -> Result<bool, Error> {
+        Ok(self.storage.read(item)?.is_some())
+    }
+
+    /// Copies an item as it is, if there is one.
+    pub(crate) fn copy(&self, from: Item, to: Item) -> Result<(), Error> {
+        Ok(self.storage.read(from)?.map_or(Ok(()), |bytes| self.storage.write(to, &bytes))?)
     }
 
     pub(crate) fn set_aside(&mut self, item: Item) -> Result<(), Error> {

@@ -61,6 +61,16 @@ impl Storage for Folders {
         Ok(files::write(&path, bytes)?)
     }
 
+    fn remove(&self, item: Item) -> Result<(), HostError> {
+        let path = self.path(item)?;
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(files::Error::writing(&path, &error).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn set_aside(&self, item: Item) -> Result<String, HostError> {
         let path = self.path(item)?;
         let mut names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}")));

@@ -54,9 +54,9 @@ impl Emulator {
         if let Some((path, bytes)) = dropped.state() {
             Ok(self.player.open_state(&shown(path), bytes)?)
         } else if let Some((path, bytes)) = dropped.replay() {
-            let mut options = with_replay(self.options(), path, bytes);
+            let mut options = with_replay(self.player.own_launch().options().clone(), path, bytes);
             options.follow = decode_text(bytes).lines().any(|line| line.starts_with("#! pattern"));
-            Ok(self.player.load(options)?)
+            Ok(self.player.visit(options)?)
         } else {
             Ok(self.player.load(dropped.files.options())?)
         }

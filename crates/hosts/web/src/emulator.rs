@@ -27,7 +27,6 @@ pub struct Emulator {
     /// The device's pixels that the page has for the picture.
     room: (usize, usize),
     resampler: Resampler,
-    pub(crate) has_panels: bool,
 }
 
 #[wasm_bindgen]
@@ -60,7 +59,6 @@ impl Emulator {
             screen: Canvas::new("screen"),
             room: (0, 0),
             resampler: Resampler::new(sample_rate),
-            has_panels: false,
         })
     }
 
@@ -70,10 +68,6 @@ impl Emulator {
         self.fit_picture();
         self.player.tick(&std::mem::take(&mut self.events), time(milliseconds));
         self.player.take_back_quit();
-        // The lesson stops in the debugger without its panels. That ends when the game goes on.
-        if self.player.is_debugging() && !self.player.is_paused() && !self.has_panels {
-            self.player.close_debugger();
-        }
         // On a fast monitor, most ticks have no frame.
         if !self.player.sound().is_empty() {
             self.play_sound(sample_rate);
@@ -206,11 +200,6 @@ impl Emulator {
 impl Emulator {
     pub(crate) fn session(&self) -> &Session {
         self.player.debugger().session()
-    }
-
-    /// The options of the program that is running.
-    pub(crate) fn options(&self) -> Options {
-        self.player.launch().options().clone()
     }
 
     fn download(&self, ending: &str, bytes: &[u8]) {

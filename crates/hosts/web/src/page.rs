@@ -26,7 +26,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = readItem)]
     fn read_item(this: &Page, name: &str) -> Option<Vec<u8>>;
     #[wasm_bindgen(method, js_name = writeItem)]
-    fn write_item(this: &Page, name: &str, bytes: &[u8]);
+    fn write_item(this: &Page, name: &str, bytes: &[u8]) -> Option<String>;
     #[wasm_bindgen(method, js_name = removeItem)]
     fn remove_item(this: &Page, name: &str);
 
@@ -74,7 +74,7 @@ impl Frontend for Page {
     }
 }
 
-/// Nothing here fails. If the browser will not keep an item, the page says so and holds it itself.
+/// If the browser will not keep an item, writing fails, and the page holds it until it is closed.
 impl Storage for Page {
     fn read(&self, item: Item) -> Result<Option<Vec<u8>>, HostError> {
         Ok(match item {
@@ -84,7 +84,11 @@ impl Storage for Page {
     }
 
     fn write(&self, item: Item, bytes: &[u8]) -> Result<(), HostError> {
-        self.write_item(&item.name(), bytes);
+        self.write_item(&item.name(), bytes).map_or(Ok(()), |refusal| Err(refusal.into()))
+    }
+
+    fn remove(&self, item: Item) -> Result<(), HostError> {
+        self.remove_item(&item.name());
         Ok(())
     }
 
@@ -92,7 +96,9 @@ impl Storage for Page {
         let name = item.name();
         let mut names = (1..).map(|number| format!("{name}.damaged-{number}"));
         let aside = names.find(|aside| self.read_item(aside).is_none()).unwrap_or_default();
-        self.write_item(&aside, &self.read_item(&name).unwrap_or_default());
+        if let Some(refusal) = self.write_item(&aside, &self.read_item(&name).unwrap_or_default()) {
+            return Err(refusal.into());
+        }
         self.remove_item(&name);
         Ok(aside)
     }

@@ -20,7 +20,6 @@ impl Panels {
     /// Stops the game and shows the panels, with `scale` pixels to a point.
     #[wasm_bindgen(constructor)]
     pub fn new(emulator: &mut Emulator, scale: f32) -> Self {
-        emulator.has_panels = true;
         emulator.player.open_debugger();
         let workbench = Workbench::new(emulator.player.debugger_layout(), scale);
         Self { workbench, canvas: Canvas::new("panels"), cursor: CursorIcon::Default }
@@ -29,7 +28,6 @@ impl Panels {
     /// Puts them away, and plays on.
     pub fn close(self, emulator: &mut Emulator) {
         self.keep_layout(emulator);
-        emulator.has_panels = false;
         emulator.player.close_debugger();
     }
 

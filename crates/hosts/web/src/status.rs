@@ -18,7 +18,6 @@ impl Emulator {
         let (player, session) = (&self.player, self.session());
         let preferences = player.preferences();
         let pc = session.machine().pc();
-        let is_stopped = player.is_debugging() && player.is_paused();
         let controls = session.machine().inputs().controls;
         let buttons = Button::NUMBERED.into_iter().filter(|&button| controls.has(button));
         json!({
@@ -27,11 +26,12 @@ impl Emulator {
             "isPaused": player.is_paused(),
             "isDebugging": player.is_debugging(),
             "isReplaying": session.has_inputs_ahead(),
-            "isBuiltIn": player.launch().options().roms.is_none(),
-            "stoppedAt": is_stopped.then(|| session.symbols().describe(pc)),
+            "isBuiltIn": player.own_launch().options().roms.is_none(),
+            "isVisiting": player.is_visiting(),
+            "stoppedAt": player.is_stopped().then(|| session.symbols().describe(pc)),
             "overlays": self.overlay_names(),
             "switches": self.switches(),
-            "practice": session.setup().settings.practice.names(),
+            "practice": player.own_launch().settings().practice.names(),
             "buttons": Vec::from_iter(buttons.map(|button| button.name())),
             "slot": player.slot(),
             "speed": preferences.speed,
@@ -56,9 +56,10 @@ impl Emulator {
         names.into_iter().flatten().collect()
     }
 
+    /// The user's own, whatever a replay or a state has brought.
     fn switches(&self) -> Vec<Value> {
-        let inputs = self.session().setup().settings.inputs;
-        let switches = self.player.launch().switches().into_iter();
+        let inputs = self.player.own_launch().settings().inputs;
+        let switches = self.player.own_launch().switches().into_iter();
         switches
             .map(|switch| {
                 json!({"name": switch.name, "values": switch.values, "value": switch.current(&inputs)})

@@ -375,10 +375,13 @@ const STORAGE_FAULTS = {
 };
 for (const [fault, first] of Object.entries(STORAGE_FAULTS)) {
   test(`storage that is ${fault} is reported, and play goes on`, () => rig.visit({ first }, async (page) => {
-    await page.keyboard.press('F6');
-    await waitForText(page, '#notices', `storage is ${fault}`);
-    await page.keyboard.press('F7');
-    await waitForText(page, '#message', 'Loaded slot 1');
+    for (let tries = 0; tries < 2; tries++) {
+      await page.keyboard.press('F6');
+      await waitForText(page, '#message', `Slot 1 was not kept: this browser's storage is ${fault}`);
+      await waitForText(page, '#notices', `storage is ${fault}`);
+      await page.keyboard.press('F7');
+      await waitForText(page, '#message', 'Loaded slot 1');
+    }
     await waitFrames(page, 10);
   }));
 }

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use pacboard_files::printable;
 use pacboard_session::Session;
 
+use crate::anchors::{Build, anchor_all, note_of};
 use crate::displays::Displays;
 use crate::notes;
 use crate::output::Output;
@@ -21,6 +22,10 @@ pub struct Kept {
     pub commands: Vec<String>,
     /// The labels, comments and ranges, as the lines of a notes file.
     pub notes: Vec<String>,
+    /// Those notes again, each with the symbol and the bytes that it is on.
+    pub anchored: Vec<String>,
+    /// The anchored notes of earlier builds that have no place in this one.
+    pub set_aside: Vec<String>,
 }
 
 impl Kept {
@@ -36,7 +41,45 @@ impl Kept {
         let latest: HashMap<_, _> = settings.iter().map(|it| (it.command, it.enabled)).collect();
         settings.retain(|setting| latest[setting.command] == setting.enabled);
         let notes = notes::from_lines(&merge(&before.notes, &ours.notes, &stored.notes));
-        Self { commands: Setting::commands(settings), notes: notes::to_lines(&notes) }
+        let notes = notes::to_lines(&notes);
+        let noted = HashSet::<&str>::from_iter(notes.iter().map(String::as_str));
+        let mut anchored = merge(&before.anchored, &ours.anchored, &stored.anchored);
+        anchored.retain(|line| noted.contains(note_of(line)));
+        let set_aside = merge(&before.set_aside, &ours.set_aside, &stored.set_aside);
+        Self { commands: Setting::commands(settings), notes, anchored, set_aside }
+    }
+
+    /// This work, for the other build of its program that `session` runs. A note follows its symbol,
+    /// or stays with its bytes, or else is set aside until a build has a place for it.
+    pub fn carried_to(&self, session: &Session) -> Self {
+        let build = Build::of(session);
+        // 0.2.0 kept no anchors, so its notes stay where they are.
+        let has_anchor = HashSet::<&str>::from_iter(self.anchored.iter().map(|it| note_of(it)));
+        let unanchored = self.notes.iter().filter(|note| !has_anchor.contains(note.as_str()));
+        let mut placed = Vec::from_iter(unanchored.cloned());
+        let mut set_aside = Vec::new();
+        for line in self.set_aside.iter().chain(&self.anchored) {
+            match build.place(line) {
+                Some(note) => placed.push(note),
+                None => set_aside.push(line.clone()),
+            }
+        }
+        let notes = notes::to_lines(&notes::from_lines(&placed));
+        let anchored = anchor_all(&notes, session);
+        Self { commands: self.commands.clone(), notes, anchored, set_aside }
+    }
+
+    /// What to tell the user, if this has notes set aside that were in place in the `earlier` build.
+    pub fn remark_on_set_aside(&self, earlier: &Self) -> Option<String> {
+        let known = HashSet::<&String>::from_iter(&earlier.set_aside);
+        let notes = match self.set_aside.iter().filter(|line| !known.contains(line)).count() {
+            0 => return None,
+            1 => "1 note is".into(),
+            count => format!("{count} notes are"),
+        };
+        Some(format!(
+            "{notes} set aside, as the code there has changed. The command `notes` has more"
+        ))
     }
 }
 

@@ -13,10 +13,11 @@
 //! | `debugger` | Holds the parts below, and keeps them in step |
 //! | `commands`, `jobs` | The table of commands, and those that replay history in slices |
 //! | `language`, `c_values`, `assembler` | Reading what is typed |
-//! | `points`, `displays`, `notes`, `finding`, `patches` | What the user has set up; `kept` stores it |
+//! | `points`, `displays`, `notes`, `finding`, `patches` | What the user has set up; `kept` stores it, and `anchors` takes it to another build |
 //! | `running`, `goal`, `stop`, `trace` | Running forwards, and saying why that ended |
 //! | `survey`, `listing`, `profile` | What history says of the code |
 
+mod anchors;
 mod assembler;
 mod c_values;
 mod commands;

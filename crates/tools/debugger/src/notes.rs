@@ -9,7 +9,7 @@ use pacboard_symbols::{NotedRange, Notes, Symbols};
 
 /// Tells the notes that were made in the debugger from those that came with the symbols.
 pub(crate) struct Notebook {
-    given: Notes,
+    pub(crate) given: Notes,
 }
 
 impl Notebook {

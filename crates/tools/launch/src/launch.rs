@@ -7,14 +7,14 @@ use std::time::Duration;
 use pacboard_debugger::Debugger;
 use pacboard_files::{Gate, Kind, shown};
 use pacboard_roms::Catalog;
-use pacboard_session::{Replay, Session, Setup};
+use pacboard_session::{Replay, Session, Settings, Setup};
 use pacboard_symbols::{Finder, Symbols};
 
 use crate::editions::load_with_hash;
 use crate::rom_path::builtin_title;
 use crate::switches::Panel;
 use crate::watch::Watch;
-use crate::{Error, Loaded, Loader, Options, Switch};
+use crate::{Error, Identity, Loaded, Loader, Options, Switch};
 
 /// A program that has been started: what it is, and how to start it again.
 pub struct Launch {
@@ -110,19 +110,19 @@ impl Launch {
         debugger.set_inputs(self.build.replay.clone().unwrap_or_default().journal().clone());
     }
 
-    /// Starts again from power-on with other options. For another program, `debugger` is replaced
-    /// by a new one. If loading fails, nothing changes.
+    /// Starts what `options` name beside this one, behind the same gate.
+    pub fn start_another(&self, options: Options) -> Result<(Self, Debugger), Error> {
+        let (mut launch, session) = Self::start(options)?;
+        launch.protect_with(&self.gate);
+        let debugger = launch.debugger(session, None);
+        Ok((launch, debugger))
+    }
+
+    /// Reads the same files again, and starts from power-on with other options for the board or
+    /// the inputs. If loading fails, nothing changes.
     pub fn restart(&mut self, options: Options, debugger: &mut Debugger) -> Result<(), Error> {
-        let mut build = Build::read(&options, Loader::new(&options.chips)?)?;
-        if options.roms == self.options.roms {
-            self.rebuilt(build, &options, debugger)?;
-        } else {
-            let fresh = Debugger::new(build.new_session(&options)?, None);
-            std::mem::replace(debugger, fresh).into_session()?;
-            self.build = build;
-            self.watch = None;
-            self.inform(debugger);
-        }
+        let build = Build::read(&options, Loader::new(&options.chips)?)?;
+        self.rebuilt(build, &options, debugger)?;
         self.options = options;
         self.adopt_files();
         Ok(())
@@ -244,9 +244,14 @@ impl Launch {
         &self.build.notes
     }
 
-    /// A name, fit for a file, under which this program's states and breakpoints are kept.
-    pub fn key(&self) -> String {
-        self.build.loaded.key()
+    /// Which program this is.
+    pub fn identity(&self) -> Identity {
+        Identity::of(&self.build.loaded, &self.options.chips.files)
+    }
+
+    /// The settings that the options ask for. A state that is loaded brings its own.
+    pub fn settings(&self) -> Settings {
+        self.build.setup.settings
     }
 
     /// The short name of the set or built-in program, if it is a known one.

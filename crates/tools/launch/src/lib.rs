@@ -24,6 +24,7 @@
 //! ```
 
 mod editions;
+mod identity;
 mod launch;
 mod loader;
 mod loose;
@@ -33,6 +34,7 @@ mod settings;
 mod switches;
 mod watch;
 
+pub use identity::{Identity, key_of};
 pub use launch::{Launch, Reload};
 pub use loader::{Loaded, Loader, catalog};
 pub use loose::LooseFiles;

@@ -9,7 +9,6 @@ use pacboard_machine::{Controls, VideoRoms};
 use pacboard_roms::Catalog;
 use pacboard_session::Program;
 use pacboard_symbols::{Finder, Symbols};
-use sha2::{Digest, Sha256};
 
 use crate::{Art, ChipOptions, Error, rom_path};
 
@@ -201,19 +200,6 @@ impl Loaded {
             controls: Controls::default(),
             builtin: None,
             has_original_chooser: false,
-        }
-    }
-
-    /// A name for what is kept about this program. Homebrew keeps its name as it is rebuilt.
-    pub(crate) fn key(&self) -> String {
-        let short = |hash: &[u8]| hex::encode(&hash[..8]);
-        match (self.builtin, &self.set, &self.path) {
-            (Some(builtin), _, _) => builtin.name().into(),
-            (None, None, Some(path)) => {
-                let place = path.canonicalize().unwrap_or_else(|_| path.clone());
-                short(&Sha256::digest(place.as_os_str().as_encoded_bytes()))
-            }
-            _ => short(&self.program.sha256()),
         }
     }
 

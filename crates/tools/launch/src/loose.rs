@@ -14,6 +14,11 @@ const FOLDER: &str = "your files";
 const PROGRAM_ENDINGS: [&str; 5] = ["ihx", "hex", "bin", "rom", "com"];
 const SOURCE_ENDINGS: [&str; 6] = ["asm", "s", "z80", "inc", "c", "h"];
 
+/// What a program among loose files is called, unless it is only some chips with no folder.
+pub(crate) fn own_name(path: &Path) -> Option<&Path> {
+    (path != FOLDER).then(|| path.strip_prefix(FOLDER).unwrap_or(path))
+}
+
 /// Files that came together.
 #[derive(Default)]
 pub struct LooseFiles {

@@ -87,6 +87,11 @@ impl Session {
         Ok(())
     }
 
+    /// The [`Program::sha256`], in hex, that the state file in `bytes` was saved with.
+    pub fn program_of_state(bytes: &[u8]) -> Option<String> {
+        Replay::parse("", Parts::of(bytes).ok()?.replay).ok()?.roms
+    }
+
     /// Lets a state that was saved with another edition of the program bring that edition back.
     pub fn set_editions(&mut self, editions: Arc<dyn Editions>) {
         self.editions = Some(editions);

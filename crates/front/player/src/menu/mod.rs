@@ -49,6 +49,7 @@ pub(crate) enum Choice {
     Play(PathBuf),
     FollowPattern,
     StopTrainer,
+    ComeBack,
     Save(usize),
     Load(usize),
     KeepSwitch {
@@ -130,6 +131,8 @@ pub(crate) struct Menu {
     /// Whether a pattern has been loaded, and whether the user is following it now.
     has_pattern: bool,
     is_training: bool,
+    /// The title of the person's own game, while that waits.
+    waiting_title: Option<String>,
     warnings: Vec<String>,
     games: Vec<Game>,
     slots: Vec<Slot>,
@@ -140,9 +143,11 @@ pub(crate) struct Menu {
 }
 
 impl Menu {
-    pub(crate) fn new(page: Page, run: &Run) -> Self {
-        let settings = run.session().setup().settings;
-        let switches = run.launch.switches().into_iter().map(|switch| {
+    /// During a visit, the switches and practice options are those of the run that is `waiting`.
+    pub(crate) fn new(page: Page, run: &Run, waiting: Option<&Run>) -> Self {
+        let own = waiting.unwrap_or(run);
+        let settings = own.session().setup().settings;
+        let switches = own.launch.switches().into_iter().map(|switch| {
             Switch::new(switch.name, &switch.values, switch.current(&settings.inputs))
         });
         Self {
@@ -153,6 +158,7 @@ impl Menu {
             game_title: run.launch.title(),
             has_pattern: run.launch.pattern().is_some(),
             is_training: run.trainer.is_some(),
+            waiting_title: waiting.map(|own| own.launch.title()),
             warnings: run.launch.notes().into(),
             games: Vec::new(),
             slots: Vec::new(),

@@ -153,6 +153,10 @@ impl Menu {
         } else {
             Row::new("Resume", "Enter or Start chooses. Escape or Coin goes back.", close)
         }];
+        if let Some(title) = &self.waiting_title {
+            let hint = format!("{title} is waiting where you left it.");
+            rows.push(Row::new("Back to your game", &hint, Effect::Choose(Choice::ComeBack)));
+        }
         if !self.warnings.is_empty() {
             let hint = "What is wrong with this game's chips.";
             rows.push(page(Page::Warnings, hint).with_value(self.warnings.len()));

@@ -1,7 +1,7 @@
 //! What the user's controls do, in the game and in the menu.
 
 use pacboard_debugger::Goal;
-use pacboard_machine::Time;
+use pacboard_machine::{Button, Time};
 use pacboard_view::Overlays;
 
 use super::Player;
@@ -19,7 +19,8 @@ impl<F: Frontend> Player<F> {
             self.output.screen.has_news = true;
             let was_rewinding = self.input.is_holding(Action::Rewind);
             self.handle_event(event);
-            if self.input.is_holding(Action::Rewind) != was_rewinding {
+            // A replay that is being watched plays on from wherever it is rewound to.
+            if self.input.is_holding(Action::Rewind) != was_rewinding && !self.run.is_replay {
                 self.run.take_over();
             }
         }
@@ -114,6 +115,10 @@ impl<F: Frontend> Player<F> {
         let Self { person, program, run, input, output, .. } = self;
         let overlays @ Overlays { targets, path, tiles, fps, .. } = person.overlays;
         match action {
+            // Whoever wants a game wants their own, with their own settings.
+            Action::Press(Button::Coin1 | Button::Coin2 | Button::Start1 | Button::Start2) => {
+                self.come_back();
+            }
             // These count for as long as they are held.
             Action::Press(_) | Action::FastForward | Action::Rewind => {}
             Action::Pause => {
@@ -173,31 +178,13 @@ impl<F: Frontend> Player<F> {
         self.output.screen.say(text);
     }
 
-    fn save_slot(&mut self, slot: usize) -> Result<(), Error> {
-        self.person.slot = slot;
-        self.program.write_slot(slot, &self.run.session().state())?;
-        self.say(&format!("Saved slot {slot}"));
-        Ok(())
-    }
-
-    /// Returns false if the slot is empty.
-    fn load_slot(&mut self, slot: usize) -> Result<bool, Error> {
-        self.person.slot = slot;
-        let Some(state) = self.program.read_slot(slot)? else {
-            self.say(&format!("Slot {slot} is empty"));
-            return Ok(false);
-        };
-        self.run.load_state(&self.program.describe_slot(slot), &state)?;
-        self.say(&format!("Loaded slot {slot}"));
-        Ok(true)
-    }
-
-    fn open_menu(&mut self, page: Page) {
+    pub(super) fn open_menu(&mut self, page: Page) {
         self.input.end_jobs(|_| true);
+        let menu = Menu::new(page, &self.run, self.waiting.as_ref().map(|own| &own.run));
         let screen = &mut self.output.screen;
         screen.clear_message();
         screen.shows_keys = false;
-        screen.menu = Some(Menu::new(page, &self.run));
+        screen.menu = Some(menu);
     }
 
     fn move_in_menu(&mut self, movement: Move) {
@@ -218,9 +205,10 @@ impl<F: Frontend> Player<F> {
             }
             Choice::Close => self.close_menu()?,
             Choice::Quit => self.is_quitting = true,
-            Choice::Play(path) => {
-                self.change_game(path)?;
-                self.output.screen.menu = None;
+            Choice::Play(path) => self.change_game(path)?,
+            Choice::ComeBack => {
+                self.close_menu()?;
+                self.come_back();
             }
             Choice::FollowPattern => {
                 self.follow_pattern()?;
@@ -240,7 +228,9 @@ impl<F: Frontend> Player<F> {
                     self.output.screen.menu = None;
                 }
             }
-            Choice::KeepSwitch { name, value } => self.program.keep_switch(&name, &value)?,
+            Choice::KeepSwitch { name, value } => {
+                self.own_program().keep_switches(&[(&name, &value)])?
+            }
             Choice::Step(preference, step) => self.step_preference(preference, step)?,
             Choice::ResetControls => {
                 self.person.reset_controls()?;

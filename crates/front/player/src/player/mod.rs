@@ -1,12 +1,16 @@
 //! The player: one tick after another.
 //!
 //! It only passes things between its parts. `actions` does so for the user's controls, `starting`
-//! for a new run, `debugging` for the panels, and `remote` for a host's own controls.
+//! for a new run, `visiting` for a run that the person's own waits for, `keeping` for the storage,
+//! `debugging` for the panels, and `remote` and `handover` for a host's own needs.
 
 mod actions;
 mod debugging;
+mod handover;
+mod keeping;
 mod remote;
 mod starting;
+mod visiting;
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -24,13 +28,12 @@ use crate::output::{Frontend, Output};
 use crate::pace::{Count, FULL_SPEED};
 use crate::person::{Person, Preferences};
 use crate::program::{Notebook, Program};
-use crate::run::{Ruling, Run};
+use crate::run::{Help, Play, Ruling, Run};
 use crate::screen::Screen;
 use crate::storage::{Records, Storage};
+use visiting::Waiting;
 
 const FAST_FORWARD_FRAMES: usize = 8;
-/// A new high score and the debugger's notebook are written no more often than this.
-const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const WATCHDOG_LOOP: &str =
     "The watchdog keeps resetting the board. If this is a dump, check it with `pacboard verify`";
 
@@ -62,7 +65,7 @@ impl Start {
 
 /// What is left when play has ended.
 pub struct Finished<F> {
-    /// The debugger, which has the session.
+    /// The debugger, which has the session of the person's own run.
     pub debugger: Debugger,
     /// The frontend.
     pub frontend: F,
@@ -75,6 +78,8 @@ pub struct Player<F> {
     person: Person,
     program: Program,
     run: Run,
+    /// The person's own program and run, during a visit.
+    waiting: Option<Waiting>,
     input: Input,
     output: Output<F>,
 
@@ -103,6 +108,7 @@ impl<F: Frontend> Player<F> {
             person: Person { preferences, overlays, slot: 1, records: records() },
             program: Program::new(&launch, Notebook::new(accepts_layout), records()),
             run: Run::new(launch, debugger),
+            waiting: None,
             input: Input::default(),
             output,
             script: Script::of_commands(commands.unwrap_or_default()),
@@ -110,7 +116,7 @@ impl<F: Frontend> Player<F> {
             is_quitting: false,
             saved_at: Duration::ZERO,
         };
-        player.begin_program();
+        player.begin_program(None);
         if is_debugging {
             player.open_debugger();
         }
@@ -128,12 +134,8 @@ impl<F: Frontend> Player<F> {
             self.beat();
         }
         self.serve_debugger();
-        if self.now() >= self.saved_at + SAVE_INTERVAL {
-            self.save_records();
-        }
-        for note in self.take_notes() {
-            self.warn(&note);
-        }
+        self.save_records_if_due();
+        self.tell_notes();
     }
 
     /// Draws what the window should show. A host may skip this when it is short of time.
@@ -162,7 +164,7 @@ impl<F: Frontend> Player<F> {
             None if self.output.screen.is_covered() => return None,
             None if self.input.is_holding(Action::Rewind) => "<< Rewinding",
             None if self.input.is_holding(Action::FastForward) => ">> Fast-forward",
-            None if self.is_paused() && !self.is_debugging() => "Paused",
+            None if self.is_paused() && !self.run.is_stopped() => "Paused",
             None if self.output.resets.are_looping(self.run.frame()) => WATCHDOG_LOOP,
             None => return None,
         };
@@ -193,18 +195,13 @@ impl<F: Frontend> Player<F> {
         self.run.is_paused()
     }
 
-    /// Writes the high score and the debugger's notebook now.
-    pub fn save_records(&mut self) {
-        self.saved_at = self.now();
-        self.output.report(self.program.save_high_score());
-        self.output.report(self.program.save_notebook(&self.run.debugger));
-    }
-
     /// Keeps what is to be kept, and completes any clip.
     pub fn finish(mut self) -> Finished<F> {
         self.output.stop_clip();
+        self.come_back();
         self.save_records();
-        let mut notes = self.take_notes();
+        self.tell_notes();
+        let mut notes = Vec::new();
         let Output { mut frontend, screen, .. } = self.output;
         if self.person.overlays.fps {
             notes.push(screen.meter.count.rate_since(Count::default()));
@@ -234,11 +231,6 @@ impl<F: Frontend> Player<F> {
 
     fn now(&self) -> Duration {
         self.output.pace.now
-    }
-
-    /// What the user has yet to be told about the storage.
-    fn take_notes(&mut self) -> Vec<String> {
-        self.person.records.notes.drain(..).chain(self.program.records.notes.drain(..)).collect()
     }
 
     /// Does something that may fail. A failure is shown, and play goes on.
@@ -285,20 +277,28 @@ impl<F: Frontend> Player<F> {
             }
         }
         self.run.hold(buttons);
+        self.run.is_on_show = false;
+        if let Some(score) = &self.program.high_score {
+            self.run.referee.before_frame(&self.run.debugger, score);
+        }
         let resets = self.output.resets.count;
         self.run_to_frame_end();
 
-        let Run { debugger, trainer, referee, .. } = &mut self.run;
+        let Run { debugger, trainer, referee, is_replay, .. } = &mut self.run;
         if let Some(words) = trainer.as_mut().and_then(|it| it.after_frame(debugger.session())) {
             *trainer = None;
             self.output.screen.say(&words);
         }
-        referee.was_slowed |= speed < FULL_SPEED;
-        if self.output.resets.count != resets {
-            referee.after_reset();
-        }
-        if let Some(score) = &mut self.program.high_score {
-            referee.follow(debugger.session_mut(), score);
+        let Some(score) = &mut self.program.high_score else { return };
+        let play = Play {
+            help: (speed < FULL_SPEED)
+                .then_some(Help::SlowMotion)
+                .or((!debugger.is_running()).then_some(Help::Stepping)),
+            is_replay: *is_replay,
+            was_reset: self.output.resets.count != resets,
+        };
+        if let Some(verdict) = referee.after_frame(debugger, score, play) {
+            self.announce(verdict);
         }
     }
 

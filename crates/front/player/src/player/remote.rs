@@ -1,7 +1,8 @@
 //! For a host that has controls of its own round the picture, as a web page has.
 
+use pacboard_debugger::Goal;
 use pacboard_launch::{Launch, Practice};
-use pacboard_session::Replay;
+use pacboard_machine::Time;
 use pacboard_view::Overlays;
 
 use super::Player;
@@ -74,30 +75,36 @@ impl<F: Frontend> Player<F> {
         self.person.slot = slot.clamp(1, SLOTS);
     }
 
-    /// Starts again from power-on, and keeps the `switches`. Each is `NAME=VALUE`.
+    /// Starts the person's own game from power-on, and keeps those of the `switches` that they have
+    /// changed. Each is `NAME=VALUE`.
     pub fn power_cycle(&mut self, switches: Vec<String>, practice: Practice) -> Result<(), Error> {
         self.output.screen.menu = None;
+        let (known, inputs) = (self.own_launch().switches(), self.own_launch().settings().inputs);
+        let is_changed = |&(name, value): &(&str, &str)| {
+            known.iter().any(|switch| switch.name == name && switch.current(&inputs) != value)
+        };
+        let changes = switches.iter().filter_map(|it| it.split_once('=')).filter(is_changed);
+        let changes = Vec::from_iter(changes);
         self.start_again(switches.clone(), practice)?;
-        if switches.is_empty() {
-            // A replay may have set the kept ones aside.
-            self.begin_program();
-        }
-        for (name, value) in switches.iter().filter_map(|switch| switch.split_once('=')) {
-            self.program.keep_switch(name, value)?;
-        }
-        Ok(())
+        self.program.keep_switches(&changes)
     }
 
-    /// Plays on from a state file that is called `name`.
-    pub fn open_state(&mut self, name: &str, state: &[u8]) -> Result<(), Error> {
-        self.run.load_state(name, state)?;
-        self.say(&format!("Loaded {name}"));
-        Ok(())
+    /// Runs to `time` at once, past any breakpoint, and stops there to be looked at.
+    pub fn stop_at(&mut self, time: Time) -> Result<(), Error> {
+        let debugger = &mut self.run.debugger;
+        debugger.set_attached(false);
+        let pursued = debugger.pursue(Goal::Time(time));
+        let reached = pursued.and_then(|()| debugger.run(time, &mut self.output));
+        debugger.set_attached(self.run.is_debugging);
+        debugger.pause();
+        self.run.is_paused_by_focus = false;
+        self.run.is_on_show = true;
+        Ok(reached?)
     }
 
-    /// Plays the rest of `replay`, until a control is touched.
-    pub fn play_inputs(&mut self, replay: &Replay) {
-        self.run.play_inputs(replay);
+    /// Whether the machine is stopped in the debugger, or by [`stop_at`](Self::stop_at).
+    pub fn is_stopped(&self) -> bool {
+        self.run.is_stopped()
     }
 
     /// Drops any replay, and plays on with the controls.

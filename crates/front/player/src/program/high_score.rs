@@ -73,6 +73,14 @@ impl Places {
         hex::encode(Vec::from_iter(highest_first)).parse().ok()
     }
 
+    /// What they hold once the game has set them up, where the score's form is known.
+    fn blank(&self) -> Vec<u8> {
+        let blank = |&Range { start, end, first, last }: &Range| {
+            (start..end).map(move |_| first).chain([last])
+        };
+        self.ranges.iter().flat_map(blank).collect()
+    }
+
     fn is_as_good(&self, bytes: &[u8], other: Option<&[u8]>) -> bool {
         let to_beat = other.and_then(|other| self.score(other)).unwrap_or(0);
         self.score(bytes).is_some_and(|score| score >= to_beat)
@@ -94,13 +102,30 @@ impl Places {
 #[derive(Serialize, Deserialize)]
 struct Record {
     bytes: String,
+    /// 0.2.0 did not write this. It gave one score to all the chips that had the same code.
+    #[serde(default)]
+    is_own: bool,
+}
+
+/// Gives `key` the score that 0.2.0 kept under `shared_key`, unless it has one. Returns whether it did.
+pub(super) fn copy_shared(
+    shared_key: &str,
+    key: &str,
+    records: &mut Records,
+) -> Result<bool, Error> {
+    let shared = records.read::<Record>(Item::HighScore(shared_key), |_| true)?;
+    let is_due = shared.is_some_and(|it| !it.is_own) && !records.has(Item::HighScore(key))?;
+    if is_due {
+        records.copy(Item::HighScore(shared_key), Item::HighScore(key))?;
+    }
+    Ok(is_due)
 }
 
 pub(crate) struct HighScore {
     pub(crate) places: Places,
     /// What those held at the best score.
     pub(crate) best: Option<Vec<u8>>,
-    is_unsaved: bool,
+    pub(super) is_unsaved: bool,
 }
 
 impl HighScore {
@@ -110,24 +135,34 @@ impl HighScore {
         Ok(Some(Self { best: places.read(key, records)?, places, is_unsaved: false }))
     }
 
-    /// Whether the score in `bytes` is at least as good.
-    pub(crate) fn is_matched_by(&self, bytes: &[u8]) -> bool {
-        self.places.is_as_good(bytes, self.best.as_deref())
+    /// What RAM should hold as a game begins, if the score in `bytes` is not the kept one.
+    pub(crate) fn in_place_of(&self, bytes: &[u8]) -> Option<Vec<u8>> {
+        let kept = self.best.clone().unwrap_or_else(|| self.places.blank());
+        (self.places.score(&kept) != self.places.score(bytes)).then_some(kept)
     }
 
-    pub(crate) fn set(&mut self, bytes: Vec<u8>) {
-        self.best = Some(bytes);
-        self.is_unsaved = true;
-    }
-
-    /// Writes a new record, unless another window has kept a better one.
-    pub(super) fn save(&mut self, key: &str, records: &mut Records) -> Result<(), Error> {
-        let is_unsaved = std::mem::take(&mut self.is_unsaved);
-        let Some(best) = self.best.as_ref().filter(|_| is_unsaved) else { return Ok(()) };
-        let _lock = records.storage.lock();
-        if self.places.is_as_good(best, self.places.read(key, records)?.as_deref()) {
-            records.write(Item::HighScore(key), &Record { bytes: hex::encode(best) })?;
+    /// Takes `bytes` if their score is at least as good. Returns whether it is known to be better.
+    pub(crate) fn offer(&mut self, bytes: Vec<u8>) -> bool {
+        let score = self.places.score(&bytes);
+        let to_beat = self.best.as_deref().map_or(Some(0), |best| self.places.score(best));
+        let is_nothing = self.places.score.is_some() && score == Some(0);
+        // The digits on the screen may follow the score a frame later.
+        if score >= to_beat && !is_nothing {
+            self.best = Some(bytes);
+            self.is_unsaved = true;
         }
+        score > to_beat
+    }
+
+    /// Writes the record, unless another window has kept a better one.
+    pub(super) fn save(&mut self, key: &str, records: &mut Records) -> Result<(), Error> {
+        if let Some(best) = &self.best
+            && self.places.is_as_good(best, self.places.read(key, records)?.as_deref())
+        {
+            let record = Record { bytes: hex::encode(best), is_own: true };
+            records.write(Item::HighScore(key), &record)?;
+        }
+        self.is_unsaved = false;
         Ok(())
     }
 }

@@ -1,16 +1,20 @@
 //! What is kept for one program, from one run to the next.
 
+mod family;
 mod high_score;
 mod notebook;
+mod shared;
 
 use std::collections::BTreeMap;
 
 use pacboard_debugger::Debugger;
 use pacboard_launch::Launch;
+use pacboard_session::Session;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::storage::{Item, Records};
+pub(crate) use family::is_rebuild;
 pub(crate) use high_score::HighScore;
 pub(crate) use notebook::Notebook;
 
@@ -24,30 +28,57 @@ struct Switches {
 
 pub(crate) struct Program {
     /// The name under which its things are kept.
-    key: String,
+    pub(crate) key: String,
     pub(crate) notebook: Notebook,
-    /// `None` if its place is not known, or if this run is not the user's.
+    /// `None` if its place is not known.
     pub(crate) high_score: Option<HighScore>,
     pub(crate) records: Records,
 }
 
 impl Program {
     pub(crate) fn new(launch: &Launch, notebook: Notebook, records: Records) -> Self {
-        Self { key: launch.key(), notebook, high_score: None, records }
+        Self { key: launch.identity().key, notebook, high_score: None, records }
     }
 
-    /// Becomes the program that `launch` has now.
-    pub(crate) fn change_to(&mut self, launch: &Launch) {
-        self.key = launch.key();
-        self.notebook.close();
+    /// The program that `launch` has, in the same storage.
+    pub(crate) fn another(&self, launch: &Launch) -> Self {
+        Self::new(launch, self.notebook.another(), Records::new(self.records.storage.clone()))
+    }
+
+    /// Gives it what is due to it from 0.2.0 and from its parent. `running` is the key of the build
+    /// whose place it takes, if that was running.
+    pub(crate) fn settle(
+        &mut self,
+        launch: &Launch,
+        session: &Session,
+        running: Option<String>,
+    ) -> Result<(), Error> {
+        let identity = launch.identity();
+        let divided = shared::divide(&identity.shared_key, &mut self.records);
+        let is_on_disk = launch.options().chips.files.is_disk();
+        let arrival = family::Arrival { identity, is_on_disk, running };
+        divided.and(arrival.welcome(session, &mut self.records))
+    }
+
+    /// Makes it the parent of the program that has this `key`, which was exported from it.
+    pub(crate) fn bequeath(&mut self, key: &str) -> Result<(), Error> {
+        family::bequeath(&self.key, key, &mut self.records)
     }
 
     pub(crate) fn read_slot(&self, slot: usize) -> Result<Option<Vec<u8>>, Error> {
         Ok(self.records.storage.read(Item::Slot(&self.key, slot))?)
     }
 
-    pub(crate) fn write_slot(&self, slot: usize, state: &[u8]) -> Result<(), Error> {
-        Ok(self.records.storage.write(Item::Slot(&self.key, slot), state)?)
+    /// Whether an earlier build has something in this slot.
+    pub(crate) fn has_parent_used(&mut self, slot: usize) -> Result<bool, Error> {
+        let Some(parent) = family::parent(&self.key, &mut self.records)? else { return Ok(false) };
+        self.records.has(Item::Slot(&parent, slot))
+    }
+
+    pub(crate) fn write_slot(&mut self, slot: usize, state: &[u8]) -> Result<(), Error> {
+        let _lock = self.records.storage.lock();
+        self.records.storage.write(Item::Slot(&self.key, slot), state)?;
+        family::mark_changed(&self.key, &mut self.records)
     }
 
     pub(crate) fn describe_slot(&self, slot: usize) -> String {
@@ -68,24 +99,33 @@ impl Program {
         Ok(settings.collect())
     }
 
-    pub(crate) fn keep_switch(&mut self, name: &str, value: &str) -> Result<(), Error> {
+    /// Keeps each value for the switch that is named with it.
+    pub(crate) fn keep_switches(&mut self, changes: &[(&str, &str)]) -> Result<(), Error> {
+        if changes.is_empty() {
+            return Ok(());
+        }
         let _lock = self.records.storage.lock();
         let mut kept = self.read_switches()?;
-        kept.switches.insert(name.into(), value.into());
-        self.records.write(Item::Switches(&self.key), &kept)
+        kept.switches.extend(changes.iter().map(|&(name, value)| (name.into(), value.into())));
+        self.records.write(Item::Switches(&self.key), &kept)?;
+        family::mark_changed(&self.key, &mut self.records)
     }
 
     pub(crate) fn read_high_score(&mut self, launch: &Launch) -> Result<(), Error> {
-        self.high_score = None;
-        // An inputs file must play as it does anywhere else, and its score is not the user's.
-        if let Some(set) = launch.set_name().filter(|_| launch.options().inputs.is_none()) {
+        let unsaved = self.high_score.as_ref().is_some_and(|score| score.is_unsaved);
+        if let Some(set) = launch.set_name().filter(|_| !unsaved) {
             self.high_score = HighScore::open(set, &self.key, &mut self.records)?;
         }
         Ok(())
     }
 
     pub(crate) fn save_high_score(&mut self) -> Result<(), Error> {
-        self.high_score.as_mut().map_or(Ok(()), |score| score.save(&self.key, &mut self.records))
+        let Some(score) = self.high_score.as_mut().filter(|it| it.is_unsaved) else {
+            return Ok(());
+        };
+        let _lock = self.records.storage.lock();
+        score.save(&self.key, &mut self.records)?;
+        family::mark_changed(&self.key, &mut self.records)
     }
 
     pub(crate) fn open_notebook(&mut self, debugger: &mut Debugger) -> Result<(), Error> {
@@ -93,6 +133,13 @@ impl Program {
     }
 
     pub(crate) fn save_notebook(&mut self, debugger: &Debugger) -> Result<(), Error> {
-        self.notebook.save(&self.key, &mut self.records, debugger)
+        if !self.notebook.may_have_changed(debugger) {
+            return Ok(());
+        }
+        let _lock = self.records.storage.lock();
+        if self.notebook.save(&self.key, &mut self.records, debugger)? {
+            family::mark_changed(&self.key, &mut self.records)?;
+        }
+        Ok(())
     }
 }

@@ -1,111 +1,195 @@
-//! Following a run's score, and judging whether it counts.
+//! Judging whether a game counts for the high score.
 //!
-//! A kept score is put back as pokes in the journal, once the game has set up its RAM. So a
-//! replay or a state holds it, and plays the same on any computer.
+//! It does if nothing has helped it since its start button. Where no symbol says when a game is on,
+//! it began at the last reset.
 
 use std::collections::BTreeMap;
 
+use pacboard_debugger::Debugger;
 use pacboard_launch::Practice;
-use pacboard_machine::{Button, Time};
+use pacboard_machine::Region;
 use pacboard_session::{Edit, Session};
+use serde::{Deserialize, Serialize};
 
+use super::scoreboard::Scoreboard;
 use crate::program::HighScore;
 
-/// RAM must look set up for this many frames. Just after a reset, old contents may look so too.
-const SETTLING_FRAMES: u32 = 8;
-/// Every game has finished testing its RAM this many frames after a reset.
-const BOOT_FRAMES: u64 = 1200;
+/// The symbol of the byte that says what the machine is doing, and its value during a game.
+const MODE: &str = "machine_mode";
+const IN_GAME: u8 = 3;
 
-#[derive(Default)]
+/// Whether a game is being played, if the program's symbols can tell.
+pub(crate) fn is_game_on(session: &Session) -> Option<bool> {
+    Some(session.machine().peek(session.symbols().value(MODE)?) == IN_GAME)
+}
+
+/// What keeps a game from counting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Help {
+    Practice,
+    RackTest,
+    Inputs,
+    Change,
+    Rewind,
+    State,
+    Stepping,
+    SlowMotion,
+}
+
+impl Help {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Practice => "a practice option",
+            Self::RackTest => "the rack test",
+            Self::Inputs => "recorded inputs",
+            Self::Change => "a change made in the debugger",
+            Self::Rewind => "rewinding",
+            Self::State => "a loaded state",
+            Self::Stepping => "stepping",
+            Self::SlowMotion => "a speed below 100%",
+        }
+    }
+}
+
+/// What the user is to be told.
+pub(crate) enum Verdict {
+    /// This game has stopped counting.
+    Helped(Help),
+    /// It has ended with a new high score.
+    Record,
+}
+
+/// How a frame was played, as far as the session cannot tell.
+pub(crate) struct Play {
+    /// What helped it, of the things that last for just a frame.
+    pub(crate) help: Option<Help>,
+    /// An inputs file has the controls.
+    pub(crate) is_replay: bool,
+    /// The watchdog reset the board.
+    pub(crate) was_reset: bool,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Referee {
-    /// The game has started, so the score in RAM is real.
-    is_running: bool,
-    /// Until then, for how many frames its RAM has looked set up.
-    settled_frames: u32,
-    /// The frame that was followed last, and what the score's places held in it.
-    frame: u64,
-    seen: Vec<u8>,
-    /// Part of this run was played in slow motion.
-    pub(crate) was_slowed: bool,
+    scoreboard: Scoreboard,
+    /// The time at which the last frame left the run, and how many edits it had by then.
+    left_at: u64,
+    edits_seen: usize,
+    /// The run has been put somewhere else since then.
+    has_jumped: bool,
+    was_game_on: bool,
+    /// The first thing that helped this game.
+    help: Option<Help>,
+    /// The user knows that it does not count.
+    pub(crate) has_told: bool,
+    has_record: bool,
 }
 
 impl Referee {
-    /// The game will clear its RAM.
-    pub(crate) fn after_reset(&mut self) {
-        self.is_running = false;
-        self.settled_frames = 0;
+    /// The run has been put at another moment, by `help`.
+    pub(crate) fn after_jump(&mut self, help: Help) {
+        self.has_jumped = true;
+        self.help.get_or_insert(help);
     }
 
-    /// The session has come to this time without running up to it, so judge by how it looks.
-    fn after_jump(&mut self, session: &Session, HighScore { places, .. }: &HighScore) {
-        let resets = session.edits().filter(|(_, edit)| *edit == Edit::Reset);
-        let started = resets.last().map_or(0, |(time, _)| time.frame());
-        let machine = session.machine();
-        self.settled_frames = 0;
-        self.is_running = machine.frame() >= started + BOOT_FRAMES
-            || places.score.is_some() && places.is_game_running(machine);
+    fn begin_game(&mut self, debugger: &Debugger, score: &HighScore) {
+        self.help = is_changed(debugger, score).then_some(Help::Change);
+        (self.has_told, self.has_record) = (false, false);
     }
 
-    /// Call this after each frame.
-    pub(crate) fn follow(&mut self, session: &mut Session, score: &mut HighScore) {
-        let machine = session.machine();
-        let frames_run = machine.frame().checked_sub(self.frame);
-        self.frame = machine.frame();
-        if !matches!(frames_run, Some(0 | 1)) {
-            self.after_jump(session, score);
+    fn after_reset(&mut self, debugger: &Debugger, score: &HighScore) {
+        self.scoreboard.after_reset();
+        self.begin_game(debugger, score);
+        // RAM goes on saying that a game is on, until the program has cleared it.
+        self.has_told = is_game_on(debugger.session()) == Some(true);
+    }
+
+    /// Sees what has been done to the run since the last frame.
+    pub(crate) fn before_frame(&mut self, debugger: &Debugger, score: &HighScore) {
+        let session = debugger.session();
+        let now = session.now();
+        if std::mem::take(&mut self.has_jumped) || now.0 != self.left_at {
+            self.help.get_or_insert(if now.0 < self.left_at {
+                Help::Rewind
+            } else {
+                Help::Stepping
+            });
+            self.scoreboard.after_jump(session, score);
+            self.was_game_on = is_game_on(session) == Some(true);
+            self.edits_seen = session.edits().take_while(|&(time, _)| time < now).count();
         }
-        if machine.inputs().held.contains(Button::Test) {
-            // The self-test fills RAM with patterns.
-            self.after_reset();
-        } else if self.is_running {
-            self.look_for_record(session, score);
-        } else if !score.places.is_set_up(machine) {
-            self.settled_frames = 0;
-        } else if self.settled_frames < SETTLING_FRAMES {
-            self.settled_frames += 1;
-        } else {
-            self.restore(session, score);
-        }
-    }
-
-    /// Puts the kept score into the game's RAM.
-    fn restore(&mut self, session: &mut Session, score: &HighScore) {
-        // An edit now would replace those that the journal has in store.
-        if !session.has_inputs_ahead() && is_unhelped(session, score) {
-            for (address, &byte) in score.places.addresses().zip(score.best.iter().flatten()) {
-                session.edit(Edit::Poke(address, byte));
+        for (_, edit) in session.edits().skip(self.edits_seen) {
+            match edit {
+                Edit::Reset => self.after_reset(debugger, score),
+                Edit::Pause => {}
+                _ => _ = self.help.get_or_insert(Help::Change),
             }
         }
-        self.seen = score.places.bytes(session.machine());
-        self.is_running = true;
     }
 
-    fn look_for_record(&mut self, session: &Session, score: &mut HighScore) {
-        let bytes = score.places.bytes(session.machine());
-        if bytes != self.seen
-            && score.places.is_game_running(session.machine())
-            && score.is_matched_by(&bytes)
-            && !self.was_slowed
-            && is_unhelped(session, score)
-        {
-            score.set(bytes.clone());
+    /// Takes the frame's score, if it counts and is a record.
+    pub(crate) fn after_frame(
+        &mut self,
+        debugger: &mut Debugger,
+        score: &mut HighScore,
+        play: Play,
+    ) -> Option<Verdict> {
+        if play.was_reset {
+            self.after_reset(debugger, score);
         }
-        self.seen = bytes;
+        let is_game_on = is_game_on(debugger.session()).filter(|_| score.places.score.is_some());
+        let was_game_on = std::mem::replace(&mut self.was_game_on, is_game_on == Some(true));
+        if self.was_game_on && !was_game_on {
+            self.begin_game(debugger, score);
+            self.scoreboard.before_game();
+        }
+        let session = debugger.session_mut();
+        let settings = session.setup().settings;
+        // An inputs file must play as it does anywhere else.
+        let is_recorded = play.is_replay || session.has_inputs_ahead();
+        self.help = (self.help)
+            .or((settings.practice != Practice::default()).then_some(Help::Practice))
+            .or(settings.inputs.rack_test.then_some(Help::RackTest))
+            .or(is_recorded.then_some(Help::Inputs))
+            .or(play.help);
+
+        let is_playing = is_game_on != Some(false);
+        if let Some(bytes) = self.scoreboard.follow(session, score, !is_recorded)
+            && self.help.is_none()
+            && is_playing
+        {
+            self.has_record |= score.offer(bytes);
+        }
+        (self.left_at, self.edits_seen) = (session.now().0, session.edits().count());
+
+        if !is_playing {
+            self.has_told = false;
+            let has_record = std::mem::take(&mut self.has_record);
+            return (has_record && self.help.is_none()).then_some(Verdict::Record);
+        }
+        let untold = self.help.filter(|_| !play.is_replay && !self.has_told)?;
+        self.has_told = true;
+        Some(Verdict::Helped(untold))
     }
 }
 
-/// Whether the run has had no practice option, and no edit but a restored score.
-fn is_unhelped(session: &Session, score: &HighScore) -> bool {
-    let settings = session.setup().settings;
-    let mut pokes = BTreeMap::<Time, Vec<u16>>::new();
-    for (time, edit) in session.edits() {
+/// Whether a change from outside is still in force: a patch, or a poke since the last reset whose
+/// byte is still in RAM.
+fn is_changed(debugger: &Debugger, score: &HighScore) -> bool {
+    let (session, mut pokes) = (debugger.session(), BTreeMap::new());
+    for (_, edit) in session.edits() {
         match edit {
-            Edit::Reset | Edit::Pause => {}
-            Edit::Poke(address, _) => pokes.entry(time).or_default().push(address),
-            _ => return false,
+            Edit::Reset => pokes.clear(),
+            Edit::Poke(address, byte) => _ = pokes.insert(address, byte),
+            _ => {}
         }
     }
-    settings.practice == Practice::default()
-        && !settings.inputs.rack_test
-        && pokes.into_values().all(|poked| poked.into_iter().eq(score.places.addresses()))
+    // The score's own places are put right as a game begins.
+    for address in score.places.addresses() {
+        pokes.remove(&address);
+    }
+    let machine = session.machine();
+    let holds =
+        |(address, byte)| machine.region(address) != Region::Rom && machine.peek(address) == byte;
+    pokes.into_iter().any(holds) || !debugger.patches().is_empty()
 }

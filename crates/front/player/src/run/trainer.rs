@@ -4,6 +4,7 @@ use pacboard_machine::{Buttons, Time};
 use pacboard_session::Session;
 use pacboard_solver::Route;
 use pacboard_view::Guide;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 
@@ -13,11 +14,12 @@ const REWIND_FRAMES: u64 = 60;
 
 pub(crate) struct Trainer {
     pub(crate) route: Route,
-    state: State,
-    mistakes: u32,
+    pub(super) state: State,
+    pub(super) mistakes: u32,
 }
 
-enum State {
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum State {
     /// The game stands still until the user holds the stick the right way.
     Waiting,
     Following,

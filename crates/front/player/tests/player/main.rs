@@ -2,7 +2,11 @@
 
 mod debugging;
 mod high_scores;
+mod homebrew;
 mod menu;
+mod owners;
 mod playing;
 mod rig;
 mod trainer;
+mod visits;
+mod wandering;

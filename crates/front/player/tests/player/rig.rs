@@ -1,11 +1,12 @@
 //! A player, a pretend clock, and a frontend that keeps what it is given.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use pacboard_launch::{Launch, Options};
+use pacboard_debugger::Kept;
+use pacboard_launch::{Files, Launch, Options, Practice};
 use pacboard_machine::{Buttons, Machine};
 use pacboard_player::{
     ClipFormat, Event, FRAME, Frontend, HostError, Item, Key, PadButton, Player, Preferences,
@@ -55,6 +56,13 @@ impl Frontend for Recorder {
 #[derive(Clone, Debug, Default)]
 pub struct MemoryStorage {
     items: Rc<RefCell<BTreeMap<String, Vec<u8>>>>,
+    pub is_full: Rc<Cell<bool>>,
+}
+
+impl MemoryStorage {
+    pub fn names(&self) -> Vec<String> {
+        self.items.borrow().keys().cloned().collect()
+    }
 }
 
 impl Storage for MemoryStorage {
@@ -63,7 +71,15 @@ impl Storage for MemoryStorage {
     }
 
     fn write(&self, item: Item, bytes: &[u8]) -> Result<(), HostError> {
+        if self.is_full.get() {
+            return Err("it is full".into());
+        }
         self.items.borrow_mut().insert(item.name(), bytes.into());
+        Ok(())
+    }
+
+    fn remove(&self, item: Item) -> Result<(), HostError> {
+        self.items.borrow_mut().remove(&item.name());
         Ok(())
     }
 
@@ -79,6 +95,7 @@ impl Storage for MemoryStorage {
 pub struct Rig {
     pub player: Player<Recorder>,
     pub now: Duration,
+    storage: MemoryStorage,
 }
 
 impl Rig {
@@ -96,7 +113,7 @@ impl Rig {
         let debugger = launch.debugger(session, None);
         let player =
             Player::new(launch, debugger, start, Recorder::default(), Rc::new(storage.clone()));
-        Self { player, now: Duration::ZERO }
+        Self { player, now: Duration::ZERO, storage: storage.clone() }
     }
 
     /// One frame of real time.
@@ -192,10 +209,83 @@ impl Rig {
         debugger.execute(line, host).unwrap();
     }
 
+    /// Opens the debugger for these commands, and closes it again.
+    pub fn debug(&mut self, lines: &[&str]) {
+        self.player.open_debugger();
+        for line in lines {
+            self.command(line);
+        }
+        self.player.close_debugger();
+    }
+
+    /// What the debugger has when it is opened.
+    pub fn kept(&mut self) -> Kept {
+        self.debug(&[]);
+        self.player.debugger().kept()
+    }
+
+    /// Presses `key` for a slot with no frame passing, and returns the state that it is then in.
+    fn use_slot(&mut self, slot: usize, key: &str) -> Vec<u8> {
+        self.player.choose_slot(slot);
+        self.player.debugger_and_host().0.pause();
+        self.tap(key);
+        self.player.debugger_and_host().0.resume();
+        self.session().state()
+    }
+
+    pub fn save(&mut self, slot: usize) -> Vec<u8> {
+        self.use_slot(slot, "F6")
+    }
+
+    /// The state, if it says that it has loaded one.
+    pub fn load(&mut self, slot: usize) -> Option<Vec<u8>> {
+        let state = self.use_slot(slot, "F7");
+        self.player.status().unwrap().starts_with("Loaded").then_some(state)
+    }
+
+    pub fn set_lives(&mut self, lives: &str) {
+        self.player.power_cycle(vec![format!("lives={lives}")], Practice::default()).unwrap();
+    }
+
+    /// What bits 2 and 3 of the switches say.
+    pub fn lives(&self) -> &'static str {
+        ["1", "2", "3", "5"][usize::from(self.machine().inputs().dsw1 >> 2 & 3)]
+    }
+
+    /// The score in RAM at `symbol`.
+    pub fn score(&self, symbol: &str) -> u32 {
+        let at = self.session().symbols().value(symbol).unwrap();
+        bcd([at, at + 1, at + 2].map(|address| self.machine().peek(address)))
+    }
+
+    /// The high score that the storage has for the program, or 0.
+    pub fn kept_score(&mut self) -> u32 {
+        self.player.save_records();
+        let text = stored(&self.storage, Item::HighScore(&self.player.launch().identity().key));
+        let Ok(record) = text.parse::<serde_json::Value>() else { return 0 };
+        bcd(*hex::decode(record["bytes"].as_str().unwrap()).unwrap().first_chunk().unwrap())
+    }
+
     /// Quits, and returns the notes.
     pub fn finish(self) -> Vec<String> {
         self.player.finish().frontend.notes
     }
+}
+
+/// Six digits, lowest byte first. RAM that is not yet cleared counts as 0.
+fn bcd([low, middle, high]: [u8; 3]) -> u32 {
+    hex::encode([high, middle, low]).parse().unwrap_or(0)
+}
+
+/// A recording of the start of a game of Tidepool, with a practice option and one life.
+pub fn replay() -> Options {
+    let text =
+        "#! settings model=board dsw1=C1 invincible\n60 coin1\n68 none\n90 start1\n98 left\n400 up";
+    let mut options = Options::default();
+    options.chips.files = Files::in_memory([("run".into(), text.into())]);
+    options.inputs = Some("run".into());
+    options.without_source = true;
+    options
 }
 
 pub fn stored(storage: &MemoryStorage, item: Item) -> String {

@@ -15,6 +15,7 @@ import { Page } from './page.js';
  * @property {boolean} isDebugging
  * @property {boolean} isReplaying
  * @property {boolean} isBuiltIn
+ * @property {boolean} isVisiting the user's own game waits for a lesson, a replay or the trainer
  * @property {string | null} stoppedAt
  * @property {string[]} overlays
  * @property {{ name: string, values: string[], value: string }[]} switches
@@ -103,15 +104,9 @@ export class Game {
 
   /** @param {typeof import('../wasm/tools.js')} module */
   #changeTo(module) {
-    const { overlays, speed, slot, isPaused } = this.status;
-    const run = this.emulator.handOver();
+    const handover = this.emulator.handOver();
     const tools = new module.Emulator(this.page, this.page.sound.rate);
-    tools.takeOver(run.program, run.state, run.replay, run.now, run.isFromReplay);
-    tools.setOverlays(overlays);
-    tools.setSpeed(speed);
-    tools.chooseSlot(slot);
-    if (!isPaused) tools.resume();
-    run.free();
+    tools.takeOver(handover);
     this.emulator.free();
     this.emulator = tools;
     return tools;

@@ -61,6 +61,7 @@ export function connectLesson(game) {
     },
     leave() {
       current = undefined;
+      game.emulator.leaveLesson();
     },
   };
 }

@@ -51,8 +51,8 @@ function connectNewGame(game) {
   for (const button of all('[data-learn-pattern]', HTMLElement)) {
     button.addEventListener('click', () => attempt(() => {
       location.hash = 'play';
-      game.emulator.setOverlays([]);
       game.emulator.learnPattern();
+      game.emulator.setOverlays([]);
       turnToScreen();
     }));
   }

@@ -63,46 +63,41 @@ export class Page {
    */
   readItem(name) {
     if (this.#unkept.has(name)) return this.#unkept.get(name);
-    const text = withStorage((storage) => storage.getItem(PREFIX + name));
+    const text = storage()?.getItem(PREFIX + name);
     return typeof text === 'string' ? Uint8Array.from(text, (it) => it.charCodeAt(0)) : undefined;
   }
 
   /**
+   * Returns why the browser will not keep it, if it will not.
    * @param {string} name
    * @param {Uint8Array} bytes
    */
   writeItem(name, bytes) {
-    const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
-    this.#unkept.set(name, bytes.slice());
-    withStorage((storage) => {
-      storage.setItem(PREFIX + name, text);
+    try {
+      localStorage.setItem(PREFIX + name, Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
       this.#unkept.delete(name);
-    });
+      return undefined;
+    } catch {
+      this.#unkept.set(name, bytes.slice());
+      return (
+        `this browser's storage is ${storage() ? 'full' : 'switched off'}, so new scores, settings and ` +
+        'states last only until the page is closed. To keep a state, download it'
+      );
+    }
   }
 
   /** @param {string} name */
   removeItem(name) {
     this.#unkept.delete(name);
-    withStorage((storage) => storage.removeItem(PREFIX + name));
+    storage()?.removeItem(PREFIX + name);
   }
 }
 
-let hasWarned = false;
-
-/**
- * @template T
- * @param {(storage: Storage) => T} job
- */
-function withStorage(job) {
+/** The browser's storage, unless it is switched off. */
+function storage() {
   try {
-    return job(localStorage);
-  } catch (error) {
-    const isFull = error instanceof DOMException && error.name === 'QuotaExceededError';
-    const text =
-      `This browser's storage is ${isFull ? 'full' : 'switched off'}, so new scores, settings and ` +
-      'states last only until the page is closed. To keep a state, download it.';
-    if (!hasWarned) tell(text, { stays: true });
-    hasWarned = true;
+    return localStorage;
+  } catch {
     return undefined;
   }
 }

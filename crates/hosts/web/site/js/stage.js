@@ -26,6 +26,13 @@ export function connectStage(game) {
     void attempt(() => game.emulator.prefer(!mute, volume, scanLines));
   });
 
+  byId('come-back').addEventListener('click', () => {
+    game.emulator.comeBack();
+    if (document.body.dataset.view === 'lesson') location.hash = 'play';
+    turnToScreen();
+  });
+  game.watch((status) => status.isVisiting, (isVisiting) => (byId('come-back').hidden = !isVisiting));
+
   game.watch((status) => status, (status) => {
     document.title = `pacboard: ${status.title}`;
     byId('title').textContent = status.title;

@@ -1,10 +1,11 @@
 //! Commands for the user's labels, comments and ranges.
 
-use pacboard_files::{Files, Kind, shown};
+use pacboard_files::{Files, Kind, printable, shown};
 use pacboard_machine::{Region, Register, Use};
 use pacboard_symbols::{Content, NotedRange, Notes, is_name};
 
 use super::Outcome;
+use crate::anchors::note_of;
 use crate::language::{ArgumentError, Arguments};
 use crate::notes::{add_all, add_range, to_lines};
 use crate::{Debugger, Error};
@@ -75,6 +76,13 @@ pub(super) fn notes(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
     let notes = debugger.session.symbols().own_notes();
     if arguments.is_empty() {
         debugger.output.say_all(to_lines(notes));
+        for line in &debugger.set_aside {
+            debugger.output.say(format!("# set aside: {}", printable(note_of(line))));
+        }
+    } else if arguments.take("drop") {
+        arguments.end()?;
+        debugger.set_aside.clear();
+        debugger.change_notes(|_| {});
     } else if arguments.take("save") {
         debugger.files.gate.write(
             arguments.take_path()?,
@@ -88,7 +96,10 @@ pub(super) fn notes(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
         debugger.files.gate.add_updatable_input(path, Kind::Notes);
         debugger.change_notes(|notes| add_all(notes, &loaded));
     } else {
-        return Err(ArgumentError::Usage("`notes`, `notes save FILE` or `notes load FILE`").into());
+        return Err(ArgumentError::Usage(
+            "`notes`, `notes save FILE`, `notes load FILE` or `notes drop`",
+        )
+        .into());
     }
     Ok(())
 }

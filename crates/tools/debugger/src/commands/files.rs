@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pacboard_files::{Files, Kind, shown};
-use pacboard_session::{Journal, Session};
+use pacboard_session::{Journal, Program, Session};
 
 use super::Outcome;
 use crate::language::Arguments;
@@ -36,6 +36,7 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     let folder = arguments.take_path()?;
     let roms = patched_roms(&debugger.session)?;
     let exported = pacboard_roms::export_to(&roms, folder, &debugger.files.gate)?;
+    debugger.files.exported.push(Program::Board(roms).sha256());
     let patches = match debugger.patches().len() {
         1 => "1 patch".into(),
         count => format!("{count} patches"),

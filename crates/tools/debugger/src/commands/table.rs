@@ -76,7 +76,7 @@ pub(super) static COMMANDS: &[Command] = &[
     command("comment ADDR [TEXT]", &[], annotating::comment, "Comment on an address, or remove its comment"),
     command("data ADDR..ADDR [bytes|words|text]", &[], annotating::data, "Say that a range is data"),
     command("code ADDR..ADDR", &[], annotating::code, "Say that a range is code"),
-    command("notes [save FILE | load FILE]", &[], annotating::notes, "List, write or read the labels, comments and ranges"),
+    command("notes [save FILE | load FILE | drop]", &[], annotating::notes, "List, write or read the notes, or drop those set aside"),
 
     command("set TARGET = EXPR", &["se"], changing::set, "Change a register, [ADDR] or word[ADDR]; ROM too"),
     command("asm ADDR INSTRUCTION", &[], changing::asm, "Assemble one instruction in place"),

@@ -13,6 +13,7 @@ use pacboard_machine::Time;
 use pacboard_session::{Journal, Session, Setup};
 use pacboard_symbols::{Notes, Symbols};
 
+use crate::anchors::anchor_all;
 use crate::displays::Displays;
 use crate::finding::RamSearch;
 use crate::jobs::OpenJob;
@@ -34,6 +35,8 @@ pub struct Debugger {
     pub(crate) points: Points,
     pub(crate) displays: Displays,
     notebook: Notebook,
+    /// See [`Kept::set_aside`].
+    pub(crate) set_aside: Vec<String>,
     pub(crate) search: Option<RamSearch>,
 
     // What is going on.
@@ -54,6 +57,8 @@ pub(crate) struct Files {
     pub(crate) gate: Gate,
     /// The inputs file, which goes on after a state is loaded.
     pub(crate) inputs: Journal,
+    /// The hashes of the programs that have been exported, until the host takes them.
+    pub(crate) exported: Vec<[u8; 32]>,
 }
 
 impl Debugger {
@@ -67,6 +72,7 @@ impl Debugger {
             points: Points::default(),
             displays: Displays::default(),
             notebook: Notebook::new(session.symbols()),
+            set_aside: Vec::new(),
             search: None,
             runner: Runner::new(&session, limit.map(Time::of_frame)),
             job: None,
@@ -106,16 +112,27 @@ impl Debugger {
         std::mem::take(&mut self.output.lines)
     }
 
+    /// The SHA-256 of each program that `export` has written since the last call.
+    pub fn take_exported(&mut self) -> Vec<[u8; 32]> {
+        std::mem::take(&mut self.files.exported)
+    }
+
     pub(crate) fn close_trace(&mut self) -> Result<(), Error> {
         Ok(self.runner.trace.take().map_or(Ok(()), Trace::finish)?)
     }
 
     /// Starts again from power-on with another build of the program. A point on a symbol or a
-    /// source line follows it, and any other stays where it is.
+    /// source line follows it, and any other stays where it is. [`Kept::carried_to`] places the notes.
     pub fn rebuilt(&mut self, setup: Setup, symbols: Arc<Symbols>) -> Result<(), Error> {
-        let own_notes = self.own_notes();
+        let is_same = setup.program.sha256() == self.session.setup().program.sha256();
+        let before = self.kept();
         self.session.restart(setup, symbols)?;
-        self.follow_new_build(&own_notes);
+        let after = if is_same { before.clone() } else { before.carried_to(&self.session) };
+        if let Some(remark) = after.remark_on_set_aside(&before) {
+            self.output.note(remark);
+        }
+        self.set_aside = after.set_aside;
+        self.follow_new_build(&notes::from_lines(&after.notes));
         self.survey = Survey::default();
         self.search = None;
         self.job = None;
@@ -165,7 +182,9 @@ impl Debugger {
     /// The points, watched expressions and notes.
     pub fn kept(&self) -> Kept {
         let commands = kept::commands(&self.points, &self.displays);
-        Kept { commands, notes: notes::to_lines(&self.own_notes()) }
+        let notes = notes::to_lines(&self.own_notes());
+        let anchored = anchor_all(&notes, &self.session);
+        Kept { commands, notes, anchored, set_aside: self.set_aside.clone() }
     }
 
     /// A number that changes whenever [`kept`](Self::kept) may have.
@@ -179,8 +198,20 @@ impl Debugger {
         let mut restored = notes::from_lines(&kept.notes);
         notes::add_all(&mut restored, &self.own_notes());
         self.change_notes(|all| notes::add_all(all, &restored));
+        self.set_aside.extend_from_slice(&kept.set_aside);
+        self.set_aside.sort();
+        self.set_aside.dedup();
         let Self { points, displays, session, output, .. } = self;
         kept::restore(&kept.commands, points, displays, session, output);
+    }
+
+    /// Removes the points, watched expressions and notes, to make way for a newer copy of them.
+    pub fn forget_kept(&mut self) {
+        self.points.clear();
+        self.displays.clear();
+        self.set_aside.clear();
+        let given = self.notebook.given.clone();
+        self.change_notes(|all| *all = given);
     }
 
     /// Removes all the points, and numbers the next one 1.

@@ -81,6 +81,17 @@ fn after_a_rebuild_a_symbol_is_followed_and_any_other_place_stays() {
 }
 
 #[test]
+fn a_note_that_has_no_place_in_a_new_build_is_listed_until_it_is_dropped() {
+    let mut rig = Rig::clockwork();
+    rig.run("comment kick the watchdog");
+    let other = maze(Model::Mame);
+    rig.debugger.rebuilt(other.setup().clone(), Arc::default()).unwrap();
+    rig.says("", "1 note is set aside");
+    rig.says("notes", "# set aside: comment $000F the watchdog");
+    assert_eq!(rig.run("notes drop; notes").trim(), "");
+}
+
+#[test]
 fn new_symbols_change_only_the_names() {
     let mut rig = Rig::clockwork();
     rig.run("frame 3; break kick; asm count nop; label 4C00 ticks");
@@ -122,7 +133,11 @@ fn kept_work_comes_back_and_does_not_pile_up() {
 
 #[test]
 fn two_windows_lose_none_of_each_others_work() {
-    let kept = |commands, notes| Kept { commands: strings(commands), notes: strings(notes) };
+    let kept = |commands, notes| Kept {
+        commands: strings(commands),
+        notes: strings(notes),
+        ..Kept::default()
+    };
     let before = kept(&["break 1", "break 2", "break 3"], &["label $0001 old"]);
     let first = kept(&["break 2", "break 3", "break 4"], &["label $0001 old", "comment $0002 A"]);
     let second = kept(&["break 1", "break 2", "disable last", "break 3"], &["label $0001 new"]);
@@ -139,7 +154,7 @@ fn two_windows_lose_none_of_each_others_work() {
 fn stored_text_can_only_set_things_up() {
     let mut rig = Rig::clockwork();
     let commands = strings(&["disable last", "set a = 9", "quit", "break nowhere", "break kick"]);
-    rig.debugger.restore(&Kept { commands, notes: strings(&["nonsense"]) });
+    rig.debugger.restore(&Kept { commands, notes: strings(&["nonsense"]), ..Kept::default() });
     rig.run("assert a != 9");
     assert!(!rig.debugger.is_finished());
     assert_eq!(rig.debugger.kept().commands, ["break kick", "break nowhere"]);

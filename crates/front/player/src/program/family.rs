@@ -1,0 +1,160 @@
+//! A new program's parent, from which it copies notes, points and switches.
+//!
+//! All of this is done under the storage's lock.
+
+use std::collections::HashSet;
+
+use pacboard_launch::Identity;
+use pacboard_session::Session;
+use serde::{Deserialize, Serialize};
+
+use super::{SLOTS, high_score, notebook};
+use crate::error::Error;
+use crate::storage::{Item, Records};
+
+/// Where a program's things came from.
+#[derive(Default, Serialize, Deserialize)]
+struct Origin {
+    parent: Option<String>,
+    /// It has nothing but what it copied.
+    is_copy: bool,
+    /// The only place where it has been seen. `None` if there are several, or none.
+    place: Option<String>,
+}
+
+/// The build that was at a path last.
+#[derive(Serialize, Deserialize)]
+struct Place {
+    program: String,
+}
+
+fn read_origin(key: &str, records: &mut Records) -> Result<Option<Origin>, Error> {
+    records.read(Item::Origin(key), |origin: &Origin| origin.parent.as_deref().is_none_or(is_key))
+}
+
+/// A key becomes a file's name.
+fn is_key(text: &str) -> bool {
+    text.chars().all(|character| character.is_ascii_alphanumeric())
+}
+
+pub(super) fn parent(key: &str, records: &mut Records) -> Result<Option<String>, Error> {
+    Ok(read_origin(key, records)?.and_then(|origin| origin.parent))
+}
+
+/// The user has kept something for this program, so it is no longer a copy that can be dropped.
+pub(super) fn mark_changed(key: &str, records: &mut Records) -> Result<(), Error> {
+    match read_origin(key, records)? {
+        Some(origin) if origin.is_copy => {
+            records.write(Item::Origin(key), &Origin { is_copy: false, ..origin })
+        }
+        _ => Ok(()),
+    }
+}
+
+fn has_anything(key: &str, records: &Records) -> Result<bool, Error> {
+    let slots = (1..=SLOTS).map(|slot| Item::Slot(key, slot));
+    for item in
+        [Item::Notebook(key), Item::Switches(key), Item::HighScore(key)].into_iter().chain(slots)
+    {
+        if records.has(item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Gives `child`, which is `parent` with its patches, a copy of the notes, points and switches.
+pub(super) fn bequeath(parent: &str, child: &str, records: &mut Records) -> Result<(), Error> {
+    let _lock = records.storage.lock();
+    let has_own = match read_origin(child, records)? {
+        Some(origin) => !origin.is_copy,
+        None => has_anything(child, records)?,
+    };
+    if has_own || child == parent {
+        return Ok(());
+    }
+    // No code has moved, so even a note on a patched byte is in its place.
+    records.copy(Item::Notebook(parent), Item::Notebook(child))?;
+    records.copy(Item::Switches(parent), Item::Switches(child))?;
+    let origin = Origin { parent: Some(parent.into()), is_copy: true, place: None };
+    records.write(Item::Origin(child), &origin)
+}
+
+/// A program that has just been loaded.
+pub(super) struct Arrival {
+    pub(super) identity: Identity,
+    /// A path on a disk means the same tomorrow. The name of a dropped file does not.
+    pub(super) is_on_disk: bool,
+    /// The key of the build whose place it takes, if that was running.
+    pub(super) running: Option<String>,
+}
+
+impl Arrival {
+    /// If it is new, it copies its parent's things. Then it is the last build at its place.
+    pub(super) fn welcome(self, session: &Session, records: &mut Records) -> Result<(), Error> {
+        let Identity { key, place, shared_key } = &self.identity;
+        if place.is_none() && key == shared_key {
+            return Ok(());
+        }
+        let _lock = records.storage.lock();
+        let place = place.as_deref().filter(|_| self.is_on_disk).map(Item::Place);
+        let read_last = |item| records.read(item, |place: &Place| is_key(&place.program));
+        let last = place.map(read_last).transpose()?.flatten().map(|place| place.program);
+
+        match read_origin(key, records)? {
+            // A built-in program is nobody's child, wherever its chips have been put.
+            None if self.identity.is_built_in() => {}
+            None => self.begin(self.running.as_deref().or(last.as_deref()), session, records)?,
+            Some(origin) if origin.place.is_some() && origin.place != self.identity.place => {
+                records.write(Item::Origin(key), &Origin { place: None, ..origin })?;
+            }
+            Some(_) => {}
+        }
+        match place {
+            Some(item) if last.as_ref() != Some(key) => {
+                records.write(item, &Place { program: key.clone() })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// It has not been seen before, unless by 0.2.0. `last` is the build whose place it takes.
+    fn begin(
+        &self,
+        last: Option<&str>,
+        session: &Session,
+        records: &mut Records,
+    ) -> Result<(), Error> {
+        let Identity { key, place, shared_key } = &self.identity;
+        if has_anything(key, records)? {
+            return records.write(Item::Origin(key), &Origin::default());
+        }
+        let parent = last.unwrap_or(shared_key);
+        notebook::carry(parent, key, session, records)?;
+        records.copy(Item::Switches(parent), Item::Switches(key))?;
+        let has_score = high_score::copy_shared(shared_key, key, records)?;
+
+        let stale = read_origin(parent, records)?
+            .filter(|it| parent != key && it.is_copy && place.is_some() && it.place == *place);
+        let ancestor = stale.as_ref().map_or(Some(parent.into()), |it| it.parent.clone());
+        let origin = Origin { parent: ancestor, is_copy: !has_score, place: place.clone() };
+        records.write(Item::Origin(key), &origin)?;
+        if stale.is_some() {
+            for item in [Item::Origin(parent), Item::Notebook(parent), Item::Switches(parent)] {
+                records.storage.remove(item)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the program of `new` may be a later build of that of `old`, and not a namesake: many
+/// programs are called `main.bin`. It is if they share a third of their runs of three bytes.
+pub(crate) fn is_rebuild(old: &Session, new: &Session) -> bool {
+    /// Fewer runs than this prove nothing.
+    const FEWEST: usize = 64;
+    let [old, new] =
+        [old, new].map(|it| HashSet::<&[u8]>::from_iter(it.setup().program.code().0.windows(3)));
+    let fewer = old.len().min(new.len());
+    fewer < FEWEST || 3 * old.intersection(&new).count() >= fewer
+}
