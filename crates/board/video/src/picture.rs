@@ -71,6 +71,29 @@ impl Picture {
         (0..width).filter(move |&x| !is_comparable || differs(x))
     }
 
+    /// Becomes `newer`, and gives `paint` the `x`, `y` and colour of each pixel that may have
+    /// changed. It is the quick way to keep a converted copy up to date.
+    #[inline]
+    pub fn follow(&mut self, newer: &Self, mut paint: impl FnMut(usize, usize, u32)) {
+        let is_comparable = self.rgb == newer.rgb && self.turn == newer.turn;
+        (self.rgb, self.turn) = (newer.rgb, newer.turn);
+        for (y, (line, new_line)) in self.lines.iter_mut().zip(&newer.lines).enumerate() {
+            if is_comparable && line == new_line {
+                continue;
+            }
+            for (column, (strip, new_strip)) in line.iter().zip(new_line).enumerate() {
+                if is_comparable && strip == new_strip {
+                    continue;
+                }
+                for (x, &index) in (8 * column..).zip(new_strip) {
+                    let (x, y) = newer.turn.to_upright((x, y), RASTER);
+                    paint(x, y, newer.ink(index));
+                }
+            }
+            *line = *new_line;
+        }
+    }
+
     /// Every pixel as `0x00RRGGBB`, row by row from the top left.
     pub fn pixels(&self) -> impl Iterator<Item = u32> {
         let (width, height) = self.size();

@@ -129,3 +129,24 @@ fn the_guns_have_the_levels_of_their_resistors() {
         assert_eq!(Video::new(&roms, BOARD).picture().pixel(0, 0), rgb);
     }
 }
+
+#[test]
+fn a_copy_that_follows_a_picture_has_its_pixels() {
+    let mut rng = Rng::with_seed(1);
+    let palette = Vec::from_iter((0..32).map(|_| rng.u8(..)));
+    let mut picture = Picture::new(&palette);
+    let mut shown = Picture::new(&[]);
+    let mut copy = Vec::from_iter(shown.pixels());
+    for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::Level] {
+        picture.turn = turn;
+        let (width, _) = picture.size();
+        for _ in 0..3 {
+            let inks = picture.lines.as_flattened_mut().as_flattened_mut();
+            for _ in 0..200 {
+                inks[rng.usize(..inks.len())] = rng.u8(..32);
+            }
+            shown.follow(&picture, |x, y, colour| copy[y * width + x] = colour);
+            assert!(copy.iter().copied().eq(picture.pixels()), "{turn:?}");
+        }
+    }
+}

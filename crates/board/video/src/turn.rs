@@ -35,4 +35,18 @@ impl Turn {
             Self::Level => (x, y),
         }
     }
+
+    /// The opposite of [`to_raster`](Self::to_raster).
+    #[inline]
+    pub(crate) fn to_upright(
+        self,
+        (x, y): (usize, usize),
+        (width, height): (usize, usize),
+    ) -> (usize, usize) {
+        match self {
+            Self::Clockwise => (height - 1 - y, x),
+            Self::Anticlockwise => (y, width - 1 - x),
+            Self::Level => (x, y),
+        }
+    }
 }

@@ -67,6 +67,13 @@ pub enum Error {
          than one way. `save` keeps them in a state"
     )]
     ScrambledChips,
+    #[error(
+        "SP is ${0:04X}, where there is no RAM for a return address. Run the program until it has \
+         a stack, or set sp"
+    )]
+    NoStack(u16),
+    #[error("the routine does not return: {0}")]
+    NoReturn(crate::NoReturn),
     #[error("{path}, {cause}")]
     Notes { path: String, cause: pacboard_symbols::NotesError },
     #[error(transparent)]

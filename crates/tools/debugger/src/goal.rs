@@ -24,6 +24,8 @@ pub enum Goal {
     Statements(u64),
     /// The same, but over calls and interrupts.
     Over(u64),
+    /// The return of the routine at an address, which is run by itself.
+    Call(u16),
 }
 
 /// A [`Goal`] that is being run towards.
@@ -42,6 +44,8 @@ pub(crate) enum Pursuit {
     },
     Finish(Frame),
     Address(u16),
+    /// The runner follows the call, which outlives this if a point stops it.
+    Call,
     Lines {
         left: u64,
         line: Option<SourceLine>,
@@ -83,6 +87,7 @@ impl Pursuit {
             }
             Goal::Finish => Self::Finish(frame()),
             Goal::Address(address) => Self::Address(address),
+            Goal::Call(_) => Self::Call,
             Goal::Statements(left) => Self::lines(session, left, None)?,
             Goal::Over(left) => Self::lines(session, left, Some(frame()))?,
         })
@@ -107,7 +112,7 @@ impl Pursuit {
     pub(crate) fn follow(&mut self, step: &Step, session: &Session) -> bool {
         let machine = session.machine();
         match self {
-            Self::Forever | Self::Time(_) => false,
+            Self::Forever | Self::Time(_) | Self::Call => false,
             Self::Steps { left } => count_down(left),
             Self::Finish(frame) => {
                 let left_unknown_call = frame.stack.follow(step, machine);

@@ -14,12 +14,13 @@
 //! | `commands`, `jobs` | The table of commands, and those that replay history in slices |
 //! | `language`, `c_values`, `assembler` | Reading what is typed |
 //! | `points`, `displays`, `notes`, `finding`, `patches` | What the user has set up; `kept` stores it, and `anchors` takes it to another build |
-//! | `running`, `goal`, `stop`, `trace` | Running forwards, and saying why that ended |
+//! | `running`, `goal`, `calling`, `stop`, `trace` | Running forwards, and saying why that ended |
 //! | `survey`, `listing`, `profile` | What history says of the code |
 
 mod anchors;
 mod assembler;
 mod c_values;
+mod calling;
 mod commands;
 mod debugger;
 mod displays;
@@ -43,6 +44,7 @@ mod trace;
 
 pub use assembler::AssemblyError;
 pub use c_values::CError;
+pub use calling::NoReturn;
 pub use commands::complete;
 pub use debugger::Debugger;
 pub use error::Error;
@@ -56,5 +58,6 @@ pub use output::Line;
 pub use patches::Patch;
 pub use points::{Dormant, GhostFilter, Point, Trigger};
 pub use profile::{Profile, Routine};
+pub use running::SuspendedRun;
 pub use script::{Script, ScriptError, ScriptResult};
 pub use stop::{Accessor, Event, Hit, StopReason};

@@ -3,10 +3,11 @@
 use pacboard_machine::{Stop, Time};
 use pacboard_session::{Host, Notice, Session, Step};
 
+use crate::calling::{NoReturn, OpenCall};
 use crate::goal::Pursuit;
 use crate::output::Output;
 use crate::points::Points;
-use crate::stop::StopReason;
+use crate::stop::{Event, Hit, StopReason};
 use crate::trace::Trace;
 
 /// No instruction takes this many T-states, even with wait states.
@@ -37,6 +38,19 @@ pub(crate) struct Runner {
     resume_at: Option<Position>,
     /// The frame whose watchdog reset has been stopped before already.
     reported_reset: Option<u64>,
+    /// The routines that `call` has entered, innermost last. Any run may see one return.
+    pub(crate) calls: Vec<OpenCall>,
+    pub(crate) hook_hits: Vec<Hit>,
+    /// The hooks have heard of this instruction. An edit makes the session report it again.
+    hooked_at: Option<Position>,
+}
+
+/// A run that has been set aside.
+pub struct SuspendedRun {
+    pursuit: Option<Pursuit>,
+    calls: Vec<OpenCall>,
+    /// The instruction that comes next, if the hooks have heard of it.
+    hooked_pc: Option<u16>,
 }
 
 impl Runner {
@@ -53,12 +67,33 @@ impl Runner {
     /// The next run stops for any points on its very first instruction.
     pub(crate) fn start_afresh(&mut self) {
         self.resume_at = None;
+        self.hooked_at = None;
+        self.calls.clear();
     }
 
     /// `session` has been put at another time.
     pub(crate) fn jumped(&mut self, session: &Session) {
         self.leave_from(session);
         self.reported_reset = None;
+        self.hooked_at = None;
+        self.calls.retain(|call| call.is_part_of(session));
+    }
+
+    pub(crate) fn suspend(&mut self, session: &Session) -> SuspendedRun {
+        let hooked_at = self.hooked_at.filter(|&position| position == Position::of(session));
+        SuspendedRun {
+            pursuit: self.pursuit.take(),
+            calls: std::mem::take(&mut self.calls),
+            hooked_pc: hooked_at.map(|position| position.pc),
+        }
+    }
+
+    pub(crate) fn restore(&mut self, run: SuspendedRun, session: &Session) {
+        (self.pursuit, self.calls) = (run.pursuit, run.calls);
+        // A hook that has called a routine is not to hear of its own instruction again.
+        if run.hooked_pc == Some(session.machine().pc()) {
+            self.hooked_at = Some(Position::of(session));
+        }
     }
 }
 
@@ -76,9 +111,12 @@ impl Run<'_> {
     pub(crate) fn pursue(&mut self, until: Time, host: &mut dyn Host) -> Option<Vec<StopReason>> {
         self.arm_points();
         while self.runner.pursuit.is_some() && self.session.now() < until {
+            if !self.runner.hook_hits.is_empty() || host.wants_turn() {
+                break;
+            }
             let ending = if host.interrupted() {
                 Some(vec![StopReason::Interrupted])
-            } else if self.runner.is_detached {
+            } else if self.runner.is_detached && self.runner.calls.is_empty() {
                 self.session
                     .run_until(self.goal_time().map_or(until, |goal| goal.min(until)), host);
                 self.is_at_goal_time().then(Vec::new)
@@ -129,6 +167,7 @@ impl Run<'_> {
         let step = Step::next_of(self.session.machine());
         let step_end = self.session.step_end();
         let goes_by_steps = self.runner.trace.is_some()
+            || !self.runner.calls.is_empty()
             || self.awaits_reset()
             || self.runner.pursuit.as_ref().is_some_and(Pursuit::goes_by_steps);
         let mut end = until.min(self.goal_time().unwrap_or(until));
@@ -146,6 +185,9 @@ impl Run<'_> {
         {
             reasons.push(StopReason::TraceFailed);
             return Some(reasons);
+        }
+        if now > step.time {
+            reasons.extend(self.follow_call());
         }
         let has_arrived = match &mut self.runner.pursuit {
             Some(Pursuit::Time(time)) => now >= *time,
@@ -167,8 +209,12 @@ impl Run<'_> {
         if let Stop::Watchdog(reset) = stop {
             host.notice(&Notice::Watchdog(reset), self.session);
             self.session.finish_reset();
+            if !std::mem::take(&mut self.runner.calls).is_empty() {
+                return vec![StopReason::NoReturn(NoReturn::Reset)];
+            }
         }
         let marked_position = (stop == Stop::Before).then(|| Position::of(self.session));
+        self.tell_hooks(stop, marked_position);
         if marked_position.is_some() && marked_position == self.runner.resume_at {
             return Vec::new();
         }
@@ -177,6 +223,23 @@ impl Run<'_> {
         let mut reasons = self.points.count(hits, self.session, self.output);
         reasons.extend(self.session.verdict().map(|passed| StopReason::Verdict { passed }));
         reasons
+    }
+
+    fn tell_hooks(&mut self, stop: Stop, marked_position: Option<Position>) {
+        let mut hits = self.points.hooks.hits(self.session, stop);
+        if marked_position == self.runner.hooked_at {
+            hits.retain(|hit| hit.event != Event::Breakpoint);
+        }
+        self.runner.hooked_at = marked_position;
+        self.runner.hook_hits.append(&mut hits);
+    }
+
+    /// The reason to stop, if the last step has ended the innermost call.
+    fn follow_call(&mut self) -> Option<StopReason> {
+        let outcome = self.runner.calls.last()?.follow(self.session)?;
+        self.runner.calls.pop();
+        self.runner.leave_from(self.session);
+        Some(outcome.map_or_else(StopReason::NoReturn, |tstates| StopReason::Returned { tstates }))
     }
 
     /// Deals with any points on the next instruction now, so that the next run can leave it.

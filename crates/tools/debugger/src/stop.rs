@@ -3,6 +3,7 @@
 use pacboard_machine::{Access, Kick, Use};
 use pacboard_session::{Session, describe_last_kick};
 
+use crate::calling::NoReturn;
 use crate::language::ValueError;
 use crate::listing::{describe_code, describe_data, row};
 
@@ -27,6 +28,13 @@ pub enum StopReason {
         /// Whether it passed.
         passed: bool,
     },
+    /// The routine that `call` entered has returned.
+    Returned {
+        /// From the start of its first instruction to the end of its last.
+        tstates: u64,
+    },
+    /// That routine will never return.
+    NoReturn(NoReturn),
     /// History goes back no further.
     HistoryStart,
     /// The reset button was pressed.
@@ -124,6 +132,8 @@ impl StopReason {
             }
             Self::Verdict { passed: true } => "The program passed".into(),
             Self::Verdict { passed: false } => "The program failed".into(),
+            Self::Returned { tstates } => format!("Returned after {tstates} T-states"),
+            Self::NoReturn(_) => "The call is abandoned".into(),
             Self::HistoryStart => "History goes back no further".into(),
             Self::Reset => "Reset".into(),
             Self::Loaded => "Loaded".into(),

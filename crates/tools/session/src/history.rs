@@ -1,6 +1,7 @@
 //! Going back in time: a snapshot every few frames, and the journal from there on.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use pacboard_ghosts::Tracker;
 use pacboard_machine::{CPU_HZ, FRAME_TSTATES, Snapshot, Time};
@@ -18,21 +19,20 @@ const FRAMES_BETWEEN_BARE_CPU_MOMENTS: u64 = 80;
 /// Old snapshots go this many frames at a time.
 const FRAMES_DROPPED: u64 = 1200;
 
+/// Its clones share their moments, so that a session is quick to copy.
 #[derive(Clone)]
 pub(crate) struct History {
-    earliest: Earliest,
-    moments: VecDeque<Moment>,
+    earliest: Arc<Earliest>,
+    moments: VecDeque<Arc<Moment>>,
 }
 
 /// The first moment that is kept. Unlike the others, it has its picture.
-#[derive(Clone)]
 struct Earliest {
     playhead: Playhead,
     tracker: Option<Tracker>,
 }
 
 /// A session at a frame boundary.
-#[derive(Clone)]
 struct Moment {
     snapshot: Snapshot,
     edits_made: usize,
@@ -50,7 +50,7 @@ impl Session {
     pub fn keep_history(&mut self) {
         if self.history.is_none() {
             let playhead = Playhead { stop_reported: false, ..self.playhead.clone() };
-            let earliest = Earliest { playhead, tracker: self.tracker().cloned() };
+            let earliest = Arc::new(Earliest { playhead, tracker: self.tracker().cloned() });
             self.history = Some(History { earliest, moments: VecDeque::new() });
         }
     }
@@ -65,11 +65,11 @@ impl Session {
             false => FRAMES_BETWEEN_MOMENTS,
         };
         if frame.is_multiple_of(interval) {
-            history.moments.push_back(Moment {
+            history.moments.push_back(Arc::new(Moment {
                 snapshot: machine.snapshot(),
                 edits_made: self.playhead.edits_made,
                 tracker: self.watchers.ghosts.as_ref().map(|ghosts| ghosts.tracker.clone()),
-            });
+            }));
         }
         if frame >= self.earliest().frame() + FRAMES_KEPT + FRAMES_DROPPED {
             self.forget_before(Time::of_frame(frame - FRAMES_KEPT));
@@ -80,7 +80,7 @@ impl Session {
         let past = self.fork_at(time);
         let Some(history) = &mut self.history else { return };
         history.moments.retain(|moment| moment.snapshot.time() > past.now());
-        history.earliest = Earliest { tracker: past.tracker().cloned(), playhead: past.playhead };
+        history.earliest = Arc::new(Earliest { tracker: past.tracker().cloned(), playhead: past.playhead });
     }
 
     /// The earliest time that can be gone back to.

@@ -122,8 +122,10 @@ impl Session {
 
     /// Sets the marks at which [`advance`](Self::advance) is to return.
     pub fn set_marks(&mut self, marks: Option<Marks>) {
-        self.own_marks = marks.map(Arc::new);
-        self.gather_marks();
+        if self.own_marks.is_some() || marks.is_some() {
+            self.own_marks = marks.map(Arc::new);
+            self.gather_marks();
+        }
     }
 
     fn gather_marks(&mut self) {
@@ -323,6 +325,13 @@ impl Session {
     /// A copy with no history and no lint, which can run on without touching this one.
     pub fn fork(&self) -> Self {
         self.fork_from(self.playhead.clone(), self.tracker().cloned())
+    }
+
+    /// A [fork](Self::fork) that watches nothing, and so runs at the machine's full speed.
+    pub fn fork_unwatched(&self) -> Self {
+        let mut fork = Self { watchers: Watchers::default(), own_marks: None, ..self.fork() };
+        fork.gather_marks();
+        fork
     }
 
     fn fork_from(&self, playhead: Playhead, tracker: Option<Tracker>) -> Self {

@@ -52,6 +52,11 @@ pub trait Host {
     fn interrupted(&self) -> bool {
         false
     }
+
+    /// Whether a debugger's run should return to the host now, to go on later.
+    fn wants_turn(&self) -> bool {
+        false
+    }
 }
 
 impl Host for () {}

@@ -33,7 +33,8 @@ pub(crate) struct Prey {
     pub(crate) is_edible: bool,
 }
 
-pub(crate) struct Game {
+/// Where a maze game keeps its variables.
+pub struct Game {
     traps: Traps,
     marks: Option<Marks>,
     // Each is the address of the symbol with its name.
@@ -56,7 +57,8 @@ pub(crate) struct Game {
 }
 
 impl Game {
-    pub(crate) fn new(session: &Session) -> Result<Self, Error> {
+    /// Looks up the symbols of the program that `session` runs.
+    pub fn new(session: &Session) -> Result<Self, Error> {
         let symbols = session.symbols();
         let mut lacking = Vec::new();
         let mut address = |name| {
@@ -98,6 +100,11 @@ impl Game {
         Ok(game)
     }
 
+    /// A fork of `session` at the start of a frame of play. It puts in coins if it has to.
+    pub fn reach_play(&self, session: &Session) -> Result<Session, Error> {
+        Ok(crate::opening::reach_play(session, self)?.session)
+    }
+
     /// Plays one frame of a level, with the user's practice options.
     pub(crate) fn play_frame(&self, machine: &mut Machine) -> Status {
         let end = Time::of_frame(machine.frame() + 1);
@@ -130,7 +137,8 @@ impl Game {
         }
     }
 
-    pub(crate) fn is_in_game(&self, machine: &Machine) -> bool {
+    /// Whether someone has started a game, and it is not over.
+    pub fn is_in_game(&self, machine: &Machine) -> bool {
         machine.peek(self.machine_mode) == IN_GAME
     }
 
@@ -139,7 +147,7 @@ impl Game {
     }
 
     /// The contact that steers the player who is up.
-    pub(crate) fn stick(&self, machine: &Machine, direction: Direction) -> Buttons {
+    pub fn stick(&self, machine: &Machine, direction: Direction) -> Buttons {
         let stick = if machine.output(Output::FlipScreen) { SECOND_STICK } else { FIRST_STICK };
         Buttons::NONE.with(stick[direction as usize])
     }
@@ -150,12 +158,12 @@ impl Game {
     }
 
     /// From 1 to 256.
-    pub(crate) fn level(&self, machine: &Machine) -> u16 {
+    pub fn level(&self, machine: &Machine) -> u16 {
         u16::from(machine.peek(self.level_index)) + 1
     }
 
     /// That of the player who is up.
-    pub(crate) fn score(&self, machine: &Machine) -> u32 {
+    pub fn score(&self, machine: &Machine) -> u32 {
         let player = self.player_up.map_or(0, |address| machine.peek(address) & 1);
         let score = self.score_p1.wrapping_add(SCORE_SIZE * u16::from(player));
         let pairs = (0..3).rev().map(|index| u32::from(machine.peek(score.wrapping_add(index))));

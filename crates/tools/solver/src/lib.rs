@@ -26,7 +26,7 @@ mod tour;
 
 use pacboard_session::Session;
 
-use game::Game;
+pub use game::Game;
 pub use maze::{Cell, Food, Maze};
 pub use pattern::{Change, Pattern, Shortfall};
 pub use route::{Leg, Moment, Route, Turn};

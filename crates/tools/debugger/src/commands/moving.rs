@@ -43,6 +43,10 @@ pub(super) fn until(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
     debugger.pursue(Goal::Address(arguments.last_address(&debugger.session)?))
 }
 
+pub(super) fn call(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    debugger.pursue(Goal::Call(arguments.last_address(&debugger.session)?))
+}
+
 pub(super) fn line(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let Time(tstates) = debugger.session.now();
     let line = tstates / LINE_TSTATES + arguments.last_count(&debugger.session, 1)?;

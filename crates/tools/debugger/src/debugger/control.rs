@@ -5,6 +5,7 @@ use pacboard_machine::Time;
 use pacboard_session::Host;
 
 use super::Debugger;
+use crate::calling::OpenCall;
 use crate::goal::Pursuit;
 use crate::jobs::{Job, OpenJob, Status};
 use crate::running::Run;
@@ -12,6 +13,14 @@ use crate::stop::{LastStop, describe_next_step};
 use crate::{Error, Goal, Progress, StopReason, commands};
 
 const LINE_LIMIT: usize = 4096;
+
+/// A line as the commands read it.
+pub(super) fn clean(line: &str) -> Result<String, Error> {
+    if line.len() > LINE_LIMIT {
+        return Err(Error::LineTooLong(LINE_LIMIT));
+    }
+    Ok(printable(&line.replace(['\t', '\u{A0}'], " ")))
+}
 
 impl Debugger {
     /// Carries out one line. If that starts a run, call [`run`](Self::run) next.
@@ -26,12 +35,10 @@ impl Debugger {
     /// Like [`execute`](Self::execute), but what takes long is left as a job for
     /// [`run`](Self::run). Any earlier job is cancelled.
     pub fn start(&mut self, line: &str, host: &mut dyn Host) -> Result<(), Error> {
-        if line.len() > LINE_LIMIT {
-            return Err(Error::LineTooLong(LINE_LIMIT));
-        }
+        let line = clean(line)?;
         self.revision += 1;
         self.cancel_job();
-        commands::carry_out(self, &printable(&line.replace(['\t', '\u{A0}'], " ")))?;
+        commands::carry_out(self, &line)?;
         // Most jobs need only one slice.
         if self.job.is_some() { self.work(host) } else { Ok(()) }
     }
@@ -42,6 +49,9 @@ impl Debugger {
         if pursuit.goes_by_steps() {
             self.session.make_step_boundary();
             self.as_run().arrive();
+        }
+        if let Goal::Call(address) = goal {
+            self.runner.calls.push(OpenCall::enter(address, &mut self.session)?);
         }
         self.runner.pursuit = Some(pursuit);
         Ok(())
@@ -90,8 +100,15 @@ impl Debugger {
         }
         let Some(reasons) = self.as_run().pursue(until, host) else { return Ok(()) };
         let has_trace_failed = reasons.contains(&StopReason::TraceFailed);
+        let no_return = reasons.iter().find_map(|reason| match reason {
+            StopReason::NoReturn(cause) => Some(Error::NoReturn(*cause)),
+            _ => None,
+        });
         self.end_run(reasons);
-        if has_trace_failed { self.close_trace() } else { Ok(()) }
+        if has_trace_failed {
+            self.close_trace()?;
+        }
+        no_return.map_or(Ok(()), Err)
     }
 
     fn as_run(&mut self) -> Run<'_> {

@@ -4,6 +4,7 @@
 //! what a host may ask.
 
 mod control;
+mod hooking;
 mod questions;
 
 use std::sync::Arc;

@@ -27,25 +27,25 @@ pub(super) struct Index {
 }
 
 impl Index {
-    /// The index of `points`, and the marks at which a run has to stop for them.
-    pub(super) fn of(points: &[Point], machine: &Machine) -> (Self, Option<Marks>) {
+    /// The index of `points`. It adds the marks at which a run has to stop for them.
+    pub(super) fn of(points: &[Point], machine: &Machine, marks: &mut Option<Marks>) -> Self {
         let mut index = Self::default();
         let enabled = || points.iter().enumerate().filter(|(_, point)| point.enabled);
         if enabled().next().is_none() {
-            return (index, None);
+            return index;
         }
         for (position, point) in enabled() {
             index.add(position, &point.trigger, machine);
         }
 
-        let mut marks = Marks::default();
+        let marks = marks.get_or_insert_default();
         for kind in [Use::Execute, Use::Read, Use::Write] {
             let ranges = enabled().filter_map(|(_, point)| match &point.trigger {
                 Trigger::Execute(address) if kind == Use::Execute => Some(*address..=*address),
                 Trigger::Access { kinds, range } if kinds.contains(&kind) => Some(range.clone()),
                 _ => None,
             });
-            mark_mirrors(&mut marks, machine, kind, ranges.flatten());
+            mark_mirrors(marks, machine, kind, ranges.flatten());
         }
         // A watchpoint needs to know when it is an interrupt that pushes.
         let needs_interrupts =
@@ -53,7 +53,7 @@ impl Index {
         if enabled().any(|(_, point)| needs_interrupts(point)) {
             marks.set(0, Use::Interrupt);
         }
-        (index, Some(marks))
+        index
     }
 
     fn add(&mut self, position: usize, trigger: &Trigger, machine: &Machine) {
@@ -110,12 +110,27 @@ impl Index {
         from: Time,
         stop: Stop,
     ) -> Vec<Hit> {
-        let machine = session.machine();
         // By position, so that each point has its first event only.
         let mut events = BTreeMap::new();
+        self.each_event(session, from, stop, |position, event| {
+            events.entry(position).or_insert(event);
+        });
+        let hit = |(position, event): (usize, Event)| points[position].hit(event, session);
+        events.into_iter().filter_map(hit).collect()
+    }
+
+    /// Shows `visit` each event of that advance, with the position of a point that waits for it.
+    pub(super) fn each_event(
+        &self,
+        session: &Session,
+        from: Time,
+        stop: Stop,
+        mut visit: impl FnMut(usize, Event),
+    ) {
+        let machine = session.machine();
         let mut trigger = |positions: &[usize], event: Event| {
             for &position in positions {
-                events.entry(position).or_insert(event);
+                visit(position, event);
             }
         };
         if stop == Stop::Before {
@@ -141,8 +156,6 @@ impl Index {
         {
             trigger(positions, Event::Beam);
         }
-        let hit = |(position, event): (usize, Event)| points[position].hit(event, session);
-        events.into_iter().filter_map(hit).collect()
     }
 }
 
@@ -157,6 +170,10 @@ pub(crate) fn mark_mirrors(
     kind: Use,
     addresses: impl IntoIterator<Item = u16>,
 ) {
+    let mut addresses = addresses.into_iter().peekable();
+    if addresses.peek().is_none() {
+        return;
+    }
     let mut firsts = Marks::default();
     for address in addresses {
         firsts.set(machine.first_mirror(address, kind), kind);

@@ -3,6 +3,7 @@
 use pacboard_machine::{Stop, Time};
 use pacboard_session::Session;
 
+use super::hooks::Hooks;
 use super::index::Index;
 use super::{Dormant, GhostFilter, Point};
 use crate::Error;
@@ -16,6 +17,7 @@ const POINT_LIMIT: usize = 1000;
 pub(crate) struct Points {
     active: Vec<Point>,
     dormant: Vec<Dormant>,
+    pub(crate) hooks: Hooks,
     last_number: usize,
     ignores_watchdog: bool,
     /// `None` if the points have changed since they were armed.
@@ -126,7 +128,18 @@ impl Points {
 
     /// Goes back to how a debugger starts.
     pub(crate) fn clear(&mut self) {
-        *self = Self { revision: self.revision + 1, ..Self::default() };
+        let hooks = std::mem::take(&mut self.hooks);
+        *self = Self { hooks, revision: self.revision + 1, ..Self::default() };
+    }
+
+    pub(crate) fn add_hook(&mut self, point: Point) -> usize {
+        self.disarm();
+        self.hooks.add(point)
+    }
+
+    pub(crate) fn remove_hook(&mut self, number: usize) {
+        self.disarm();
+        self.hooks.remove(number);
     }
 
     pub(crate) fn set_enabled(&mut self, number: usize, enabled: bool) {
@@ -177,9 +190,10 @@ impl Points {
     pub(crate) fn arm(&mut self, session: &mut Session, in_force: bool) {
         if self.index.is_none() {
             let points = if in_force { &self.active[..] } else { &[] };
-            let (index, marks) = Index::of(points, session.machine());
+            let mut marks = None;
+            self.index = Some(Index::of(points, session.machine(), &mut marks));
+            self.hooks.arm(session.machine(), &mut marks);
             session.set_marks(marks);
-            self.index = Some(index);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Breakpoints, watchpoints, log points and catches.
 
+mod hooks;
 mod index;
 mod list;
 mod reading;

@@ -9,7 +9,7 @@ use crate::language::{ArgumentError, Arguments, Formula};
 
 impl Point {
     /// The point that a whole command sets, as its [`text`](Self::text) gives it.
-    pub(super) fn of_command(command: &str, session: &Session) -> Result<Self, ArgumentError> {
+    pub(crate) fn of_command(command: &str, session: &Session) -> Result<Self, ArgumentError> {
         let mut arguments = Arguments::new(command);
         match arguments.take_until_space() {
             "break" => Self::read_break(&mut arguments, session),

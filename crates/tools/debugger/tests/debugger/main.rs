@@ -11,5 +11,6 @@ mod looking;
 mod moving;
 mod points;
 mod rig;
+mod routines;
 mod searching;
 mod travel;
