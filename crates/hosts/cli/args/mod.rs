@@ -122,7 +122,7 @@ pub struct BoardArgs {
     #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',')]
     pub dip: Vec<String>,
     /// What RAM holds at power-on: zero, or random:SEED
-    #[arg(long, value_name = "FILL", value_parser = ram_fill)]
+    #[arg(long, value_name = "FILL")]
     pub ram: Option<Ram>,
     /// Play an inputs file
     #[arg(long, value_name = "FILE")]
@@ -278,13 +278,4 @@ fn frame() -> clap::builder::RangedU64ValueParser {
 
 fn hex_address(text: &str) -> Result<u16, &'static str> {
     pacboard_files::parse_hex(text).ok_or("write an address in hex, such as 2000 or 0x2000")
-}
-
-fn ram_fill(text: &str) -> Result<Ram, &'static str> {
-    let text = text.to_ascii_lowercase();
-    match text.strip_prefix("random:").map(str::parse) {
-        Some(Ok(seed)) => Ok(Ram::Random(seed)),
-        _ if text == "zero" => Ok(Ram::Zero),
-        _ => Err("write zero, or random: and a number, as in random:1"),
-    }
 }

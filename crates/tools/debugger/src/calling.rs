@@ -58,7 +58,15 @@ impl OpenCall {
             }
             return None;
         };
-        session.edit(Edit::Registers(Registers { pc, sp, iff1, iff2, halt, after_ei, ..registers }));
+        session.edit(Edit::Registers(Registers {
+            pc,
+            sp,
+            iff1,
+            iff2,
+            halt,
+            after_ei,
+            ..registers
+        }));
         Some(outcome)
     }
 

@@ -38,7 +38,7 @@ pub use identity::{Identity, key_of};
 pub use launch::{Launch, Reload};
 pub use loader::{Loaded, Loader, catalog};
 pub use loose::LooseFiles;
-pub use options::{BoardOptions, ChipOptions, Options, Ram};
+pub use options::{BoardOptions, ChipOptions, NotRam, Options, Ram};
 pub use pacboard_art::Chip as Art;
 pub use pacboard_files::Files;
 pub use pacboard_ghosts::Practice;

@@ -91,3 +91,21 @@ pub enum Ram {
     /// The noise of this seed.
     Random(u64),
 }
+
+/// Some text is neither `zero` nor `random:SEED`.
+#[derive(Debug, thiserror::Error)]
+#[error("write zero, or random: and a number, as in random:1")]
+pub struct NotRam;
+
+impl std::str::FromStr for Ram {
+    type Err = NotRam;
+
+    fn from_str(text: &str) -> Result<Self, NotRam> {
+        let text = text.to_ascii_lowercase();
+        match text.strip_prefix("random:").map(str::parse) {
+            Some(Ok(seed)) => Ok(Self::Random(seed)),
+            _ if text == "zero" => Ok(Self::Zero),
+            _ => Err(NotRam),
+        }
+    }
+}

@@ -80,7 +80,8 @@ impl Session {
         let past = self.fork_at(time);
         let Some(history) = &mut self.history else { return };
         history.moments.retain(|moment| moment.snapshot.time() > past.now());
-        history.earliest = Arc::new(Earliest { tracker: past.tracker().cloned(), playhead: past.playhead });
+        history.earliest =
+            Arc::new(Earliest { tracker: past.tracker().cloned(), playhead: past.playhead });
     }
 
     /// The earliest time that can be gone back to.

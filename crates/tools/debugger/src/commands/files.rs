@@ -1,15 +1,13 @@
 //! Commands that read and write files. Each output goes through the gate.
 
-use std::sync::Arc;
-
 use pacboard_files::{Files, Kind, shown};
-use pacboard_session::{Journal, Program, Session};
+use pacboard_session::{Program, Session};
 
 use super::Outcome;
+use crate::Debugger;
 use crate::language::Arguments;
 use crate::patches::patched_roms;
 use crate::trace::Trace;
-use crate::{Debugger, StopReason};
 
 pub(super) fn save(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     Ok(debugger.files.gate.write(arguments.take_path()?, Kind::State, &debugger.session.state())?)
@@ -17,18 +15,8 @@ pub(super) fn save(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
 
 pub(super) fn load(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let path = arguments.take_path()?;
-    let (symbols, own_notes) = (debugger.session.symbols().clone(), debugger.own_notes());
-    debugger.session.restore_state(&shown(path), &Files::DISK.read(path, Session::STATE_LIMIT)?)?;
+    debugger.load_state(&shown(path), &Files::DISK.read(path, Session::STATE_LIMIT)?)?;
     debugger.files.gate.add_updatable_input(path, Kind::State);
-    // A state of an earlier edition of a built-in program brings that edition's symbols.
-    if !Arc::ptr_eq(&symbols, debugger.session.symbols()) {
-        debugger.follow_new_build(&own_notes);
-    }
-    if debugger.files.inputs != Journal::default() {
-        debugger.session.play(&debugger.files.inputs);
-    }
-    debugger.after_jump();
-    debugger.stop(vec![StopReason::Loaded]);
     Ok(())
 }
 

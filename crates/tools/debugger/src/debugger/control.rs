@@ -1,8 +1,10 @@
 //! Carrying out commands, and the runs and jobs that they start.
 
+use std::sync::Arc;
+
 use pacboard_files::printable;
 use pacboard_machine::Time;
-use pacboard_session::Host;
+use pacboard_session::{Host, Journal};
 
 use super::Debugger;
 use crate::calling::OpenCall;
@@ -143,6 +145,27 @@ impl Debugger {
         self.session.go_back_to(time);
         self.after_jump();
         self.stop(Vec::from_iter(reason));
+    }
+
+    /// Goes to the state in the `bytes` of the file called `name`, and stops there.
+    pub fn load_state(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let (symbols, own_notes) = (self.session.symbols().clone(), self.own_notes());
+        self.session.restore_state(name, bytes)?;
+        // A state of an earlier edition of a built-in program brings that edition's symbols.
+        if !Arc::ptr_eq(&symbols, self.session.symbols()) {
+            self.follow_new_build(&own_notes);
+        }
+        self.resume_inputs();
+        self.after_jump();
+        self.stop(vec![StopReason::Loaded]);
+        Ok(())
+    }
+
+    /// Takes the future from the inputs file, if there is one.
+    pub fn resume_inputs(&mut self) {
+        if self.files.inputs != Journal::default() {
+            self.session.play(&self.files.inputs);
+        }
     }
 
     /// The session has been put at another time, from which the next run simply leaves.

@@ -162,7 +162,8 @@ fn jumbled_commands_never_panic() {
         }
         complete(&line, rig.debugger.session().symbols());
         understood += u32::from(rig.debugger.execute(&line, &mut ()).is_ok());
-        rig.debugger.run(rig.machine().now() + 2000, &mut ()).unwrap();
+        let ran = rig.debugger.run(rig.machine().now() + 2000, &mut ());
+        assert!(matches!(ran, Ok(()) | Err(pacboard_debugger::Error::NoReturn(_))), "{ran:?}");
     }
     assert!(understood > 500, "{understood}");
 }

@@ -23,7 +23,10 @@ fn a_call_takes_the_routines_own_time_and_comes_back() {
         rig.says("call outer", "Returned after 78 T-states");
         let after = rig.machine().registers();
         assert_eq!(after.af >> 8, 0x76);
-        assert_eq!(Registers { af: 0, r: 0, wz: 0, ..after }, Registers { af: 0, r: 0, wz: 0, q: after.q, ..before });
+        assert_eq!(
+            Registers { af: 0, r: 0, wz: 0, ..after },
+            Registers { af: 0, r: 0, wz: 0, q: after.q, ..before }
+        );
         assert_eq!(rig.machine().peek(0x4C00), count + 1);
 
         rig.run("frame 2");
