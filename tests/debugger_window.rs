@@ -169,3 +169,16 @@ fn the_manual_lists_every_command() {
         assert!(has_row(' ') || has_row('`'), "docs/debugger.md does not list `{name}`");
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_script_in_a_window_prints_its_results_and_fails_if_it_is_cut_short() {
+    let desktop = Desktop::new();
+    desktop.sandbox.write("script", "frame 2\nprint frame\nuntil 3ff0\nprint 7\n");
+    let pacboard = desktop.start("debug --mute --frames 5 --script script");
+    let user = User { desktop: &desktop, pacboard, window: desktop.focus("pacboard debugger") };
+    user.expect("frame == 5");
+    user.enter("quit");
+    let ran = user.pacboard.finish().ends(1, &["until 3ff0", "frame limit"]);
+    assert_eq!(ran.stdout, "$0002 2\n");
+}

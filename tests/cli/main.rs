@@ -18,6 +18,7 @@ mod running;
 mod signals;
 mod sound;
 mod testing;
+mod truth;
 mod watching;
 mod window;
 mod wine;

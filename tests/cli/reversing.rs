@@ -59,7 +59,7 @@ fn the_lives_are_found_patched_and_exported() {
 
     for (set, left) in [("plain", 0), ("endless", 3)] {
         let script = format!(
-            "frame 500\nwatch ${lives:04X} if [${lives:04X}] == 0\ncontinue\nassert [${lives:04X}] == {left}\n"
+            "frame 500\nwatch ${lives:04X} if [${lives:04X}] == 0\nframe {LONG_GAME}\nassert [${lives:04X}] == {left}\n"
         );
         let command = format!("debug {set} --headless --inputs inputs --frames {LONG_GAME}");
         sandbox.run_with_input(&command, &script).ends(0, &[]);

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{anyhow, bail};
-use pacboard_debugger::Debugger;
+use pacboard_debugger::{Debugger, Listing};
 use pacboard_files::printable;
-use pacboard_machine::Region;
+use pacboard_session::Session;
 
 use crate::args::DisasmArgs;
 use crate::{launch, terminal};
@@ -22,15 +22,24 @@ pub fn disasm(args: &DisasmArgs) -> anyhow::Result<()> {
     terminal::notes(&symbols.notes());
     let session = loaded.start(&Default::default(), None, symbols, &mut Vec::new())?;
     let mut debugger = Debugger::new(session, None);
-    let addresses = addresses(args, &debugger)?;
+    let ranges = ranges(args, &debugger)?;
     debugger.explore(FRAMES_EXPLORED);
 
     let listing = debugger.listing();
-    if args.source {
-        terminal::println(&listing.source(addresses).join("\n"));
-        return Ok(());
+    for range in ranges.iter().skip(1) {
+        let (first, last) = (range.start(), range.end());
+        terminal::note(&format!("after a gap, the program goes on at ${first:04X}-${last:04X}"));
     }
-    let symbols = debugger.session().symbols();
+    if args.source {
+        terminal::println(&listing.source(&ranges).join("\n"));
+    } else {
+        ranges.into_iter().for_each(|range| list(range, &listing, debugger.session()));
+    }
+    Ok(())
+}
+
+fn list(addresses: RangeInclusive<u16>, listing: &Listing, session: &Session) {
+    let symbols = session.symbols();
     let last = *addresses.end();
     let mut next = Some(*addresses.start());
     while let Some(address) = next.filter(|&address| address <= last && !terminal::is_closed()) {
@@ -44,35 +53,45 @@ pub fn disasm(args: &DisasmArgs) -> anyhow::Result<()> {
         terminal::println(&format!("  {row}"));
         next = address.checked_add(row.bytes.len() as u16);
     }
-    Ok(())
 }
 
-fn addresses(args: &DisasmArgs, debugger: &Debugger) -> anyhow::Result<RangeInclusive<u16>> {
+/// What is to be listed: the program, or the part of memory that the options name.
+fn ranges(args: &DisasmArgs, debugger: &Debugger) -> anyhow::Result<Vec<RangeInclusive<u16>>> {
     let read = |flag: &str, text: &Option<String>| {
         let address = text.as_ref().map(|text| debugger.address(&printable(text)));
         address.transpose().map_err(|error| anyhow!("--{flag}: {error}"))
     };
     let session = debugger.session();
-    let (code, start) = session.setup().program.code();
-    // The chips may be scrambled, and Pengo's program goes on past the first 16 KiB.
-    let is_rom = |&address: &u16| session.machine().region(address) == Region::Rom;
-    let rom =
-        Vec::from_iter((start..=u16::MAX).take_while(is_rom).map(|at| session.machine().peek(at)));
-    let code = if rom.is_empty() { code } else { &rom };
+    let (_, start) = session.setup().program.code();
     // Source has to give every byte. A listing leaves out the empty ROM at each end.
-    let (first, length) = if args.source || session.machine().is_bare_cpu() {
-        (start, code.len())
-    } else {
-        let last_used = code.iter().rposition(|&byte| byte != ERASED).unwrap_or(0);
-        (args.chips.origin.unwrap_or(start), last_used + 1)
-    };
-    let last = start + (length - 1) as u16;
-
+    let is_whole = args.source || session.machine().is_bare_cpu();
+    let first = args.chips.origin.filter(|_| !is_whole).unwrap_or(start);
     let from = read("from", &args.from)?.unwrap_or(first);
-    let default_to = if from <= last { last } else { from.saturating_add(SHORT_LISTING - 1) };
-    let to = read("to", &args.to)?.unwrap_or(default_to);
-    if to < from {
-        bail!("--to ${to:04X} comes before --from ${from:04X}. Swap them");
+    if let Some(to) = read("to", &args.to)? {
+        if to < from {
+            bail!("--to ${to:04X} comes before --from ${from:04X}. Swap them");
+        }
+        return Ok(vec![from..=to]);
     }
-    Ok(from..=to)
+
+    let addresses = program_addresses(session);
+    let is_used = |&&address: &&u16| is_whole || session.machine().peek(address) != ERASED;
+    let mut ranges = Vec::new();
+    for stretch in addresses.chunk_by(|&address, &next| address + 1 == next) {
+        let last = stretch.iter().rfind(is_used).filter(|&&last| last >= from);
+        ranges.extend(last.map(|&last| stretch[0].max(from)..=last));
+    }
+    if !ranges.first().is_some_and(|range| range.contains(&from)) {
+        ranges = vec![from..=from.saturating_add(SHORT_LISTING - 1)];
+    }
+    Ok(ranges)
+}
+
+fn program_addresses(session: &Session) -> Vec<u16> {
+    let (machine, (code, start)) = (session.machine(), session.setup().program.code());
+    if machine.is_bare_cpu() {
+        (start..=u16::MAX).take(code.len()).collect()
+    } else {
+        (0..=u16::MAX).filter(|&address| machine.holds_program(address)).collect()
+    }
 }

@@ -1,6 +1,6 @@
 //! `run` and `debug` in a window.
 
-use pacboard_debugger::Debugger;
+use pacboard_debugger::{Debugger, Line};
 use pacboard_desktop::Folders;
 use pacboard_files::{Gate, shown};
 use pacboard_launch::Launch;
@@ -13,7 +13,7 @@ use pacboard_view::{Canvas, Overlays};
 use crate::args::{RunArgs, ViewArgs};
 use crate::outputs::Outputs;
 use crate::record::Clip;
-use crate::{Outcome, signals, terminal};
+use crate::{Outcome, debug, signals, terminal};
 
 /// Plays in a window; with the debugger open if there are `commands` for it, even none.
 pub fn play(
@@ -44,15 +44,10 @@ fn finish(
     let finished = frontend.outputs.finish(debugger.session());
     debugger.into_session()?;
     finished?;
-    Ok(match script {
-        ScriptResult::Done => Outcome::Success,
-        ScriptResult::AssertionFailed => Outcome::Wrong,
-        ScriptResult::CommandFailed => Outcome::Unusable,
-        ScriptResult::Unfinished => {
-            terminal::note("the window was closed before the script had ended");
-            Outcome::Interrupted
-        }
-    })
+    if script == ScriptResult::Unfinished {
+        terminal::note("the window was closed before the script had ended");
+    }
+    Ok(script.into())
 }
 
 /// The settings, and over them the options.
@@ -107,6 +102,10 @@ impl Frontend for CommandLine {
     fn note(&mut self, text: &str) {
         self.outputs.end_line();
         terminal::note(text);
+    }
+
+    fn script_said(&mut self, line: &Line) {
+        debug::print(line, &mut self.outputs);
     }
 
     fn save_screenshot(&mut self, width: usize, rgb: &[u8]) -> Result<(), HostError> {

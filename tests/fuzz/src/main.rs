@@ -8,6 +8,7 @@
 #![no_main]
 
 mod archives;
+mod art;
 mod dats;
 mod debugger;
 mod dumps;
@@ -30,6 +31,7 @@ struct Target {
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| match env::var("FUZZ_TARGET").as_deref() {
     Ok("archives") => Target { seeds: archives::seeds, run: archives::run },
+    Ok("art") => Target { seeds: art::seeds, run: art::run },
     Ok("compression") => Target { seeds: archives::compression_seeds, run: archives::run },
     Ok("dats") => Target { seeds: dats::clrmamepro_seeds, run: manifests::run },
     Ok("dumps") => Target { seeds: dumps::seeds, run: dumps::run },

@@ -46,6 +46,16 @@ impl Machine {
         found.map_or(Region::Hole, |(_, region)| region)
     }
 
+    /// Whether `address` is in program ROM, and is not a second view of another address.
+    pub fn holds_program(&self, address: u16) -> bool {
+        /// Beyond its own chips, the auxiliary board shows the main board's again.
+        const AUXILIARY_END: u16 = 0x9800;
+        let is_auxiliary = self.board().memory.rom().plain_bytes().is_empty();
+        self.region(address) == Region::Rom
+            && self.first_mirror(address, Use::Read) == address
+            && !(is_auxiliary && address >= AUXILIARY_END)
+    }
+
     /// The address at which a test program prints. Its verdict goes to the next.
     pub fn console_address(&self) -> u16 {
         if self.is_bare_cpu() { BARE_CPU_CONSOLE } else { self.map().console }

@@ -1,5 +1,6 @@
 //! Where a run's frames, sound and words go: the screen, the debugger's console and the frontend.
 
+use pacboard_debugger::Line;
 use pacboard_session::{Host, Notice, Session, Transcript};
 use pacboard_view::{Canvas, Overlays};
 
@@ -17,6 +18,9 @@ const RECORDING: &str = "Recording a clip. The same key stops it";
 pub trait Frontend: Host {
     /// Tells the user something outside the window, as on a terminal.
     fn note(&mut self, text: &str);
+
+    /// Hears what a script's command has said. The debugger's console shows it too.
+    fn script_said(&mut self, _line: &Line) {}
 
     /// Keeps a screenshot: rows of `width` pixels, three bytes each.
     fn save_screenshot(&mut self, width: usize, rgb: &[u8]) -> Result<(), HostError>;

@@ -33,7 +33,7 @@ pub(crate) fn draw(stage: &mut Stage, turn: &Turn, name: &str) {
     draw_arrow(stage, tile, turn.choice, colour(turn));
     let Some(target) = turn.target.map(|target| stage.tile(target)) else { return };
     draw_target(stage, turn, target, name);
-    if let Some(decision) = &turn.decision {
+    if let Some(decision) = turn.decision.as_ref().filter(|_| turn.retargeting.is_none()) {
         draw_origin(stage, decision, target);
     }
 }

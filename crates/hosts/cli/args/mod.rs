@@ -230,13 +230,13 @@ pub struct TestArgs {
     /// Programs, or folders of them
     #[arg(required = true, value_name = "PROGRAM")]
     pub programs: Vec<PathBuf>,
-    /// Fail with no verdict by this frame [default: 3600; none for .com]
+    /// Fail with no verdict by this frame [default: 3600; 2000000 for .com]
     #[arg(long, value_name = "N", value_parser = frame())]
     pub frames: Option<u64>,
     /// Text that must appear in the output
     #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub expect: Vec<String>,
-    /// Text that must not
+    /// Text that must not [default for .com, with neither option: ERROR, FAILED]
     #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub reject: Vec<String>,
     /// What the first whole frame after the verdict must look like

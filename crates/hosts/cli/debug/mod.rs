@@ -64,7 +64,7 @@ impl From<ScriptResult> for Outcome {
     fn from(result: ScriptResult) -> Self {
         match result {
             ScriptResult::Done => Self::Success,
-            ScriptResult::AssertionFailed => Self::Wrong,
+            ScriptResult::Wrong => Self::Wrong,
             ScriptResult::CommandFailed => Self::Unusable,
             ScriptResult::Unfinished => Self::Interrupted,
         }
@@ -94,11 +94,16 @@ impl Console {
 
     fn print_output(&mut self, debugger: &mut Debugger) {
         for line in debugger.take_output() {
-            self.outputs.end_line();
-            match line {
-                Line::Result(text) => terminal::println(&text),
-                Line::Note(text) => terminal::eprintln(&text),
-            }
+            print(&line, &mut self.outputs);
         }
+    }
+}
+
+/// Results go to standard output, and notes to standard error.
+pub fn print(line: &Line, outputs: &mut Outputs) {
+    outputs.end_line();
+    match line {
+        Line::Result(text) => terminal::println(text),
+        Line::Note(text) => terminal::eprintln(text),
     }
 }

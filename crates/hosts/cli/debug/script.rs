@@ -5,12 +5,15 @@ use std::sync::mpsc;
 
 use pacboard_debugger::{Debugger, Error, Script};
 use pacboard_files as files;
+use pacboard_machine::{CPU_HZ, FRAME_TSTATES};
 use pacboard_session::Host;
 
 use super::Console;
 use crate::{Outcome, signals, terminal};
 
 pub const SIZE_LIMIT: usize = 16 << 20;
+/// The frames that a command may take to arrive, unless `--frames` says otherwise.
+const TEN_MINUTES: u64 = (600 * CPU_HZ).div_ceil(FRAME_TSTATES);
 /// How many lines of standard input are read before they are needed.
 const READ_AHEAD: usize = 64;
 
@@ -33,6 +36,7 @@ pub fn of_standard_input() -> Script {
 }
 
 pub fn run(mut script: Script, debugger: &mut Debugger, console: &mut Console) -> Outcome {
+    debugger.allow_each_run(TEN_MINUTES);
     while let Some(outcome) = script.step(debugger, |debugger, line| {
         if terminal::is_closed() && !is_blank(line) {
             return Err(Error::Withheld("standard output was closed"));

@@ -42,7 +42,10 @@ impl Commentary {
                 }
             }
             _ => {
-                if let Some(text) = notice.describe(session.symbols()) {
+                if let Some(mut text) = notice.describe(session.symbols()) {
+                    if let Notice::HiddenSprite(_) = notice {
+                        text += ". That is --model mame";
+                    }
                     self.note(&text);
                 }
             }

@@ -10,7 +10,7 @@ use pacboard_debugger::Debugger;
 use pacboard_files::{Gate, shown};
 use pacboard_launch::{Loaded, Loader, Options};
 use pacboard_machine::{Stop, Time};
-use pacboard_session::{Host, Notice, Program, Replay, Session, describe_reset};
+use pacboard_session::{Crash, Host, Notice, Program, Replay, Session, describe_reset};
 use pacboard_symbols::Symbols;
 
 use super::golden;
@@ -19,6 +19,11 @@ use crate::args::TestArgs;
 use crate::{Outcome, advice, launch, signals, terminal};
 
 const USUAL_FRAMES: u64 = 3600;
+/// ZEXALL needs about 920,000 frames' worth of T-states.
+const USUAL_CPM_FRAMES: u64 = 2_000_000;
+/// A CP/M program has no way to fail but to say so. These are the words of the usual exercisers.
+const CPM_FAILURES: [&str; 2] = ["ERROR", "FAILED"];
+const FRAMES_BETWEEN_LOOKS_FOR_A_LOOP: u64 = 256;
 const STEPS_SHOWN: usize = 8;
 
 /// What all the programs of one command share.
@@ -78,8 +83,12 @@ struct Listener<'a> {
 }
 
 impl Host for Listener<'_> {
-    fn notice(&mut self, notice: &Notice, _: &Session) {
+    fn notice(&mut self, notice: &Notice, session: &Session) {
         match notice {
+            Notice::Frame if session.machine().frame() % FRAMES_BETWEEN_LOOKS_FOR_A_LOOP == 1 => {
+                let endless = || Crash::endless_loop(session.machine()).map(Notice::Crash);
+                self.crash = self.crash.take().or_else(endless);
+            }
             Notice::Lint(_) | Notice::HiddenSprite(_) => self.advice.push(notice.clone()),
             Notice::Crash(_) => self.crash = Some(notice.clone()),
             Notice::Console(byte) => {
@@ -122,10 +131,13 @@ impl Runner<'_> {
         }
         let mut session = self.start(&subject, &mut trial.notes)?;
 
-        let output = Output::new(&self.args.expect, &self.args.reject);
+        let TestArgs { expect, reject, .. } = self.args;
+        let failures = CPM_FAILURES.map(String::from);
+        let judges_by_itself = subject.is_cpm() && expect.is_empty() && reject.is_empty();
+        let output = Output::new(expect, if judges_by_itself { &failures } else { reject });
         let mut listener =
             Listener { shows_output: self.is_alone, output, advice: Vec::new(), crash: None };
-        let usual_frames = if subject.is_cpm() { u64::MAX } else { USUAL_FRAMES };
+        let usual_frames = if subject.is_cpm() { USUAL_CPM_FRAMES } else { USUAL_FRAMES };
         let end = Time::of_frame(self.args.frames.unwrap_or(usual_frames));
         let stop = run_to_verdict(&mut session, end, &mut listener);
         trial.output = listener.output.text().into();
@@ -135,6 +147,9 @@ impl Runner<'_> {
 
         let failure = if session.verdict() == Some(true) {
             match listener.output.fault() {
+                Some(fault) if judges_by_itself => Some(format!(
+                    "{fault}. If that is no failure, say what to look for with --expect or --reject"
+                )),
                 Some(fault) => Some(fault),
                 None => self.compare_picture(&session, &trial.name)?,
             }
@@ -181,6 +196,7 @@ impl Runner<'_> {
 fn run_to_verdict(session: &mut Session, end: Time, listener: &mut Listener) -> Stop {
     let mut stop = Stop::Deadline;
     while session.verdict().is_none()
+        && listener.crash.is_none()
         && session.now() < end
         && !matches!(stop, Stop::Watchdog(_))
         && !signals::is_interrupted()

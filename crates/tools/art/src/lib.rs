@@ -84,21 +84,21 @@ pub fn export(roms: &Roms) -> Vec<(&'static str, Vec<u8>)> {
 }
 
 /// Puts a file's art in a chip. What the file leaves out stays as it was, and after an error all
-/// of the chip does.
-pub fn import(roms: &mut Roms, chip: Chip, file: &[u8]) -> Result<(), Error> {
+/// of the chip does. Where a picture's pens are in doubt, it returns a note that names them.
+pub fn import(roms: &mut Roms, chip: Chip, file: &[u8]) -> Result<Option<String>, Error> {
     // Some boards scramble their graphics.
     let mut plain = Roms::blank();
     plain.video = roms.descrambled_video();
     plain.waveforms = roms.waveforms;
     let bytes = chip.bytes_mut(&mut plain);
-    match chip {
+    let note = match chip {
         Chip::Tiles => sheet::read(&TILES, file, bytes),
         Chip::Sprites => sheet::read(&SPRITES, file, bytes),
-        Chip::Palette => PALETTE.read(file, bytes),
-        Chip::Lookup => LOOKUP.read(file, bytes),
-        Chip::Waveforms => WAVEFORMS.read(file, bytes),
+        Chip::Palette => PALETTE.read(file, bytes).map(|()| None),
+        Chip::Lookup => LOOKUP.read(file, bytes).map(|()| None),
+        Chip::Waveforms => WAVEFORMS.read(file, bytes).map(|()| None),
     }?;
     roms.set_descrambled_video(&plain.video);
     roms.waveforms = plain.waveforms;
-    Ok(())
+    Ok(note)
 }

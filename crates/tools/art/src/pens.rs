@@ -60,30 +60,78 @@ struct Usage {
     first_pixel: usize,
 }
 
-/// The pen of each pixel. Clear pixels, `None`, are pen 0, and colours follow from dark to light.
-pub(crate) fn of_colours(pixels: &[Option<Colour>]) -> Result<Vec<u8>, TooManyColours> {
-    let mut usages = HashMap::new();
-    for (index, pixel) in pixels.iter().enumerate() {
-        if let Some(colour) = *pixel {
-            usages.entry(colour).or_insert(Usage { pixels: 0, first_pixel: index }).pixels += 1;
+/// What each pen stands for in one picture. `None` is clear.
+pub(crate) struct Pens {
+    colours: Vec<Option<Colour>>,
+    /// Why the artist may have meant other pens.
+    doubt: Option<&'static str>,
+}
+
+/// Whether a picture has only the greys of an exported sheet, which keep their pens.
+pub(crate) fn are_exported(pixels: &[Option<Colour>]) -> bool {
+    pixels.iter().flatten().all(|colour| EXPORTED.contains(colour))
+}
+
+/// Clear comes first, and then colours from dark to light.
+fn rank(colour: &Option<Colour>) -> Option<(u32, Colour)> {
+    colour.map(|colour| (colour.brightness(), colour))
+}
+
+impl Pens {
+    /// For a picture whose `indices` are its pens. Entries that no pixel uses are in no doubt.
+    pub(crate) fn of_palette(palette: Vec<Option<Colour>>, indices: &[u8]) -> Self {
+        let used = (0..).zip(&palette).filter(|(index, _)| indices.contains(index));
+        let is_in_order = used.is_sorted_by_key(|(_, colour)| rank(colour).map(|it| it.0));
+        let doubt = "its palette is not from dark to light, and each index is a pen";
+        Self { colours: palette, doubt: (!is_in_order).then_some(doubt) }
+    }
+
+    /// For any other picture.
+    pub(crate) fn of_colours(pixels: &[Option<Colour>]) -> Result<Self, TooManyColours> {
+        if are_exported(pixels) {
+            return Ok(Self { colours: EXPORTED.map(Some).into(), doubt: None });
         }
-    }
-    let has_clear = pixels.contains(&None);
+        let mut usages = HashMap::new();
+        for (index, pixel) in pixels.iter().enumerate() {
+            if let Some(colour) = *pixel {
+                usages.entry(colour).or_insert(Usage { pixels: 0, first_pixel: index }).pixels += 1;
+            }
+        }
+        let has_clear = pixels.contains(&None);
+        let mut colours = Vec::from_iter(usages.keys().copied().map(Some));
+        colours.extend(has_clear.then_some(None));
+        colours.sort_by_key(rank);
 
-    let mut by_pen: Vec<Option<Colour>> = usages.keys().copied().map(Some).collect();
-    if usages.keys().all(|colour| EXPORTED.contains(colour)) {
-        // An exported sheet keeps its pens, even when some of them are no longer used.
-        by_pen = EXPORTED.map(Some).into();
-    } else {
-        by_pen.extend(has_clear.then_some(None));
-        by_pen.sort_by_key(|colour| colour.map(|colour| (colour.brightness(), colour)));
+        let is_moved_grey = |(colour, grey): (&Option<Colour>, Colour)| {
+            colour.is_some_and(|colour| colour != grey && EXPORTED.contains(&colour))
+        };
+        let doubt = if colours.len() > PENS {
+            return Err(TooManyColours::new(&usages, has_clear));
+        } else if colours.len() < PENS {
+            Some("it has fewer colours than there are pens, and they are taken from dark to light")
+        } else if colours.iter().zip(EXPORTED).any(is_moved_grey) {
+            Some("it mixes exported greys with other colours, and all are taken from dark to light")
+        } else {
+            None
+        };
+        Ok(Self { colours, doubt })
     }
 
-    if by_pen.len() > PENS {
-        return Err(TooManyColours::new(&usages, has_clear));
+    /// The pen of a pixel. Among the exported greys, clear is pen 0 too.
+    pub(crate) fn of(&self, pixel: Option<Colour>) -> u8 {
+        self.colours.iter().position(|&colour| colour == pixel).unwrap_or(0) as u8
     }
-    let pen = |pixel| by_pen.iter().position(|colour| colour == pixel).unwrap_or(0) as u8;
-    Ok(pixels.iter().map(pen).collect())
+
+    /// Which pens were chosen, if that was in doubt.
+    pub(crate) fn note(&self) -> Option<String> {
+        let name = |(pen, colour): (usize, &Option<Colour>)| match colour {
+            Some(colour) => format!("pen {pen} is {colour}"),
+            None => format!("pen {pen} is clear"),
+        };
+        let chosen = Vec::from_iter(self.colours.iter().enumerate().map(name)).join(", ");
+        let greys = EXPORTED.map(|grey| grey.to_string()).join(", ");
+        Some(format!("{}: {chosen}. Pens 0 to 3 never move if you draw in {greys}", self.doubt?))
+    }
 }
 
 impl TooManyColours {

@@ -7,7 +7,7 @@ use png::{ColorType, Transformations};
 
 use crate::Error;
 use crate::layout::Layout;
-use crate::pens::{self, Colour, EXPORTED, PENS, TooManyColours};
+use crate::pens::{self, Colour, EXPORTED, PENS, Pens, TooManyColours};
 
 /// The width and height of a whole chip's sheet.
 const SIDE: usize = 128;
@@ -32,7 +32,8 @@ pub(crate) fn write(layout: &Layout, chip: &[u8]) -> Vec<u8> {
     file
 }
 
-pub(crate) fn read(layout: &Layout, file: &[u8], chip: &mut [u8]) -> Result<(), Error> {
+/// Returns a note on the pens, if they were in doubt.
+pub(crate) fn read(layout: &Layout, file: &[u8], chip: &mut [u8]) -> Result<Option<String>, Error> {
     if !is_png(file) {
         return Err(Error::NotPng { noun: layout.noun });
     }
@@ -41,16 +42,29 @@ pub(crate) fn read(layout: &Layout, file: &[u8], chip: &mut [u8]) -> Result<(), 
     let width = info.width as usize;
     check_size(layout, width, info.height as usize)?;
 
-    let palette_entries = info.palette.as_ref().map_or(0, |palette| palette.len() / 3);
-    let pens = if info.color_type == ColorType::Indexed && palette_entries == PENS {
-        indices(reader)?
+    let (palette, pixels) = (palette(info), colours(file)?);
+    let (pens, chosen) = if palette.len() == PENS && !pens::are_exported(&pixels) {
+        let indices = indices(reader)?;
+        let chosen = Pens::of_palette(palette, &indices);
+        (indices, chosen)
     } else {
-        pens::of_colours(&colours(file)?).map_err(|fault| explain(&fault, layout, width))?
+        let chosen = Pens::of_colours(&pixels).map_err(|fault| explain(&fault, layout, width))?;
+        (pixels.into_iter().map(|pixel| chosen.of(pixel)).collect(), chosen)
     };
     for (index, pen) in pens.into_iter().enumerate() {
         layout.pixel_at(index % width, index / width, width).set_pen(chip, pen);
     }
-    Ok(())
+    Ok(chosen.note())
+}
+
+/// The entries of an indexed picture's palette. `None` is clear.
+fn palette(info: &png::Info) -> Vec<Option<Colour>> {
+    let entries = info.palette.as_deref().filter(|_| info.color_type == ColorType::Indexed);
+    let alphas = info.trns.as_deref().unwrap_or_default().iter().chain(std::iter::repeat(&0xFF));
+    let entry = |(&[red, green, blue], &alpha): (&[u8; 3], &u8)| {
+        (alpha >= HALF_OPAQUE).then_some(Colour { red, green, blue })
+    };
+    entries.unwrap_or_default().as_chunks().0.iter().zip(alphas).map(entry).collect()
 }
 
 fn check_size(layout: &Layout, width: usize, height: usize) -> Result<(), Error> {

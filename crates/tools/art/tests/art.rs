@@ -114,6 +114,41 @@ fn the_exported_greys_keep_their_pens_and_a_small_sheet_keeps_the_rest() {
 }
 
 #[test]
+fn the_exported_greys_keep_their_pens_in_a_palette_of_any_order() {
+    let greys = [0x10, 0x60, 0xA8, 0xF0];
+    for order in [[3, 2, 1, 0], [1, 3, 0, 2], [2, 0, 3, 1]] {
+        let palette = order.map(|pen: usize| [greys[pen]; 3]).concat();
+        let index = |pen| [order.iter().position(|&own| own == pen).unwrap() as u8];
+        let data = stripes([0, 1, 2, 3].map(index), 8);
+        let file = png([8, 8], ColorType::Indexed, BitDepth::Eight, &palette, &data);
+        assert_eq!(imported(Chip::Tiles, &file)[..16], STRIPED_TILE, "{order:?}");
+        assert_eq!(import(&mut artwork(), Chip::Tiles, &file).unwrap(), None);
+    }
+}
+
+#[test]
+fn there_is_a_note_just_where_the_pens_are_in_doubt() {
+    const GREY_1: [u8; 4] = [0x60, 0x60, 0x60, 255];
+    let note = |file: Vec<u8>| import(&mut artwork(), Chip::Tiles, &file).unwrap();
+    let plain = |rows: [[u8; 4]; 4]| note(rgba(8, 8, |_, y| rows[y as usize % 4]));
+    let indexed = |palette: [[u8; 4]; 4], rows: [u8; 4]| {
+        let palette = palette.map(|colour| colour[..3].to_vec()).concat();
+        let data = stripes(rows.map(|index| [index]), 8);
+        note(png([8, 8], ColorType::Indexed, BitDepth::Eight, &palette, &data))
+    };
+    assert_eq!(plain([NAVY, RED, GREEN, CREAM]), None);
+    assert_eq!(plain([CLEAR, GREY_1, GREEN, CREAM]), None);
+    assert_eq!(indexed([NAVY, RED, GREEN, CREAM], [0, 0, 3, 3]), None);
+    for (note, expected) in [
+        (plain([CLEAR, NAVY, CREAM, CREAM]), "pen 0 is clear, pen 1 is #00005A, pen 2 is #FFFAC8."),
+        (plain([NAVY, RED, GREY_1, CREAM]), "pen 2 is #606060"),
+        (indexed([CREAM, RED, GREEN, NAVY], [0, 1, 2, 3]), "pen 0 is #FFFAC8"),
+    ] {
+        assert!(note.as_ref().is_some_and(|note| note.contains(expected)), "{note:?}");
+    }
+}
+
+#[test]
 fn a_picture_that_does_not_fit_names_the_tile_and_the_cause() {
     let stray = rgba(128, 128, |x, y| match (x, y) {
         (25, 17) => [1, 2, 3, 255],

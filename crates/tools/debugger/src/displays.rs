@@ -4,7 +4,7 @@ use pacboard_session::Session;
 use pacboard_symbols::{Symbols, is_name};
 
 use crate::Error;
-use crate::c_values::{self, CError, Shown};
+use crate::c_values::{self, CError};
 use crate::language::{Arguments, Expression, evaluate};
 use crate::survey::Survey;
 
@@ -74,7 +74,7 @@ impl Display {
     fn value(&self, session: &Session, survey: &Survey) -> String {
         let text = &self.text;
         let has_c = !session.symbols().c_program().is_empty();
-        let as_c = |text| show_c(text, session, survey).map(Shown::with_caveat);
+        let as_c = |text| show_c(text, session, survey);
         let Some(expression) = &self.expression else {
             return match evaluate(text, session) {
                 Err(error) if !has_c => error.to_string(),
@@ -102,6 +102,6 @@ pub(crate) fn check(text: &str, session: &Session, survey: &Survey) -> Result<()
     })
 }
 
-pub(crate) fn show_c(text: &str, session: &Session, survey: &Survey) -> Result<Shown, CError> {
-    c_values::show(text, session.machine(), session.symbols(), &|| survey.trail(session))
+pub(crate) fn show_c(text: &str, session: &Session, survey: &Survey) -> Result<String, CError> {
+    c_values::show(text, session, &|| survey.trail(session))
 }

@@ -4,12 +4,29 @@ use crate::assembler::AssemblyError;
 use crate::c_values::CError;
 use crate::language::{ArgumentError, ValueError};
 
+/// Why a script's command did not arrive. Each has the frame at which it ended.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Shortfall {
+    #[error(
+        "it had not arrived by the frame limit, {0}. Allow more frames, or use `frame N` to run \
+         for a time"
+    )]
+    FrameLimit(u64),
+    #[error("that time is before the history, which starts in frame {0}")]
+    History(u64),
+    #[error("it was paused in frame {0}, before it had arrived")]
+    Paused(u64),
+}
+
 /// A command did not succeed.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Error {
     #[error("assertion failed: {0}")]
     Assertion(String),
+    #[error(transparent)]
+    CutShort(Shortfall),
     #[error("a command may have {0} characters. Shorten it")]
     LineTooLong(usize),
     /// A host did not pass it on.
@@ -74,6 +91,11 @@ pub enum Error {
     NoStack(u16),
     #[error("the routine does not return: {0}")]
     NoReturn(crate::NoReturn),
+    #[error(
+        "`save` writes a state. For a range of bytes, write `dump FILE ADDR..ADDR`; for a state \
+         with commas in its name, put the name in double quotes"
+    )]
+    SaveOfBytes,
     #[error("{path}, {cause}")]
     Notes { path: String, cause: pacboard_symbols::NotesError },
     #[error(transparent)]

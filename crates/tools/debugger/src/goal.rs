@@ -93,6 +93,10 @@ impl Pursuit {
         })
     }
 
+    pub(crate) fn has_an_end(&self) -> bool {
+        !matches!(self, Self::Forever)
+    }
+
     /// Whether it has to [`follow`](Self::follow) each step.
     pub(crate) fn goes_by_steps(&self) -> bool {
         !matches!(self, Self::Forever | Self::Time(_))

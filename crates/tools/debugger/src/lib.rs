@@ -47,7 +47,7 @@ pub use c_values::CError;
 pub use calling::NoReturn;
 pub use commands::complete;
 pub use debugger::Debugger;
-pub use error::Error;
+pub use error::{Error, Shortfall};
 pub use finding::Candidate;
 pub use goal::Goal;
 pub use jobs::Progress;

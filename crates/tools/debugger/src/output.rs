@@ -12,9 +12,20 @@ pub enum Line {
 #[derive(Default)]
 pub(crate) struct Output {
     pub(crate) lines: Vec<Line>,
+    /// How many of those a host has looked at, and left.
+    seen: usize,
 }
 
 impl Output {
+    pub(crate) fn take(&mut self) -> Vec<Line> {
+        std::mem::take(self).lines
+    }
+
+    pub(crate) fn look(&mut self) -> &[Line] {
+        let seen = std::mem::replace(&mut self.seen, self.lines.len());
+        &self.lines[seen..]
+    }
+
     pub(crate) fn say(&mut self, text: String) {
         self.lines.push(Line::Result(text));
     }

@@ -34,6 +34,10 @@ pub(crate) struct Runner {
     pub(crate) is_detached: bool,
     pub(crate) trace: Option<Trace>,
     limit: Option<Time>,
+    /// Where there is no limit, the frames that a run may take if it has to arrive somewhere.
+    pub(crate) allowance: Option<u64>,
+    /// When the run set out, if it has failed unless it reaches its goal or a point.
+    pub(crate) must_arrive_since: Option<Time>,
     /// The points on this instruction have been dealt with, so a run may leave it.
     resume_at: Option<Position>,
     /// The frame whose watchdog reset has been stopped before already.
@@ -57,6 +61,11 @@ impl Runner {
     /// No run goes past `limit` unasked.
     pub(crate) fn new(session: &Session, limit: Option<Time>) -> Self {
         Self { limit, resume_at: Some(Position::of(session)), ..Self::default() }
+    }
+
+    fn limit(&self) -> Option<Time> {
+        let allowed = || Some(Time::of_frame(self.must_arrive_since?.frame() + self.allowance?));
+        self.limit.or_else(allowed)
     }
 
     /// The next run leaves from where `session` is, without stopping for the points there.
@@ -150,7 +159,7 @@ impl Run<'_> {
         // A run that is sure to end may be asked to go on from the limit.
         let is_sure_to_end =
             matches!(self.runner.pursuit, Some(Pursuit::Time(_) | Pursuit::Steps { .. }));
-        if !is_sure_to_end && self.runner.limit.is_some_and(|limit| self.session.now() >= limit) {
+        if !is_sure_to_end && self.runner.limit().is_some_and(|limit| self.session.now() >= limit) {
             return Some(StopReason::FrameLimit);
         }
         if !self.resets_in_next_step() {
@@ -195,7 +204,8 @@ impl Run<'_> {
             Some(pursuit) if now >= step_end => pursuit.follow(&step, self.session),
             _ => false,
         };
-        if !has_arrived && self.runner.limit.is_some_and(|limit| step.time < limit && limit <= now)
+        if !has_arrived
+            && self.runner.limit().is_some_and(|limit| step.time < limit && limit <= now)
         {
             reasons.push(StopReason::FrameLimit);
         }

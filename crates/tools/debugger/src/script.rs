@@ -4,6 +4,7 @@ use std::iter::Peekable;
 
 use pacboard_files::printable;
 
+use crate::goal::Pursuit;
 use crate::{Debugger, Error};
 
 type Lines = Box<dyn Iterator<Item = Result<String, Error>> + Send>;
@@ -14,6 +15,8 @@ pub struct Script {
     name: Option<String>,
     lines: Peekable<Lines>,
     lines_taken: usize,
+    /// The latest command, and the debugger's count of stops before it, until it has been judged.
+    current: Option<(String, u64)>,
     failure: Option<ScriptResult>,
 }
 
@@ -22,11 +25,11 @@ pub struct Script {
 pub enum ScriptResult {
     /// Each command was carried out, as far as any `quit`.
     Done,
-    /// An `assert` was false.
-    AssertionFailed,
+    /// An `assert` was false, or a run did not arrive.
+    Wrong,
     /// Another command could not be carried out.
     CommandFailed,
-    /// The last command has not been reached.
+    /// The last command has not ended.
     Unfinished,
 }
 
@@ -55,29 +58,46 @@ impl Script {
     }
 
     fn new(name: Option<String>, lines: Lines) -> Self {
-        Self { name, lines: lines.peekable(), lines_taken: 0, failure: None }
+        Self { name, lines: lines.peekable(), lines_taken: 0, current: None, failure: None }
     }
 
-    /// Gives the next command to `carry_out`, unless the script has ended.
+    /// Whether a command has been given, and [`step`](Self::step) has yet to see its end.
+    pub fn is_under_way(&self) -> bool {
+        self.current.is_some()
+    }
+
+    /// Gives the next command to `carry_out`, unless the script has ended. Call it when any run has
+    /// stopped: if that fell short, its failure is returned instead.
     pub fn step(
         &mut self,
         debugger: &mut Debugger,
         carry_out: impl FnOnce(&mut Debugger, &str) -> Result<(), Error>,
     ) -> Option<Result<(), ScriptError>> {
+        if let Some((command, stops)) = self.current.take()
+            && debugger.stop_count() > stops
+            && let Some(error) = debugger.shortfall()
+        {
+            return Some(Err(self.fail(&command, error)));
+        }
         if self.result(debugger) != ScriptResult::Unfinished {
             return None;
         }
         self.lines_taken += 1;
-        let (outcome, command) = match self.lines.next()? {
-            Ok(command) => (carry_out(debugger, &command), command),
-            Err(error) => (Err(error), String::new()),
+        let command = match self.lines.next()? {
+            Ok(command) => command,
+            Err(error) => return Some(Err(self.fail("", error))),
         };
-        Some(outcome.map_err(|error| self.fail(&command, error)))
+        let stops = debugger.stop_count();
+        if let Err(error) = carry_out(debugger, &command) {
+            return Some(Err(self.fail(&command, error)));
+        }
+        self.current = Some((command, stops));
+        Some(Ok(()))
     }
 
     fn fail(&mut self, command: &str, error: Error) -> ScriptError {
         self.failure = Some(match error {
-            Error::Assertion(_) => ScriptResult::AssertionFailed,
+            Error::Assertion(_) | Error::CutShort(_) => ScriptResult::Wrong,
             _ => ScriptResult::CommandFailed,
         });
         let place = match &self.name {
@@ -89,8 +109,10 @@ impl Script {
 
     /// What has become of it so far. This waits for a stream's next line, or for its end.
     pub fn result(&mut self, debugger: &Debugger) -> ScriptResult {
+        let is_on_its_way = debugger.runner.pursuit.as_ref().is_some_and(Pursuit::has_an_end);
         match self.failure {
             Some(failure) => failure,
+            None if self.is_under_way() && is_on_its_way => ScriptResult::Unfinished,
             None if debugger.is_finished() || self.lines.peek().is_none() => ScriptResult::Done,
             None => ScriptResult::Unfinished,
         }

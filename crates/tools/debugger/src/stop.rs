@@ -159,6 +159,8 @@ impl StopReason {
 pub(crate) struct LastStop {
     pub(crate) reasons: Vec<StopReason>,
     pub(crate) count: u64,
+    /// It had to arrive somewhere, and did not.
+    pub(crate) fell_short: bool,
 }
 
 impl LastStop {

@@ -165,6 +165,15 @@ pub(crate) fn open_exits(exits: [Exit; 4]) -> impl Iterator<Item = (Direction, u
     })
 }
 
+/// The user has given the chooser another target than the program did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Retargeting {
+    /// The program's own target.
+    pub from: Point,
+    /// Some exits had been scored already.
+    pub is_late: bool,
+}
+
 /// One choice of exit, by a ghost.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decision {
@@ -182,6 +191,8 @@ pub struct Decision {
     pub heading: Direction,
     /// The target tile, unless the ghost is frightened.
     pub target: Option<Point>,
+    /// How the user has changed the target, if they have.
+    pub retargeting: Option<Retargeting>,
     /// The player's tile.
     pub player: Point,
     /// The way that the player faces.
@@ -206,6 +217,7 @@ impl Decision {
     /// The tile ahead of the player that Pinky aims at, or that Inky draws his line through.
     pub fn lead(&self) -> Option<Point> {
         match (self.ghost, self.mode) {
+            _ if self.retargeting.is_some() => None,
             (Ghost::Pinky, Mode::Chase) => self.target,
             (Ghost::Inky, Mode::Chase) => self.pivot,
             _ => None,

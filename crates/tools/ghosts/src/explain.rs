@@ -1,6 +1,6 @@
 //! A turn in plain words.
 
-use crate::{Caller, Decision, Direction, Exit, Ghost, Mode, Point, Turn};
+use crate::{Caller, Decision, Direction, Exit, Ghost, Mode, Point, Retargeting, Turn};
 
 /// What one line of an explanation is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub enum Topic {
 
 const OVERFLOW: &str =
     "The player faces up, and the \"up\" overflow pushes that lead to the left as well.";
+const UNEXPLAINED: &str = "the tile that the caller gave in DE";
 
 impl Turn {
     /// The whole story, a sentence to a line.
@@ -28,8 +29,7 @@ impl Turn {
     pub fn explain_by_topic(&self) -> Vec<(Topic, String)> {
         let mut lines = vec![(Topic::Situation, self.situation())];
         if let Some(target) = self.target {
-            let origin = self.origin_of(target);
-            lines.push((Topic::Target, format!("The target is {}: {origin}.", target.describe())));
+            lines.extend(self.story_of(target).into_iter().map(|line| (Topic::Target, line)));
             if self.decision.as_ref().is_some_and(Decision::overflowed) {
                 lines.push((Topic::Target, OVERFLOW.into()));
             }
@@ -65,6 +65,18 @@ impl Turn {
         text
     }
 
+    fn story_of(&self, target: Point) -> Vec<String> {
+        let tile = target.describe();
+        let Some(Retargeting { from, is_late }) = self.retargeting else {
+            return vec![format!("The target is {tile}: {}.", self.origin_of(target))];
+        };
+        let when = if is_late { ", after some exits had been scored" } else { "" };
+        vec![
+            format!("The target is {tile}: you have changed it{when}."),
+            format!("The program had {}: {}.", from.describe(), self.origin_of(from)),
+        ]
+    }
+
     fn origin_of(&self, target: Point) -> String {
         match (&self.decision, self.caller) {
             (Some(decision), _) => decision.origin_of(target),
@@ -72,7 +84,7 @@ impl Turn {
             (None, Caller::DemoFleeing) => {
                 "as far from the player as Pinky is, on the opposite side".into()
             }
-            (None, _) => "the tile that the caller gave in DE".into(),
+            (None, _) => UNEXPLAINED.into(),
         }
     }
 
@@ -92,8 +104,12 @@ impl Turn {
             .filter(|&(way, distance)| way != self.choice && Exit::Open(distance) == chosen)
             .map(|(way, _)| way.name())
             .collect();
+        let least = self.open_exits().map(|(_, distance)| distance).min();
         match self.open_exits().count() {
             0 => "there is no exit, so it carries on".into(),
+            _ if least.map(Exit::Open) != Some(chosen) => {
+                "that is the chooser's answer, though it is not the nearest exit".into()
+            }
             1 => "it is the only exit".into(),
             _ if tied.is_empty() => "that exit is nearest the target".into(),
             _ => format!(
@@ -131,6 +147,11 @@ impl Decision {
             (Mode::Scatter, ..) => "a fixed corner".into(),
             (Mode::Retreat, ..) => {
                 format!("his corner, because the player at {player} is too close{range}")
+            }
+            // A patched program may have another rule.
+            (_, Ghost::Blinky | Ghost::Clyde, _) if target != player => UNEXPLAINED.into(),
+            (_, Ghost::Inky, Some(pivot)) if offset(blinky, pivot) != offset(pivot, target) => {
+                UNEXPLAINED.into()
             }
             (_, Ghost::Blinky, _) if self.elroy => {
                 "the player's tile; as Cruise Elroy he never scatters".into()

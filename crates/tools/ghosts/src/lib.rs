@@ -14,7 +14,7 @@ mod turn;
 
 use pacboard_symbols::Symbols;
 
-pub use decision::{Decision, Direction, Exit, Ghost, Mode, Point};
+pub use decision::{Decision, Direction, Exit, Ghost, Mode, Point, Retargeting};
 pub use explain::Topic;
 pub use practice::Practice;
 pub use practice::Traps;

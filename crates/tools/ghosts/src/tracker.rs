@@ -3,14 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use pacboard_machine::{FRAME_TSTATES, Machine, Marks, Stop, Use};
+use pacboard_machine::{FRAME_TSTATES, Machine, Marks, Stop, Time, Use};
 use pacboard_symbols::Symbols;
 
-use crate::{Caller, Decision, Direction, Exit, Ghost, Mode, Needs, Point, Turn, Unfit};
+use crate::{
+    Caller, Decision, Direction, Exit, Ghost, Mode, Needs, Point, Retargeting, Traps, Turn, Unfit,
+};
 
 const ZERO_FLAG: u8 = 0x40;
 /// A chooser that has not returned after this long never will, even with interrupts in it.
 const LONGEST_CALL: u64 = 2 * FRAME_TSTATES;
+/// A ghost works out its target within this many T-states of the chooser.
+const LONGEST_AIM: u64 = 2000;
 /// A name that only Tidepool's symbols have.
 const TIDEPOOL_SYMBOL: &str = "SCARED_CRAB";
 
@@ -57,6 +61,8 @@ struct Addresses {
     demo_fleeing: Option<u16>,
     chooser: u16,
     trial_direction: u16,
+    /// Where the chooser keeps its target.
+    target: Option<u16>,
     player_tile: u16,
     player_heading: u16,
     next_tiles: u16,
@@ -87,6 +93,7 @@ impl Addresses {
             demo_fleeing: symbols.value("autopilot_flee_picked"),
             chooser,
             trial_direction: needs.address("pick_trial_dir")?,
+            target: symbols.value("pick_target"),
             player_tile: needs.address("pac_tile")?,
             player_heading: needs.address("pac_heading")?,
             next_tiles: needs.address("ghost_next_tile")?,
@@ -100,6 +107,15 @@ impl Addresses {
     }
 }
 
+/// A call of the chooser as it would have been made, had the user left the registers alone.
+#[derive(Clone, Copy)]
+struct Unedited {
+    returns_to: u16,
+    target: Point,
+    /// A call after this is another one.
+    expires: Time,
+}
+
 /// Turns a program's visits to named instructions into [`Decision`]s and [`Turn`]s.
 #[derive(Clone)]
 pub struct Tracker {
@@ -110,13 +126,27 @@ pub struct Tracker {
     /// The call that has begun and not yet returned.
     pending: Option<Turn>,
     last_turn: Option<Turn>,
+    unedited: Option<Unedited>,
+    /// The user has changed the machine during the pending call.
+    is_edited: bool,
 }
 
 impl Tracker {
     /// A tracker for the program that these symbols describe.
     pub fn new(symbols: &Symbols) -> Result<Self, Unfit> {
-        let addresses = Arc::new(Addresses::new(symbols)?);
-        Ok(Self { addresses, pivot: None, range: None, pending: None, last_turn: None })
+        Ok(Self::at_rest(Arc::new(Addresses::new(symbols)?)))
+    }
+
+    fn at_rest(addresses: Arc<Addresses>) -> Self {
+        Self {
+            addresses,
+            pivot: None,
+            range: None,
+            pending: None,
+            last_turn: None,
+            unedited: None,
+            is_edited: false,
+        }
     }
 
     /// Marks the instructions before which [`observe`](Self::observe) must be called.
@@ -128,10 +158,33 @@ impl Tracker {
 
     /// Forgets any decision in progress, and the last turn.
     pub fn clear(&mut self) {
-        self.pivot = None;
-        self.range = None;
-        self.pending = None;
-        self.last_turn = None;
+        *self = Self::at_rest(self.addresses.clone());
+    }
+
+    /// Call this just before the user changes the machine's memory or registers.
+    pub fn before_edit(&mut self) {
+        self.is_edited |= self.pending.is_some();
+    }
+
+    /// Call this too if it is the registers. If a call of the chooser is near, a copy of the machine
+    /// runs on to it, to see which target the program would have given.
+    pub fn before_registers_change(&mut self, machine: &Machine, traps: &Traps) {
+        if self.unedited.is_some_and(|call| machine.now() <= call.expires) {
+            return;
+        }
+        let (mut ahead, end) = (machine.clone(), machine.now() + LONGEST_AIM);
+        while ahead.pc() != self.addresses.chooser {
+            if ahead.now() >= end {
+                return;
+            }
+            traps.apply(&mut ahead);
+            ahead.step();
+        }
+        self.unedited = Some(Unedited {
+            returns_to: ahead.peek_word(ahead.sp()),
+            target: ahead.registers().de.into(),
+            expires: ahead.now() + LONGEST_AIM,
+        });
     }
 
     /// The ghost whose call of the chooser has begun, and not yet ended.
@@ -198,20 +251,41 @@ impl Tracker {
                 self.pending.as_mut()?.exits[on_trial] = exit;
             }
             Site::Barred(_) => {}
-            Site::Scored => self.pending.as_mut()?.exits[on_trial] = Exit::Open(registers.hl),
+            Site::Scored => {
+                self.follow_target(machine);
+                self.pending.as_mut()?.exits[on_trial] = Exit::Open(registers.hl);
+            }
             Site::Return => return self.leave(direction_in_a),
         }
         None
     }
 
+    /// After an edit inside the chooser, the target that it has stored is the one that counts.
+    fn follow_target(&mut self, machine: &Machine) {
+        let stored = self.addresses.target.filter(|_| self.is_edited);
+        let (Some(stored), Some(turn)) = (stored, &mut self.pending) else { return };
+        let target = Point::from(machine.peek_word(stored));
+        if let Some(before) = turn.target.replace(target).filter(|&before| before != target) {
+            let from = turn.retargeting.map_or(before, |earlier| earlier.from);
+            let is_late = turn.open_exits().next().is_some();
+            turn.retargeting = Some(Retargeting { from, is_late });
+        }
+    }
+
     fn enter(&mut self, machine: &Machine, heading: Direction, target: Option<Point>) {
         let returns_to = machine.peek_word(machine.sp());
+        let unedited = self.unedited.filter(|call| {
+            call.returns_to == returns_to
+                && machine.now() <= call.expires
+                && target.is_some_and(|target| target != call.target)
+        });
         let mut turn = Turn {
             time: machine.now(),
             caller: Caller::Other { returns_to },
             tile: machine.registers().hl.into(),
             heading,
             target,
+            retargeting: unedited.map(|call| Retargeting { from: call.target, is_late: false }),
             exits: [Exit::Unscored; 4],
             choice: heading,
             decision: None,
@@ -239,6 +313,7 @@ impl Tracker {
             tile: turn.tile,
             heading: turn.heading,
             target: turn.target,
+            retargeting: turn.retargeting,
             player: machine.peek_word(addresses.player_tile).into(),
             player_heading: Direction::of_code(machine.peek(addresses.player_heading)),
             blinky: machine.peek_word(addresses.next_tiles).into(),
@@ -255,9 +330,13 @@ impl Tracker {
     fn leave(&mut self, choice: Direction) -> Option<Decision> {
         self.pivot = None;
         self.range = None;
+        self.is_edited = false;
+        self.unedited = None;
         let mut turn = self.pending.take()?;
         turn.choice = choice;
         if let Some(decision) = &mut turn.decision {
+            decision.target = turn.target;
+            decision.retargeting = turn.retargeting;
             decision.exits = turn.exits;
             decision.choice = choice;
         }

@@ -3,7 +3,7 @@
 use pacboard_machine::Time;
 
 use crate::decision::open_exits;
-use crate::{Decision, Direction, Exit, Ghost, Point};
+use crate::{Decision, Direction, Exit, Ghost, Point, Retargeting};
 
 /// Who called the chooser. The return address tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub struct Turn {
     pub heading: Direction,
     /// The target tile, unless the turn is a random one.
     pub target: Option<Point>,
+    /// How the user has changed the target, if they have.
+    pub retargeting: Option<Retargeting>,
     /// What was found each way, in the order of [`Direction::ALL`].
     pub exits: [Exit; 4],
     /// The answer.
@@ -76,6 +78,7 @@ impl From<&Decision> for Turn {
             tile: decision.tile,
             heading: decision.heading,
             target: decision.target,
+            retargeting: decision.retargeting,
             exits: decision.exits,
             choice: decision.choice,
             decision: Some(decision.clone()),

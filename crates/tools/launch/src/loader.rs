@@ -80,7 +80,8 @@ impl Loader {
                     let tiles = builtin_tiles(*art, name)?;
                     roms.set_descrambled_video(&VideoRoms { tiles, ..roms.descrambled_video() });
                 } else {
-                    pacboard_roms::replace_chip(roms, *art, &self.options.files, path)?;
+                    let note = pacboard_roms::replace_chip(roms, *art, &self.options.files, path)?;
+                    loaded.notes.extend(note);
                     loaded.files.push(path.clone());
                 }
             }

@@ -177,11 +177,20 @@ impl Session {
             host.notice(notice, self);
         }
 
+        self.announce_due_edits();
         self.playhead.follow_journal();
         if is_new_frame {
             self.record_history();
         }
         stop
+    }
+
+    fn announce_due_edits(&mut self) {
+        let Some(ghosts) = &mut self.watchers.ghosts else { return };
+        let ahead = self.playhead.journal.edits.iter().skip(self.playhead.edits_made);
+        for (_, edit) in ahead.take_while(|(time, _)| *time <= self.playhead.machine.now()) {
+            ghosts.before_edit(edit, &self.playhead);
+        }
     }
 
     /// Forgets the last advance, because the machine is no longer where that left it.
@@ -221,6 +230,9 @@ impl Session {
 
     /// Changes the machine, and forgets any later edits.
     pub fn edit(&mut self, edit: Edit) {
+        if let Some(ghosts) = &mut self.watchers.ghosts {
+            ghosts.before_edit(&edit, &self.playhead);
+        }
         self.playhead.edit(edit);
         if edit == Edit::Reset {
             self.jumped(Jump::Reset);

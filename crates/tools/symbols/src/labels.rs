@@ -38,6 +38,8 @@ struct Label {
 #[derive(Clone, Debug)]
 pub(crate) struct Labels {
     by_address: BTreeMap<u16, Label>,
+    /// Every name that is a label or likely one, though another may be shown for its address.
+    pub(crate) names: HashSet<String>,
 }
 
 impl Labels {
@@ -45,6 +47,7 @@ impl Labels {
         let verdicts = verdicts(names, program);
         let constants_use_capitals = constants_use_capitals(names, &verdicts);
         let mut by_address = BTreeMap::<u16, Label>::new();
+        let mut label_names = HashSet::new();
         for (index, (symbol, role)) in names.with_roles().enumerate() {
             let looks_constant = constants_use_capitals && is_in_capitals(symbol);
             let rank = match (role, verdicts[index]) {
@@ -55,13 +58,16 @@ impl Labels {
                 _ if looks_constant => Rank::Doubtful,
                 _ => Rank::Likely,
             };
+            if rank > Rank::Doubtful {
+                label_names.insert(symbol.name.clone());
+            }
             let label = Label { index, rank, is_local: is_local(symbol, names) };
             let best = by_address.entry(symbol.value).or_insert(label);
             if rank > best.rank {
                 *best = label;
             }
         }
-        Self { by_address }
+        Self { by_address, names: label_names }
     }
 
     /// The index of the label at `address` or not far before it.

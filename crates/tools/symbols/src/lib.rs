@@ -112,6 +112,11 @@ impl Symbols {
         self.names().find(name).map(|symbol| symbol.value)
     }
 
+    /// Whether a name stands for a place, as far as can be told, and not for a constant.
+    pub fn is_label(&self, name: &str) -> bool {
+        self.names().find(name).is_some_and(|symbol| self.labels().names.contains(&symbol.name))
+    }
+
     /// The label at exactly this address.
     pub fn at(&self, address: u16) -> Option<&Symbol> {
         self.nearest(address).filter(|symbol| symbol.value == address)

@@ -140,7 +140,7 @@ fn c_values_are_shown_by_hovering_and_in_the_watches() {
         user.sees(expected)
     };
     assert!(hover("players[1].x = 42;", 8.5, "players[1] = {x = 42}"));
-    assert!(hover("int speed = -3;", 8.5, "speed = -3 "));
+    assert!(hover("int speed = -3;", 8.5, "speed = -3"));
     assert!(!hover("speed++;", 5.5, "speed = -3 "), "that is another function's variable");
 
     user.open(Panel::Watches);

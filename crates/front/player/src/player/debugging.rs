@@ -75,7 +75,14 @@ impl<F: Frontend> Player<F> {
         if self.run.is_searching() {
             self.run_to_frame_end();
         }
-        while self.is_paused() && !self.is_over() {
+        loop {
+            let lines = self.run.debugger.look_at_output();
+            if self.script.is_under_way() {
+                lines.iter().for_each(|line| self.output.frontend.script_said(line));
+            }
+            if !self.is_paused() || self.is_over() {
+                return;
+            }
             let start =
                 |debugger: &mut Debugger, line: &str| debugger.start(line, &mut self.output);
             let Some(outcome) = self.script.step(&mut self.run.debugger, start) else { return };

@@ -53,7 +53,7 @@ fn two_windows_lose_none_of_each_others_work_and_nothing_piles_up() {
 fn a_script_says_how_it_ended() {
     for (commands, expected) in [
         (&["frame 3", "assert frame == 3"][..], ScriptResult::Done),
-        (&["frame 3", "assert frame == 4", "print 1"], ScriptResult::AssertionFailed),
+        (&["frame 3", "assert frame == 4", "print 1"], ScriptResult::Wrong),
         (&["nonsense"], ScriptResult::CommandFailed),
         (&["frame 99", "print 1"], ScriptResult::Unfinished),
     ] {

@@ -19,7 +19,7 @@ pub enum CError {
     NoVariables,
     #[error("there is no C variable `{0}`. Check its spelling")]
     UnknownVariable(String),
-    #[error("`{0}` is a local variable of another function. Stop in that function")]
+    #[error("`{0}` is a local variable of another function or block. Stop inside that")]
     OutOfScope(String),
     #[error(
         "the .cdb file has no type for `{name}`, as SDCC leaves out const data. `memory \
@@ -30,6 +30,9 @@ pub enum CError {
     NotOnStack(String),
     #[error("the compiler gave `{0}` no place of its own. Make it volatile to see it")]
     NoPlace(String),
+    /// The expression is sound, but any number for it might be wrong.
+    #[error("unknown ({0})")]
+    Unknown(&'static str),
     #[error("that value is not in memory, so it has no address. Leave out `&`")]
     NoAddress,
     #[error("the array has no element {index}. Its last is {last}")]

@@ -101,7 +101,14 @@ impl<'a> Parser<'a> {
             }
             Type::Array { element, .. } => Ok(value.part(offset(element), element)),
             Type::Pointer { target } => {
-                let address = (self.scope.bits(value) as u16).wrapping_add(offset(target));
+                let start = self.scope.bits(value) as u16;
+                let is_int = matches!(target.innermost(), Type::Integer { size: 2, .. });
+                if is_int && self.scope.program.may_have_long_long_at(start) {
+                    return Err(CError::Unknown(
+                        "the .cdb file does not say whether it points to an int or a long long",
+                    ));
+                }
+                let address = start.wrapping_add(offset(target));
                 Ok(Value { of_type: (**target).clone(), place: Place::Memory(address) })
             }
             _ => Err(CError::NotAnArray),
@@ -121,6 +128,9 @@ impl<'a> Parser<'a> {
             return Err(CError::NotAStructure(name.into()));
         };
         match structure.fields.iter().find(|field| field.name == name) {
+            Some(field) if field.of_type == Type::UnplacedBit => {
+                Err(CError::Unknown("the .cdb file does not say which bit a _Bool bit-field is"))
+            }
             Some(field) => Ok(value.part(field.offset, &field.of_type)),
             None => {
                 let fields = structure.fields.iter().map(|field| field.name.clone()).collect();

@@ -4,11 +4,12 @@ mod error;
 mod expression;
 mod frame;
 mod printing;
+mod registers;
 #[cfg(test)]
 mod tests;
 
 use pacboard_machine::Machine;
-use pacboard_session::Trail;
+use pacboard_session::{Session, Trail};
 use pacboard_symbols::Symbols;
 use pacboard_symbols::c::{Program, Storage, Type};
 
@@ -19,32 +20,14 @@ pub use error::CError;
 /// `trail` is called only for a local variable of a function that keeps no frame pointer.
 pub(crate) fn show(
     text: &str,
-    machine: &Machine,
-    symbols: &Symbols,
+    session: &Session,
     trail: &dyn Fn() -> Trail,
-) -> Result<Shown, CError> {
-    let scope = Scope { machine, symbols, program: symbols.c_program(), trail };
-    let value = expression::evaluate(text, &scope)?;
-    let caveat = match &value.place {
-        Place::Registers { names, .. } => Some(format!("in {names}, unless reused")),
-        Place::Memory(_) | Place::Nowhere(_) => None,
-    };
-    Ok(Shown { value: printing::print(&value, &scope), caveat })
-}
-
-/// A value, as C would write it.
-pub(crate) struct Shown {
-    pub(crate) value: String,
-    /// Why it may be wrong. The file says which registers a variable has, but not for how long.
-    pub(crate) caveat: Option<String>,
-}
-
-impl Shown {
-    pub(crate) fn with_caveat(self) -> String {
-        match self.caveat {
-            Some(caveat) => format!("{} ({caveat})", self.value),
-            None => self.value,
-        }
+) -> Result<String, CError> {
+    let (machine, symbols) = (session.machine(), session.symbols());
+    let scope = Scope { session, machine, symbols, program: symbols.c_program(), trail };
+    match expression::evaluate(text, &scope) {
+        Err(unknown @ CError::Unknown(_)) => Ok(unknown.to_string()),
+        value => Ok(printing::print(&value?, &scope)),
     }
 }
 
@@ -57,16 +40,13 @@ struct Value {
 #[derive(Clone)]
 enum Place {
     Memory(u16),
-    Registers {
-        names: String,
-        contents: u64,
-    },
-    /// It is the result of a calculation.
+    /// It is in registers, or is the result of a calculation.
     Nowhere(u64),
 }
 
 /// What an expression can see.
 struct Scope<'a> {
+    session: &'a Session,
     machine: &'a Machine,
     symbols: &'a Symbols,
     program: &'a Program,
@@ -91,9 +71,6 @@ impl Value {
         let shifted = |bits: u64| bits.checked_shr(8 * u32::from(offset)).unwrap_or(0);
         let place = match &self.place {
             Place::Memory(address) => Place::Memory(address.wrapping_add(offset)),
-            Place::Registers { names, contents } => {
-                Place::Registers { names: names.clone(), contents: shifted(*contents) }
-            }
             Place::Nowhere(bits) => Place::Nowhere(shifted(*bits)),
         };
         Self { of_type: of_type.clone(), place }
@@ -113,7 +90,9 @@ impl Scope<'_> {
                 let address = frame::address(self, start, *offset);
                 Some(Place::Memory(address.ok_or_else(|| CError::NotOnStack(name.into()))?))
             }
-            (Storage::Registers(names), _) => self.registers(names),
+            (Storage::Registers(names), Some(_)) => {
+                Some(Place::Nowhere(registers::value(self.session, name, variable, names)?))
+            }
             _ => None,
         };
         let place = place.ok_or_else(|| CError::NoPlace(name.into()))?;
@@ -132,34 +111,13 @@ impl Scope<'_> {
         }
     }
 
-    /// `names` are 8-bit registers, the low byte first.
-    fn registers(&self, names: &[String]) -> Option<Place> {
-        let registers = self.machine.registers();
-        let pairs = [
-            (["a", "f"], registers.af),
-            (["b", "c"], registers.bc),
-            (["d", "e"], registers.de),
-            (["h", "l"], registers.hl),
-            (["iyh", "iyl"], registers.iy),
-        ];
-        let mut contents = 0;
-        for name in names.iter().rev() {
-            let mut halves =
-                pairs.iter().flat_map(|(halves, pair)| halves.iter().zip(pair.to_be_bytes()));
-            let (_, byte) = halves.find(|(half, _)| *half == name)?;
-            contents = contents << 8 | u64::from(byte);
-        }
-        let names = String::from_iter(names.iter().rev().map(|name| name.to_uppercase()));
-        Some(Place::Registers { names, contents })
-    }
-
     /// A value's first eight bytes.
     fn bits(&self, value: &Value) -> u64 {
         match value.place {
             Place::Memory(address) => u64::from_le_bytes(std::array::from_fn(|offset| {
                 self.machine.peek(address.wrapping_add(offset as u16))
             })),
-            Place::Registers { contents: bits, .. } | Place::Nowhere(bits) => bits,
+            Place::Nowhere(bits) => bits,
         }
     }
 

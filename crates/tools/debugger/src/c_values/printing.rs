@@ -23,6 +23,7 @@ impl Printer<'_> {
         self.parts_left -= 1;
         let scope = self.scope;
         match (&value.of_type, &value.place) {
+            (Type::UnplacedBit, _) => "unknown".into(),
             (Type::Float, _) => format!("{:?}", f32::from_bits(scope.bits(value) as u32)),
             (Type::Pointer { target }, _) => match scope.bits(value) as u16 {
                 0 => "NULL".into(),

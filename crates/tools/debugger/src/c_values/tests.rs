@@ -1,6 +1,9 @@
 //! The records are as SDCC 4.2.0 writes them. `tests/cli/homebrew.rs` runs SDCC itself.
 
-use pacboard_machine::{Inputs, Model, Roms};
+use std::sync::Arc;
+
+use pacboard_machine::{Model, Roms};
+use pacboard_session::{self as session, Edit, Settings, Setup};
 
 use super::*;
 
@@ -20,7 +23,10 @@ S:G$speed$0_0$0({4}SF:S),E,0,0
 S:G$many$0_0$0({500}DA500d,SC:U),E,0,0
 L:G$main$0$0:0
 L:C$a.c$1$1_0$6:0
-L:C$a.c$3$2_0$7:12
+L:C$a.c$2$1_0$6:B
+L:C$a.c$3$2_0$7:10
+L:C$a.c$4$2_0$7:13
+L:C$a.c$5$2_0$7:14
 L:G$table$0_0$0:100
 L:G$players$0_0$0:4C00
 L:G$current$0_0$0:4C0C
@@ -29,17 +35,32 @@ L:Fa$score$0_0$0:4C12
 L:G$speed$0_0$0:4C16
 L:G$many$0_0$0:4D00";
 
-/// ld sp,$4FC0; push ix; ld ix,0; add ix,sp; ld hl,-3; push hl; ld bc,500; halt
-const CODE: [u8; 19] = [
-    0x31, 0xC0, 0x4F, 0xDD, 0xE5, 0xDD, 0x21, 0, 0, 0xDD, 0x39, 0x21, 0xFD, 0xFF, 0xE5, 0x01, 0xF4,
-    0x01, 0x76,
+const SOURCE: &str = "void main(void) {
+    volatile int v = -3; {
+      unsigned score = 500;
+      reuse_the_registers();
+      for (;;); } }";
+
+/// ld sp,$4FC0; push ix; ld ix,0; add ix,sp; ld hl,-3; push hl; nop; ld bc,500; inc c; halt
+const CODE: [u8; 21] = [
+    0x31, 0xC0, 0x4F, 0xDD, 0xE5, 0xDD, 0x21, 0, 0, 0xDD, 0x39, 0x21, 0xFD, 0xFF, 0xE5, 0, 0x01,
+    0xF4, 0x01, 0x0C, 0x76,
 ];
 const IN_OUTER_BLOCK: u16 = 0x0F;
-const IN_INNER_BLOCK: u16 = 0x12;
+const IN_INNER_BLOCK: u16 = 0x13;
+const AFTER_REUSE: u16 = 0x14;
 
-fn stopped_at(pc: u16) -> (Machine, Symbols) {
-    let roms = Roms::blank().with_program(&CODE);
-    let mut machine = Machine::new(&roms, Model::Mame, Inputs::default());
+fn symbols(records: &str) -> Arc<Symbols> {
+    let mut symbols = Symbols::default();
+    symbols.add_text(records, &|name| Some((name.into(), SOURCE.into())));
+    Arc::new(symbols)
+}
+
+fn stopped_at(pc: u16) -> Session {
+    let program = session::Program::Board(Box::new(Roms::blank().with_program(&CODE)));
+    let settings = Settings { model: Model::Mame, ..Settings::default() };
+    let mut session = Session::new(Setup { program, settings }, symbols(CDB)).unwrap();
+    session.keep_history();
     let data = [
         &[0; 6][..],
         &[42, 0, 0b1101, b'A', b'l', 0],
@@ -49,19 +70,16 @@ fn stopped_at(pc: u16) -> (Machine, Symbols) {
         &1.5_f32.to_le_bytes(),
     ];
     for (address, byte) in (0x4C00..).zip(data.concat()) {
-        machine.poke(address, byte);
+        session.edit(Edit::Poke(address, byte));
     }
-    while machine.pc() != pc {
-        machine.step();
+    while session.machine().pc() != pc {
+        session.run_until(session.step_end(), &mut ());
     }
-    let mut symbols = Symbols::default();
-    symbols.add_text(CDB, &|_| None);
-    (machine, symbols)
+    session
 }
 
-fn shown_at(pc: u16, text: &str) -> Result<Shown, String> {
-    let (machine, symbols) = stopped_at(pc);
-    show(text, &machine, &symbols, &Trail::default).map_err(|error| error.to_string())
+fn shown_at(pc: u16, text: &str) -> Result<String, String> {
+    show(text, &stopped_at(pc), &Trail::default).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -79,16 +97,20 @@ fn values_are_shown_by_their_types() {
         ("v", "-3"),
         ("-v + 0x10", "19"),
     ] {
-        assert_eq!(shown_at(IN_OUTER_BLOCK, text).unwrap().value, expected, "{text}");
+        assert_eq!(shown_at(IN_OUTER_BLOCK, text).unwrap(), expected, "{text}");
     }
-    assert!(shown_at(IN_OUTER_BLOCK, "many").unwrap().value.ends_with("0, ...}"));
+    assert!(shown_at(IN_OUTER_BLOCK, "many").unwrap().ends_with("0, ...}"));
 }
 
 #[test]
 fn a_local_hides_a_static_only_in_its_block() {
-    let shown = shown_at(IN_INNER_BLOCK, "score").unwrap();
-    assert_eq!(shown.value, "500");
-    assert_eq!(shown.caveat.unwrap(), "in BC, unless reused");
+    assert_eq!(shown_at(IN_INNER_BLOCK, "score").unwrap(), "500");
+}
+
+#[test]
+fn a_local_whose_register_has_been_reused_has_no_number() {
+    let shown = shown_at(AFTER_REUSE, "score").unwrap();
+    assert!(shown.starts_with("unknown (it is kept in registers"), "{shown}");
 }
 
 #[test]
@@ -117,20 +139,19 @@ fn damaged_records_and_random_expressions_give_only_printable_text() {
         "players", "current", "grid", "score", "v", ".x", ".bits", "->name", "[1]", "[v]", "*",
         "&", "-", "+9", "(", ")",
     ];
-    let (machine, _) = stopped_at(IN_INNER_BLOCK);
+    let mut session = stopped_at(IN_INNER_BLOCK);
     let mut rng = fastrand::Rng::with_seed(5);
     let mut values = 0;
     for _ in 0..500 {
         let mut records = CDB.to_owned();
         let damage = rng.choice(["9", "99", "0", "\x1B", "$", ",", "DA9d,"]).unwrap();
         records.insert_str(rng.usize(..CDB.len()), damage);
-        let mut symbols = Symbols::default();
-        symbols.add_text(&records, &|_| None);
+        session.set_symbols(symbols(&records));
         for _ in 0..20 {
             let text = String::from_iter((0..rng.u8(1..4)).map(|_| rng.choice(WORDS).unwrap()));
-            let outcome = show(&text, &machine, &symbols, &Trail::default);
+            let outcome = show(&text, &session, &Trail::default);
             values += usize::from(outcome.is_ok());
-            let said = outcome.map_or_else(|error| error.to_string(), |shown| shown.value);
+            let said = outcome.unwrap_or_else(|error| error.to_string());
             assert!(!said.contains(char::is_control), "{said:?}");
         }
     }

@@ -1,16 +1,36 @@
 //! Commands that read and write files. Each output goes through the gate.
 
-use pacboard_files::{Files, Kind, shown};
+use pacboard_files::{Files, Kind, shown, size};
 use pacboard_session::{Program, Session};
 
 use super::Outcome;
-use crate::Debugger;
 use crate::language::Arguments;
 use crate::patches::patched_roms;
 use crate::trace::Trace;
+use crate::{Debugger, Error};
 
 pub(super) fn save(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    Ok(debugger.files.gate.write(arguments.take_path()?, Kind::State, &debugger.session.state())?)
+    let start = arguments.position();
+    let path = arguments.take_path()?;
+    // MAME's command is `save FILE,ADDRESS,LENGTH`.
+    let text = arguments.text_since(start);
+    if text.matches(',').count() >= 2 && !text.starts_with(['"', '\'']) {
+        return Err(Error::SaveOfBytes);
+    }
+    Ok(debugger.files.gate.write(path, Kind::State, &debugger.session.state())?)
+}
+
+pub(super) fn dump(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let path = arguments.take_first_path()?;
+    if arguments.is_empty() {
+        return Err(Error::Usage("dump FILE ADDR..ADDR"));
+    }
+    let (range, _) = arguments.range(&debugger.session)?;
+    arguments.end()?;
+    let bytes = Vec::from_iter(range.map(|address| debugger.session.machine().peek(address)));
+    debugger.files.gate.write(path, Kind::Memory, &bytes)?;
+    debugger.output.note(format!("Wrote {} to {}.", size(bytes.len()), shown(path)));
+    Ok(())
 }
 
 pub(super) fn load(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {

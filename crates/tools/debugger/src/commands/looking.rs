@@ -33,9 +33,8 @@ pub(super) fn print(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
 
 pub(super) fn show(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let text = arguments.take_rest();
-    let shown = displays::show_c(text, &debugger.session, &debugger.survey)?;
-    let caveat = shown.caveat.map(|caveat| format!(" ({caveat})")).unwrap_or_default();
-    debugger.output.say(format!("{text}{caveat} = {}", shown.value));
+    let value = displays::show_c(text, &debugger.session, &debugger.survey)?;
+    debugger.output.say(format!("{text} = {value}"));
     Ok(())
 }
 

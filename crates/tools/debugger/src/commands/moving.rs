@@ -74,11 +74,15 @@ pub(super) fn reverse(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
 }
 
 pub(super) fn goto(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    let time = Time(arguments.last_value(&debugger.session)?.max(0).cast_unsigned());
-    if time > debugger.session.now() {
-        return debugger.pursue(Goal::Time(time));
+    let tstates = arguments.last_value(&debugger.session)?;
+    let (time, now) = (Time(tstates.max(0).cast_unsigned()), debugger.session.now());
+    if time > now {
+        debugger.pursue(Goal::Time(time))?;
     }
-    let is_forgotten = time < debugger.session.earliest();
-    debugger.stop_in_past(time, is_forgotten.then_some(StopReason::HistoryStart));
+    debugger.runner.must_arrive_since = Some(now);
+    if time <= now {
+        let is_forgotten = tstates < 0 || time < debugger.session.earliest();
+        debugger.stop_in_past(time, is_forgotten.then_some(StopReason::HistoryStart));
+    }
     Ok(())
 }

@@ -88,6 +88,7 @@ pub(super) static COMMANDS: &[Command] = &[
 
     command("save FILE", &[], files::save, "Write a state"),
     command("load FILE", &[], files::load, "Read a state"),
+    command("dump FILE ADDR..ADDR", &[], files::dump, "Write those bytes, as the CPU reads them"),
     command("export DIR", &[], files::export, "Write the chips, with the patches"),
     command("screenshot FILE", &[], files::screenshot, "Write the screen, as drawn so far, as a PNG"),
     command("trace FILE | off", &[], files::trace, "Log each instruction, with T-states and registers"),

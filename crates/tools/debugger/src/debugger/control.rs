@@ -12,7 +12,7 @@ use crate::goal::Pursuit;
 use crate::jobs::{Job, OpenJob, Status};
 use crate::running::Run;
 use crate::stop::{LastStop, describe_next_step};
-use crate::{Error, Goal, Progress, StopReason, commands};
+use crate::{Error, Goal, Point, Progress, Shortfall, StopReason, commands};
 
 const LINE_LIMIT: usize = 4096;
 
@@ -56,13 +56,36 @@ impl Debugger {
             self.runner.calls.push(OpenCall::enter(address, &mut self.session)?);
         }
         self.runner.pursuit = Some(pursuit);
+        let must_arrive = match goal {
+            Goal::Continue => self.points().iter().any(Point::is_awaited),
+            Goal::Time(_) | Goal::Steps(_) => false,
+            _ => true,
+        };
+        self.runner.must_arrive_since = must_arrive.then(|| self.session.now());
         Ok(())
+    }
+
+    /// Where there is no limit of frames, a run that has to arrive somewhere may take this many.
+    pub fn allow_each_run(&mut self, frames: u64) {
+        self.runner.allowance = Some(frames);
+    }
+
+    /// Why the latest run did not arrive, if it had to.
+    pub(crate) fn shortfall(&self) -> Option<Error> {
+        let frame = self.session.machine().frame();
+        let reason = self.last_stop.reasons.first().filter(|_| self.last_stop.fell_short)?;
+        Some(Error::CutShort(match reason {
+            StopReason::HistoryStart => Shortfall::History(frame),
+            StopReason::Paused => Shortfall::Paused(frame),
+            _ => Shortfall::FrameLimit(frame),
+        }))
     }
 
     /// Runs on until something stops it, as `continue` does.
     pub fn resume(&mut self) {
         self.job = None;
         self.runner.pursuit = Some(Pursuit::Forever);
+        self.runner.must_arrive_since = None;
     }
 
     /// Stops where it is, and cancels any job.
@@ -125,9 +148,16 @@ impl Debugger {
 
     /// Ends any run or job, and says why and where.
     pub(crate) fn stop(&mut self, reasons: Vec<StopReason>) {
-        self.runner.pursuit = None;
+        let pursuit = self.runner.pursuit.take();
+        let is_cut_short = match reasons[..] {
+            [StopReason::FrameLimit | StopReason::HistoryStart] => true,
+            // Pausing is the usual end of a `continue`.
+            [StopReason::Paused] => pursuit.is_some_and(|it| it.has_an_end()),
+            _ => false,
+        };
+        let fell_short = self.runner.must_arrive_since.take().is_some() && is_cut_short;
         self.job = None;
-        self.last_stop = LastStop { reasons, count: self.last_stop.count + 1 };
+        self.last_stop = LastStop { reasons, count: self.last_stop.count + 1, fell_short };
         self.revision += 1;
         self.survey.forget_listing();
         if self.runner.is_detached {

@@ -110,7 +110,12 @@ impl Debugger {
 
     /// The output since the last call.
     pub fn take_output(&mut self) -> Vec<Line> {
-        std::mem::take(&mut self.output.lines)
+        self.output.take()
+    }
+
+    /// The output that has not been taken or looked at yet. It stays to be taken.
+    pub fn look_at_output(&mut self) -> &[Line] {
+        self.output.look()
     }
 
     /// The SHA-256 of each program that `export` has written since the last call.
@@ -137,7 +142,9 @@ impl Debugger {
         self.survey = Survey::default();
         self.search = None;
         self.job = None;
-        self.runner.pursuit.take_if(|pursuit| pursuit.goes_by_steps());
+        if self.runner.pursuit.take_if(|pursuit| pursuit.goes_by_steps()).is_some() {
+            self.runner.must_arrive_since = None;
+        }
         self.after_jump();
         if self.is_running() {
             self.runner.start_afresh();

@@ -2,10 +2,9 @@
 
 use pacboard_ghosts::Turn;
 use pacboard_machine::Time;
-use pacboard_session::{Session, Trail};
+use pacboard_session::{Call, Session, Trail};
 
 use super::Debugger;
-use crate::c_values::Shown;
 use crate::language::{Arguments, evaluate};
 use crate::listing::describe_code;
 use crate::trace::describe_step;
@@ -61,7 +60,7 @@ impl Debugger {
 
     /// The value of a C expression such as `players[1].x`, as C would write it.
     pub fn show(&self, text: &str) -> Result<String, Error> {
-        Ok(displays::show_c(text, &self.session, &self.survey).map(Shown::with_caveat)?)
+        Ok(displays::show_c(text, &self.session, &self.survey)?)
     }
 
     /// Each watched expression, and its value now.
@@ -100,8 +99,10 @@ impl Debugger {
         let line = |words: &str, address| {
             (address, format!("{words} {}", describe_code(&self.session, address)))
         };
-        let calls = trail.calls.iter().map(|call| {
-            line(if call.is_interrupt { "interrupting" } else { "called from" }, call.from)
+        let calls = trail.calls.iter().map(|call| match call {
+            Call { is_interrupt: true, .. } => line("interrupting", call.from),
+            Call { is_guess: true, .. } => line("perhaps called from", call.from),
+            _ => line("called from", call.from),
         });
         [line("in", self.session.machine().pc())].into_iter().chain(calls).collect()
     }

@@ -140,6 +140,11 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    /// Reads the name of a file that other arguments follow. One with a space must be quoted.
+    pub(crate) fn take_first_path(&mut self) -> Result<&'a Path, ArgumentError> {
+        Arguments::new(self.take_until_space()).take_path()
+    }
+
     fn only_quoted_text(&self) -> Option<&'a str> {
         self.peek().filter(|_| self.next + 1 == self.tokens.len())?.quoted()
     }
@@ -227,8 +232,14 @@ impl Arguments<'_> {
         }
         let start = self.next;
         let value = self.last_value(session)?;
+        let text = self.text_since(start);
+        let symbols = session.symbols();
+        // A constant may be a count, but a label is a place.
+        if symbols.is_label(text) && symbols.value(text).map(i64::from) == Some(value) {
+            return Err(ArgumentError::LabelAsCount(text.into()));
+        }
         let count = u64::try_from(value).ok().filter(|count| (1..COUNT_LIMIT).contains(count));
-        count.ok_or_else(|| ArgumentError::NotACount { text: self.text_since(start).into(), value })
+        count.ok_or_else(|| ArgumentError::NotACount { text: text.into(), value })
     }
 
     pub(crate) fn ghost(&mut self) -> Result<Ghost, ArgumentError> {

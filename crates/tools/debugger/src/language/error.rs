@@ -33,6 +33,8 @@ pub enum ArgumentError {
     Ambiguous { word: String, readings: Vec<String> },
     #[error("`{text}` is {value}, which is not a count. Write a number from 1 up")]
     NotACount { text: String, value: i64 },
+    #[error("`{0}` is an address, and not a count. Write a number from 1 up")]
+    LabelAsCount(String),
     #[error("`{text}` is {value}, and addresses run from $0000 to $FFFF")]
     NotAnAddress { text: String, value: i64 },
     #[error("{value} is out of range. Write a number below {limit}")]

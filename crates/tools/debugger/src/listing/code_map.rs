@@ -67,6 +67,8 @@ pub(crate) struct CodeMap {
     pub(super) pieces: Vec<Piece>,
     /// By the first mirror of what is referred to.
     pub(super) references: BTreeMap<u16, Vec<Reference>>,
+    /// For each address, whether no evidence has claimed it.
+    pub(super) is_guessed: Vec<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -121,8 +123,9 @@ impl CodeMap {
         for jump in &evidence.indirect_jumps {
             mapper.refer(jump.from, How::Jumps, jump.to);
         }
+        let is_guessed = mapper.claims.iter().map(|&claim| claim == Claim::Free).collect();
         mapper.guess(&memory);
-        Self { pieces: mapper.pieces(), references: mapper.references }
+        Self { pieces: mapper.pieces(), references: mapper.references, is_guessed }
     }
 }
 

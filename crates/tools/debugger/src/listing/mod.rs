@@ -149,6 +149,13 @@ impl Listing<'_> {
             row.text = format!("defw {name}");
         }
         row.label = self.label(address);
+        let is_vouched_for = match content {
+            Content::Code => symbols.sources().starting_at(address).is_some(),
+            _ => length >= LEAST_FILL,
+        };
+        if self.map.is_guessed[usize::from(self.first_mirror(address))] && !is_vouched_for {
+            row.cost.push('?');
+        }
         row
     }
 }

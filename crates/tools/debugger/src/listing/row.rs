@@ -19,7 +19,8 @@ pub struct Row {
     pub bytes: Vec<u8>,
     /// Its text.
     pub text: String,
-    /// Its T-states: `4`, or `7/12` if it can branch. For data, it is `data`.
+    /// Its T-states: `4`, or `7/12` if it can branch. For data, it is `data`. A `?` follows if
+    /// it is only a guess that the bytes are code, or data.
     pub cost: String,
     /// What it is.
     pub content: Content,

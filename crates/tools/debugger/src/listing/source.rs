@@ -44,21 +44,25 @@ impl Names {
 }
 
 impl Listing<'_> {
-    /// The lines of a source file that pasmo assembles to the bytes at `addresses`.
-    pub fn source(&self, addresses: RangeInclusive<u16>) -> Vec<String> {
+    /// The lines of a source file that pasmo assembles to the bytes in these ranges.
+    pub fn source(&self, ranges: &[RangeInclusive<u16>]) -> Vec<String> {
         let mut names = Names::default();
         let mut labels = HashSet::new();
-        let mut body = vec![format!("        org ${:04X}", addresses.start())];
-        for row in self.rows(addresses) {
-            if let Some(label) = row.label.clone() {
-                let name = names.give(row.address, label);
-                body.push(format!("{name}:"));
-                labels.insert(name);
+        let mut body = Vec::new();
+        for addresses in ranges {
+            body.push(format!("        org ${:04X}", addresses.start()));
+            for row in self.rows(addresses.clone()) {
+                if let Some(label) = row.label.clone() {
+                    let name = names.give(row.address, label);
+                    body.push(format!("{name}:"));
+                    labels.insert(name);
+                }
+                let (statement, remark) = self.statement(&row, &mut names);
+                let doubt = if row.cost.ends_with('?') { "?" } else { "" };
+                let remarks = remark.into_iter().chain(row.comment);
+                let remarks = String::from_iter(remarks.map(|remark| format!("  {remark}")));
+                body.push(format!("        {statement:31} ; {:04X}{doubt}{remarks}", row.address));
             }
-            let (statement, remark) = self.statement(&row, &mut names);
-            let remarks = remark.into_iter().chain(row.comment);
-            let remarks = String::from_iter(remarks.map(|remark| format!("  {remark}")));
-            body.push(format!("        {statement:31} ; {:04X}{remarks}", row.address));
         }
 
         let constants = names.given.iter().filter(|(_, name)| !labels.contains(*name));

@@ -124,6 +124,12 @@ impl Point {
         !self.logged.is_empty()
     }
 
+    /// Whether it is a breakpoint or a watchpoint in force, which `continue` is meant to reach.
+    pub(crate) fn is_awaited(&self) -> bool {
+        let is_catch = matches!(self.trigger, Trigger::Interrupt | Trigger::Beam(_));
+        self.enabled && !self.is_log() && !is_catch
+    }
+
     fn set_filter(&mut self, filter: GhostFilter) {
         let condition = self.condition().map(|text| format!(" if {text}")).unwrap_or_default();
         self.text = format!("{}{filter}{condition}", self.subject);
@@ -146,8 +152,10 @@ impl Point {
         if let Some(address) = self.address() {
             line += &format!(", at {}", symbols.describe(address));
         }
-        if self.hits > 0 {
-            line += &format!(", hit {} times", self.hits);
+        match self.hits {
+            0 => {}
+            1 => line += ", hit 1 time",
+            hits => line += &format!(", hit {hits} times"),
         }
         if !self.enabled {
             line += ", disabled";

@@ -153,7 +153,7 @@ fn no_command_writes_over_an_input_another_output_or_a_foreign_file() {
     for usage in usages() {
         let (name, forms) = usage.split_once(' ').unwrap_or((&usage, ""));
         for form in forms.trim_matches(['[', ']']).split(" | ") {
-            let command = format!("{name} {form}");
+            let command = format!("{name} {form}").replace("ADDR", "0");
             if (form.contains("FILE") || form.contains("DIR")) && !command.contains("load") {
                 writers.push(command);
             }

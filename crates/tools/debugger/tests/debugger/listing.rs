@@ -99,7 +99,7 @@ fn notes_shape_the_listing_and_come_back_from_a_file() {
     let mut rig = Rig::new(listed(GREETING, Model::Board), 10);
     rig.run("label 111 show; comment show One letter; data 10E..110 text; data 7..8 words");
     rig.says("disassemble 10E 2", "defb \"HI!\"");
-    rig.says("disassemble show 1", "; 7  One letter");
+    rig.says("disassemble show 1", "; 7?  One letter");
     rig.says("disassemble 7 1", "defw show");
     rig.says("code 6..8; disassemble 6 1", "call show");
     rig.refuses("label 0 show", "is $0111 already");

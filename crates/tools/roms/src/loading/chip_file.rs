@@ -16,17 +16,25 @@ use crate::{Error, Mistake, Source, Unfit};
 /// Puts the file at `path` in the place of `chip`.
 ///
 /// It may be a raw chip, Intel HEX or S-records. Tiles and sprites may also be a PNG, and the other
-/// three text. After an error, `roms` is as it was.
-pub fn replace_chip(roms: &mut Roms, chip: Chip, files: &Files, path: &Path) -> Result<(), Error> {
+/// three text. After an error, `roms` is as it was. It may return a note on a picture's pens.
+pub fn replace_chip(
+    roms: &mut Roms,
+    chip: Chip,
+    files: &Files,
+    path: &Path,
+) -> Result<Option<String>, Error> {
     if !is_one_file(&Source::list(files, &[path])?) {
         return Err(Unfit::NotOneFile.at(path));
     }
     let bytes = &files.read(path, DUMP_LIMIT)?;
     // Art comes first, because paint programs call a list of colours `.hex` too.
-    let Err(error) = art::import(roms, chip, bytes) else { return Ok(()) };
+    let error = match art::import(roms, chip, bytes) {
+        Ok(note) => return Ok(note.map(|note| format!("{}: {note}", shown(path)))),
+        Err(error) => error,
+    };
     if has_records(path, bytes) {
         let decoded = decode_records(path, bytes, chip.bytes_mut(roms).len())?;
-        return put_raw(roms, chip, path, &decoded);
+        return put_raw(roms, chip, path, &decoded).map(|()| None);
     }
     // A picture or text with a slip in it is not a raw chip, even if it has a chip's length.
     let has_chip_size = bytes.len() == chip.bytes_mut(roms).len();
@@ -36,7 +44,7 @@ pub fn replace_chip(roms: &mut Roms, chip: Chip, files: &Files, path: &Path) -> 
     if is_meant_as_art {
         return Err(Unfit::Art(error.into()).at(path));
     }
-    put_raw(roms, chip, path, bytes)
+    put_raw(roms, chip, path, bytes).map(|()| None)
 }
 
 fn put_raw(roms: &mut Roms, chip: Chip, path: &Path, bytes: &[u8]) -> Result<(), Error> {

@@ -27,6 +27,8 @@ pub struct Call {
     pub is_interrupt: bool,
     /// Its return address.
     pub returns_to: u16,
+    /// It was not seen, but read from the stack, where data can pass for a call.
+    pub is_guess: bool,
 }
 
 impl Call {
@@ -41,7 +43,7 @@ impl Call {
         let from = returns_to.checked_sub(CALL_LENGTH)?;
         let is_call = machine.peek_opcode(from) == 0xCD || machine.peek_opcode(from) & 0xC7 == 0xC4;
         let to = machine.peek_word(from + 1);
-        is_call.then_some(Self { from, to, sp, is_interrupt: false, returns_to })
+        is_call.then_some(Self { from, to, sp, is_interrupt: false, returns_to, is_guess: true })
     }
 }
 
@@ -140,6 +142,7 @@ impl CallStack {
                 sp: machine.sp(),
                 is_interrupt: step.is_interrupt,
                 returns_to: machine.peek_word(machine.sp()),
+                is_guess: false,
             });
         }
     }

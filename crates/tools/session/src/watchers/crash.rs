@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use pacboard_machine::{Machine, Marks, Stop, Time, Use};
+use pacboard_machine::{Machine, Marks, Registers, Stop, Time, Use};
 use pacboard_symbols::Symbols;
 
 use super::Advance;
@@ -13,6 +13,8 @@ use crate::cpm;
 
 /// This many zeros in a row are not a program's own NOPs.
 const EMPTY_RUN: u16 = 32;
+/// In instructions.
+const LONGEST_LOOP: usize = 2000;
 
 /// How a CP/M program has gone wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,9 +28,35 @@ pub enum Crash {
     },
     /// It waits at this HALT for an interrupt, and a bare CPU has none.
     Halted(u16),
+    /// It keeps coming back to this address, with nothing changed.
+    Loop(u16),
 }
 
 impl Crash {
+    /// The loop that a bare CPU is in, if it is a short one and can be proved to have no end.
+    ///
+    /// Nothing outside a bare CPU ever changes, so the same registers and memory lead to the same
+    /// again. R always moves on, but that matters only to a program that reads it.
+    pub fn endless_loop(machine: &Machine) -> Option<Self> {
+        if !machine.is_bare_cpu() || machine.is_idle() {
+            return None;
+        }
+        let registers = |machine: &Machine| Registers { r: 0, ..machine.registers() };
+        let (start, mut ahead) = (registers(machine), machine.clone());
+        for _ in 0..LONGEST_LOOP {
+            if reads_r(&ahead) {
+                return None;
+            }
+            ahead.step();
+            if ahead.pc() == start.pc && registers(&ahead) == start {
+                // A loop that counts in memory would make this slow, were it tried at every lap.
+                let is_same = (0..=u16::MAX).all(|at| ahead.peek(at) == machine.peek(at));
+                return is_same.then_some(Self::Loop(start.pc));
+            }
+        }
+        None
+    }
+
     /// A line that says what happened, and where.
     pub(crate) fn describe(&self, symbols: &Symbols) -> String {
         match *self {
@@ -40,8 +68,18 @@ impl Crash {
                 let at = symbols.describe(at);
                 format!("it halted for ever at {at}. To pass, return or jump to 0")
             }
+            Self::Loop(at) => {
+                let at = symbols.describe(at);
+                format!("it loops for ever through {at}. To pass, return or jump to 0")
+            }
         }
     }
+}
+
+/// Whether `LD A,R` comes next, after any prefixes.
+fn reads_r(machine: &Machine) -> bool {
+    let bytes = (0..=u16::MAX).map(|offset| machine.peek(machine.pc().wrapping_add(offset)));
+    bytes.skip_while(|byte| matches!(byte, 0xDD | 0xFD)).take(2).eq([0xED, 0x5F])
 }
 
 #[derive(Clone)]

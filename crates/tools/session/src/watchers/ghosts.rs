@@ -7,7 +7,8 @@ use pacboard_machine::{Machine, Marks, Stop, Time};
 use pacboard_symbols::Symbols;
 
 use super::{Advance, Jump, Watcher};
-use crate::Notice;
+use crate::playhead::Playhead;
+use crate::{Edit, Notice};
 
 const DECISIONS_KEPT: usize = 256;
 
@@ -25,6 +26,14 @@ impl Ghosts {
 
     pub(crate) fn with_tracker(tracker: Tracker) -> Self {
         Self { tracker, decisions: VecDeque::new() }
+    }
+
+    /// Lets the tracker tell the user's target from the program's.
+    pub(crate) fn before_edit(&mut self, edit: &Edit, playhead: &Playhead) {
+        self.tracker.before_edit();
+        if let Edit::Registers(_) = edit {
+            self.tracker.before_registers_change(&playhead.machine, &playhead.traps);
+        }
     }
 }
 

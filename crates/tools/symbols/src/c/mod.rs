@@ -1,8 +1,11 @@
 //! The variables of a C program and their types, as SDCC's `.cdb` file describes them.
 
+mod blocks;
 mod records;
 
 use std::collections::{BTreeMap, HashMap};
+
+use blocks::{Block, Blocks};
 
 /// The type of a C value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +15,8 @@ pub enum Type {
     Integer { size: u16, is_signed: bool },
     /// Part of an integer, in a structure.
     BitField { first_bit: u8, width: u8, is_signed: bool },
+    /// A `_Bool` bit-field. The file does not say which bit it is.
+    UnplacedBit,
     /// Four bytes of IEEE 754.
     Float,
     /// Two bytes.
@@ -24,6 +29,17 @@ pub enum Type {
     Function,
     /// `void`, or a type that pacboard does not know.
     Void,
+}
+
+impl Type {
+    /// This type, or if it is an array, what that is made of in the end.
+    pub fn innermost(&self) -> &Self {
+        if let Self::Array { element, .. } = self { element.innermost() } else { self }
+    }
+
+    fn is_long_long(&self) -> bool {
+        matches!(self, Self::Integer { size: 8, .. })
+    }
 }
 
 /// A structure or union.
@@ -70,6 +86,17 @@ pub struct Variable {
     block: Block,
 }
 
+impl Variable {
+    /// Whether it is one of its function's parameters, which are in no block.
+    pub fn is_parameter(&self) -> bool {
+        matches!(self.scope, Scope::Function(_)) && self.block.number == 0
+    }
+
+    fn is_local_to(&self, function: Option<&FunctionName>) -> bool {
+        matches!(&self.scope, Scope::Function(own) if Some(own) == function)
+    }
+}
+
 /// Where a name can be seen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Scope {
@@ -82,15 +109,6 @@ enum Scope {
 struct FunctionName {
     module: String,
     name: String,
-}
-
-/// A pair of braces.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Block {
-    /// How deep it is in other blocks.
-    level: u32,
-    /// Blocks are numbered in the order in which they open.
-    number: u32,
 }
 
 /// What is known of a C program. It is empty for any other.
@@ -112,32 +130,58 @@ impl Program {
 
     /// The variable that `name` means at `pc`, in the function that starts at `function`.
     ///
-    /// Another module's static is found too, if nothing nearer has the name.
+    /// Another module's or function's static is found too, if nothing nearer has the name.
     pub fn variable(&self, name: &str, function: Option<u16>, pc: u16) -> Option<&Variable> {
         let here = function.and_then(|start| self.functions.get(&start));
-        let block = self.blocks.range(..=pc).next_back().map(|(_, &block)| block);
-        let is_open = |inner: Block| {
-            block.is_some_and(|here| inner.level <= here.level && inner.number <= here.number)
-        };
         let all = self.variables.get(name)?;
-        let locals = || {
-            all.iter().filter(|it| matches!(&it.scope, Scope::Function(own) if Some(own) == here))
+        let blocks = function.map(|start| self.blocks_of(start));
+        let line = self.blocks.range(function.unwrap_or(pc).min(pc)..=pc).next_back();
+        let is_open = |variable: &&Variable| match (&blocks, line) {
+            (Some(blocks), Some((_, &line))) => blocks.is_open(variable.block, line),
+            _ => variable.is_parameter(),
         };
         let is_in_this_module = |variable: &&Variable| match (&variable.scope, here) {
             (Scope::Module(module), Some(function)) => *module == function.module,
             _ => false,
         };
-        let innermost = locals().filter(|it| is_open(it.block)).max_by_key(|it| it.block.number);
+        let locals = all.iter().filter(|it| it.is_local_to(here));
+        let innermost = locals.filter(is_open).max_by_key(|it| it.block.number);
         innermost
             .or_else(|| all.iter().find(is_in_this_module))
             .or_else(|| all.iter().find(|it| it.scope == Scope::Global))
-            .or_else(|| locals().next())
             .or_else(|| all.iter().find(|it| matches!(it.storage, Storage::Memory(_))))
+    }
+
+    /// The blocks of the function that starts at `start`.
+    fn blocks_of(&self, start: u16) -> Blocks {
+        let next = self.functions.range(start..).nth(1).map(|(&next, _)| next);
+        let lines =
+            self.blocks.range(start..).take_while(|&(&at, _)| next.is_none_or(|it| at < it));
+        let variables = self.variables.values().flatten();
+        let locals = variables.filter(|it| it.is_local_to(self.functions.get(&start)));
+        Blocks::new(lines.map(|(_, &block)| block).chain(locals.map(|it| it.block)))
     }
 
     /// Whether any function has a variable with this name.
     pub fn has_variable(&self, name: &str) -> bool {
         self.variables.contains_key(name)
+    }
+
+    /// Whether there may be a `long long` at `address`. The file writes a pointer to one just as it
+    /// does a pointer to an `int`.
+    pub fn may_have_long_long_at(&self, address: u16) -> bool {
+        let is_here = |variable: &&Variable| match variable.storage {
+            Storage::Memory(start) => address.wrapping_sub(start) < self.size_of(&variable.of_type),
+            _ => false,
+        };
+        let mut all = self.variables.values().flatten();
+        let fields = || self.structures.values().flat_map(|structure| &structure.fields);
+        let is_in_a_structure = || fields().any(|field| field.of_type.innermost().is_long_long());
+        match all.clone().find(is_here).map(|variable| variable.of_type.innermost()) {
+            Some(Type::Structure { .. }) => is_in_a_structure(),
+            Some(known) => known.is_long_long(),
+            None => is_in_a_structure() || all.any(|it| it.of_type.innermost().is_long_long()),
+        }
     }
 
     /// The structure that a [`Type::Structure`] means.
@@ -152,6 +196,7 @@ impl Program {
             Type::BitField { first_bit, width, .. } => {
                 (u16::from(*first_bit) + u16::from(*width)).div_ceil(8)
             }
+            Type::UnplacedBit => 1,
             Type::Float => 4,
             Type::Pointer { .. } => 2,
             Type::Array { element, length } => self.size_of(element).saturating_mul(*length),

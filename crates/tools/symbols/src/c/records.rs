@@ -12,7 +12,8 @@ use std::collections::HashMap;
 
 use pacboard_files::printable;
 
-use super::{Block, Field, FunctionName, Program, Scope, Storage, Structure, Type, Variable};
+use super::blocks::{Block, Depth};
+use super::{Field, FunctionName, Program, Scope, Storage, Structure, Type, Variable};
 use crate::words::hex_digits;
 
 /// The most arrays and pointers that one type may have in it.
@@ -146,9 +147,11 @@ fn structure_key(module: &str, tag: &str) -> String {
     format!("{module}${tag}")
 }
 
-/// A level is written as `2_0`.
-fn block(level: &str, number: &str) -> Option<Block> {
-    Some(Block { level: level.split('_').next()?.parse().ok()?, number: number.parse().ok()? })
+/// A depth is written as `2_0`, or by older versions as `2`.
+fn block(depth: &str, number: &str) -> Option<Block> {
+    let (level, sublevel) = depth.split_once('_').unwrap_or((depth, "0"));
+    let depth = Depth { level: level.parse().ok()?, sublevel: sublevel.parse().ok()? };
+    Some(Block { depth, number: number.parse().ok()? })
 }
 
 fn declaration<'a>(record: &'a str, module: &str) -> Option<Declaration<'a>> {
@@ -189,7 +192,8 @@ fn parse_type(links: &[&str], size: Option<u16>, is_signed: bool, module: &str) 
         "DG" | "DC" | "DX" | "DD" | "DP" | "DI" => {
             Type::Pointer { target: parse_type(rest, None, is_signed, module)?.into() }
         }
-        // SDCC writes no code for _Bool.
+        // SDCC writes no code for _Bool, and calls it unsigned only in a bit-field.
+        "" if !is_signed => Type::UnplacedBit,
         "SC" | "" => integer(1),
         "SI" | "SS" => integer(2),
         "SL" => integer(4),
