@@ -50,6 +50,22 @@ fn make_lives_endless(sandbox: &Sandbox) -> u16 {
 }
 
 #[test]
+fn a_patch_outlasts_a_load_and_is_not_left_in_silence() {
+    let sandbox = Sandbox::new();
+    let debug = |options: &str, script: &str| {
+        let script = format!("frame 5\nsave before.state\nasm 0470 nop\n{script}");
+        sandbox.run_with_input(&format!("debug --headless {options}"), &script).ends(0, &[]).stderr
+    };
+    let note = "leaving 1 patch that no file holds";
+    assert!(debug("", "load before.state\nassert [0470] == 0\nquit\n").contains(note));
+    assert!(debug("", "patches off\nsave after.state\n").contains(note));
+    for script in ["save after.state\n", "export chips\n", "unpatch\n"] {
+        assert!(!debug("", script).contains("leaving"), "{script}");
+    }
+    assert!(!debug("--record-inputs run.inputs", "").contains("leaving"));
+}
+
+#[test]
 fn the_lives_are_found_patched_and_exported() {
     let sandbox = Sandbox::new();
     let lives = make_lives_endless(&sandbox);

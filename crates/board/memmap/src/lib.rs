@@ -33,7 +33,7 @@ pub use controls::{Controls, Switch};
 pub use inputs::{Inputs, Port};
 pub use latch::{Latch, Output};
 use mechanisms::Mechanisms;
-pub use rom_board::{RomBoard, rewire};
+pub use rom_board::{RomBoard, RomByte, rewire};
 
 const A14: u16 = 0x4000;
 const A12: u16 = 0x1000;
@@ -157,6 +157,11 @@ impl Memory {
     /// Changes a byte of ROM, as only a debugger can.
     pub fn patch_rom(&mut self, address: u16, data: u8) {
         self.rom.patch(address & !A14, data);
+    }
+
+    /// Changes a byte of one chip, on a board that has the auxiliary one.
+    pub fn patch_chip(&mut self, place: RomByte, data: u8) {
+        self.rom.patch_chip(place, data);
     }
 
     /// The lowest address at which the ROM byte at `address` is seen.

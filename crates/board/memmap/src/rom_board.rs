@@ -37,6 +37,36 @@ pub struct RomBoard {
 
 const AUXILIARY_MAP: u16 = 0x4000;
 
+/// One byte of one program chip, however many addresses it is seen at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RomByte {
+    /// It is in U5, U6 or U7, and so is seen only while the auxiliary board's latch is on.
+    pub is_auxiliary: bool,
+    /// The lowest address at which it is seen.
+    pub address: u16,
+}
+
+impl RomByte {
+    /// The byte that answers at `address`, on a board that has the auxiliary one.
+    pub fn on_auxiliary_board(address: u16, is_latch_on: bool) -> Self {
+        let low = match shown_piece(address) {
+            Some((low, _)) => Some(low),
+            None => matches!(address, 0x3000..0x4000 | 0x8000..0x9800).then_some(address),
+        };
+        match low.filter(|_| is_latch_on) {
+            Some(address) => Self { is_auxiliary: true, address },
+            None => Self { is_auxiliary: false, address: address & 0x3FFF },
+        }
+    }
+}
+
+/// Both addresses of a byte of U5 that is one of [`PATCHES`], given either.
+fn shown_piece(address: u16) -> Option<(u16, u16)> {
+    let start = usize::from(address & !7);
+    let &(low, high) = PATCHES.iter().find(|&&(low, high)| start == low || start == high)?;
+    Some((low as u16 | address & 7, high as u16 | address & 7))
+}
+
 impl RomBoard {
     /// The board as Namco built it: 16 KiB, mirrored at `8000`.
     pub fn plain(program: &[u8; 0x4000]) -> Self {
@@ -84,8 +114,9 @@ impl RomBoard {
         board
     }
 
+    /// Whether it is the auxiliary board, whose latch moves when certain addresses are used.
     #[inline]
-    fn has_traps(&self) -> bool {
+    pub fn has_traps(&self) -> bool {
         self.plain_below == 0
     }
 
@@ -104,15 +135,38 @@ impl RomBoard {
     }
 
     pub(crate) fn peek(&self, address: u16) -> u8 {
-        let map = if self.has_traps() { self.map_after(address) } else { self.map };
+        let map = if self.shows_auxiliary_map(address) { AUXILIARY_MAP } else { 0 };
         self.image[usize::from(address | map)]
+    }
+
+    /// Whether a read of `address` would find the auxiliary board's latch on.
+    pub fn shows_auxiliary_map(&self, address: u16) -> bool {
+        self.has_traps() && self.map_after(address) != 0
+    }
+
+    /// A byte of the auxiliary board or of the chips under it, wherever the latch is.
+    pub fn peek_chip(&self, place: RomByte) -> u8 {
+        let map = if place.is_auxiliary { AUXILIARY_MAP } else { 0 };
+        self.image[usize::from(place.address | map)]
+    }
+
+    /// Changes such a byte, everywhere in both maps that it is seen.
+    pub(crate) fn patch_chip(&mut self, place: RomByte, data: u8) {
+        let in_u5 = shown_piece(place.address).map(|(_, high)| high);
+        for address in [place.address, place.address ^ 0x8000].into_iter().chain(in_u5) {
+            for map in [0, AUXILIARY_MAP] {
+                if RomByte::on_auxiliary_board(address, map != 0) == place {
+                    Arc::make_mut(&mut self.image)[usize::from(address | map)] = data;
+                }
+            }
+        }
     }
 
     pub(crate) fn first_mirror(&self, address: u16) -> u16 {
         if self.sees_a15 { address } else { address & 0x3FFF }
     }
 
-    /// Patches both maps, so that a state can make its patches again wherever the latch is.
+    /// Makes `address` give `data`, wherever the latch is.
     pub(crate) fn patch(&mut self, address: u16, data: u8) {
         let mirror = if self.sees_a15 { address } else { address ^ 0x8000 };
         for address in [address, mirror] {

@@ -55,7 +55,13 @@ pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
         Some(script) => Ok(script::run(script, &mut debugger, &mut console)),
         None => prompt::run(&mut debugger, &mut console),
     };
+    if console.outputs.saves_run() {
+        debugger.run_is_saved();
+    }
     let finished = console.outputs.finish(debugger.session());
+    if let Some(note) = debugger.parting_note() {
+        terminal::note(&note);
+    }
     debugger.into_session()?;
     finished.and(outcome)
 }

@@ -80,6 +80,11 @@ impl Outputs {
         self.recorder.as_mut()
     }
 
+    /// Whether a state or a replay will be written at the end.
+    pub fn saves_run(&self) -> bool {
+        self.state.is_some() || self.replay.is_some()
+    }
+
     /// The program has started again from power-on.
     pub fn restarted(&mut self) {
         self.commentary.end_line();

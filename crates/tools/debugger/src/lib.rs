@@ -55,6 +55,7 @@ pub use kept::Kept;
 pub use language::{ArgumentError, ValueError};
 pub use listing::{How, Listing, Reference, Row, address_name, hex_bytes, row};
 pub use output::Line;
+pub use pacboard_session::PatchStatus;
 pub use patches::Patch;
 pub use points::{Dormant, GhostFilter, Point, Trigger};
 pub use profile::{Profile, Routine};

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use pacboard_machine::{Buttons, Machine, Registers, Time};
+use pacboard_machine::{Buttons, Machine, Registers, RomByte, Time};
 
 /// A change to a machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
     /// A byte is written to an address, as by [`Machine::poke`].
     Poke(u16, u8),
+    /// A byte of one chip is changed, as by [`Machine::patch`].
+    Patch(RomByte, u8),
     /// The registers are replaced.
     Registers(Registers),
     /// The reset button is pressed. A bare CPU has none.
@@ -23,6 +25,7 @@ impl Edit {
         machine.finish_reset();
         match self {
             Self::Poke(address, data) => machine.poke(address, data),
+            Self::Patch(place, data) => machine.patch(place, data),
             Self::Registers(registers) => machine.set_registers(&registers),
             Self::Reset if !machine.is_bare_cpu() => machine.press_reset(),
             Self::Reset | Self::Pause => {}

@@ -11,6 +11,7 @@ mod history;
 mod journal;
 mod lookahead;
 mod notice;
+mod patches;
 mod playhead;
 mod replay_file;
 mod reset;
@@ -32,6 +33,8 @@ use history::History;
 pub use journal::{Edit, Journal};
 pub use lookahead::Lookahead;
 pub use notice::{Host, Notice};
+use patches::Patches;
+pub use patches::{PatchStatus, PatchedByte};
 use playhead::Playhead;
 pub use replay_file::Replay;
 pub use reset::{describe_last_kick, describe_reset};
@@ -49,6 +52,7 @@ pub struct Session {
     symbols: Arc<Symbols>,
     playhead: Playhead,
     history: Option<History>,
+    patches: Patches,
     watchers: Watchers,
     editions: Option<Arc<dyn Editions>>,
     /// The marks that the caller has set.
@@ -69,6 +73,7 @@ impl Session {
             setup: Arc::new(setup),
             symbols,
             history: None,
+            patches: Patches::default(),
             watchers: Watchers::default(),
             editions: None,
             own_marks: None,
@@ -81,12 +86,16 @@ impl Session {
         Ok(session)
     }
 
-    /// Starts again from power-on with another build of the program, and watches it as before.
+    /// Starts again from power-on and watches it as before. Another build of the program does
+    /// not get this one's patches.
     pub fn restart(&mut self, setup: Setup, symbols: Arc<Symbols>) -> Result<(), Error> {
         let old = std::mem::replace(self, Self::new(setup, symbols)?);
         self.watchers = old.watchers.restarted(self);
         self.editions = old.editions;
         self.own_marks = old.own_marks;
+        self.patches = old.patches;
+        self.patches.change_program(&old.setup.program, &self.setup.program);
+        self.patch_new_run();
         self.gather_marks();
         if old.history.is_some() {
             self.keep_history();
@@ -220,7 +229,16 @@ impl Session {
     /// Holds these buttons from this frame on, or from the next if this one has begun. That
     /// replaces whatever the journal had in store.
     pub fn hold(&mut self, buttons: Buttons) {
-        self.playhead.hold(buttons);
+        self.change_future(|playhead| playhead.hold(buttons));
+    }
+
+    /// If `change` drops later edits, any patches among them are put in now.
+    fn change_future(&mut self, change: impl FnOnce(&mut Playhead)) {
+        let edits_ahead = self.playhead.edits_ahead();
+        change(&mut self.playhead);
+        if self.playhead.edits_ahead() < edits_ahead {
+            self.put_patches_in();
+        }
     }
 
     /// Whether the journal has buttons or edits in store for later.
@@ -228,12 +246,24 @@ impl Session {
         !self.playhead.journal.is_over_by(self.now())
     }
 
-    /// Changes the machine, and forgets any later edits.
-    pub fn edit(&mut self, edit: Edit) {
+    /// Changes the machine, and forgets any later edits. A poke to ROM patches the chip that
+    /// answers there now.
+    pub fn edit(&mut self, mut edit: Edit) {
         if let Some(ghosts) = &mut self.watchers.ghosts {
             ghosts.before_edit(&edit, &self.playhead);
         }
-        self.playhead.edit(edit);
+        if edit != Edit::Pause {
+            self.change_future(Playhead::forget_later_edits);
+        }
+        if let Edit::Poke(address, data) = edit
+            && let Some(place) = self.machine().rom_byte(address)
+        {
+            edit = Edit::Patch(place, data);
+        }
+        if let Edit::Patch(place, data) = edit {
+            self.patches.add(place, data);
+        }
+        self.playhead.insert(edit);
         if edit == Edit::Reset {
             self.jumped(Jump::Reset);
         }
@@ -266,11 +296,12 @@ impl Session {
             }
         }
         self.playhead.splice(journal);
+        self.put_patches_in();
     }
 
     /// Forgets the future.
     pub fn forget_future(&mut self) {
-        self.playhead.forget_future();
+        self.change_future(Playhead::forget_future);
     }
 
     /// The run so far, as a replay.
@@ -352,6 +383,7 @@ impl Session {
             symbols: self.symbols.clone(),
             playhead,
             history: None,
+            patches: Patches::default(),
             watchers: self.watchers.forked(tracker),
             editions: self.editions.clone(),
             own_marks: self.own_marks.clone(),

@@ -109,11 +109,18 @@ impl Playhead {
         }
     }
 
-    pub(crate) fn edit(&mut self, edit: Edit) {
+    /// How many of the journal's edits are still to come.
+    pub(crate) fn edits_ahead(&self) -> usize {
+        self.journal.edits.len() - self.edits_made
+    }
+
+    pub(crate) fn forget_later_edits(&mut self) {
+        Arc::make_mut(&mut self.journal).edits.truncate(self.edits_made);
+    }
+
+    /// Makes `edit` now, ahead of any that are still to come.
+    pub(crate) fn insert(&mut self, edit: Edit) {
         let edits = &mut Arc::make_mut(&mut self.journal).edits;
-        if edit != Edit::Pause {
-            edits.truncate(self.edits_made);
-        }
         edits.insert(self.edits_made, (self.machine.now(), edit));
         self.follow_journal();
     }
@@ -125,10 +132,12 @@ impl Playhead {
         self.hold(future.held_in(frame));
         let journal = Arc::make_mut(&mut self.journal);
         journal.holds.extend(future.holds.range(frame + 1..));
-        // Edits that were made at this very moment are in both journals.
+        // Edits that were made at this very moment may be in both journals.
         let is_made_now = |&&(time, edit): &&(Time, Edit)| time == now && edit != Edit::Pause;
-        let made_now = journal.edits.iter().filter(is_made_now).count();
-        journal.edits.extend(future.edits.iter().filter(|(time, _)| *time >= now).skip(made_now));
+        let to_come = future.edits.iter().filter(|(time, _)| *time >= now);
+        let pairs = journal.edits.iter().filter(is_made_now).zip(to_come.clone());
+        let in_both = pairs.take_while(|(made, due)| made == due).count();
+        journal.edits.extend(to_come.skip(in_both));
         self.follow_journal();
     }
 

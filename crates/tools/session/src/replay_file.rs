@@ -7,7 +7,7 @@
 use std::fmt;
 
 use pacboard_files as files;
-use pacboard_machine::{Button, Buttons, Controls, Register, Registers, Time, Timing};
+use pacboard_machine::{Button, Buttons, Controls, Register, Registers, RomByte, Time, Timing};
 
 use crate::button_names::{self, excerpt, parse_buttons};
 use crate::{Edit, Error, Journal, LineError, Settings, Setup};
@@ -191,6 +191,9 @@ fn parse_edit(text: &str) -> Option<(Time, Edit)> {
     let edit = match (kind, &numbers[..]) {
         ("reset", []) => Edit::Reset,
         ("poke", &[address, data]) => Edit::Poke(address, data.try_into().ok()?),
+        ("patch" | "patch-auxiliary", &[address, data]) => {
+            Edit::Patch(RomByte { is_auxiliary: kind != "patch", address }, data.try_into().ok()?)
+        }
         ("registers", _) => Edit::Registers(parse_registers(&numbers)?),
         _ => return None,
     };
@@ -219,6 +222,10 @@ impl fmt::Display for Replay {
             match edit {
                 Edit::Poke(address, data) => {
                     writeln!(f, "#! at {time} poke {address:04X} {data:02X}")
+                }
+                Edit::Patch(RomByte { is_auxiliary, address }, data) => {
+                    let kind = if *is_auxiliary { "patch-auxiliary" } else { "patch" };
+                    writeln!(f, "#! at {time} {kind} {address:04X} {data:02X}")
                 }
                 Edit::Reset => writeln!(f, "#! at {time} reset"),
                 Edit::Registers(registers) => {

@@ -43,8 +43,8 @@ impl Session {
         bytes
     }
 
-    /// Goes to the state in the `bytes` of the file at `path`, and takes its settings too. If it is
-    /// refused, nothing changes.
+    /// Goes to the state in the `bytes` of the file at `path`, and takes its settings too. The
+    /// program's patches are put in again. If it is refused, nothing changes.
     pub fn restore_state(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
         let refuse = |cause| Error::Refused { path: path.into(), cause };
         let Parts { at_frame_start, replay, machine } = Parts::of(bytes).map_err(refuse)?;
@@ -63,10 +63,12 @@ impl Session {
         }
         // A state holds no ROM, so patches to it are made again.
         for &(_, edit) in &replay.journal.edits {
-            if let Edit::Poke(address, data) = edit
-                && machine.region(address) == Region::Rom
-            {
-                machine.poke(address, data);
+            match edit {
+                Edit::Patch(place, data) => machine.patch(place, data),
+                Edit::Poke(address, data) if machine.region(address) == Region::Rom => {
+                    machine.poke(address, data);
+                }
+                _ => {}
             }
         }
         let fresh = Playhead::new(machine, Traps::new(settings.practice, &symbols)?);
@@ -77,7 +79,9 @@ impl Session {
             at_frame_start,
             ..fresh
         };
+        self.patches.change_program(&self.setup.program, &setup.program);
         self.setup = Arc::new(setup);
+        self.patch_new_run();
         self.jumped(Jump::StateLoaded);
         self.set_symbols(symbols);
         self.gather_marks();

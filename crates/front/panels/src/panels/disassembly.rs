@@ -129,9 +129,10 @@ fn show_label(ui: &mut Ui, view: &mut View, row: &Row) {
 fn describe(view: &View, row: &Row, patches: &[Patch]) -> Text {
     let mut text = Text::of(format!("{:04X}  ", row.address), theme::TEXT);
     for (address, byte) in code::addresses_of(row).zip(&row.bytes).take(BYTES_SHOWN) {
-        let is_patched = patches
-            .iter()
-            .any(|patch| usize::from(address.wrapping_sub(patch.address)) < patch.bytes.len());
+        let is_patched = view
+            .machine()
+            .rom_byte(address)
+            .is_some_and(|place| patches.iter().any(|it| it.contains(place)));
         text = text.then(format!("{byte:02X} "), if is_patched { theme::RED } else { theme::DIM });
     }
     text = text.tab(TEXT_COLUMN);

@@ -1,16 +1,16 @@
 //! The changes that have been made to the program's ROM.
 
 use egui::{Button, ScrollArea, Ui};
-use pacboard_debugger::{Patch, hex_bytes};
+use pacboard_debugger::{Patch, PatchStatus, hex_bytes};
 
 use super::points::is_deleted;
 use crate::question::Question;
 use crate::theme;
 use crate::view::{Request, View};
-use crate::widgets::{Text, aside, hint, list, strip};
+use crate::widgets::{Text, hint, list, strip};
 
 pub(super) fn show(ui: &mut Ui, view: &mut View) {
-    let patches = view.debugger.patches();
+    let patches = view.debugger.all_patches();
     if patches.is_empty() {
         return hint(ui, "There are no patches. Right-click an instruction, and choose Assemble.");
     }
@@ -19,13 +19,20 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
         if ui.add_enabled(can_export, Button::new("Export…")).clicked() {
             view.ask(Request::Ask(Question::new(ui, "Folder for the patched chips", "export")));
         }
-        aside(ui, "Patches last only until you quit");
+        let mut are_on = patches.iter().all(|patch| patch.status != PatchStatus::Off);
+        if ui.checkbox(&mut are_on, "Switched on").changed() {
+            view.command(format!("patches {}", if are_on { "on" } else { "off" }));
+        }
     });
     list(ui, ScrollArea::vertical(), patches.len(), |ui, index| {
-        let Patch { address, original, bytes, .. } = &patches[index];
+        let patch @ Patch { place, status, original, bytes } = &patches[index];
+        let address = &place.address;
         let text = Text::of(format!("{address:04X} "), theme::TEXT)
-            .then(hex_bytes(bytes), theme::RED)
-            .then(format!(" was {}", hex_bytes(original)), theme::DIM);
+            .then(
+                hex_bytes(bytes),
+                if *status == PatchStatus::InForce { theme::RED } else { theme::DIM },
+            )
+            .then(format!(" was {}{}", hex_bytes(original), patch.remarks()), theme::DIM);
         let row = strip(ui, None);
         if is_deleted(ui, &row, row.rect, text, "") {
             view.command(format!("unpatch ${address:04X}"));

@@ -1,6 +1,6 @@
 //! Commands that change the machine.
 
-use pacboard_machine::{Region, Register, Use, Word};
+use pacboard_machine::{Region, Register, Word};
 use pacboard_session::{Edit, parse_buttons};
 
 use super::Outcome;
@@ -80,12 +80,23 @@ pub(super) fn asm(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
     Ok(())
 }
 
-pub(super) fn patches(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
-    let line = |Patch { address, original, bytes }: Patch| {
-        let place = debugger.session.symbols().describe(address);
-        format!("{place}: {}, was {}", hex_bytes(&bytes), hex_bytes(&original))
+pub(super) fn patches(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let switch = match arguments.take_rest().to_lowercase().as_str() {
+        "" => None,
+        "on" => Some(true),
+        "off" => Some(false),
+        _ => return Err(Error::Usage("patches [on|off]")),
     };
-    let lines = Vec::from_iter(debugger.patches().into_iter().map(line));
+    if let Some(is_on) = switch {
+        debugger.session.switch_patches(is_on);
+        debugger.survey.forget_listing();
+    }
+    let line = |patch: &Patch| {
+        let place = debugger.session.symbols().describe(patch.place.address);
+        let (bytes, original) = (hex_bytes(&patch.bytes), hex_bytes(&patch.original));
+        format!("{place}: {bytes}, was {original}{}", patch.remarks())
+    };
+    let lines = Vec::from_iter(debugger.all_patches().iter().map(line));
     if lines.is_empty() {
         debugger.output.note("The ROM has no patches.".into());
     }
@@ -94,18 +105,19 @@ pub(super) fn patches(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
 }
 
 pub(super) fn unpatch(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    let mut patches = debugger.patches();
+    let mut patches = debugger.all_patches();
     if !arguments.is_empty() {
         let address = arguments.last_address(&debugger.session)?;
-        let first = debugger.session.machine().first_mirror(address, Use::Read);
-        patches.retain(|patch| patch.contains(first));
-        if patches.is_empty() {
-            return Err(Error::NotPatched(address));
-        }
+        let machine = debugger.session.machine();
+        // If two chips have a patch at this address, the one in sight is meant.
+        let places = machine.rom_bytes(address).into_iter().flatten();
+        let place = (machine.rom_byte(address).into_iter().chain(places))
+            .find(|&place| patches.iter().any(|patch| patch.contains(place)))
+            .ok_or(Error::NotPatched(address))?;
+        patches.retain(|patch| patch.contains(place));
     }
-    for patch in patches {
-        poke(debugger, patch.address, &patch.original);
-    }
+    debugger.session.unpatch(|place| patches.iter().any(|patch| patch.contains(place)));
+    debugger.survey.forget_listing();
     Ok(())
 }
 

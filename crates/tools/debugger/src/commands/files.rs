@@ -1,11 +1,11 @@
 //! Commands that read and write files. Each output goes through the gate.
 
 use pacboard_files::{Files, Kind, shown, size};
-use pacboard_session::{Program, Session};
+use pacboard_session::{PatchStatus, Program, Session};
 
 use super::Outcome;
 use crate::language::Arguments;
-use crate::patches::patched_roms;
+use crate::patches::{counted, patched_roms};
 use crate::trace::Trace;
 use crate::{Debugger, Error};
 
@@ -17,7 +17,9 @@ pub(super) fn save(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
     if text.matches(',').count() >= 2 && !text.starts_with(['"', '\'']) {
         return Err(Error::SaveOfBytes);
     }
-    Ok(debugger.files.gate.write(path, Kind::State, &debugger.session.state())?)
+    debugger.files.gate.write(path, Kind::State, &debugger.session.state())?;
+    debugger.run_is_saved();
+    Ok(())
 }
 
 pub(super) fn dump(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
@@ -42,13 +44,13 @@ pub(super) fn load(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
 
 pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let folder = arguments.take_path()?;
-    let roms = patched_roms(&debugger.session)?;
+    let mut patches = debugger.session.patches();
+    patches.retain(|patch| patch.status != PatchStatus::Off);
+    let roms = patched_roms(&debugger.session, &patches)?;
     let exported = pacboard_roms::export_to(&roms, folder, &debugger.files.gate)?;
     debugger.files.exported.push(Program::Board(roms).sha256());
-    let patches = match debugger.patches().len() {
-        1 => "1 patch".into(),
-        count => format!("{count} patches"),
-    };
+    debugger.files.saved_patches.add(&patches);
+    let patches = counted(&patches);
     let (chips, set) = (exported.chips, exported.set);
     debugger
         .output

@@ -81,7 +81,7 @@ pub(super) static COMMANDS: &[Command] = &[
 
     command("set TARGET = EXPR", &["se"], changing::set, "Change a register, [ADDR] or word[ADDR]; ROM too"),
     command("asm ADDR INSTRUCTION", &[], changing::asm, "Assemble one instruction in place"),
-    command("patches", &[], changing::patches, "List the changes to ROM"),
+    command("patches [on|off]", &[], changing::patches, "List the changes to ROM, or switch them"),
     command("unpatch [ADDR]", &[], changing::unpatch, "Undo the one at ADDR, or all"),
     command("hold BUTTON[+BUTTON...] | none", &[], changing::hold, "Hold buttons, from the next frame boundary"),
     command("reset", &[], changing::reset, "Press the reset button"),

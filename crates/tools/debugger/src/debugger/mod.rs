@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use pacboard_files::Gate;
 use pacboard_machine::Time;
-use pacboard_session::{Journal, Session, Setup};
+use pacboard_session::{Journal, PatchStatus, Session, Setup};
 use pacboard_symbols::{Notes, Symbols};
 
 use crate::anchors::anchor_all;
@@ -25,7 +25,7 @@ use crate::running::Runner;
 use crate::stop::LastStop;
 use crate::survey::Survey;
 use crate::trace::Trace;
-use crate::{Error, Kept, Line, kept};
+use crate::{Error, Kept, Line, kept, patches};
 
 /// A session under the user's control.
 pub struct Debugger {
@@ -60,6 +60,7 @@ pub(crate) struct Files {
     pub(crate) inputs: Journal,
     /// The hashes of the programs that have been exported, until the host takes them.
     pub(crate) exported: Vec<[u8; 32]>,
+    pub(crate) saved_patches: patches::Saved,
 }
 
 impl Debugger {
@@ -132,6 +133,7 @@ impl Debugger {
     pub fn rebuilt(&mut self, setup: Setup, symbols: Arc<Symbols>) -> Result<(), Error> {
         let is_same = setup.program.sha256() == self.session.setup().program.sha256();
         let before = self.kept();
+        let left_behind = if is_same { Vec::new() } else { self.session.own_patches() };
         self.session.restart(setup, symbols)?;
         let after = if is_same { before.clone() } else { before.carried_to(&self.session) };
         if let Some(remark) = after.remark_on_set_aside(&before) {
@@ -139,6 +141,10 @@ impl Debugger {
         }
         self.set_aside = after.set_aside;
         self.follow_new_build(&notes::from_lines(&after.notes));
+        if !left_behind.is_empty() {
+            let patches = patches::counted(&left_behind);
+            self.output.note(format!("This build runs without the last one's {patches}."));
+        }
         self.survey = Survey::default();
         self.search = None;
         self.job = None;
@@ -220,6 +226,21 @@ impl Debugger {
         self.set_aside.clear();
         let given = self.notebook.given.clone();
         self.change_notes(|all| *all = given);
+    }
+
+    /// A state or a replay of this run is written, and so holds the patches that are in force.
+    pub fn run_is_saved(&mut self) {
+        let mut patches = self.session.patches();
+        patches.retain(|patch| patch.status == PatchStatus::InForce);
+        self.files.saved_patches.add(&patches);
+    }
+
+    /// What to tell a user who leaves now, if that loses patches.
+    pub fn parting_note(&self) -> Option<String> {
+        let lost = self.files.saved_patches.lacks(&self.session);
+        let patches = patches::counted(&lost);
+        let advice = "`export DIR` writes the patched chips, and `save FILE` a state";
+        (!lost.is_empty()).then(|| format!("leaving {patches} that no file holds. {advice}"))
     }
 
     /// Removes all the points, and numbers the next one 1.

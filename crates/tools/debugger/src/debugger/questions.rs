@@ -80,7 +80,14 @@ impl Debugger {
 
     /// The patches that are in force, by address.
     pub fn patches(&self) -> Vec<Patch> {
-        patches::in_force(&self.session)
+        let mut patches = self.all_patches();
+        patches.retain(|patch| patch.status == crate::PatchStatus::InForce);
+        patches
+    }
+
+    /// Those, and then the ones that are switched off or were made later.
+    pub fn all_patches(&self) -> Vec<Patch> {
+        patches::joined(&self.session.patches())
     }
 
     /// The listing, from what [`survey`](Self::survey) has learnt so far.

@@ -80,7 +80,7 @@ fn asm_takes_what_people_type() {
 }
 
 #[test]
-fn patches_are_listed_undone_and_left_behind_in_the_future() {
+fn patches_are_listed_and_undone() {
     let mut rig = Rig::clockwork();
     rig.run("frame; asm count dec (hl); set [8034] = $C8; set [4C00] = 1; set [0] = $31");
     assert_eq!(rig.run("patches"), "$0033 (count): 35 C8, was 34 C9");
@@ -88,5 +88,5 @@ fn patches_are_listed_undone_and_left_behind_in_the_future() {
     assert_eq!(rig.run("patches"), "$0021 (outer+1): 01, was 76");
     assert_eq!(row(rig.machine(), rig.debugger.session().symbols(), 0x33).text, "inc (hl)");
     rig.refuses("unpatch count", "is not patched");
-    rig.says("goto 0; patches", "no patches");
+    rig.says("unpatch; patches", "no patches");
 }

@@ -9,6 +9,7 @@ mod hosting;
 mod listing;
 mod looking;
 mod moving;
+mod patching;
 mod points;
 mod rig;
 mod routines;

@@ -1,0 +1,178 @@
+//! Changes to ROM. They belong to the program, and not to one of its runs.
+//!
+//! A patch reaches the machine only through the journal, so the past stays as it was, and replays
+//! and states are exact. When a run goes another way, the patches are written in the journal again.
+
+use std::collections::BTreeMap;
+
+use pacboard_machine::{Machine, RomByte};
+
+use crate::{Edit, Program, Session};
+
+/// A byte of ROM that differs from its chip, or is to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PatchedByte {
+    /// Whether the machine has it.
+    pub status: PatchStatus,
+    /// Which byte it is.
+    pub place: RomByte,
+    /// What the chip holds.
+    pub original: u8,
+    /// What the patch holds.
+    pub data: u8,
+}
+
+/// Whether the machine has a patch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PatchStatus {
+    /// It has.
+    InForce,
+    /// The machine has gone back to before it was put in.
+    Later,
+    /// It is switched off.
+    Off,
+}
+
+#[derive(Clone, Copy)]
+struct Own {
+    data: u8,
+    is_on: bool,
+}
+
+/// What the user has asked of the ROM. What a state or a replay brings is only in the journal.
+#[derive(Clone, Default)]
+pub(crate) struct Patches {
+    own: BTreeMap<RomByte, Own>,
+    /// What this run must have whichever way it goes. Where a patch was taken out, it is the
+    /// chip's byte.
+    wanted: BTreeMap<RomByte, u8>,
+    /// Those of the other builds that have been run, by their hashes.
+    of_other_builds: BTreeMap<[u8; 32], BTreeMap<RomByte, Own>>,
+}
+
+impl Patches {
+    pub(crate) fn add(&mut self, place: RomByte, data: u8) {
+        self.own.insert(place, Own { data, is_on: true });
+        self.wanted.insert(place, data);
+    }
+
+    pub(crate) fn change_program(&mut self, old: &Program, new: &Program) {
+        if !self.own.is_empty() {
+            self.of_other_builds.insert(old.sha256(), std::mem::take(&mut self.own));
+        }
+        if !self.of_other_builds.is_empty() {
+            self.own = self.of_other_builds.remove(&new.sha256()).unwrap_or_default();
+        }
+    }
+}
+
+impl Session {
+    /// The program's patches, and any others that are in force, in order.
+    pub fn patches(&self) -> Vec<PatchedByte> {
+        let written = self.written_rom();
+        if written.is_empty() && self.patches.own.is_empty() {
+            return Vec::new();
+        }
+        let in_force = written.iter().map(|(&place, &data)| (place, data, PatchStatus::InForce));
+        let waiting =
+            self.patches.own.iter().filter(|(place, own)| written.get(place) != Some(&own.data));
+        let waiting = waiting.map(|(&place, own)| {
+            (place, own.data, if own.is_on { PatchStatus::Later } else { PatchStatus::Off })
+        });
+        let unpatched = self.setup.power_on();
+        let mut patches = Vec::from_iter(in_force.chain(waiting).map(|(place, data, status)| {
+            PatchedByte { status, place, original: unpatched.peek_rom(place), data }
+        }));
+        patches.retain(|patch| patch.data != patch.original);
+        patches.sort();
+        patches
+    }
+
+    /// The program's own patches, whether they are on or off.
+    pub fn own_patches(&self) -> Vec<PatchedByte> {
+        let mut patches = self.patches();
+        patches.retain(|it| self.patches.own.get(&it.place).is_some_and(|own| own.data == it.data));
+        patches
+    }
+
+    /// Gives the program a patch that is switched off, unless it has one there.
+    pub fn offer_patch(&mut self, place: RomByte, data: u8) {
+        if self.machine().rom_bytes(place.address).is_some_and(|bytes| bytes.contains(&place)) {
+            self.patches.own.entry(place).or_insert(Own { data, is_on: false });
+        }
+    }
+
+    /// Puts all the patches in, or takes them all out and remembers them.
+    pub fn switch_patches(&mut self, is_on: bool) {
+        let patches = self.patches();
+        self.forget_undone_patches();
+        for PatchedByte { place, original, data, .. } in patches {
+            let own = self.patches.own.entry(place).or_insert(Own { data, is_on });
+            own.is_on = is_on;
+            self.patches.wanted.insert(place, if is_on { own.data } else { original });
+        }
+        self.playhead.forget_later_edits();
+        self.put_patches_in();
+    }
+
+    /// Takes out the patches that `is_meant` picks, and forgets them.
+    pub fn unpatch(&mut self, is_meant: impl Fn(RomByte) -> bool) {
+        for patch in self.patches().into_iter().filter(|patch| is_meant(patch.place)) {
+            self.patches.own.remove(&patch.place);
+            self.patches.wanted.insert(patch.place, patch.original);
+        }
+        self.playhead.forget_later_edits();
+        self.put_patches_in();
+    }
+
+    /// Another run has begun. It gets the patches that are on, and keeps any that it came with.
+    pub(crate) fn patch_new_run(&mut self) {
+        self.forget_undone_patches();
+        let switched_on = self.patches.own.iter().filter(|(_, own)| own.is_on);
+        self.patches.wanted = switched_on.map(|(&place, own)| (place, own.data)).collect();
+        self.put_patches_in();
+    }
+
+    /// Writing a chip's own byte back leaves no patch.
+    fn forget_undone_patches(&mut self) {
+        if !self.patches.own.is_empty() {
+            let unpatched = self.setup.power_on();
+            self.patches.own.retain(|&place, own| own.data != unpatched.peek_rom(place));
+        }
+    }
+
+    /// Makes the ROM what is wanted, by edits at this moment. The journal's future stays.
+    pub(crate) fn put_patches_in(&mut self) {
+        if self.patches.wanted.is_empty() {
+            return;
+        }
+        let (written, unpatched) = (self.written_rom(), self.setup.power_on());
+        for (&place, &data) in &self.patches.wanted {
+            if written.get(&place).copied().unwrap_or_else(|| unpatched.peek_rom(place)) != data {
+                self.playhead.insert(Edit::Patch(place, data));
+            }
+        }
+    }
+
+    /// The latest byte that the journal has written to each place in ROM.
+    fn written_rom(&self) -> BTreeMap<RomByte, u8> {
+        let mut written = BTreeMap::new();
+        for (_, edit) in self.edits() {
+            written.extend(rom_writes(edit, self.machine()));
+        }
+        written
+    }
+}
+
+/// The bytes of ROM that `edit` writes. Up to 0.2.0 a patch was a poke, which reaches two chips of
+/// the auxiliary board.
+fn rom_writes(edit: Edit, machine: &Machine) -> impl Iterator<Item = (RomByte, u8)> {
+    let writes = match edit {
+        Edit::Patch(place, data) => machine
+            .rom_bytes(place.address)
+            .map(|bytes| ([bytes[usize::from(place.is_auxiliary)]; 2], data)),
+        Edit::Poke(address, data) => machine.rom_bytes(address).map(|bytes| (bytes, data)),
+        _ => None,
+    };
+    writes.into_iter().flat_map(|(places, data)| places.map(|place| (place, data)))
+}
