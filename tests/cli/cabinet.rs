@@ -185,6 +185,23 @@ fn a_pad_alone_inserts_a_coin_starts_steers_and_works_the_menu() {
 }
 
 #[test]
+fn the_later_setting_wins_and_its_file_is_named() {
+    let sandbox = Sandbox::new();
+    let [own, menu] = ["settings", "menu"].map(|name| format!("config/pacboard/{name}.toml"));
+    let shows = |lines: &[&str]| sandbox.run("settings").ends(0, lines);
+    sandbox.write(&own, "volume = 80\n");
+    // This is how 0.2.0 wrote it.
+    sandbox.write(&menu, "version = 1\nvolume = 20\nmute = true\n");
+    shows(&["volume = 20 # from menu.toml", "scale = 3\n"]);
+
+    let file = std::fs::File::options().write(true).open(sandbox.path(&menu)).unwrap();
+    file.set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
+    let printed = shows(&["volume = 80 # from settings.toml", "mute = true # from menu.toml"]);
+    sandbox.write(&own, printed.stdout);
+    shows(&["volume = 80", "mute = true"]);
+}
+
+#[test]
 fn a_game_is_found_by_name_on_the_rom_path_of_the_settings_but_not_when_headless() {
     let sandbox = Sandbox::new();
     sandbox.write("config/pacboard/settings.toml", "rom-path = '~/Games'\n");

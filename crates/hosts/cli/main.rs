@@ -92,7 +92,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Settings) => {
             let folders = pacboard_desktop::Folders::default();
             let path = pacboard_files::shown(&folders.path(pacboard_player::Item::Settings)?);
-            let settings = pacboard_player::Preferences::load(&folders)?.to_toml();
+            let settings = pacboard_player::Preferences::describe_sources(&folders)?;
             terminal::print(&format!("# pacboard reads this from {path}\n{settings}"));
         }
         Some(Command::Completions { shell }) => {

@@ -69,6 +69,11 @@ pub trait Storage {
     /// Moves a damaged item to a name that nothing has, and returns that name.
     fn set_aside(&self, item: Item) -> Result<String, HostError>;
 
+    /// When it was last written, if that is known.
+    fn changed_at(&self, _item: Item) -> Option<std::time::SystemTime> {
+        None
+    }
+
     /// Where it is, for a message.
     fn describe(&self, item: Item) -> String {
         item.name()

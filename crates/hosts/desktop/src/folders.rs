@@ -79,6 +79,10 @@ impl Storage for Folders {
         Ok(shown(&aside))
     }
 
+    fn changed_at(&self, item: Item) -> Option<std::time::SystemTime> {
+        self.path(item).ok()?.metadata().ok()?.modified().ok()
+    }
+
     fn describe(&self, item: Item) -> String {
         self.path(item).map_or_else(|_| item.name(), |path| shown(&path))
     }

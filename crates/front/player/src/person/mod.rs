@@ -1,5 +1,6 @@
 //! What the user has chosen. It lasts until they change it, whatever they play.
 
+mod menu_choices;
 mod preferences;
 mod settings_file;
 

@@ -1,5 +1,4 @@
-//! The settings files, in TOML. The user's own is read, and never written. What is changed in the
-//! menu goes in a second file of the same format, which is read after it.
+//! The format of the settings files, which is TOML.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -14,9 +13,8 @@ use super::preferences::{ClipFormat, Preferences, StickRule};
 use crate::bindings::{ACTIONS, action_named};
 use crate::error::Error;
 use crate::keys::{Control, Device};
-use crate::storage::{Item, Records, Storage};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -88,44 +86,9 @@ fn set_within<T: PartialOrd + Display>(
 }
 
 impl Preferences {
-    /// The user's settings, and over them the choices made in the menu.
-    pub fn load(storage: &dyn Storage) -> Result<Self, Error> {
-        Self::default().with(storage, Item::Settings)?.with(storage, Item::MenuChoices)
-    }
-
-    fn with(mut self, storage: &dyn Storage, item: Item) -> Result<Self, Error> {
-        if let Some(bytes) = storage.read(item)? {
-            self.apply(&storage.describe(item), &pacboard_files::decode_text(&bytes))?;
-        }
-        Ok(self)
-    }
-
-    /// What the user's own file says. A mistake in it was reported when it was loaded.
-    pub fn without_menu_choices(storage: &dyn Storage) -> Self {
-        Self::default().with(storage, Item::Settings).unwrap_or_default()
-    }
-
-    /// Keeps a change that was made in the menu. The command line's options are not kept with it.
-    pub(super) fn keep(records: &mut Records, change: impl Fn(&mut Self)) -> Result<(), Error> {
-        let _lock = records.storage.lock();
-        let own = Self::without_menu_choices(&*records.storage);
-        let mut chosen = match own.clone().with(&*records.storage, Item::MenuChoices) {
-            Ok(chosen) => chosen,
-            Err(_) => records.set_aside(Item::MenuChoices).map(|()| own.clone())?,
-        };
-        change(&mut chosen);
-        let [chosen, own] = [chosen, own].map(|it| it.to_toml().parse().expect("we print TOML"));
-        let changes = difference(chosen, &own);
-        let text = format!(
-            "# pacboard's menu writes this file. It overrides settings.toml.\nversion = {VERSION}\n{changes}"
-        );
-        Ok(records.storage.write(Item::MenuChoices, text.as_bytes())?)
-    }
-
     /// Takes what `text` sets, and leaves the rest. `path` names it in an error.
-    fn apply(&mut self, path: &str, text: &str) -> Result<(), Error> {
-        // Text that is pasted from a web page often has no-break spaces.
-        let text = text.replace('\u{A0}', " ");
+    pub(super) fn apply(&mut self, path: &str, text: &str) -> Result<(), Error> {
+        let text = with_plain_spaces(text);
         self.read(&text).map_err(|Mistake { offset, cause }| {
             let line = text.as_bytes()[..offset].split(|&byte| byte == b'\n').count();
             Error::Settings { path: path.into(), line, cause: printable(&cause) }
@@ -239,15 +202,26 @@ clip-format = "{clip_format}" # "gif", or "mp4" with ffmpeg
     }
 }
 
-/// The entries of `new` that are not as in `old`.
-fn difference(new: Table, old: &Table) -> Table {
-    new.into_iter()
-        .filter(|(name, value)| old.get(name) != Some(value))
-        .map(|(name, value)| match (value, old.get(&name)) {
-            (Value::Table(new), Some(Value::Table(old))) => (name, difference(new, old).into()),
-            (value, _) => (name, value),
-        })
-        .collect()
+/// Each value by its whole name, such as `keys.up`.
+pub(super) fn flatten(table: Table) -> BTreeMap<String, Value> {
+    let entries = table.into_iter().flat_map(|(name, value)| match value {
+        Value::Table(inner) => {
+            inner.into_iter().map(|(part, value)| (format!("{name}.{part}"), value)).collect()
+        }
+        value => vec![(name, value)],
+    });
+    entries.collect()
+}
+
+/// The whole names of the settings that `text` has.
+pub(super) fn names_in(text: &str) -> Vec<String> {
+    let table = with_plain_spaces(text).to_ascii_lowercase().parse().unwrap_or_default();
+    flatten(table).into_keys().collect()
+}
+
+/// Text that is pasted from a web page often has no-break spaces.
+fn with_plain_spaces(text: &str) -> String {
+    text.replace('\u{A0}', " ")
 }
 
 #[cfg(test)]

@@ -98,6 +98,30 @@ fn a_new_control_is_kept_beside_the_users_own_settings() {
 }
 
 #[test]
+fn of_the_menu_and_the_file_the_later_one_wins() {
+    let storage = MemoryStorage::default();
+    let edit = |text: &str| {
+        storage.write(Item::Settings, text.as_bytes()).unwrap();
+        pacboard_player::Preferences::load(&storage).unwrap().volume
+    };
+    let turn_down = || {
+        let mut rig = Rig::start(&storage, |_, _| {});
+        rig.tap("F10");
+        rig.choose("Picture", "Enter");
+        rig.choose("Volume", "Left");
+    };
+    edit("volume = 50\nrom-path = 'a # \"b\"'\nkeys.pause = ['K', 'J']\n");
+    turn_down();
+    assert_eq!(edit("\u{FEFF}# only a comment is new\r\nVolume = 50\r\nscale = 2\r\n"), 40);
+    assert_eq!(edit("volume = 80\n"), 80);
+    assert_eq!(edit("volume = 50\n"), 50);
+    turn_down();
+    assert_eq!(edit(""), 40);
+    // It counts even if it is the usual value.
+    assert_eq!(edit("volume = 100\n"), 100);
+}
+
+#[test]
 fn a_slot_shows_its_own_picture_and_a_damaged_one_changes_nothing() {
     let storage = MemoryStorage::default();
     storage.write(Item::Slot("maze", 2), b"pacboard state\nrubbish").unwrap();
