@@ -80,19 +80,29 @@ fn what_cannot_be_used_is_refused_with_the_reason() {
 
 #[test]
 #[cfg(unix)]
-fn ctrl_c_gives_the_best_so_far() {
+fn ctrl_c_gives_the_best_so_far_and_replaces_nothing() {
     use std::io::{BufRead, BufReader};
 
     use crate::common::desktop::Process;
 
     let sandbox = Sandbox::new();
-    let mut process = Process::start(&mut sandbox.command("solve --out pattern --json --effort 1"));
-    let mut progress = BufReader::new(process.child().stderr.take().unwrap()).lines();
-    assert!(progress.next().unwrap().unwrap().contains("searching"));
-    process.signal("INT");
-    assert!(progress.any(|line| line.unwrap().contains("interrupted. pattern has the best")));
-    let report: Value = serde_json::from_str(&process.finish().ends(130, &[]).stdout).unwrap();
-    assert!(report["score"].as_u64() > Some(200) && sandbox.text("pattern").contains("#! pattern"));
+    let interrupt = |written: &str| {
+        let command = "solve --out l1.inputs --map l1.png --json --effort 1";
+        let mut process = Process::start(&mut sandbox.command(command));
+        let mut progress = BufReader::new(process.child().stderr.take().unwrap()).lines();
+        assert!(progress.next().unwrap().unwrap().contains("searching"));
+        process.signal("INT");
+        let note = format!("interrupted. {written} has the best");
+        assert!(progress.any(|line| line.unwrap().contains(&note)));
+        let report: Value = serde_json::from_str(&process.finish().ends(130, &[]).stdout).unwrap();
+        assert!(report["score"].as_u64() > Some(200));
+        assert!(sandbox.text(written).contains("#! pattern"));
+    };
+    interrupt("l1.inputs");
+    sandbox.write("l1.inputs", pacboard_builtin::TIDEPOOL_PATTERN);
+    interrupt("l1.cut-1.inputs");
+    assert_eq!(sandbox.text("l1.inputs"), pacboard_builtin::TIDEPOOL_PATTERN);
+    assert_eq!(sandbox.list("."), ["l1.cut-1.inputs", "l1.cut-1.png", "l1.inputs", "l1.png"]);
 }
 
 #[test]

@@ -198,6 +198,17 @@ fn a_state_from_any_instruction_runs_on_alike_in_a_new_process() {
 }
 
 #[test]
+fn an_inputs_file_that_is_updated_in_place_keeps_all_its_lines() {
+    let sandbox = Sandbox::new();
+    let lines = ["#! pattern 347 3116 2", "60 coin1", "# wait for Pinky", "#! mine", "680 none"];
+    sandbox.write("moves", format!("#! format 2\r\n{}\r\n", lines.join("\r\n")));
+    for _ in 0..2 {
+        sandbox.run("--headless --frames 100 --inputs moves --record-inputs moves").ends(0, &[]);
+        assert_eq!(Vec::from_iter(sandbox.text("moves").lines().skip(4)), lines);
+    }
+}
+
+#[test]
 fn a_replay_repeats_pokes_and_warns_of_other_settings() {
     let sandbox = Sandbox::new();
     let script = "frame 20\nhold coin1\nframe 5\nhold start1\nframe 400\nstep 77\nset [lives] = 7\nhold up\nframe 175\n";

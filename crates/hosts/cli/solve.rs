@@ -1,7 +1,9 @@
 //! `pacboard solve`.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::bail;
-use pacboard_files::{AtomicFile, Kind, encode_png, shown};
+use pacboard_files::{AtomicFile, Gate, Kind, encode_png, shown};
 use pacboard_launch::{Launch, Options};
 use pacboard_machine::{CPU_HZ, Time};
 use pacboard_session::Session;
@@ -16,7 +18,7 @@ pub fn solve(args: &SolveArgs) -> anyhow::Result<Outcome> {
     let (mut launch, session) = Launch::start(options(args)?)?;
     launch.protect_with(&gate);
     terminal::notes(launch.notes());
-    let file = gate.reserve(&args.out, Kind::Replay)?;
+    let mut file = gate.reserve(&args.out, Kind::Replay)?;
     let map = args.map.as_deref().map(|path| gate.reserve(path, Kind::Picture)).transpose()?;
 
     signals::catch();
@@ -24,9 +26,16 @@ pub fn solve(args: &SolveArgs) -> anyhow::Result<Outcome> {
     let is_interrupted = signals::is_interrupted();
     let text = pattern.to_text();
     let route = Route::from_power_on(&session, &text)?;
+    let mut out = args.out.clone();
     if pattern.is_cleared() || is_interrupted {
+        if is_interrupted {
+            out = spare_earlier(&args.out, &mut file, Kind::Replay, &gate)?;
+        }
         file.finish(text.as_bytes())?;
-        if let Some(map) = map {
+        if let Some((mut map, path)) = map.zip(args.map.as_ref()) {
+            if is_interrupted {
+                spare_earlier(path, &mut map, Kind::Picture, &gate)?;
+            }
             write_map(map, &route, &launch.title())?;
         }
     }
@@ -36,7 +45,7 @@ pub fn solve(args: &SolveArgs) -> anyhow::Result<Outcome> {
     } else if pattern.is_cleared() {
         terminal::print(&report(&pattern, &route));
     }
-    explain(args, &pattern, is_interrupted);
+    explain(args, &out, &pattern, is_interrupted);
     Ok(if is_interrupted {
         Outcome::Interrupted
     } else if pattern.is_cleared() && pattern.slack == u64::from(args.slack) {
@@ -80,6 +89,26 @@ fn search(session: &Session, args: &SolveArgs) -> anyhow::Result<Pattern> {
     })?)
 }
 
+/// What an earlier search left at `path` may be better than one that was cut short. If anything is
+/// there, this turns `file` to a free name beside it. It returns the name either way.
+fn spare_earlier(
+    path: &Path,
+    file: &mut AtomicFile,
+    kind: Kind,
+    gate: &Gate,
+) -> anyhow::Result<PathBuf> {
+    let has_earlier = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+    if !has_earlier || pacboard_files::is_standard_output(path) {
+        return Ok(path.into());
+    }
+    let ending = path.extension().unwrap_or_default();
+    let name = |number| path.with_extension(format!("cut-{number}")).with_added_extension(ending);
+    let free = (1..).map(name).find(|name| !name.exists()).unwrap_or_default();
+    *file = gate.reserve(&free, kind)?;
+    terminal::note(&format!("{} is left as it was, and {} is new", shown(path), shown(&free)));
+    Ok(free)
+}
+
 fn write_map(map: AtomicFile, route: &Route, title: &str) -> anyhow::Result<()> {
     let canvas = pacboard_view::route_map(route, title);
     Ok(map.finish(&encode_png(canvas.width(), &canvas.to_rgb())?)?)
@@ -115,8 +144,8 @@ fn report(pattern: &Pattern, route: &Route) -> String {
 }
 
 /// Says whatever falls short of what was asked for.
-fn explain(args: &SolveArgs, pattern: &Pattern, is_interrupted: bool) {
-    let out = shown(&args.out);
+fn explain(args: &SolveArgs, out: &Path, pattern: &Pattern, is_interrupted: bool) {
+    let out = shown(out);
     match (is_interrupted, pattern.is_cleared()) {
         (true, true) => terminal::note(&format!("interrupted. {out} has the best pattern so far")),
         (true, false) => terminal::note(&format!(

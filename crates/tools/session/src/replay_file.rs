@@ -13,6 +13,7 @@ use crate::button_names::{self, excerpt, parse_buttons};
 use crate::{Edit, Error, Journal, LineError, Settings, Setup};
 
 const FORMAT: u32 = 2;
+const DIRECTIVES: [&str; 5] = ["format", "roms", "settings", "also", "at"];
 const HEADING: &str = "# A pacboard replay: each line holds its buttons from that frame on.";
 
 /// A journal, and what it was recorded with.
@@ -117,7 +118,8 @@ impl Replay {
         self.roms.as_deref()
     }
 
-    /// The text of the file, with the comments of `old_text` kept at their frames.
+    /// The text of the file, with the comments of `old_text` kept at their frames. So are its `#!`
+    /// lines that a replay does not read, such as a pattern's.
     pub fn to_text_with_comments_of(&self, old_text: &str) -> String {
         let mut comments = comments(old_text).into_iter().peekable();
         let mut text = String::new();
@@ -156,7 +158,8 @@ fn comments(text: &str) -> Vec<(u64, &str)> {
     for line in text.lines().rev() {
         frame = frame_of(line).unwrap_or(frame);
         let comment = line.find('#').map(|start| &line[start..]);
-        let is_ours = line.trim_start().starts_with("#!") || line == HEADING;
+        let directive = line.trim().strip_prefix("#!").and_then(|it| it.split_whitespace().next());
+        let is_ours = directive.is_some_and(|word| DIRECTIVES.contains(&word)) || line == HEADING;
         comments.extend(comment.filter(|_| !is_ours).map(|comment| (frame, comment)));
     }
     comments.reverse();
