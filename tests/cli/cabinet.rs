@@ -11,7 +11,7 @@ const KEY_A: &str = "38";
 
 /// The buttons of an inputs file, in the order in which they went down. Presses may overlap, as a
 /// tap on a coin or start button lasts several frames.
-fn presses(sandbox: &Sandbox, name: &str) -> Vec<String> {
+pub fn presses(sandbox: &Sandbox, name: &str) -> Vec<String> {
     let text = sandbox.text(name);
     let lines = text.lines().filter(|line| !line.starts_with('#'));
     let (mut presses, mut before) = (Vec::new(), Vec::new());

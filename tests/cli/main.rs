@@ -10,6 +10,8 @@ mod family;
 mod homebrew;
 mod misreading;
 mod outputs;
+#[cfg(target_os = "linux")]
+mod pads;
 mod patterns;
 mod recording;
 mod release;

@@ -1,6 +1,7 @@
 //! Gamepads and USB sticks, through gilrs.
 
-use gilrs::{Axis, Button, EventType, GamepadId, Gilrs, GilrsBuilder};
+use gilrs::ev::filter::{Jitter, axis_dpad_to_button, deadzone};
+use gilrs::{Axis, Button, EventType, Filter, Gamepad, GamepadId, Gilrs, GilrsBuilder};
 use pacboard_player::{Event, PadButton};
 
 pub(crate) struct Pads {
@@ -14,7 +15,9 @@ pub(crate) struct Pads {
 
 impl Pads {
     pub(crate) fn open() -> Self {
-        let gilrs = GilrsBuilder::new().with_force_feedback(false).build().ok();
+        // `poll` filters the events, as gilrs would drop a d-pad's first move to an axis's low end.
+        let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
+        let gilrs = builder.with_force_feedback(false).build().ok();
         let waiting = gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| id).collect();
         Self { gilrs, seats: Vec::new(), waiting }
     }
@@ -26,9 +29,25 @@ impl Pads {
         for id in self.waiting.drain(..) {
             seat(&mut self.seats, gilrs, id, &mut events);
         }
-        while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
+        while let Some(raw @ gilrs::Event { id, .. }) = gilrs.next_event() {
             let pad = seat(&mut self.seats, gilrs, id, &mut events);
-            let (button, code, down) = match event {
+            if let Some(ends) = ends_of_dpad_axis(&gilrs.gamepad(id), raw.event) {
+                if let EventType::ButtonChanged(_, position, _) = raw.event {
+                    let pressed = [position < 0.25, position > 0.75];
+                    for (end, down) in ends.into_iter().zip(pressed) {
+                        let button = name(end).and_then(PadButton::named);
+                        events.extend(button.map(|button| Event::PadButton { pad, button, down }));
+                    }
+                }
+                gilrs.update(&raw);
+                continue;
+            }
+            let filtered = (raw.filter_ev(&axis_dpad_to_button, gilrs))
+                .filter_ev(&Jitter::new(), gilrs)
+                .filter_ev(&deadzone, gilrs);
+            let Some(filtered) = filtered.filter(|event| !event.is_dropped()) else { continue };
+            gilrs.update(&filtered);
+            let (button, code, down) = match filtered.event {
                 EventType::ButtonPressed(button, code) => (button, code, true),
                 EventType::ButtonReleased(button, code) => (button, code, false),
                 EventType::AxisChanged(Axis::LeftStickX | Axis::LeftStickY, ..) => {
@@ -51,6 +70,24 @@ impl Pads {
         }
         events
     }
+}
+
+/// If `event` is from an axis that is two directions of a d-pad, those at its low and high ends.
+///
+/// gilrs's table has them as `dpleft:-a0,dpright:+a0`. It drops the signs, and is left with one of
+/// the two buttons, which has the whole axis.
+fn ends_of_dpad_axis(pad: &Gamepad, event: EventType) -> Option<[Button; 2]> {
+    let (EventType::ButtonChanged(button, _, code)
+    | EventType::ButtonPressed(button, code)
+    | EventType::ButtonReleased(button, code)) = event
+    else {
+        return None;
+    };
+    let pairs = [[Button::DPadLeft, Button::DPadRight], [Button::DPadUp, Button::DPadDown]];
+    let ends = pairs.into_iter().find(|ends| ends.contains(&button))?;
+    // Only an axis has a dead zone.
+    let is_axis = pad.deadzone(code).is_some();
+    (is_axis && ends.iter().any(|&end| pad.button_code(end).is_none())).then_some(ends)
 }
 
 /// The number of pad `id`. One that has none is given one, and announced.
