@@ -31,6 +31,8 @@ impl Hardware {
         };
         // It is Pac-Man's video circuit that makes the CPU wait. What the others do is not known.
         behaviour.wait_states &= other_video.is_none();
+        // Nor are those boards' audio circuits.
+        behaviour.sound.has_circuit &= other_video.is_none();
         let mut video = match other_video {
             None => Video::new(&roms.descrambled_video(), behaviour.video),
             Some(circuit) => {

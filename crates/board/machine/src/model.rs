@@ -50,7 +50,11 @@ impl Behaviour {
                 eight_sprites: !board,
                 flips_half_tiles: timing != Timing::First,
             },
-            sound: pacboard_wsg::Behaviour { live_accumulators: board, time_shared: board },
+            sound: pacboard_wsg::Behaviour {
+                live_accumulators: board,
+                time_shared: board,
+                has_circuit: board,
+            },
         }
     }
 

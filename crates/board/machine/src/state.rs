@@ -29,7 +29,7 @@ impl Snapshot {
 
 impl Machine {
     /// The version of the layout that [`save`](Self::save) writes. Earlier ones are still read.
-    pub const SAVE_VERSION: u8 = 2;
+    pub const SAVE_VERSION: u8 = 3;
 
     /// The version of the layout of bytes that [`save`](Self::save) gave.
     pub fn saved_version(bytes: &[u8]) -> Option<u8> {
@@ -115,6 +115,10 @@ impl Machine {
             state.flag(&mut is_irq_due);
             board.memory.exchange_extra_controls(state);
             kit.get_mut().exchange(board, state);
+        }
+        match version {
+            ..=2 => board.wsg.drain_circuit(),
+            _ => board.wsg.exchange_circuit(state),
         }
         board.behaviour.timing = if has_first_timing { Timing::First } else { Timing::Corrected };
         board.behaviour.video.flips_half_tiles = !has_first_timing;

@@ -161,15 +161,18 @@ fn a_write_that_straddles_vblank_keeps_its_order_on_the_board() {
 #[test]
 fn the_model_reaches_the_sound_chip() {
     // Voice 3 stands still in the high half of its square wave, unless the CPU moves it.
-    for (model, high, moved) in [(Model::Board, 10_800, 0), (Model::Mame, 4_480, 4_480)] {
+    // On the board, 6/16 of 5,963 ohms against 12,880 is 0.4475, where 0.6835 is 32,000.
+    for (model, high, moved) in [(Model::Board, 20_950, 0), (Model::Mame, 4_480, 4_480)] {
         let mut machine = machine(model, &[0x76]);
         machine.poke(0x5001, 1);
         machine.poke(0x505F, 15);
         machine.run_frame();
-        assert_eq!(machine.sound(), [high; 1584]);
+        assert!(
+            machine.sound()[200..].iter().all(|sample| sample.abs_diff(high) <= high as u16 / 500)
+        );
         machine.poke(0x504E, 8);
         machine.run_frame();
-        assert_eq!(machine.sound(), [moved; 1584]);
+        assert_eq!(machine.sound()[200..], [moved; 1384]);
     }
 }
 

@@ -17,6 +17,7 @@
 //! [`Wsg`] gives one sample a pass. It lags behind the CPU, and catches up before each change.
 //! A [`Resampler`] makes those samples fit for a speaker or a file.
 
+mod circuit;
 mod mixer;
 mod resampler;
 
@@ -24,6 +25,7 @@ use std::ops::Range;
 
 use pacboard_bus::{CPU_HZ, Exchange, Time};
 
+use circuit::{Circuit, Pass};
 use mixer::Mixer;
 pub use resampler::Resampler;
 
@@ -48,6 +50,8 @@ pub struct Behaviour {
     pub live_accumulators: bool,
     /// The voices take turns on one resistor converter, instead of being summed exactly.
     pub time_shared: bool,
+    /// Pac-Man's audio circuit follows, in which the volume is a divider and a low-pass.
+    pub has_circuit: bool,
 }
 
 /// What one voice is set to play.
@@ -68,6 +72,8 @@ pub struct Voice {
 pub struct Wsg {
     live_accumulators: bool,
     mixer: Mixer,
+    /// If there is one, it takes the mixer's place.
+    circuit: Option<Circuit>,
     waveforms: [u8; 256],
     /// The RAM at `5040`: accumulators and waveforms.
     phases: [u8; 16],
@@ -87,6 +93,7 @@ impl Wsg {
         Self {
             live_accumulators: behaviour.live_accumulators,
             mixer: if behaviour.time_shared { Mixer::TimeShared } else { Mixer::Summed },
+            circuit: behaviour.has_circuit.then(Circuit::default),
             waveforms: waveforms.map(|byte| byte & 0x0F),
             phases: [0; 16],
             controls: [0; 16],
@@ -170,13 +177,31 @@ impl Wsg {
         self.steps = STEPS_AT_POWER_ON + now.0 / 2;
     }
 
+    /// Saves or restores the audio circuit, which [`exchange`](Self::exchange) omits.
+    pub fn exchange_circuit(&mut self, state: &mut Exchange) {
+        if let Some(circuit) = &mut self.circuit {
+            circuit.exchange(state);
+        }
+    }
+
+    /// Empties the audio circuit, for a state that does not have it.
+    pub fn drain_circuit(&mut self) {
+        if let Some(circuit) = &mut self.circuit {
+            (*circuit, self.mix) = (Circuit::default(), 0);
+        }
+    }
+
     /// One step of a pass that a write has cut into.
     fn step(&mut self) {
         let step = (self.steps % PASS_STEPS) as usize;
         let voice = VOICES.iter().filter(|nibbles| nibbles.end < step).count();
         if step == VOICES[voice].end {
             let sample = self.waveform(voice)[self.accumulator(voice) as usize >> 15];
-            self.mix = self.mix.saturating_add(self.mixer.level(voice, sample, self.volume(voice)));
+            let volume = self.volume(voice);
+            match &mut self.circuit {
+                Some(circuit) => circuit.latch(voice, sample, volume),
+                None => self.mix = self.mix.saturating_add(self.mixer.level(voice, sample, volume)),
+            }
             self.carry = 0;
         } else if self.runs(voice) {
             let sum = self.phases[step] + self.controls[step] + self.carry;
@@ -184,7 +209,8 @@ impl Wsg {
         }
         self.steps += 1;
         if self.steps.is_multiple_of(PASS_STEPS) {
-            self.samples.push(std::mem::take(&mut self.mix));
+            let mix = std::mem::take(&mut self.mix);
+            self.samples.push(self.circuit.as_mut().map_or(mix, Circuit::end_pass));
         }
     }
 
@@ -195,20 +221,24 @@ impl Wsg {
         let frequency =
             |voice| if self.runs(voice) { twenty_bits(&self.controls, voice) } else { 0 };
         let steps = [0, 1, 2].map(|voice| frequency(voice) << 12);
+        let volumes = [0, 1, 2].map(|voice| self.volume(voice));
 
-        if (0..VOICES.len()).all(|voice| self.volume(voice) == 0) {
+        if volumes == [0; 3] && self.circuit.is_none_or(|circuit| circuit.voltage == 0) {
             self.samples.resize(self.samples.len() + passes as usize, 0);
-        } else {
-            let levels = [0, 1, 2].map(|voice| self.levels(voice));
-            let mut accumulators = starts;
-            self.samples.extend((0..passes as usize).map(move |_| {
-                let mut sample = 0;
-                for voice in 0..VOICES.len() {
-                    accumulators[voice] = accumulators[voice].wrapping_add(steps[voice]);
-                    sample += levels[voice][(accumulators[voice] >> 27) as usize];
-                }
-                sample as i16
+        } else if let Some(mut circuit) = self.circuit {
+            let pass = Pass::of(volumes);
+            let levels = self.levels(|voice, it| pass.input(voice, it, volumes[voice]) as i32);
+            let mut voltage = circuit.voltage.into();
+            self.samples.extend(sums(&levels, starts, steps, passes).map(move |input| {
+                voltage = pass.run(voltage, input as u32);
+                voltage as i16
             }));
+            circuit.voltage = self.samples[self.samples.len() - 1] as u16;
+            self.circuit = Some(circuit);
+        } else {
+            let levels =
+                self.levels(|voice, it| self.mixer.level(voice, it, volumes[voice]).into());
+            self.samples.extend(sums(&levels, starts, steps, passes).map(|sum| sum as i16));
         }
 
         for (voice, nibbles) in VOICES.into_iter().enumerate() {
@@ -220,12 +250,12 @@ impl Wsg {
         self.steps += passes * PASS_STEPS;
     }
 
-    /// What a voice adds to the output at each point of its waveform.
-    fn levels(&self, voice: usize) -> [i32; 32] {
-        let volume = self.volume(voice);
-        let of_sample: [i32; 16] =
-            std::array::from_fn(|it| self.mixer.level(voice, it as u8, volume).into());
-        self.waveform(voice).map(|sample| of_sample[usize::from(sample & 0x0F)])
+    /// What each voice adds at each point of its waveform, by the `level` of a voice's sample.
+    fn levels(&self, level: impl Fn(usize, u8) -> i32) -> [[i32; 32]; 3] {
+        std::array::from_fn(|voice| {
+            let of_sample: [i32; 16] = std::array::from_fn(|sample| level(voice, sample as u8));
+            self.waveform(voice).map(|sample| of_sample[usize::from(sample & 0x0F)])
+        })
     }
 
     fn register(&mut self, register: usize) -> &mut u8 {
@@ -247,6 +277,24 @@ impl Wsg {
     fn runs(&self, voice: usize) -> bool {
         self.live_accumulators || self.volume(voice) != 0
     }
+}
+
+/// The sum of the voices' `levels` in each of some passes.
+#[inline(always)]
+fn sums(
+    levels: &[[i32; 32]; 3],
+    mut accumulators: [u32; 3],
+    steps: [u32; 3],
+    passes: u64,
+) -> impl Iterator<Item = i32> {
+    (0..passes as usize).map(move |_| {
+        let mut sum = 0;
+        for voice in 0..VOICES.len() {
+            accumulators[voice] = accumulators[voice].wrapping_add(steps[voice]);
+            sum += levels[voice][(accumulators[voice] >> 27) as usize];
+        }
+        sum
+    })
 }
 
 /// Saves or restores up to a frame of samples.

@@ -1,18 +1,20 @@
-//! The output stage: how loud a sample is at a volume.
+//! How loud a sample is at a volume, where no [circuit](crate::circuit) is emulated.
 
 /// The span of three voices at full volume. It leaves a filter room to overshoot in 16 bits.
 const FULL_SCALE: i32 = 28_800;
 
 /// The sample drives these resistors, and the volume switches in those, low bit first.
-const SAMPLE_LADDER: [i32; 16] = ladder([4_700, 2_200, 1_000, 470]);
-const VOLUME_LADDER: [i32; 16] = ladder([100_000, 47_000, 22_000, 10_000]);
+pub(crate) const SAMPLE_OHMS: [i64; 4] = [4_700, 2_200, 1_000, 470];
+pub(crate) const VOLUME_OHMS: [i64; 4] = [100_000, 47_000, 22_000, 10_000];
+const SAMPLE_LADDER: [i32; 16] = ladder(SAMPLE_OHMS);
+const VOLUME_LADDER: [i32; 16] = ladder(VOLUME_OHMS);
 
 /// Of a pass's 16 steps, how many each voice holds the output latch for.
-const SHARES: [i32; 3] = [5, 5, 6];
+pub(crate) const SHARES: [i32; 3] = [5, 5, 6];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mixer {
-    /// The board: never negative, and not quite linear.
+    /// A board whose circuit is not known: never negative, and not quite linear.
     TimeShared,
     /// MAME: equal voices, linear, and centred on sample 8.
     Summed,

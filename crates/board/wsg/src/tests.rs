@@ -2,8 +2,13 @@ use std::f64::consts::TAU;
 
 use super::*;
 
-const BOARD: Behaviour = Behaviour { live_accumulators: true, time_shared: true };
-const MAME: Behaviour = Behaviour { live_accumulators: false, time_shared: false };
+mod circuit;
+
+const BOARD: Behaviour =
+    Behaviour { live_accumulators: true, time_shared: true, has_circuit: false };
+const CIRCUIT: Behaviour = Behaviour { has_circuit: true, ..BOARD };
+const MAME: Behaviour =
+    Behaviour { live_accumulators: false, time_shared: false, has_circuit: false };
 
 /// Waveform 0 is a square, 1 is all 15s, and 2 counts up to 15 twice.
 fn chip(behaviour: Behaviour, writes: &[(usize, u8)]) -> Wsg {
@@ -97,8 +102,10 @@ fn a_write_is_heard_in_the_same_pass_if_it_beats_the_voices_step() {
 fn whole_passes_equal_single_steps() {
     for seed in 0..20 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let mut lagging =
-            Wsg::new(&std::array::from_fn(|_| rng.u8(..)), [BOARD, MAME][seed as usize % 2]);
+        let mut lagging = Wsg::new(
+            &std::array::from_fn(|_| rng.u8(..)),
+            [BOARD, MAME, CIRCUIT][seed as usize % 3],
+        );
         let mut stepped = lagging.clone();
         for t in (0..100_000).step_by(2) {
             stepped.catch_up(Time(t));

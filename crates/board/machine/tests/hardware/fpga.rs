@@ -172,17 +172,14 @@ fn wait_states_are_the_fpgas() {
 #[ignore = "needs pasmo and Python"]
 fn the_voices_share_the_converter_as_on_the_fpga() {
     // The FPGA has no resistors, so its nibbles go through the board's values here.
-    let ladder = |ohms: [f64; 4], nibble: u8| {
-        let sum = |nibble: u8| -> f64 {
-            (0..4).map(|bit| f64::from(nibble >> bit & 1) / ohms[bit]).sum()
-        };
-        sum(nibble) / sum(15)
+    let siemens = |ohms: [f64; 4], bits: u8| -> f64 {
+        (0..4).map(|bit| f64::from(bits >> bit & 1) / ohms[bit]).sum()
     };
-    let level = |byte: u8| {
-        28_800.0
-            * ladder([100e3, 47e3, 22e3, 10e3], byte >> 4)
-            * ladder([4700.0, 2200.0, 1000.0, 470.0], byte & 15)
-    };
+    let of_sample = |bits| siemens([4700.0, 2200.0, 1000.0, 470.0], bits);
+    let of_volume = |bits| siemens([100_080.0, 47_080.0, 22_080.0, 10_080.0], bits);
+    let path = |byte: u8| 1.0 / (1.0 / of_sample(15) + 1.0 / of_volume(byte >> 4));
+    let load = 1.0 / 12_883.0;
+    let level = |byte: u8| 32_000.0 * (1.0 + load / path(0xFF)) * of_sample(byte) / of_sample(15);
     for name in ["sound-steady", "sound-controls"] {
         let mut probe = Probe::build(name);
         let held: [f64; 3] = serde_json::from_value(probe.result["held"].clone()).unwrap();
@@ -193,11 +190,15 @@ fn the_voices_share_the_converter_as_on_the_fpga() {
         }
         let latch = bytes(&probe.result["latch"]);
         assert!(latch.len() >= 3 * ours.len() && ours.iter().any(|&sample| sample > 1000));
+        let mut theirs = 0.0;
         for (pass, (&ours, voices)) in ours.iter().zip(latch.chunks(3)).enumerate() {
-            let theirs: f64 =
-                voices.iter().zip(held).map(|(&byte, held)| level(byte) * held / 32.0).sum();
+            // For one pass, 10 nF charges towards the level that the latch's three bytes give.
+            let turns = || voices.iter().zip(held).map(|(&it, held)| (it, path(it) * held / 32.0));
+            let all = load + turns().map(|(_, siemens)| siemens).sum::<f64>();
+            let goal = turns().map(|(byte, siemens)| level(byte) * siemens / all).sum::<f64>();
+            theirs = goal + (theirs - goal) * (-all / 10e-9 / 96e3).exp();
             assert!(
-                (f64::from(ours) - theirs).abs() <= 8.0,
+                (f64::from(ours) - theirs).abs() <= 40.0,
                 "{name}, pass {pass}: {ours}, not {theirs}"
             );
         }
