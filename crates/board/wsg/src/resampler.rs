@@ -6,7 +6,9 @@
 use std::f64::consts::PI;
 use std::hint::cold_path;
 
-use crate::SAMPLE_HZ;
+use pacboard_bus::Exchange;
+
+use crate::{SAMPLE_HZ, exchange_samples};
 
 /// The places between two of the chip's samples at which an output sample can fall.
 const PHASES: usize = 256;
@@ -20,6 +22,7 @@ const TAP_BITS: u32 = 14;
 const DC_BITS: u32 = 9;
 
 /// A band-limiting rate converter.
+#[derive(Clone)]
 pub struct Resampler {
     /// `length` taps for each phase.
     taps: Vec<i16>,
@@ -82,6 +85,29 @@ impl Resampler {
     /// output dies away without a click.
     pub fn hold(&mut self, count: usize, output: &mut Vec<i16>) {
         self.convert(&vec![self.input[self.length - 2]; count], output);
+    }
+
+    /// What it remembers of the sound so far.
+    pub fn save(&self) -> Vec<u8> {
+        let mut state = Exchange::saving();
+        self.clone().exchange(&mut state);
+        state.finish().unwrap_or_default()
+    }
+
+    /// This converter as it was at [`save`](Self::save), unless `bytes` are not from one like it.
+    pub fn restored(&self, bytes: &[u8]) -> Option<Self> {
+        let (mut restored, mut state) = (self.clone(), Exchange::loading(bytes));
+        restored.exchange(&mut state);
+        let is_sound = restored.input.len() == self.input.len()
+            && restored.position <= self.stride
+            && i32::try_from(restored.dc).is_ok();
+        state.finish().filter(|_| is_sound).map(|_| restored)
+    }
+
+    fn exchange(&mut self, state: &mut Exchange) {
+        exchange_samples(&mut self.input, state);
+        state.long(&mut self.position);
+        self.dc = i64::from_le_bytes(state.value(self.dc.to_le_bytes()));
     }
 }
 

@@ -39,5 +39,6 @@ pub use pacboard_debugger::ScriptResult;
 pub use pace::FRAME;
 pub use person::{ClipFormat, Preferences, StickRule};
 pub use player::{Finished, Player, Start};
+pub use program::ScorePlaces;
 pub use screen::Screen;
 pub use storage::{Item, Storage};

@@ -5,12 +5,18 @@
 //! | Module | Job |
 //! |---|---|
 //! | `game` | Starting a program, and running a frame |
+//! | `board` | The machine, with its practice options |
+//! | `memory` | The RAM as the front end sees it, and cheats |
+//! | `high_score` | The high score, as save RAM |
 //! | `pads` | From the RetroPad to the cabinet's contacts |
 //! | `monitor` | The picture, upright or as the beam draws it |
-//! | `options` | The switches, as core options |
+//! | `options` | The switches and practice options, as core options |
 //! | `state` | States of one size |
 
+mod board;
 mod game;
+mod high_score;
+mod memory;
 mod monitor;
 mod options;
 mod pads;
@@ -19,7 +25,8 @@ mod state;
 use std::path::PathBuf;
 
 use libretro::{
-    ContentContract, Core, Environment, GameInfo, PixelFormat, Runtime, SystemAvInfo, SystemInfo,
+    CheatCode, CheatIndex, ContentContract, Core, CoreMemory, Environment, GameInfo, MemoryRegion,
+    PixelFormat, Runtime, SystemAvInfo, SystemInfo,
 };
 
 use game::Game;
@@ -35,7 +42,6 @@ const MESSAGE_FRAMES: u32 = 360;
 #[derive(Default)]
 struct Pacboard {
     game: Option<Game>,
-    wants_restart: bool,
 }
 
 /// We read an archive ourselves, and look beside it for its parent set.
@@ -73,7 +79,6 @@ impl Core for Pacboard {
         }
         let path = content.and_then(|content| Some(PathBuf::from(&*content.path_lossy()?)));
         let path = path.filter(|path| !path.as_os_str().is_empty());
-        self.wants_restart = false;
         self.game = Game::start(path, runtime).inspect_err(|error| tell(runtime, error)).ok();
         self.game.is_some()
     }
@@ -82,17 +87,40 @@ impl Core for Pacboard {
         self.game = None;
     }
 
-    /// The options can be read only during a frame, so the restart waits for the next one.
     fn reset(&mut self) {
-        self.wants_restart = true;
+        if let Some(game) = &mut self.game
+            && let Err(error) = game.restart()
+        {
+            game.messages.push(error);
+        }
     }
 
     fn run(&mut self, runtime: &mut Runtime) {
-        let Some(game) = &mut self.game else { return };
-        if std::mem::take(&mut self.wants_restart) {
-            game.restart(runtime).unwrap_or_else(|error| tell(runtime, &error));
+        if let Some(game) = &mut self.game {
+            game.run_frame(runtime);
         }
-        game.run_frame(runtime);
+    }
+
+    fn memory_region(&mut self, region: MemoryRegion) -> Option<CoreMemory<'_>> {
+        let game = self.game.as_mut()?;
+        Some(CoreMemory::read_write(match region {
+            MemoryRegion::SystemRam => &mut game.memory.mirror[..],
+            MemoryRegion::SaveRam => &mut game.high_score.as_mut()?.save_ram,
+            _ => return None,
+        }))
+    }
+
+    fn cheat_reset(&mut self) {
+        if let Some(game) = &mut self.game {
+            game.memory.clear_cheats();
+        }
+    }
+
+    fn cheat_set(&mut self, index: CheatIndex, is_on: bool, code: Option<CheatCode>) {
+        let Some(game) = &mut self.game else { return };
+        let code = code.filter(|_| is_on).map(|code| code.as_c_str().to_string_lossy());
+        let outcome = game.memory.set_cheat(index.get(), code.as_deref(), &game.board.machine);
+        game.messages.extend(outcome.err());
     }
 
     fn serialize_size(&self) -> usize {

@@ -21,7 +21,9 @@ from pathlib import Path
 BUTTONS = "b y select start up down left right a x l r l2 r2 l3 r3".split()
 SET_ROTATION, SET_MESSAGE, SET_PIXEL_FORMAT = 1, 6, 10
 GET_VARIABLE, SET_VARIABLES, GET_VARIABLE_UPDATE = 15, 16, 17
+SET_MEMORY_MAPS = 36 | 0x10000
 JOYPAD, XRGB8888 = 1, 1
+SAVE_RAM, SYSTEM_RAM = 0, 2
 
 
 class Variable(Structure):
@@ -30,6 +32,15 @@ class Variable(Structure):
 
 class GameInfo(Structure):
     _fields_ = [("path", c_char_p), ("data", c_void_p), ("size", c_size_t), ("meta", c_char_p)]
+
+
+class MemoryDescriptor(Structure):
+    _fields_ = [
+        ("flags", ctypes.c_uint64),
+        ("data", c_void_p),
+        *((name, c_size_t) for name in ("offset", "start", "select", "disconnect", "length")),
+        ("space", c_char_p),
+    ]
 
 
 class AvInfo(Structure):
@@ -64,6 +75,7 @@ class FrontEnd:
         self.messages: list[str] = []
         self.declared: dict[str, list[str]] = {}
         self.quarter_turns = 0
+        self.memory_map = MemoryDescriptor()
         self._options: dict[bytes, bytes] = {}
         self._has_new_options = False
 
@@ -81,6 +93,8 @@ class FrontEnd:
         for name in ("load_game", "serialize", "unserialize"):
             getattr(self.core, f"retro_{name}").restype = c_bool
         self.core.retro_serialize_size.restype = c_size_t
+        self.core.retro_get_memory_size.restype = c_size_t
+        self.core.retro_get_memory_data.restype = c_void_p
         self.core.retro_init()
 
     def close(self) -> None:
@@ -106,6 +120,12 @@ class FrontEnd:
         self._options[key.encode()] = value.encode()
         self._has_new_options = True
 
+    def memory(self, kind: int) -> memoryview:
+        """The core's own bytes, which can be written."""
+        size = self.core.retro_get_memory_size(kind)
+        address = self.core.retro_get_memory_data(kind) or 0
+        return memoryview((ctypes.c_ubyte * size).from_address(address)).cast("B")
+
     def save(self) -> bytes:
         state = ctypes.create_string_buffer(self.core.retro_serialize_size())
         if not self.core.retro_serialize(state, c_size_t(len(state))):
@@ -124,6 +144,11 @@ class FrontEnd:
             return variables[0].value is not None
         if command == SET_ROTATION:
             self.quarter_turns = c_uint.from_address(data).value
+        elif command == SET_MEMORY_MAPS:
+            first = c_void_p.from_address(data).value or 0
+            self.memory_map = MemoryDescriptor.from_buffer_copy(
+                MemoryDescriptor.from_address(first)
+            )
         elif command == SET_MESSAGE:
             self.messages.append((c_char_p.from_address(data).value or b"").decode())
         elif command == GET_VARIABLE_UPDATE:

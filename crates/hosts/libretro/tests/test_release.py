@@ -2,7 +2,7 @@
 
 import gzip
 
-from front_end import FrontEnd
+from front_end import SYSTEM_RAM, FrontEnd
 from test_core import CORE, HERE, Case, rgb_of
 
 FIXTURES = HERE / "../../../../tests/fixtures/release-2"
@@ -20,10 +20,7 @@ class FromRelease2(Case):
         retro.run(150, [(0, "left")])
         self.assert_same(retro.picture.rgb(), rgb_of(files / f"{name}.png"))
 
-        # The core shows its RAM only in a state. There is no chip at $4800.
-        ram = (files / f"{name}.ram").read_bytes()
-        for part in (ram[:0x800], ram[0xC00:]):
-            self.assertTrue(part in retro.save(), "the RAM differs")
+        self.assert_same(bytes(retro.memory(SYSTEM_RAM)), (files / f"{name}.ram").read_bytes())
 
     def test_tidepool_with_five_lives(self) -> None:
         self.check("tidepool", None)

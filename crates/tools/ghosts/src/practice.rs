@@ -1,7 +1,7 @@
 //! Practice options. Each changes registers or RAM just before a named instruction, and leaves the
 //! ROM alone: the original checks it, and frightened ghosts take their turns from its bytes.
 
-use pacboard_machine::{Machine, Marks, Use};
+use pacboard_machine::{Machine, Marks, Stop, Time, Use};
 use pacboard_symbols::Symbols;
 
 use crate::{Needs, Unfit};
@@ -126,6 +126,21 @@ impl Traps {
         let pc = machine.pc();
         for trap in self.traps.iter().filter(|trap| trap.address == pc) {
             (trap.action)(machine);
+        }
+    }
+
+    /// Runs `machine` to `end` or a watchdog reset. `marks` are those of the traps, if there are any.
+    pub fn run(&self, machine: &mut Machine, end: Time, marks: Option<&Marks>) -> Stop {
+        let Some(marks) = marks else { return machine.run_until(end) };
+        let mut resumes = false;
+        loop {
+            let stop = machine.run_marked(end, marks, resumes, &mut Vec::new());
+            if stop != Stop::Before {
+                return stop;
+            }
+            let pc = machine.pc();
+            self.apply(machine);
+            resumes = machine.pc() == pc;
         }
     }
 

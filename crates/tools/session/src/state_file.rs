@@ -52,7 +52,7 @@ impl Session {
         let (Some(roms), Some(settings)) = (&replay.roms, replay.settings) else {
             return Err(refuse(Refusal::Damaged));
         };
-        let Some((program, symbols)) = self.program_with_hash(roms) else {
+        let Some((program, symbols)) = self.edition(roms) else {
             return Err(refuse(Refusal::OtherRoms(files::printable(roms))));
         };
         let setup = Setup { program, settings };
@@ -101,7 +101,8 @@ impl Session {
         self.editions = Some(editions);
     }
 
-    fn program_with_hash(&self, sha256: &str) -> Option<(Program, Arc<Symbols>)> {
+    /// This program or another edition of it, by its [`Program::sha256`] in hex.
+    pub fn edition(&self, sha256: &str) -> Option<(Program, Arc<Symbols>)> {
         if sha256 == hex::encode(self.setup.program.sha256()) {
             return Some((self.setup.program.clone(), self.symbols.clone()));
         }

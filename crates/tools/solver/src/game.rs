@@ -108,21 +108,9 @@ impl Game {
     /// Plays one frame of a level, with the user's practice options.
     pub(crate) fn play_frame(&self, machine: &mut Machine) -> Status {
         let end = Time::of_frame(machine.frame() + 1);
-        let mut resumes = false;
-        loop {
-            let stop = match &self.marks {
-                Some(marks) => machine.run_marked(end, marks, resumes, &mut Vec::new()),
-                None => machine.run_until(end),
-            };
-            match stop {
-                Stop::Deadline => return self.status(machine),
-                Stop::Before => {
-                    let pc = machine.pc();
-                    self.traps.apply(machine);
-                    resumes = machine.pc() == pc;
-                }
-                _ => return Status::Lost,
-            }
+        match self.traps.run(machine, end, self.marks.as_ref()) {
+            Stop::Deadline => self.status(machine),
+            _ => Status::Lost,
         }
     }
 

@@ -18,7 +18,7 @@ struct Range {
 }
 
 /// Where a game keeps its high score.
-pub(crate) struct Places {
+pub struct Places {
     pub(crate) score: Option<u16>,
     ranges: Vec<Range>,
 }
@@ -36,7 +36,8 @@ impl Range {
 }
 
 impl Places {
-    fn of_set(set: &str) -> Option<Self> {
+    /// Those of the set with this short name, if they are known.
+    pub fn of_set(set: &str) -> Option<Self> {
         TABLE.lines().find_map(|line| {
             let [score, ranges, sets] = Vec::from_iter(line.split('\t')).try_into().ok()?;
             sets.split(' ').find(|&name| name == set)?;
@@ -47,21 +48,30 @@ impl Places {
         })
     }
 
-    pub(crate) fn addresses(&self) -> impl Iterator<Item = u16> {
+    /// All the RAM that is kept.
+    pub fn addresses(&self) -> impl Iterator<Item = u16> {
         self.ranges.iter().flat_map(|range| range.start..=range.end)
     }
 
-    pub(crate) fn bytes(&self, machine: &Machine) -> Vec<u8> {
+    /// What that holds.
+    pub fn bytes(&self, machine: &Machine) -> Vec<u8> {
         self.addresses().map(|address| machine.peek(address)).collect()
     }
 
-    pub(crate) fn is_set_up(&self, machine: &Machine) -> bool {
+    /// Whether it is as the game leaves it after starting.
+    pub fn is_set_up(&self, machine: &Machine) -> bool {
         self.ranges.iter().all(|range| range.is_set_up(machine))
     }
 
-    pub(crate) fn is_game_running(&self, machine: &Machine) -> bool {
+    /// Whether the game has started, and is showing its score.
+    pub fn is_game_running(&self, machine: &Machine) -> bool {
         let mut signs = self.ranges.iter().filter(|range| range.start == range.end);
         signs.all(|sign| sign.is_set_up(machine))
+    }
+
+    /// Whether two scores can be compared.
+    pub fn has_known_form(&self) -> bool {
+        self.score.is_some()
     }
 
     /// The score in `bytes`, or 0 if this game's form is not known. `None` if it is not BCD.
@@ -81,7 +91,8 @@ impl Places {
         self.ranges.iter().flat_map(blank).collect()
     }
 
-    fn is_as_good(&self, bytes: &[u8], other: Option<&[u8]>) -> bool {
+    /// Whether `bytes` hold a score, which is at least that of `other`.
+    pub fn is_as_good(&self, bytes: &[u8], other: Option<&[u8]>) -> bool {
         let to_beat = other.and_then(|other| self.score(other)).unwrap_or(0);
         self.score(bytes).is_some_and(|score| score >= to_beat)
     }

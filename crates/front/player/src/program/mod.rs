@@ -16,6 +16,7 @@ use crate::error::Error;
 use crate::storage::{Item, Records};
 pub(crate) use family::is_rebuild;
 pub(crate) use high_score::HighScore;
+pub use high_score::Places as ScorePlaces;
 pub(crate) use notebook::Notebook;
 
 pub(crate) const SLOTS: usize = 9;
