@@ -172,8 +172,46 @@ fn a_repair_writes_only_good_chips() {
 
     change(&sandbox, "set/pacman.5f", |chip| chip[..9].fill(0x5A));
     sandbox.run("export set out --repair --manifest mine.tsv").ends(1, &["left out pacman.5f"]);
-    assert!(!sandbox.path("out/pacman.5f").exists());
+    sandbox.run("verify out --manifest mine.tsv").ends(0, &["all 10 chips are good"]);
+    sandbox.run("export set fresh --repair --manifest mine.tsv").ends(1, &[]);
+    assert!(!sandbox.path("fresh/pacman.5f").exists());
     sandbox.run("export set out --repair").ends(2, &["--manifest"]);
+}
+
+#[test]
+fn no_export_destroys_a_better_chip() {
+    let sandbox = with_recorded_set();
+    sandbox.run("export set plain --manifest mine.tsv").ends(0, &[]);
+    for chip in ["6e", "6f"] {
+        change(&sandbox, &format!("set/pacman.{chip}"), |chip| chip[77] ^= 1);
+        sandbox.write(&format!("{chip}.bin"), sandbox.read(&format!("set/pacman.{chip}")));
+        let repair = format!("export {chip}.bin burn --repair --manifest mine.tsv");
+        assert!(sandbox.run(&repair).stderr.contains("repaired: 1"));
+    }
+    sandbox.run("export builtin:maze burn").ends(2, &["repaired chip"]);
+    sandbox.run("export set plain --manifest mine.tsv").ends(2, &["plain has a good pacman.6e"]);
+    for name in ["pacman.6e", "pacman.6f"] {
+        assert_eq!(sandbox.read(&format!("burn/{name}")), sandbox.read(&format!("plain/{name}")));
+    }
+    sandbox.run("export set plain --manifest mine.tsv --force").ends(0, &[]);
+}
+
+#[test]
+fn an_export_names_what_it_removes() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/release-1/auxiliary.zip");
+    sandbox.run("export auxiliary.zip out --set mspacman").ends(0, &[]);
+    sandbox.run("export builtin:testcard out").ends(0, &["removed ", "u7"]);
+    sandbox.run("export out again").ends(0, &["MAME's pacman set"]);
+    assert_eq!(sandbox.read("again/pacman.5e"), sandbox.read("out/pacman.5e"));
+}
+
+#[test]
+fn a_new_manifest_keeps_the_other_sets_of_its_file() {
+    let sandbox = with_recorded_set();
+    sandbox.run("export builtin:testcard card").ends(0, &[]);
+    sandbox.run("verify card --set card --write-manifest mine.tsv").ends(0, &[]);
+    sandbox.run("verify set card --manifest mine.tsv").ends(0, &[]);
 }
 
 #[test]

@@ -34,6 +34,7 @@ pub fn export(args: &ExportArgs) -> anyhow::Result<Outcome> {
 }
 
 fn write_chips(roms: &Roms, args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> {
+    refuse_to_spoil(args, gate)?;
     let exported = pacboard_roms::export_to(roms, &args.dir, gate)?;
     terminal::note(&format!(
         "wrote {} chips to {}, under the names of MAME's {} set",
@@ -41,12 +42,35 @@ fn write_chips(roms: &Roms, args: &ExportArgs, gate: &Gate) -> anyhow::Result<()
         shown(&args.dir),
         exported.set
     ));
+    terminal::notes(exported.remark_on_removed().as_slice());
     if roms.timing.is_none() {
         terminal::note(
             "82s126.3m is a blank that MAME asks for but never reads. On a real board, leave 3M in place",
         );
     }
     Ok(())
+}
+
+/// A board that reads badly today must not replace the good dump of another day.
+fn refuse_to_spoil(args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> {
+    if gate.is_forced() || !args.dir.is_dir() {
+        return Ok(());
+    }
+    let (Ok(new), Ok(old)) = (report_on(&args.roms, args), report_on(&args.dir, args)) else {
+        return Ok(());
+    };
+    let is_good = |report: &Report, name: &str| {
+        report.chips.iter().any(|chip| chip.name == name && chip.status == Status::Good)
+    };
+    let is_worse = |name: &&str| is_good(&old, name) && !is_good(&new, name);
+    match new.chips.iter().map(|chip| &*chip.name).find(is_worse) {
+        Some(name) if new.set == old.set => bail!(
+            "{} has a good {name}, and {} has not. Add --repair to write only good chips, choose another folder, or add --force",
+            shown(&args.dir),
+            shown(&args.roms)
+        ),
+        _ => Ok(()),
+    }
 }
 
 fn write_art(roms: &Roms, args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> {
@@ -60,7 +84,7 @@ fn write_art(roms: &Roms, args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> 
 
 /// Writes only chips that have their known checksums, as each may be burnt.
 fn repair(args: &ExportArgs, gate: &Gate) -> anyhow::Result<Outcome> {
-    let report = report_to_repair(args)?;
+    let report = report_on(&args.roms, args)?;
     for path in report.files.iter().chain(&args.chips.manifest) {
         gate.add_input(path);
     }
@@ -68,7 +92,7 @@ fn repair(args: &ExportArgs, gate: &Gate) -> anyhow::Result<Outcome> {
         report.chips.iter().filter_map(|chip| Some((&*chip.name, chip.good_image.as_deref()?)));
     let chips = Vec::from_iter(chips);
     if !chips.is_empty() {
-        pacboard_roms::export_files(&chips, Contents::Chips, &args.dir, gate)?;
+        pacboard_roms::export_files(&chips, Contents::Repairs, &args.dir, gate)?;
     }
 
     let mut outcome = Outcome::Success;
@@ -105,14 +129,15 @@ fn repair(args: &ExportArgs, gate: &Gate) -> anyhow::Result<Outcome> {
     Ok(outcome)
 }
 
-fn report_to_repair(args: &ExportArgs) -> anyhow::Result<Report> {
-    let path = shown(&args.roms);
+/// The report on the one known set in `source`.
+fn report_on(source: &std::path::Path, args: &ExportArgs) -> anyhow::Result<Report> {
+    let path = shown(source);
     if path.starts_with("builtin:") {
         bail!("{path} is built in, and has nothing to repair. Leave out --repair");
     }
     let catalog = pacboard_launch::catalog(&Files::DISK, &args.chips.manifest)?;
     let mut reports = Vec::new();
-    for source in Source::list(&Files::DISK, &[&args.roms])? {
+    for source in Source::list(&Files::DISK, &[source])? {
         let found = pacboard_roms::verify(&source, &catalog, args.chips.set.as_deref())?;
         reports.extend(found.into_iter().filter(|report| report.set.is_some()));
     }

@@ -43,7 +43,12 @@ pub fn write(
     gate.claim(path, Kind::Manifest)?;
 
     let is_update = manifests().any(|manifest| is_same_file(manifest, path));
-    let text = if is_update { record.added_to(path)? } else { record.text()? };
+    let text = match is_update {
+        true => record.added_to(path)?,
+        // A manifest that was not read may have other sets too.
+        false if path.is_file() && !is_shown => record.added_to(path).or_else(|_| record.text())?,
+        false => record.text()?,
+    };
     gate.write(path, Kind::Manifest, text.as_bytes())?;
     if let Some(set) = &record.faulty_dump_of {
         terminal::note(&format!(

@@ -1,13 +1,17 @@
 //! Writing a file so that a crash or a full disk leaves the old one whole.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use tempfile::TempPath;
 
 use crate::target::Target;
 use crate::{Cause, Error};
+
+const DRAFT_PREFIX: &str = ".pacboard-draft-";
 
 /// A file that takes its name only when it is complete. Dropping it leaves no trace.
 #[derive(Debug)]
@@ -95,16 +99,41 @@ fn folder_of(target: &Path) -> &Path {
 
 /// A hidden file beside `target`, with the permissions that `target` has.
 fn named_draft(target: &Path) -> io::Result<(File, TempPath)> {
+    clear_dead_drafts(folder_of(target));
     // `make_in` rather than `tempfile_in`, which would hide the file from other users.
-    let draft = tempfile::Builder::new()
-        .prefix(".pacboard-")
-        .make_in(folder_of(target), |path| File::create_new(path));
+    let folder = folder_of(target);
+    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create_locked);
     // Only the kind, as the full error would name the draft.
     let (file, name) = draft.map_err(|error| error.kind())?.into_parts();
     if let Ok(old) = fs::metadata(target) {
         file.set_permissions(old.permissions())?;
     }
     Ok((file, name))
+}
+
+/// The lock shows that a draft's writer is alive. Where there are no locks, no draft is cleared.
+fn create_locked(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    _ = file.lock();
+    // Another process may have cleared it before it was locked. This error brings another name.
+    if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
+}
+
+/// Removes the drafts of processes that were killed. A folder can be large, so each is searched once.
+fn clear_dead_drafts(folder: &Path) {
+    static SEARCHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !SEARCHED.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.into()) {
+        return;
+    }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(draft) = File::open(entry.path())
+            && draft.try_lock().is_ok()
+        {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 fn replace(target: &Path, draft: &File, name: TempPath) -> io::Result<()> {
@@ -142,6 +171,18 @@ pub fn create_folder(path: &Path) -> Result<(), Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_write_clears_the_drafts_whose_writers_are_dead() {
+        let folder = tempfile::tempdir().unwrap();
+        let names = [".pacboard-draft-dead00", ".pacboard-draft-alive0", ".pacboard-export"];
+        let [dead, alive, record] = names.map(|name| folder.path().join(name));
+        drop(create_locked(&dead).unwrap());
+        let _writer = create_locked(&alive).unwrap();
+        fs::write(&record, "").unwrap();
+        write(&folder.path().join("chip"), b"new").unwrap();
+        assert_eq!([dead, alive, record].map(|path| path.exists()), [false, true, true]);
+    }
 
     #[test]
     fn an_unfinished_file_leaves_the_old_one_and_nothing_else() {

@@ -49,6 +49,9 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     let roms = patched_roms(&debugger.session, &patches)?;
     let exported = pacboard_roms::export_to(&roms, folder, &debugger.files.gate)?;
     debugger.files.exported.push(Program::Board(roms).sha256());
+    if let Some(remark) = exported.remark_on_removed() {
+        debugger.output.note(remark);
+    }
     debugger.files.saved_patches.add(&patches);
     let patches = counted(&patches);
     let (chips, set) = (exported.chips, exported.set);

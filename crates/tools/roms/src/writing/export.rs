@@ -19,19 +19,33 @@ use crate::{Error, Unfit};
 const RECORD_HEADING: &str = "# pacboard export 2";
 
 /// What [`export_to`] wrote.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Exported {
     /// The MAME set whose file names were used.
     pub set: &'static str,
+    /// The files of an earlier export that were removed.
+    pub removed: Vec<String>,
     /// How many chips there are.
     pub chips: usize,
 }
 
-/// What an export holds. Each kind leaves the files of the other alone.
+impl Exported {
+    /// Names the files that were removed, if any were.
+    pub fn remark_on_removed(&self) -> Option<String> {
+        let names = printable(&self.removed.join(", "));
+        let reason = "which an earlier export wrote, and which would be read as a part of this set";
+        (!self.removed.is_empty()).then(|| format!("removed {names}, {reason}"))
+    }
+}
+
+/// What an export holds. Chips and art leave each other's files alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
-    /// Chips.
+    /// The chips of a board.
     Chips,
+    /// Chips that have been proved good. They may be the only good copies, so they remove nothing,
+    /// and no later export takes them for its own.
+    Repairs,
     /// Pictures and text files, to be edited.
     Art,
 }
@@ -92,11 +106,12 @@ fn built_in(name: &str) -> &'static Set {
 pub fn export_to(roms: &Roms, folder: &Path, gate: &Gate) -> Result<Exported, Error> {
     let (set, files) = export_set(roms);
     let chips = Vec::from_iter(files.iter().map(|(name, bytes)| (*name, &bytes[..])));
-    export_files(&chips, Contents::Chips, folder, gate)?;
-    Ok(Exported { set, chips: chips.len() })
+    let removed = export_files(&chips, Contents::Chips, folder, gate)?;
+    Ok(Exported { set, removed, chips: chips.len() })
 }
 
-/// Writes named files to `folder`, and removes those of an earlier export that are not among them.
+/// Writes named files to `folder`. It removes those chips of an earlier export that would be read as
+/// a part of the new set, and returns their names.
 ///
 /// The folder might hold someone's only dump of a board. So a file that no export wrote, or that
 /// has been changed since, is never removed. If it is in the way, the export is refused before
@@ -106,9 +121,9 @@ pub fn export_files(
     contents: Contents,
     folder: &Path,
     gate: &Gate,
-) -> Result<(), Error> {
+) -> Result<Vec<String>, Error> {
     let record_path = folder.join(match contents {
-        Contents::Chips => ".pacboard-export",
+        Contents::Chips | Contents::Repairs => ".pacboard-export",
         Contents::Art => ".pacboard-art",
     });
     let record = Files::DISK.read_text(&record_path, DUMP_LIMIT).unwrap_or_default();
@@ -136,13 +151,16 @@ pub fn export_files(
             return Err(Unfit::InTheWay.at(&path));
         }
     }
-    let stale = Vec::from_iter(earlier.iter().filter(|file| !names.contains(&&*file.name)));
+    let (stale, kept): (Vec<_>, Vec<_>) = (earlier.iter())
+        .filter(|file| !names.contains(&&*file.name))
+        .partition(|file| contents == Contents::Chips && goes_with(&file.name, &names));
     for file in &stale {
         gate.claim(&folder.join(&file.name), kind_of(&file.name, contents))?;
     }
 
     // If the export is cut short, the next one must know both the old files and the new.
-    let written = Vec::from_iter(to_write.iter().map(|(name, bytes)| Written::new(name, bytes)));
+    let own = to_write.iter().filter(|_| contents != Contents::Repairs);
+    let written = Vec::from_iter(own.map(|(name, bytes)| Written::new(name, bytes)));
     gate.write(&record_path, Kind::Text, record_text(earlier.iter().chain(&written)).as_bytes())?;
     for (name, bytes) in to_write {
         gate.write(&folder.join(name), kind_of(name, contents), bytes)?;
@@ -150,7 +168,15 @@ pub fn export_files(
     for path in stale.iter().map(|file| folder.join(&file.name)) {
         fs::remove_file(&path).map_err(|error| files::Error::writing(&path, &error))?;
     }
-    Ok(gate.write(&record_path, Kind::Text, record_text(written.iter()).as_bytes())?)
+    gate.write(&record_path, Kind::Text, record_text(written.iter().chain(kept)).as_bytes())?;
+    Ok(stale.into_iter().map(|file| file.name.clone()).collect())
+}
+
+/// Whether a file called `other` could be read as a part of one set with any of these `names`.
+fn goes_with(other: &str, names: &[&str]) -> bool {
+    let has = |set: &Set, name: &str| set.chips.iter().any(|chip| chip.name == name);
+    let mut sets = catalog::built_in_sets().iter().filter(|set| has(set, other));
+    sets.any(|set| names.iter().any(|name| has(set, name)))
 }
 
 /// One line of the record.
@@ -199,7 +225,7 @@ fn record_text<'a>(files: impl Iterator<Item = &'a Written>) -> String {
 
 fn kind_of(name: &str, contents: Contents) -> Kind {
     match contents {
-        Contents::Chips => Kind::Chip,
+        Contents::Chips | Contents::Repairs => Kind::Chip,
         Contents::Art if name.ends_with(".png") => Kind::Picture,
         Contents::Art => Kind::Text,
     }

@@ -41,6 +41,17 @@ fn no_chip_of_an_earlier_export_is_left() {
 }
 
 #[test]
+fn the_chips_of_an_unrelated_board_stay() {
+    let bench = Bench::new();
+    let folder = bench.folder(&Vec::new());
+    let pengo = Roms::blank_for(pacboard_machine::Variant::named("pengo").unwrap());
+    export_to(&pengo, &folder, &Gate::default()).unwrap();
+    let before = contents(&folder);
+    export("pacman", &folder).unwrap();
+    assert!(contents(&folder) == sorted([before, set("pacman").files()].concat()));
+}
+
+#[test]
 fn a_dump_never_becomes_an_exports_own() {
     let bench = Bench::new();
     let folder = bench.folder(&set("pacman").files());
