@@ -20,6 +20,8 @@ pub enum Item<'a> {
     Switches(&'a str),
     /// A program's breakpoints, labels and layout.
     Notebook(&'a str),
+    /// A program's patches.
+    Patches(&'a str),
     /// A program's high score.
     HighScore(&'a str),
     /// One of a program's state slots.
@@ -38,6 +40,7 @@ impl Item<'_> {
             Self::MenuChoices => "menu.toml".into(),
             Self::Switches(key) => format!("switches/{key}.json"),
             Self::Notebook(key) => format!("programs/{key}.json"),
+            Self::Patches(key) => format!("patches/{key}.json"),
             Self::HighScore(key) => format!("scores/{key}.json"),
             Self::Slot(key, slot) => format!("states/{key}-{slot}.state"),
             Self::Origin(key) => format!("origins/{key}.json"),
@@ -49,7 +52,7 @@ impl Item<'_> {
     pub fn size_limit(self) -> usize {
         match self {
             Self::Slot(..) => 65 << 20,
-            Self::Notebook(_) => 8 << 20,
+            Self::Notebook(_) | Self::Patches(_) => 8 << 20,
             _ => 64 << 10,
         }
     }

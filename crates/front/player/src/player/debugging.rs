@@ -62,7 +62,7 @@ impl<F: Frontend> Player<F> {
     pub(super) fn attach_debugger(&mut self) {
         self.run.debugger.set_attached(self.is_debugging());
         if self.is_debugging() {
-            self.output.report(self.program.open_notebook(&mut self.run.debugger));
+            self.open_notebook();
         }
     }
 

@@ -23,9 +23,32 @@ impl<F: Frontend> Player<F> {
 
     pub(super) fn save_notebook(&mut self) {
         self.output.report_once(self.program.save_notebook(&self.run.debugger));
+        if self.program.notebook.is_open() {
+            self.output.report_once(self.program.save_patches(self.run.session()));
+        }
         for sha256 in self.run.debugger.take_exported() {
             self.output.report(self.program.bequeath(&key_of(&hex::encode(sha256))));
         }
+    }
+
+    /// Gives the debugger all that was kept of its work on this program.
+    pub(super) fn open_notebook(&mut self) {
+        self.output.report(self.program.open_notebook(&mut self.run.debugger));
+        let offered = self.program.offer_patches(self.run.debugger.session_mut());
+        if matches!(offered, Ok(true)) {
+            self.output
+                .print("This program's patches are switched off. `patches on` puts them in.");
+        }
+        self.output.report_once(offered.map(drop));
+    }
+
+    /// What a user who leaves now is to be told of their patches.
+    pub(super) fn note_on_patches(&mut self) -> Option<String> {
+        let note = self.run.debugger.parting_note()?;
+        Some(match self.program.save_patches(self.run.session()) {
+            Ok(()) => "the patches are kept for next time, switched off".into(),
+            Err(_) => note,
+        })
     }
 
     pub(super) fn save_records_if_due(&mut self) {

@@ -201,7 +201,7 @@ impl<F: Frontend> Player<F> {
         self.come_back();
         self.save_records();
         self.tell_notes();
-        let mut notes = Vec::new();
+        let mut notes = Vec::from_iter(self.note_on_patches());
         let Output { mut frontend, screen, .. } = self.output;
         if self.person.overlays.fps {
             notes.push(screen.meter.count.rate_since(Count::default()));

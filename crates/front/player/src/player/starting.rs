@@ -152,7 +152,7 @@ impl<F: Frontend> Player<F> {
         let parent = Some(old.key);
         self.output.report(self.program.settle(&self.run.launch, self.run.session(), parent));
         if old.notebook.is_open() {
-            self.output.report(self.program.open_notebook(&mut self.run.debugger));
+            self.open_notebook();
         }
     }
 

@@ -3,6 +3,7 @@
 mod family;
 mod high_score;
 mod notebook;
+mod patches;
 mod shared;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ pub(crate) use family::is_rebuild;
 pub(crate) use high_score::HighScore;
 pub use high_score::Places as ScorePlaces;
 pub(crate) use notebook::Notebook;
+use patches::Patches;
 
 pub(crate) const SLOTS: usize = 9;
 
@@ -31,6 +33,7 @@ pub(crate) struct Program {
     /// The name under which its things are kept.
     pub(crate) key: String,
     pub(crate) notebook: Notebook,
+    patches: Patches,
     /// `None` if its place is not known.
     pub(crate) high_score: Option<HighScore>,
     pub(crate) records: Records,
@@ -38,7 +41,13 @@ pub(crate) struct Program {
 
 impl Program {
     pub(crate) fn new(launch: &Launch, notebook: Notebook, records: Records) -> Self {
-        Self { key: launch.identity().key, notebook, high_score: None, records }
+        Self {
+            key: launch.identity().key,
+            notebook,
+            patches: Patches::default(),
+            high_score: None,
+            records,
+        }
     }
 
     /// The program that `launch` has, in the same storage.
@@ -126,6 +135,21 @@ impl Program {
         };
         let _lock = self.records.storage.lock();
         score.save(&self.key, &mut self.records)?;
+        family::mark_changed(&self.key, &mut self.records)
+    }
+
+    /// Gives `session` the kept patches that it lacks, switched off. Returns whether there were any.
+    pub(crate) fn offer_patches(&mut self, session: &mut Session) -> Result<bool, Error> {
+        self.save_patches(session)?;
+        self.patches.offer(&self.key, &mut self.records, session)
+    }
+
+    pub(crate) fn save_patches(&mut self, session: &Session) -> Result<(), Error> {
+        if !self.patches.have_changed(session) {
+            return Ok(());
+        }
+        let _lock = self.records.storage.lock();
+        self.patches.save(&self.key, &mut self.records, session)?;
         family::mark_changed(&self.key, &mut self.records)
     }
 

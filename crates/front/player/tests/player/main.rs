@@ -5,6 +5,7 @@ mod high_scores;
 mod homebrew;
 mod menu;
 mod owners;
+mod patches;
 mod playing;
 mod rig;
 mod trainer;

@@ -1,0 +1,96 @@
+//! A program's patches, from one run to the next. They come back switched off, so that nobody plays
+//! a changed game unawares.
+
+use std::collections::BTreeMap;
+
+use pacboard_files::parse_hex;
+use pacboard_machine::RomByte;
+use pacboard_session::Session;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::storage::{Item, Records};
+
+const AUXILIARY: &str = "auxiliary ";
+
+/// Bytes by their places, both in hex.
+type Bytes = BTreeMap<String, String>;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Stored {
+    /// By the SHA-256 of the chips, as the editions of a built-in program have one key.
+    patches: BTreeMap<String, Bytes>,
+}
+
+/// What the session had when the storage was last read or written.
+#[derive(Default)]
+pub(super) struct Patches {
+    saved: Stored,
+}
+
+fn of_session(session: &Session) -> (String, Bytes) {
+    let bytes = session.own_patches().into_iter().map(|patch| {
+        let chip = if patch.place.is_auxiliary { AUXILIARY } else { "" };
+        (format!("{chip}{:04X}", patch.place.address), format!("{:02X}", patch.data))
+    });
+    (hex::encode(session.setup().program.sha256()), bytes.collect())
+}
+
+fn parse((place, data): (&String, &String)) -> Option<(RomByte, u8)> {
+    let address = parse_hex(place.strip_prefix(AUXILIARY).unwrap_or(place))?;
+    Some((RomByte { is_auxiliary: place.starts_with(AUXILIARY), address }, parse_hex(data)?))
+}
+
+fn read(key: &str, records: &mut Records) -> Result<Stored, Error> {
+    let is_usable = |it: &Stored| it.patches.values().flatten().all(|byte| parse(byte).is_some());
+    Ok(records.read(Item::Patches(key), is_usable)?.unwrap_or_default())
+}
+
+impl Patches {
+    /// Gives `session` those that it lacks. Returns whether there were any.
+    pub(super) fn offer(
+        &mut self,
+        key: &str,
+        records: &mut Records,
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        let (program, before) = of_session(session);
+        let stored = read(key, records)?.patches.remove(&program).unwrap_or_default();
+        for (place, data) in stored.iter().filter_map(parse) {
+            session.offer_patch(place, data);
+        }
+        let (_, mut offered) = of_session(session);
+        offered.retain(|place, _| !before.contains_key(place));
+        let has_any = !offered.is_empty();
+        self.saved.patches.entry(program).or_default().extend(offered);
+        Ok(has_any)
+    }
+
+    pub(super) fn have_changed(&self, session: &Session) -> bool {
+        let (program, ours) = of_session(session);
+        self.saved.patches.get(&program).map_or(!ours.is_empty(), |before| *before != ours)
+    }
+
+    /// Writes this window's changes into what is stored by now, which another window may have
+    /// changed too.
+    pub(super) fn save(
+        &mut self,
+        key: &str,
+        records: &mut Records,
+        session: &Session,
+    ) -> Result<(), Error> {
+        let (program, ours) = of_session(session);
+        let before = self.saved.patches.entry(program.clone()).or_default();
+        let mut stored = read(key, records)?;
+        let bytes = stored.patches.entry(program).or_default();
+        bytes.retain(|place, data| ours.contains_key(place) || before.get(place) != Some(data));
+        bytes.extend(ours.clone().into_iter().filter(|(at, data)| before.get(at) != Some(data)));
+        stored.patches.retain(|_, bytes| !bytes.is_empty());
+        match stored.patches.is_empty() {
+            true => records.storage.remove(Item::Patches(key))?,
+            false => records.write(Item::Patches(key), &stored)?,
+        }
+        *before = ours;
+        Ok(())
+    }
+}

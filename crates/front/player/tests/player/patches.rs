@@ -1,0 +1,91 @@
+//! Patches in a window: through rewinds, slots and restarts, and from one run to the next.
+
+use pacboard_player::{Item, Storage};
+
+use crate::homebrew::{Build, dropped};
+use crate::rig::{MemoryStorage, Rig, stored};
+
+const ITEM: Item = Item::Patches("maze");
+
+fn listed(rig: &mut Rig) -> Vec<String> {
+    rig.debug(&[]);
+    let patches = rig.player.debugger().all_patches();
+    Vec::from_iter(patches.iter().map(|it| format!("{:04X}{}", it.place.address, it.remarks())))
+}
+
+#[test]
+fn a_patch_outlasts_a_rewind_a_slot_and_a_restart_but_does_not_go_on_a_visit() {
+    let mut rig = Rig::new();
+    rig.start_game();
+    rig.save(1);
+    rig.wait(30);
+    rig.debug(&["asm 0470 nop"]);
+    rig.wait(4);
+    rig.key("Backspace", true);
+    rig.wait(10);
+    assert_ne!(rig.machine().peek(0x470), 0, "the past is as it was");
+    rig.key("Backspace", false);
+    assert_eq!(rig.machine().peek(0x470), 0);
+    rig.load(1).unwrap();
+    assert_eq!(rig.machine().peek(0x470), 0);
+    rig.set_lives("5");
+    assert_eq!(rig.machine().peek(0x470), 0);
+
+    rig.player.follow_pattern().unwrap();
+    assert_eq!(listed(&mut rig), ["0470 (off)"]);
+    rig.player.come_back();
+    assert_eq!(listed(&mut rig), ["0470"]);
+}
+
+#[test]
+fn patches_are_kept_switched_off_until_they_are_removed() {
+    let storage = MemoryStorage::default();
+    let start = || Rig::start(&storage, |_, _| {});
+    let (mut first, mut second) = (start(), start());
+    first.debug(&["asm 0470 nop"]);
+    second.debug(&["set [3F00] = 1"]);
+    assert!(first.finish().iter().any(|note| note.contains("kept for next time, switched off")));
+    second.finish();
+    assert_eq!(start().finish(), [""; 0]);
+
+    let mut rig = start();
+    rig.player.open_debugger();
+    assert!(rig.player.take_console_text().contains("`patches on`"));
+    assert_eq!(listed(&mut rig), ["0470 (off)", "3F00 (off)"]);
+    rig.debug(&["unpatch 3F00", "patches on", "assert [0470] == 0"]);
+    rig.finish();
+
+    let mut rig = start();
+    assert_eq!(listed(&mut rig), ["0470 (off)"]);
+    rig.debug(&["unpatch"]);
+    rig.finish();
+    assert_eq!(stored(&storage, ITEM), "");
+}
+
+#[test]
+fn each_build_has_its_own_patches() {
+    let mut rig = Rig::new();
+    let load = |rig: &mut Rig, build| rig.player.load(dropped("", Build(build).files())).unwrap();
+    load(&mut rig, 1);
+    rig.debug(&["set [100] = 7"]);
+    load(&mut rig, 2);
+    assert_eq!(listed(&mut rig), [""; 0]);
+    load(&mut rig, 1);
+    assert_eq!(listed(&mut rig), ["0100 (off)"]);
+}
+
+#[test]
+fn the_first_version_opens_and_a_damaged_file_is_set_aside() {
+    let text = include_str!("../../fixtures/patches-1.json");
+    for (text, expected) in [(text.into(), &["0470 (off)"][..]), (text.replace("0470", "zz"), &[])]
+    {
+        let storage = MemoryStorage::default();
+        storage.write(ITEM, format!("\u{FEFF}{}", text.replace('\n', "\r\n")).as_bytes()).unwrap();
+        let mut rig = Rig::start(&storage, |_, _| {});
+        // This brings the edition of Tidepool that the patches are for.
+        let state = include_bytes!("../../../../../tests/fixtures/release-1/tidepool.state");
+        rig.player.open_state("old", state).unwrap();
+        assert_eq!(listed(&mut rig), expected);
+        assert_eq!(rig.finish().iter().any(|note| note.contains("set aside")), expected.is_empty());
+    }
+}
