@@ -73,6 +73,9 @@ impl<F: Frontend> Player<F> {
                 self.output.screen.add(&format!("No high score from here on: {}", help.name()));
             }
             Verdict::Record => match self.program.save_high_score() {
+                Ok(()) if self.program.high_score.as_ref().is_some_and(|it| it.is_outdone) => {
+                    self.say("Another window has kept a higher score");
+                }
                 Ok(()) => self.say("High score saved"),
                 Err(error) => self.warn(&format!("The high score was not kept: {error}")),
             },

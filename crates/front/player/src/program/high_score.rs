@@ -137,13 +137,15 @@ pub(crate) struct HighScore {
     /// What those held at the best score.
     pub(crate) best: Option<Vec<u8>>,
     pub(super) is_unsaved: bool,
+    /// Another window has kept a better score than this one's latest record.
+    pub(crate) is_outdone: bool,
 }
 
 impl HighScore {
     /// That of `set`, if its place is known.
     pub(super) fn open(set: &str, key: &str, records: &mut Records) -> Result<Option<Self>, Error> {
         let Some(places) = Places::of_set(set) else { return Ok(None) };
-        Ok(Some(Self { best: places.read(key, records)?, places, is_unsaved: false }))
+        Ok(Some(Self { best: places.read(key, records)?, places, is_unsaved: false, is_outdone: false }))
     }
 
     /// What RAM should hold as a game begins, if the score in `bytes` is not the kept one.
@@ -165,11 +167,15 @@ impl HighScore {
         score > to_beat
     }
 
-    /// Writes the record, unless another window has kept a better one.
+    /// Writes the record, unless another window has kept a better one. That is then the one to beat.
     pub(super) fn save(&mut self, key: &str, records: &mut Records) -> Result<(), Error> {
-        if let Some(best) = &self.best
-            && self.places.is_as_good(best, self.places.read(key, records)?.as_deref())
-        {
+        let (Some(best), stored) = (&self.best, self.places.read(key, records)?) else {
+            return Ok(());
+        };
+        self.is_outdone = !self.places.is_as_good(best, stored.as_deref());
+        if self.is_outdone {
+            self.best = stored;
+        } else {
             let record = Record { bytes: hex::encode(best), is_own: true };
             records.write(Item::HighScore(key), &record)?;
         }

@@ -194,8 +194,10 @@ fn the_first_version_opens_and_a_worse_score_from_another_window_leaves_it() {
     let storage = MemoryStorage::default();
     let mut early = Rig::start(&storage, |_, _| {});
     let text = include_str!("../../fixtures/high-score-1.json");
+    early.set_lives("1");
+    early.start_game();
     storage.write(ITEM, text.as_bytes()).unwrap();
-    score_some(&mut early);
+    assert_eq!(play_out(&mut early), ["Another window has kept a higher score"]);
     early.finish();
     assert_eq!(stored(&storage, ITEM), text);
 

@@ -1,5 +1,6 @@
 //! A player, a pretend clock, and a frontend that keeps what it is given.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -57,6 +58,15 @@ impl Frontend for Recorder {
 pub struct MemoryStorage {
     items: Rc<RefCell<BTreeMap<String, Vec<u8>>>>,
     pub is_full: Rc<Cell<bool>>,
+    is_locked: Rc<Cell<bool>>,
+}
+
+struct Lock(Rc<Cell<bool>>);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        self.0.set(false);
+    }
 }
 
 impl MemoryStorage {
@@ -81,6 +91,11 @@ impl Storage for MemoryStorage {
     fn remove(&self, item: Item) -> Result<(), HostError> {
         self.items.borrow_mut().remove(&item.name());
         Ok(())
+    }
+
+    fn lock(&self) -> Box<dyn Any> {
+        assert!(!self.is_locked.replace(true), "on a desktop, it would wait for itself for ever");
+        Box::new(Lock(self.is_locked.clone()))
     }
 
     fn set_aside(&self, item: Item) -> Result<String, HostError> {
