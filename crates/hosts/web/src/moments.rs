@@ -72,6 +72,7 @@ impl Emulator {
     }
 
     /// Goes on from there.
+    #[cfg(feature = "tools")]
     #[wasm_bindgen(js_name = takeOver)]
     pub fn take_over(&mut self, handover: &str) -> Result<(), JsError> {
         Ok(self.player.take_over(handover)?)

@@ -73,13 +73,13 @@ async function save(page) {
 
 /**
  * @param {Page} page
- * @param {Buffer} [state] what the slot should hold
+ * @param {Buffer | string} expected the state that the slot should hold, or the answer that it is empty
  */
-async function assertSlot(page, state) {
+async function assertSlot(page, expected = 'Slot 1 is empty') {
   await pause(page);
   await press(page, 'Load');
-  await waitForText(page, '#message', state ? 'Loaded slot 1' : 'Slot 1 is empty');
-  if (state) assert.deepEqual(await stateOf(page), state);
+  await waitForText(page, '#message', typeof expected === 'string' ? expected : 'Loaded slot 1');
+  if (typeof expected !== 'string') assert.deepEqual(await stateOf(page), expected);
   await press(page, 'Pause');
 }
 
@@ -118,8 +118,7 @@ test('programs that are dropped alike stay apart, and one is itself however it i
 
   fs.appendFileSync(first, Buffer.from([0xc9]));
   await give(page, path.dirname(first), '#choose-folder');
-  await assertSlot(page);
-  await waitForText(page, '#message', 'each build has its own slots');
+  await assertSlot(page, 'each build has its own slots');
   await goTo(page, 'Debugger');
   assert.match(await command(page, 'notes'), /mine/);
 }));
@@ -176,7 +175,7 @@ test('a kept point stops nothing outside the debugger', () => rig.visit({ hash: 
   await page.waitForFunction(() => Number(document.getElementById('frame')?.textContent) < 100);
   await waitFrames(page, 10);
   await goTo(page, 'Debugger');
-  assert.match(await command(page, 'points'), /catch interrupt$/);
+  assert.match(await command(page, 'points'), /^1: catch interrupt$/m);
 }));
 
 test('the second download leaves the trainer, the sound and the waiting game as they were', () => rig.visit({}, async (page) => {
