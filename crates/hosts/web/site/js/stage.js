@@ -28,7 +28,6 @@ export function connectStage(game) {
 
   byId('come-back').addEventListener('click', () => {
     game.emulator.comeBack();
-    if (document.body.dataset.view === 'lesson') location.hash = 'play';
     turnToScreen();
   });
   game.watch((status) => status.isVisiting, (isVisiting) => (byId('come-back').hidden = !isVisiting));
