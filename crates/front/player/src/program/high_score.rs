@@ -145,7 +145,12 @@ impl HighScore {
     /// That of `set`, if its place is known.
     pub(super) fn open(set: &str, key: &str, records: &mut Records) -> Result<Option<Self>, Error> {
         let Some(places) = Places::of_set(set) else { return Ok(None) };
-        Ok(Some(Self { best: places.read(key, records)?, places, is_unsaved: false, is_outdone: false }))
+        Ok(Some(Self {
+            best: places.read(key, records)?,
+            places,
+            is_unsaved: false,
+            is_outdone: false,
+        }))
     }
 
     /// What RAM should hold as a game begins, if the score in `bytes` is not the kept one.

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 use pacboard_launch::{Options, Practice};
+use pacboard_machine::Time;
 use pacboard_player::{Event, Item, Key, Storage};
 
 use crate::homebrew::{Build, SYMBOLS, chips_of, dropped, on_disk, repainted};
@@ -35,7 +36,9 @@ struct Work {
 #[derive(Default)]
 struct Things {
     work: Work,
-    slots: BTreeMap<usize, Vec<u8>>,
+    /// The time and the RAM of each.
+    slots: BTreeMap<usize, (Time, Vec<u8>)>,
+    has_patch: bool,
     best: u32,
     /// The person has kept something for it.
     is_used: bool,
@@ -66,6 +69,7 @@ struct Wanderer {
     game: Game,
     is_slow: bool,
     has_practice: bool,
+    is_patch_on: bool,
     volume: u8,
     records: usize,
 }
@@ -91,6 +95,7 @@ impl Wanderer {
             game: Game::default(),
             is_slow: false,
             has_practice: false,
+            is_patch_on: false,
             volume: 100,
             records: 0,
         }
@@ -105,8 +110,8 @@ impl Wanderer {
             19..21 => self.reopen(),
             21..29 => self.save(),
             29..36 => self.load(),
-            36..43 => self.annotate(),
-            43..45 => self.patch(),
+            36..41 => self.annotate(),
+            41..45 => self.patch(),
             45..49 => self.rewind(),
             49..54 => self.change_speed(),
             54..56 => self.step_a_frame(),
@@ -124,6 +129,7 @@ impl Wanderer {
             self.id
         );
         assert_eq!(self.rig.player.preferences().volume, self.volume);
+        assert!(self.is_patched() || !self.is_patch_on, "the patch of {:?} is gone", self.id);
     }
 
     fn things(&mut self) -> &mut Things {
@@ -182,6 +188,7 @@ impl Wanderer {
         let new = Things { work: work.unwrap_or_default(), ..Things::default() };
         let lives = self.programs.entry(id).or_insert(new).work.lives;
         (self.id, self.game, self.has_practice) = (id, Game::default(), false);
+        self.is_patch_on = false;
         assert_eq!(self.rig.lives(), lives.unwrap_or("3"), "the switches of {id:?}");
     }
 
@@ -189,6 +196,7 @@ impl Wanderer {
         self.rig.player.load(options).unwrap();
         self.watched = None;
         self.started(id, parent);
+        assert!(!self.is_patched());
     }
 
     fn open_tidepool(&mut self) {
@@ -257,15 +265,21 @@ impl Wanderer {
         self.things().best = 0;
     }
 
+    fn moment(&self) -> (Time, Vec<u8>) {
+        (self.rig.session().now(), self.rig.machine().ram().to_vec())
+    }
+
     fn save(&mut self) {
         let slot = self.random.usize(1..=3);
-        let state = self.rig.save(slot);
+        self.rig.save(slot);
+        let state = self.moment();
         self.things_to_change().slots.insert(slot, state);
     }
 
     fn load(&mut self) {
         let slot = self.random.usize(1..=3);
-        let (expected, loaded) = (self.things().slots.get(&slot).cloned(), self.rig.load(slot));
+        let expected = self.things().slots.get(&slot).cloned();
+        let loaded = self.rig.load(slot).map(|_| self.moment());
         assert!(loaded == expected, "slot {slot} of {:?}", self.id);
         if loaded.is_some() {
             self.jumped();
@@ -296,15 +310,22 @@ impl Wanderer {
         let commands = points.iter().map(|symbol| format!("break {symbol} if 0"));
         let found = BTreeSet::from_iter(kept.notes.into_iter().chain(kept.commands));
         assert_eq!(found, notes.chain(commands).collect(), "the work on {:?}", self.id);
+        let patches = self.rig.session().own_patches().len();
+        assert_eq!(patches, usize::from(self.programs[&self.id].has_patch), "of {:?}", self.id);
     }
 
     fn patch(&mut self) {
-        if self.is_patched() {
-            self.rig.debug(&["unpatch"]);
-        } else {
-            self.rig.debug(&[&format!("set [${SPARE_ROM:04X}] = $A5")]);
-        }
-        self.game.is_helped = true;
+        let was_patched = self.is_patched();
+        let (command, is_on) = match self.things().has_patch {
+            false => (format!("set [${SPARE_ROM:04X}] = $A5"), true),
+            true if self.random.u8(..3) == 0 => ("patches on".into(), true),
+            true => ("unpatch".into(), false),
+        };
+        self.rig.debug(&[&command]);
+        assert_eq!(self.is_patched(), is_on);
+        self.things_to_change().has_patch = is_on;
+        self.is_patch_on = is_on;
+        self.game.is_helped |= was_patched || is_on;
     }
 
     fn rewind(&mut self) {
@@ -363,8 +384,10 @@ impl Wanderer {
         }
         let practice = Practice { invincible, ..Practice::default() };
         self.rig.player.power_cycle(vec![format!("lives={lives}")], practice).unwrap();
+        let is_patch_on = self.is_patch_on;
         self.started(self.id, None);
-        self.has_practice = invincible;
+        (self.has_practice, self.is_patch_on) = (invincible, is_patch_on);
+        assert_eq!(self.is_patched(), is_patch_on);
     }
 
     fn reset(&mut self) {
