@@ -1,7 +1,7 @@
 //! A bare machine, with its practice options.
 
 use pacboard_ghosts::{Practice, Traps};
-use pacboard_machine::{Machine, Marks, Time};
+use pacboard_machine::{Machine, Marks, Stop, Time};
 use pacboard_session::{Session, Settings, Setup};
 
 pub(crate) struct Board {
@@ -38,11 +38,13 @@ impl Board {
         Session::new(Setup { program, settings }, symbols).ok().map(Self::new)
     }
 
-    pub(crate) fn run_frame(&mut self) {
-        // A watchdog reset ends a run early.
-        let end = Time::of_frame(self.machine.frame() + 1);
+    /// Returns whether the watchdog reset it.
+    pub(crate) fn run_frame(&mut self) -> bool {
+        let (end, mut was_reset) = (Time::of_frame(self.machine.frame() + 1), false);
         while self.machine.now() < end {
-            self.traps.run(&mut self.machine, end, self.marks.as_ref());
+            let stop = self.traps.run(&mut self.machine, end, self.marks.as_ref());
+            was_reset |= matches!(stop, Stop::Watchdog(_));
         }
+        was_reset
     }
 }

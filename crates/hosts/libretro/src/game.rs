@@ -115,7 +115,10 @@ impl Game {
             self.note_help("a practice option");
         }
 
-        self.board.run_frame();
+        if self.board.run_frame() {
+            // The game will test and clear its RAM.
+            self.progress.settled_frames = 0;
+        }
         let machine = &mut self.board.machine;
         if let Some(high_score) = &mut self.high_score {
             high_score.follow(machine, &mut self.progress);

@@ -69,7 +69,9 @@ pub(crate) fn load(game: &mut Game, bytes: &[u8]) -> Option<()> {
         game.board = board;
         game.board.machine = machine;
     }
-    let frames_away = game.board.machine.frame().abs_diff(frame_before);
+    // Rewinding and run-ahead never give a state of version 1.
+    let frames_away =
+        if magic == MAGIC { game.board.machine.frame().abs_diff(frame_before) } else { u64::MAX };
     progress.is_helped |= game.high_score.as_ref().is_some_and(|it| it.is_at_risk(frames_away));
     (game.resampler, game.progress) = (resampler, progress);
     game.pads.held = held.iter().copied().take_while(|&place| place != NOT_HELD).collect();
