@@ -191,10 +191,17 @@ class Board:
         with self._lock:
             self._core.rewind(self.frame - within("frames", frames, 0, self.frame))
 
-    def command(self, text: str) -> str:
-        """Carries out the debugger's commands, one to a line, and returns all that they say."""
+    def command(self, text: str, frames: SupportsIndex = TEN_MINUTES) -> str:
+        """Carries out the debugger's commands, one to a line, and returns all that they say.
+
+        One that has to arrive somewhere, such as `until`, raises `Timeout` after `frames`.
+        """
+        allowed = within("frames", frames, 1, MOST_FRAMES)
+        said = []
         with self._lock:
-            return "\n".join(said for line in text.splitlines() for said in self._carry_out(line))
+            for line in text.splitlines():
+                said += self._carry_out(line, allowed)
+        return "\n".join(said)
 
     def _run_until_true(
         self, is_reached: Callable[["Board"], object], frames: SupportsIndex
@@ -230,15 +237,19 @@ class Board:
                     return report
         return None
 
-    def _carry_out(self, line: str) -> list[str]:
+    def _carry_out(self, line: str, frames: int) -> list[str]:
         said = []
         self._core.pause()
         try:
             self._core.start(line)
             while True:
+                # A hook's own command may have changed it.
+                self._core.allow(frames)
                 report = self._core.proceed(None)
                 said += report.lines
                 self._pass_on(report)
+                if report.shortfall:
+                    raise Timeout(f"{line}: {report.shortfall}")
                 if not report.is_running:
                     return said
         finally:

@@ -20,7 +20,7 @@ PACBOARD = os.environ["PACBOARD"]
 ROUNDS = int(os.environ.get("ROUNDS", 7))
 GAME = Path(__file__).parents[4] / "tests/fixtures/tidepool.inputs"
 FRAMES = 6400  # The recorded game is played for this long.
-ENVS = 16
+ENVS = 32
 HOOKED_SECONDS = 165
 HOOKED_FRAMES = HOOKED_SECONDS * 2000 // 33
 

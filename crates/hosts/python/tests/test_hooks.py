@@ -82,3 +82,12 @@ def test_endless_recursion_is_only_an_exception(clockwork: Board) -> None:
     frame = clockwork.frame
     clockwork.run(5)
     assert clockwork.frame == frame + 5
+
+
+def test_a_command_that_does_not_arrive_gives_up_whatever_hooks_do(clockwork: Board) -> None:
+    clockwork.on("count", lambda board: board.command("step"))
+    with pytest.raises(TimeoutError, match="until spin: it had not arrived"):
+        clockwork.command("until spin", frames=5)
+    assert clockwork.frame == 8
+    clockwork.command("frame 9", frames=5)
+    assert clockwork.frame == 17

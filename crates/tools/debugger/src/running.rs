@@ -52,6 +52,7 @@ pub(crate) struct Runner {
 /// A run that has been set aside.
 pub struct SuspendedRun {
     pursuit: Option<Pursuit>,
+    must_arrive_since: Option<Time>,
     calls: Vec<OpenCall>,
     /// The instruction that comes next, if the hooks have heard of it.
     hooked_pc: Option<u16>,
@@ -92,13 +93,16 @@ impl Runner {
         let hooked_at = self.hooked_at.filter(|&position| position == Position::of(session));
         SuspendedRun {
             pursuit: self.pursuit.take(),
+            must_arrive_since: self.must_arrive_since.take(),
             calls: std::mem::take(&mut self.calls),
             hooked_pc: hooked_at.map(|position| position.pc),
         }
     }
 
     pub(crate) fn restore(&mut self, run: SuspendedRun, session: &Session) {
-        (self.pursuit, self.calls) = (run.pursuit, run.calls);
+        self.pursuit = run.pursuit;
+        self.must_arrive_since = run.must_arrive_since;
+        self.calls = run.calls;
         // A hook that has called a routine is not to hear of its own instruction again.
         if run.hooked_pc == Some(session.machine().pc()) {
             self.hooked_at = Some(Position::of(session));

@@ -52,7 +52,10 @@ impl State {
         let stops = self.debugger.stop_count();
         self.debugger.start(line, &mut ())?;
         self.note_any_jump(stops);
-        Ok(())
+        self.debugger
+            .shortfall()
+            .filter(|_| self.debugger.stop_count() != stops)
+            .map_or(Ok(()), Err)
     }
 
     fn load(&mut self, name: &str, bytes: &[u8]) -> PyResult<()> {
@@ -190,6 +193,11 @@ impl Core {
     /// Starts a debugger's command, which `proceed` goes on with.
     fn start(&self, py: Python, line: &str) -> PyResult<()> {
         self.detached(py, |state| state.start(line)).map_err(refused)
+    }
+
+    /// A command that has to arrive somewhere may take this many frames.
+    fn allow(&self, py: Python, frames: u64) {
+        self.state(py).debugger.allow_each_run(frames);
     }
 
     /// Runs towards the frame `end`, or else goes on with the command. It returns after a slice of

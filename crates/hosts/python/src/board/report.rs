@@ -30,6 +30,8 @@ pub(crate) struct Report {
     tstates: u64,
     /// The debugger's words, if one of its points has ended the run.
     stop: Option<String>,
+    /// Why a command has not arrived, if its frames have run out.
+    shortfall: Option<String>,
     /// The T-states of a call that has returned.
     returned: Option<u64>,
     hits: Vec<HitRow>,
@@ -64,6 +66,10 @@ impl Report {
             is_running: debugger.is_running(),
             tstates: debugger.session().now().0,
             stop: heading.filter(|_| reasons.iter().any(is_point)),
+            shortfall: debugger
+                .shortfall()
+                .filter(|_| !reasons.is_empty())
+                .map(|it| it.to_string()),
             returned: reasons.iter().find_map(|reason| match reason {
                 StopReason::Returned { tstates } => Some(*tstates),
                 _ => None,

@@ -71,7 +71,7 @@ impl Debugger {
     }
 
     /// Why the latest run did not arrive, if it had to.
-    pub(crate) fn shortfall(&self) -> Option<Error> {
+    pub fn shortfall(&self) -> Option<Error> {
         let frame = self.session.machine().frame();
         let reason = self.last_stop.reasons.first().filter(|_| self.last_stop.fell_short)?;
         Some(Error::CutShort(match reason {
