@@ -28,7 +28,7 @@ impl Source {
         if files.is_empty() {
             return hint(
                 ui,
-                "No source lines are known. Give the assembler's listing or debug file with --symbols.",
+                "No source lines are known. Put the assembler's listing or debug file beside the program.",
             );
         }
         self.file = self.file.min(files.len() - 1);

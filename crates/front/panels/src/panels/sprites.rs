@@ -64,7 +64,7 @@ fn sprite(ui: &mut Ui, view: &mut View, number: usize) {
             format!("{}: X, which grows {x_grows}", written(position + 1)),
         ];
         if !machine.video().shows_sprite(number) {
-            lines.push("A real board does not draw this sprite. --model mame does".into());
+            lines.push("A real board does not draw this sprite. MAME does".into());
         }
         tell(&response, lines.join("\n"));
     }
