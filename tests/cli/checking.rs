@@ -230,3 +230,29 @@ fn a_boot_test_passes_our_programs_and_fails_a_starved_watchdog() {
         json!([false, "watchdog", "failed"])
     );
 }
+
+#[test]
+fn an_export_leaves_out_a_prom_that_only_stands_in() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export builtin:maze set").ends(0, &[]);
+    sandbox.run("verify set --set mine --write-manifest set/manifest.tsv").ends(0, &[]);
+    std::fs::rename(sandbox.path("set/82s123.7f"), sandbox.path("palette")).unwrap();
+
+    sandbox.run("export set out").ends(1, &["left out 82s123.7f"]);
+    sandbox
+        .run_with_input("debug set --headless", "export patched")
+        .ends(2, &["left out 82s123.7f"]);
+    for folder in ["out", "patched"] {
+        let names = sandbox.list(folder);
+        assert!(names.contains(&"82s126.3m".into()) && !names.contains(&"82s123.7f".into()));
+    }
+    sandbox.run("export set out --palette palette").ends(0, &[]);
+    assert_eq!(sandbox.read("out/82s123.7f"), sandbox.read("palette"));
+}
+
+#[test]
+fn the_blank_3m_of_an_export_is_not_called_dead() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export builtin:maze set").ends(0, &[]);
+    sandbox.run("verify set").ends(1, &["82s126.3m: Every byte is $00, as in the blank 3M"]);
+}

@@ -8,6 +8,7 @@ mod checking;
 mod debugging;
 mod family;
 mod homebrew;
+mod kinds;
 mod misreading;
 mod outputs;
 #[cfg(target_os = "linux")]

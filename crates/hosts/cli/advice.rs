@@ -40,6 +40,7 @@ fn for_roms(error: &roms::Error) -> Option<&'static str> {
             Unfit::OriginForSet | Unfit::OriginForRecords(_) => "Leave out --origin",
             Unfit::OriginTooHigh { .. } => "Choose a lower --origin",
             Unfit::ChipSize { .. } => "`pacboard export --art` writes an example",
+            Unfit::LoneChip(_) => "`pacboard verify` checks it",
             Unfit::Cpm => "Use `pacboard test`",
             _ => return None,
         },

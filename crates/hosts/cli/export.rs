@@ -3,7 +3,7 @@
 use anyhow::bail;
 use pacboard_files::{Files, Gate, shown};
 use pacboard_machine::Roms;
-use pacboard_roms::{Contents, Report, Source, Status};
+use pacboard_roms::{Art, Contents, Report, Source, Status};
 use pacboard_session::Program;
 
 use crate::args::ExportArgs;
@@ -26,16 +26,20 @@ pub fn export(args: &ExportArgs) -> anyhow::Result<Outcome> {
         );
     };
     if args.art {
-        write_art(&roms, args, &gate)?;
+        write_art(&roms, args, &gate).map(|()| Outcome::Success)
     } else {
-        write_chips(&roms, args, &gate)?;
+        write_chips(&roms, &loaded.made_up, args, &gate)
     }
-    Ok(Outcome::Success)
 }
 
-fn write_chips(roms: &Roms, args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> {
+fn write_chips(
+    roms: &Roms,
+    made_up: &[Art],
+    args: &ExportArgs,
+    gate: &Gate,
+) -> anyhow::Result<Outcome> {
     refuse_to_spoil(args, gate)?;
-    let exported = pacboard_roms::export_to(roms, &args.dir, gate)?;
+    let exported = pacboard_roms::export_to(roms, made_up, &args.dir, gate)?;
     terminal::note(&format!(
         "wrote {} chips to {}, under the names of MAME's {} set",
         exported.chips,
@@ -48,7 +52,13 @@ fn write_chips(roms: &Roms, args: &ExportArgs, gate: &Gate) -> anyhow::Result<()
             "82s126.3m is a blank that MAME asks for but never reads. On a real board, leave 3M in place",
         );
     }
-    Ok(())
+    for name in &exported.left_out {
+        terminal::note(&format!(
+            "left out {name}, as {} has no whole chip for it",
+            shown(&args.roms)
+        ));
+    }
+    Ok(if exported.left_out.is_empty() { Outcome::Success } else { Outcome::Wrong })
 }
 
 /// A board that reads badly today must not replace the good dump of another day.

@@ -20,7 +20,14 @@ pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
     let mut script_text = None;
     if let Some(path) = &args.script {
         gate.add_input(path);
-        script_text = Some(files::Files::DISK.read_text(path, script::SIZE_LIMIT)?);
+        let text = files::Files::DISK.read_text(path, script::SIZE_LIMIT)?;
+        // One with no presses is all comments, and would pass.
+        if let found @ files::Format::Replay = files::Format::of(path, text.as_bytes()) {
+            return Err(
+                files::Error::reading(path, files::Cause::OtherFormat(found, "a script")).into()
+            );
+        }
+        script_text = Some(text);
     }
     let (launch, session) = launch::start(&args.run, &gate, launch::Purpose::Debugging)?;
     let mut debugger = launch.debugger(session, args.run.frames);

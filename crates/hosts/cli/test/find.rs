@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use pacboard_files::{Files, Found, Gate, has_ending, shown};
+use pacboard_files::{Files, Found, Gate, PROGRAM_ENDINGS, has_ending, shown};
 use pacboard_launch::Loader;
 
-const PROGRAM_ENDINGS: [&str; 8] = ["bin", "rom", "hex", "ihx", "s19", "srec", "mot", "com"];
 const ARCHIVE_ENDINGS: [&str; 2] = ["zip", "7z"];
 /// A folder with a chip for this socket is a set, and so one program.
 const FIRST_SOCKET: &str = "6e";

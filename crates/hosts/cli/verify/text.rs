@@ -171,6 +171,7 @@ impl Page {
             let both = String::from_iter([crc32, sha1].into_iter().flatten());
             detail("Expected", Some(both.trim().into()));
             detail("SHA-256", expected.sha256.filter(|_| expected.sha1.is_none()).map(hex::encode));
+            detail("MD5", expected.md5.filter(|_| expected.crc32.is_none()).map(hex::encode));
         }
     }
 

@@ -77,7 +77,7 @@ impl Core for Pacboard {
             tell(runtime, "pacboard needs a front end that takes XRGB8888 pixels");
             return false;
         }
-        let path = content.and_then(|content| Some(PathBuf::from(&*content.path_lossy()?)));
+        let path = content.and_then(|content| content.path.map(path_of));
         let path = path.filter(|path| !path.as_os_str().is_empty());
         self.game = Game::start(path, runtime).inspect_err(|error| tell(runtime, error)).ok();
         self.game.is_some()
@@ -139,4 +139,12 @@ impl Core for Pacboard {
 #[allow(missing_docs, reason = "libretro.h describes these functions")]
 mod exports {
     libretro::export_core!(super::Pacboard::default());
+}
+
+/// A Unix path may be any bytes. Elsewhere, RetroArch gives UTF-8.
+fn path_of(text: &std::ffi::CStr) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(text.to_bytes()).into();
+    #[cfg(not(unix))]
+    return text.to_string_lossy().into_owned().into();
 }

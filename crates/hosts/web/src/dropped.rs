@@ -1,9 +1,7 @@
 //! Files that the user has dropped or chosen: a program to run, or a state or a replay for this one.
 
-use std::path::PathBuf;
-
 use pacboard_files::{decode_text, shown};
-use pacboard_launch::LooseFiles;
+use pacboard_launch::{Loader, Loose, LooseFiles, Options};
 use wasm_bindgen::prelude::*;
 
 use crate::emulator::Emulator;
@@ -13,7 +11,8 @@ use crate::moments::with_replay;
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Dropped {
-    pub(crate) files: LooseFiles,
+    files: LooseFiles,
+    chosen: Option<Options>,
 }
 
 #[wasm_bindgen]
@@ -32,17 +31,30 @@ impl Dropped {
     /// Whether these are a program to run, and not a state or a replay for the one that is running.
     #[wasm_bindgen(js_name = isProgram)]
     pub fn is_program(&self) -> bool {
-        self.state().is_none() && self.replay().is_none()
+        matches!(self.files.purpose(), Loose::Program)
+    }
+
+    /// The name of each program or set, if there are several and the user has to choose.
+    pub fn choices(&self) -> Vec<String> {
+        let choices = if self.is_program() { self.alternatives() } else { Vec::new() };
+        choices.into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Takes the one of the [`choices`](Self::choices) that has this index.
+    pub fn choose(&mut self, index: usize) {
+        self.chosen = self.alternatives().into_iter().nth(index).map(|(_, options)| options);
     }
 }
 
 impl Dropped {
-    fn state(&self) -> Option<(&PathBuf, &Vec<u8>)> {
-        self.files.alone(b"pacboard state\n", &["state"])
+    pub(crate) fn options(&self) -> Options {
+        self.chosen.clone().unwrap_or_else(|| self.files.options())
     }
 
-    fn replay(&self) -> Option<(&PathBuf, &Vec<u8>)> {
-        self.files.alone(b"# A pacboard replay", &["inputs", "replay", "txt"])
+    fn alternatives(&self) -> Vec<(String, Options)> {
+        let options = self.options();
+        let loaded = Loader::new(&options.chips).and_then(|it| it.load(options.roms.as_deref()));
+        loaded.err().map(|error| options.choices(&error)).unwrap_or_default()
     }
 }
 
@@ -51,14 +63,14 @@ impl Emulator {
     /// Runs a program, loads a state, plays a replay or teaches a pattern. If that fails, the game
     /// carries on.
     pub fn open(&mut self, dropped: &Dropped) -> Result<(), JsError> {
-        if let Some((path, bytes)) = dropped.state() {
+        if let Loose::State(path, bytes) = dropped.files.purpose() {
             Ok(self.player.open_state(&shown(path), bytes)?)
-        } else if let Some((path, bytes)) = dropped.replay() {
+        } else if let Loose::Inputs(path, bytes) = dropped.files.purpose() {
             let mut options = with_replay(self.player.own_launch().options().clone(), path, bytes);
             options.follow = decode_text(bytes).lines().any(|line| line.starts_with("#! pattern"));
             Ok(self.player.visit(options)?)
         } else {
-            Ok(self.player.load(dropped.files.options())?)
+            Ok(self.player.load(dropped.options())?)
         }
     }
 }

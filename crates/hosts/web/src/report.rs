@@ -12,11 +12,11 @@ impl Dropped {
     ///
     /// Files that cannot be checked get none. Opening them says why, if they cannot be run either.
     pub fn verify(&self) -> String {
-        let options = self.files.options();
+        let options = self.options();
         let paths = Vec::from_iter(options.roms);
         let sources = Source::list(&options.chips.files, &paths).unwrap_or_default();
-        let catalog = Catalog::default();
-        let reports = sources.iter().flat_map(|source| verify(source, &catalog, None)).flatten();
+        let (catalog, set) = (Catalog::default(), options.chips.set.as_deref());
+        let reports = sources.iter().flat_map(|source| verify(source, &catalog, set)).flatten();
         let related = reports.filter(|report| !report.unrelated);
         Value::from_iter(related.map(|report| to_json(&report))).to_string()
     }

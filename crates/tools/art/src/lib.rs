@@ -12,10 +12,10 @@ mod text;
 use pacboard_machine::Roms;
 
 use crate::layout::{SPRITES, TILES};
+use crate::sheet::is_png;
 use crate::text::{LOOKUP, PALETTE, WAVEFORMS};
 
 pub use error::Error;
-pub use sheet::is_png;
 
 /// A chip that holds art.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

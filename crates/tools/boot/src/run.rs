@@ -6,8 +6,6 @@ use pacboard_session::{Host, Notice, Session, describe_reset};
 
 use crate::{Check, chooser};
 
-/// Interrupts and the picture are looked for in one frame of so many.
-const SAMPLE_FRAMES: u64 = 16;
 /// How long a button is held.
 const PRESS_FRAMES: u64 = 4;
 /// How long the stick stays on one side during play.
@@ -27,9 +25,9 @@ pub(crate) struct Run {
 struct Seen {
     first_reset: Option<WatchdogReset>,
     resets: usize,
-    /// The first sampled frame that had an interrupt.
+    /// The first frame that had an interrupt.
     interrupt: Option<u64>,
-    /// The first sampled frame that had more than one colour.
+    /// The first frame that had more than one colour.
     picture: Option<u64>,
     decisions: Vec<Decision>,
     /// What the chooser answered when it was given other targets.
@@ -41,7 +39,7 @@ impl Host for Seen {
         let machine = session.machine();
         match notice {
             Notice::Decision(decision) => self.decisions.push(decision.clone()),
-            Notice::Frame if machine.frame().is_multiple_of(SAMPLE_FRAMES) => {
+            Notice::Frame => {
                 let frame = machine.frame();
                 self.interrupt = self.interrupt.or_else(|| has_interrupt(machine).then_some(frame));
                 self.picture = self.picture.or_else(|| has_picture(machine).then_some(frame));

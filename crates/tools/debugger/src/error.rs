@@ -110,6 +110,10 @@ pub enum Error {
     Buttons(#[from] pacboard_session::ButtonsError),
     #[error(transparent)]
     Unfit(#[from] pacboard_ghosts::Unfit),
+    #[error(
+        "left out {0}, as the set has no whole chip for that. Add a good read, and export again"
+    )]
+    LeftOut(String),
     #[error(transparent)]
     File(#[from] pacboard_files::Error),
     #[error(transparent)]

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use crate::{printable, shown, size};
+use crate::{Format, printable, shown, size};
 
 /// A file could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -43,7 +43,9 @@ pub enum Cause {
     Input(String),
     /// A forced [`Gate`](crate::Gate) would allow it.
     #[error("it is {0}. Name another file")]
-    OtherKind(&'static str),
+    OtherKind(String),
+    #[error("it is {0}, and not {1}. Name another file")]
+    OtherFormat(Format, &'static str),
     #[error("{0}")]
     System(String),
 }

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::walk::{self, Found};
-use crate::{Cause, Error, decode_text};
+use crate::{Cause, Error, Format, HEAD_SIZE, decode_text};
 
 /// An open file.
 pub trait Stream: Read + Seek {}
@@ -68,7 +68,29 @@ impl Files {
 
     /// Reads a text file of at most `limit` bytes, through [`decode_text`].
     pub fn read_text(&self, path: &Path, limit: usize) -> Result<String, Error> {
-        self.read(path, limit).map(|bytes| decode_text(&bytes))
+        let bytes = self.read(path, limit)?;
+        match Format::of(path, &bytes[..bytes.len().min(HEAD_SIZE)]) {
+            found if found.is_signed() => {
+                Err(Error::reading(path, Cause::OtherFormat(found, "text")))
+            }
+            _ => Ok(decode_text(&bytes)),
+        }
+    }
+
+    /// Reads a saved state of at most `limit` bytes. A damaged one is for its reader to refuse.
+    pub fn read_state(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+        let bytes = self.read(path, limit)?;
+        match Format::of(path, &bytes) {
+            Format::State | Format::Raw | Format::Text => Ok(bytes),
+            found => Err(Error::reading(path, Cause::OtherFormat(found, "a pacboard state"))),
+        }
+    }
+
+    /// Enough of a file's start to tell its [`Format`].
+    pub fn head(&self, path: &Path) -> Result<Vec<u8>, Error> {
+        let mut head = Vec::new();
+        let read = self.open(path)?.take(HEAD_SIZE as u64).read_to_end(&mut head);
+        read.map(|_| head).map_err(|error| Error::reading(path, &error))
     }
 
     /// A file's length in bytes.

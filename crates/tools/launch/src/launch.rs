@@ -107,6 +107,7 @@ impl Launch {
 
     fn inform(&self, debugger: &mut Debugger) {
         debugger.set_gate(self.gate.clone());
+        debugger.set_made_up_chips(self.build.loaded.made_up.clone());
         debugger.set_inputs(self.build.replay.clone().unwrap_or_default().journal().clone());
     }
 

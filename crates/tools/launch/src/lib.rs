@@ -29,6 +29,7 @@ mod launch;
 mod loader;
 mod loose;
 mod options;
+mod project;
 mod rom_path;
 mod settings;
 mod switches;
@@ -37,11 +38,11 @@ mod watch;
 pub use identity::{Identity, key_of};
 pub use launch::{Launch, Reload};
 pub use loader::{Loaded, Loader, catalog};
-pub use loose::LooseFiles;
+pub use loose::{Loose, LooseFiles};
 pub use options::{BoardOptions, ChipOptions, NotRam, Options, Ram};
-pub use pacboard_art::Chip as Art;
 pub use pacboard_files::Files;
 pub use pacboard_ghosts::Practice;
+pub use pacboard_roms::Art;
 pub use rom_path::{Game, games};
 pub use switches::Switch;
 
@@ -64,6 +65,12 @@ pub enum Error {
     /// The debugger could not go on with the new program.
     #[error(transparent)]
     Debugger(#[from] pacboard_debugger::Error),
+    /// A folder or archive has more than one thing that can run. These are what to name instead.
+    #[error(
+        "{0} holds several programs: {names}. Name one of those. If they are chips, name each after its socket, as in game.6e",
+        names = Vec::from_iter(.1.iter().map(|path| pacboard_files::shown(path))).join(", ")
+    )]
+    Several(String, Vec<std::path::PathBuf>),
     /// `builtin:NAME` names no program.
     #[error("there is no builtin:{0}. The built-in programs are builtin:maze and builtin:testcard")]
     NoBuiltin(String),

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pacboard_builtin::{Edition, Program as Builtin};
-use pacboard_files::{Files, Gate, has_ending, shown};
+use pacboard_files::{Files, Format, Gate, PROGRAM_ENDINGS, has_ending, shown};
 use pacboard_machine::{Controls, VideoRoms};
 use pacboard_roms::Catalog;
 use pacboard_session::Program;
 use pacboard_symbols::{Finder, Symbols};
 
+use crate::project::{self, Project};
 use crate::{Art, ChipOptions, Error, rom_path};
 
 const BUILTIN: &str = "builtin:";
@@ -43,6 +44,8 @@ pub struct Loaded {
     pub is_single_file: bool,
     /// A chip of a known set is bad or unknown, as the last of the notes says.
     pub is_faulty: bool,
+    /// The chips of a known set that are stand-ins or have been filled up, and so are not to be burnt.
+    pub made_up: Vec<Art>,
     /// What the user should hear about, a line each.
     pub notes: Vec<String>,
     /// The files that its bytes came from, and those that said which set it is.
@@ -53,6 +56,8 @@ pub struct Loaded {
     pub(crate) controls: Controls,
     pub(crate) builtin: Option<Builtin>,
     has_original_chooser: bool,
+    /// For a program in a project: the files, and the path whose symbols go with it.
+    project: Option<(Files, PathBuf)>,
 }
 
 impl Loader {
@@ -68,10 +73,10 @@ impl Loader {
         let path = roms.unwrap_or("builtin:maze".as_ref());
         let mut loaded = if let Some(name) = shown(path).strip_prefix(BUILTIN) {
             self.load_builtin(name)?
-        } else if has_ending(path, &["com"]) && !self.options.files.is_folder(path) {
-            self.load_cpm(path)?
+        } else if let Some((root, name)) = project::split(&self.options.files, path) {
+            self.load_path(&root, Some(&name))?
         } else {
-            self.load_chips(&self.locate(path))?
+            self.load_path(&self.locate(path), None)?
         };
         loaded.files.extend_from_slice(&self.options.manifests);
         if let Program::Board(roms) = &mut loaded.program {
@@ -84,6 +89,7 @@ impl Loader {
                     loaded.notes.extend(note);
                     loaded.files.push(path.clone());
                 }
+                loaded.made_up.retain(|chip| chip != art);
             }
         }
         Ok(loaded)
@@ -104,18 +110,74 @@ impl Loader {
         })
     }
 
-    fn load_cpm(&self, path: &Path) -> Result<Loaded, Error> {
-        let program = Program::cpm(path, self.options.files.read(path, COM_LIMIT)?)?;
-        Ok(Loaded {
-            path: Some(path.into()),
-            files: vec![path.into()],
-            is_single_file: true,
-            ..Loaded::plain(program)
-        })
+    /// Loads a set or a program, or else the program in a project: its only one, or `member`.
+    fn load_path(&self, path: &Path, member: Option<&str>) -> Result<Loaded, Error> {
+        use pacboard_roms::Error::{NoChips, UnknownSet};
+
+        let as_set = self.load_file(&self.options.files, path);
+        let is_at_top = |chip: &PathBuf| chip == path || chip.parent() == Some(path);
+        let is_settled = match &as_set {
+            // Chips further down may be an old export of a program that is also there.
+            Ok(set) => member.is_none() && (set.set.is_some() || set.files.iter().any(is_at_top)),
+            Err(error) => matches!(error, Error::Roms(UnknownSet { .. })),
+        };
+        if is_settled {
+            return as_set;
+        }
+        // What is wrong with an archive has been found already.
+        let Ok(Some(project)) = Project::at(&self.options.files, path) else { return as_set };
+        let has_no_chips = matches!(as_set, Err(Error::Roms(NoChips { .. })));
+
+        if let Some(file) = member.map(|name| project.file(name)) {
+            project.files.size(&file)?;
+            // A playlist names a set by its archive and any one of its chips.
+            let is_program =
+                has_no_chips || project.is_built && has_ending(&file, &PROGRAM_ENDINGS);
+            return if is_program { self.load_member(path, &project, &file) } else { as_set };
+        }
+        let is_project = project.is_built || has_no_chips && !project.may_be_dump;
+        match (project.programs(), as_set) {
+            (programs, as_set) if programs.is_empty() || !is_project => as_set,
+            ([only], Err(_)) => self.load_member(path, &project, only),
+            (programs, as_set) => {
+                let set = as_set.ok().and_then(|set| {
+                    let chip = set.files.first()?;
+                    Some(
+                        if has_ending(chip, &["zip", "7z"]) { chip } else { chip.parent()? }.into(),
+                    )
+                });
+                let programs = programs.iter().map(|program| project.name_of(program));
+                Err(Error::Several(shown(path), programs.chain(set).collect()))
+            }
+        }
     }
 
-    fn load_chips(&self, path: &Path) -> Result<Loaded, Error> {
-        let ChipOptions { files, set, origin, .. } = &self.options;
+    fn load_member(&self, root: &Path, project: &Project, program: &Path) -> Result<Loaded, Error> {
+        let mut loaded = self.load_file(&project.files, program)?;
+        if let Program::Board(roms) = &mut loaded.program {
+            let mut art = project.art_for(program);
+            art.retain(|(own, _)| self.options.art.iter().all(|(given, _)| given != own));
+            for (art, path) in &art {
+                pacboard_roms::replace_chip(roms, *art, &project.files, path)?;
+                loaded.files.push(path.clone());
+            }
+            let names = Vec::from_iter(art.iter().map(|(_, path)| shown(path)));
+            loaded.notes.extend((!art.is_empty()).then(|| format!("using {}", names.join(", "))));
+        }
+        if project.is_archive {
+            loaded.files = vec![root.into()];
+        }
+        loaded.project = Some((project.files.clone(), project.symbols_for(program)));
+        Ok(loaded)
+    }
+
+    fn load_file(&self, files: &Files, path: &Path) -> Result<Loaded, Error> {
+        let is_cpm = has_ending(path, &["com"]) && !files.is_folder(path);
+        if is_cpm { load_cpm(files, path) } else { self.load_chips(files, path) }
+    }
+
+    fn load_chips(&self, files: &Files, path: &Path) -> Result<Loaded, Error> {
+        let ChipOptions { set, origin, .. } = &self.options;
         let stand_ins = self.edition.artwork();
         let found =
             pacboard_roms::load(files, path, &self.catalog, set.as_deref(), stand_ins, *origin)?;
@@ -128,10 +190,12 @@ impl Loader {
             files: [found.files, found.manifests].concat(),
             is_single_file: found.is_bare,
             is_faulty: found.is_faulty,
+            made_up: found.made_up,
             notes: found.notes,
             set: found.set.or(set.as_ref().map(|name| name.to_lowercase())),
             controls: found.controls,
             has_original_chooser: found.has_original_chooser,
+            project: None,
         })
     }
 
@@ -158,7 +222,9 @@ impl Loader {
                 _ => symbols.add_file(path, &self.finder)?,
             }
         }
-        if let Some(path) = &loaded.path {
+        if let Some((files, path)) = &loaded.project {
+            symbols.add_beside(path, &Finder::new(files.clone()));
+        } else if let Some(path) = &loaded.path {
             symbols.add_beside(path, &self.finder);
         }
         if let Some(builtin) = loaded.builtin {
@@ -181,6 +247,20 @@ impl Loader {
     }
 }
 
+fn load_cpm(files: &Files, path: &Path) -> Result<Loaded, Error> {
+    let format = Format::of(path, &files.head(path)?);
+    if format.is_other() {
+        return Err(pacboard_roms::Unfit::Foreign(format).at(path).into());
+    }
+    let program = Program::cpm(path, files.read(path, COM_LIMIT)?)?;
+    Ok(Loaded {
+        path: Some(path.into()),
+        files: vec![path.into()],
+        is_single_file: true,
+        ..Loaded::plain(program)
+    })
+}
+
 fn builtin_tiles(art: Art, name: &str) -> Result<[u8; 0x1000], Error> {
     if art == Art::Tiles && name.eq_ignore_ascii_case("arcade") {
         return Ok(pacboard_builtin::arcade_font());
@@ -194,6 +274,7 @@ impl Loaded {
             program,
             is_single_file: false,
             is_faulty: false,
+            made_up: Vec::new(),
             notes: Vec::new(),
             files: Vec::new(),
             path: None,
@@ -201,6 +282,7 @@ impl Loaded {
             controls: Controls::default(),
             builtin: None,
             has_original_chooser: false,
+            project: None,
         }
     }
 

@@ -4,15 +4,22 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pacboard_files::has_ending;
-use pacboard_symbols::Finder;
+use pacboard_files::{Format, decode_text, has_ending};
 
 use crate::{Files, Options};
 
 /// What several loose files are called together.
 const FOLDER: &str = "your files";
-const PROGRAM_ENDINGS: [&str; 5] = ["ihx", "hex", "bin", "rom", "com"];
-const SOURCE_ENDINGS: [&str; 6] = ["asm", "s", "z80", "inc", "c", "h"];
+
+/// What loose files are for.
+pub enum Loose<'a> {
+    /// A state of the program that is running.
+    State(&'a Path, &'a [u8]),
+    /// An inputs file for that program.
+    Inputs(&'a Path, &'a [u8]),
+    /// Something to run, if they are anything: see [`LooseFiles::options`].
+    Program,
+}
 
 /// What a program among loose files is called, unless it is only some chips with no folder.
 pub(crate) fn own_name(path: &Path) -> Option<&Path> {
@@ -31,53 +38,42 @@ impl LooseFiles {
         self.files.insert(path.into(), bytes);
     }
 
-    /// The only file, if it starts with `start` or has one of the `endings`.
-    pub fn alone(&self, start: &[u8], endings: &[&str]) -> Option<(&PathBuf, &Vec<u8>)> {
-        let only = self.files.first_key_value().filter(|_| self.files.len() == 1);
-        only.filter(|(path, bytes)| bytes.starts_with(start) || has_ending(path, endings))
-    }
-
-    /// The path that a command line would name, and the files, each at or below their folder.
-    fn gathered(&self) -> (PathBuf, BTreeMap<PathBuf, Vec<u8>>) {
-        let first = self.files.keys().next().and_then(|path| path.iter().next());
-        let top = first.filter(|top| self.files.keys().all(|path| path.starts_with(top)));
-        match top {
-            Some(top) => (top.into(), self.files.clone()),
-            None => {
-                let files = self.files.iter();
-                let moved =
-                    files.map(|(path, bytes)| (Path::new(FOLDER).join(path), bytes.clone()));
-                (FOLDER.into(), moved.collect())
+    /// What they are for. A state or an inputs file has to come alone.
+    pub fn purpose(&self) -> Loose<'_> {
+        let Some((path, bytes)) = self.files.first_key_value().filter(|_| self.files.len() == 1)
+        else {
+            return Loose::Program;
+        };
+        let has_frames = || {
+            let is_frame =
+                |line: &str| line.trim_start().starts_with(|it: char| it.is_ascii_digit());
+            let text = decode_text(bytes);
+            text.lines()
+                .map(str::trim)
+                .find(|line| !line.is_empty() && !line.starts_with('#'))
+                .is_some_and(is_frame)
+        };
+        match Format::of(path, bytes) {
+            Format::State => Loose::State(path, bytes),
+            Format::Replay => Loose::Inputs(path, bytes),
+            Format::Text | Format::Raw if has_ending(path, &["state"]) => Loose::State(path, bytes),
+            Format::Text | Format::Raw
+                if has_ending(path, &["inputs", "replay", "txt"]) && has_frames() =>
+            {
+                Loose::Inputs(path, bytes)
             }
+            _ => Loose::Program,
         }
     }
 
-    /// The options that run these files.
+    /// The options that run these files, as a command line would name them or their folder.
     pub fn options(&self) -> Options {
-        let (top, files) = self.gathered();
-        let store =
-            Finder::new(Files::in_memory(files.keys().map(|path| (path.clone(), Vec::new()))));
-        let symbols =
-            if files.contains_key(&top) { vec![] } else { store.symbol_files_beside(&top) };
-        let is_chips =
-            |path: &&PathBuf| !symbols.contains(path) && !has_ending(path, &SOURCE_ENDINGS);
-        let rest = Vec::from_iter(files.keys().filter(is_chips));
-        let has_symbols = |path: &Path| !store.symbol_files_beside(path).is_empty();
-        let built = PROGRAM_ENDINGS.iter().find_map(|ending| {
-            rest.iter().find(|path| has_ending(path, &[ending]) && has_symbols(path))
-        });
-
-        let mut options = Options::default();
-        options.roms = Some(match (built, &rest[..]) {
-            (Some(&program), _) => program.clone(),
-            (None, &[only]) => {
-                if !has_symbols(only) {
-                    options.chips.symbols = symbols;
-                }
-                only.clone()
-            }
-            _ => top,
-        });
+        let first = self.files.keys().next().and_then(|path| path.iter().next());
+        let top = first.filter(|top| self.files.keys().all(|path| path.starts_with(top)));
+        let folder = Path::new(if top.is_some() { "" } else { FOLDER });
+        let files = self.files.iter().map(|(path, bytes)| (folder.join(path), bytes.clone()));
+        let mut options =
+            Options { roms: Some(top.map_or(folder, Path::new).into()), ..Options::default() };
         options.chips.files = Files::in_memory(files);
         options
     }
@@ -86,34 +82,42 @@ impl LooseFiles {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Error, Launch};
 
-    fn loose(paths: &[&str]) -> LooseFiles {
+    /// Each program is one `halt`, and each symbol file names it `stop`.
+    fn start(paths: &[&str]) -> Result<(PathBuf, bool), Error> {
         let mut loose = LooseFiles::default();
         for path in paths {
-            loose.add(path, vec![0]);
+            let contents = match Path::new(path).extension().and_then(|it| it.to_str()) {
+                Some("sym") => "stop EQU 00000H\n",
+                Some("ihx") => ":010000007689\n:00000001FF\n",
+                _ => "\x76",
+            };
+            loose.add(path, contents.into());
         }
-        loose
+        let (launch, session) = Launch::start(loose.options())?;
+        Ok((launch.loaded().path.clone().unwrap(), session.symbols().value("stop").is_some()))
     }
 
     #[test]
-    fn the_path_is_the_one_that_a_command_line_would_name() {
-        let cases: [(&[&str], &str); 7] = [
-            (&["pacman.zip"], "pacman.zip"),
-            (&["set/pacman.6e", "set/pacman.6f"], "set"),
-            (&["pacman.6e", "pacman.6f", "82s123.bin", "maze.sym"], "your files"),
-            (&["a/pacman.6e", "b/pacman.6f"], "your files"),
+    fn the_only_program_runs_with_its_symbols() {
+        let cases: [(&[&str], &str); 4] = [
             (&["GAME.BIN", "game.sym", "game.asm"], "your files/GAME.BIN"),
-            (&["out/game.ihx", "out/game.noi", "out/game.rel", "out/Makefile"], "out/game.ihx"),
+            (&["out/game.ihx", "out/game.bin", "out/game.sym", "out/Makefile"], "out/game.ihx"),
             (&["game.bin", "names.sym"], "your files/game.bin"),
+            (&["game/build/main.bin", "game/build/main.sym"], "game/build/main.bin"),
         ];
         for (paths, expected) in cases {
-            assert_eq!(loose(paths).options().roms, Some(expected.into()), "{paths:?}");
+            assert_eq!(start(paths).unwrap(), (expected.into(), true), "{paths:?}");
         }
     }
 
     #[test]
-    fn symbols_with_another_name_are_asked_for() {
-        let symbols = loose(&["game.bin", "names.sym"]).options().chips.symbols;
-        assert_eq!(symbols, [Path::new("your files/names.sym")]);
+    fn two_programs_are_a_choice() {
+        let Err(Error::Several(_, names)) = start(&["a/zap.bin", "a/test.bin", "a/test.sym"])
+        else {
+            panic!("one of them was taken");
+        };
+        assert_eq!(names, ["a#test.bin", "a#zap.bin"].map(PathBuf::from));
     }
 }

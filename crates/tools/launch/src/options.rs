@@ -1,6 +1,6 @@
 //! What to run, and how. Each option is the command-line option of the same name.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pacboard_files::shown;
 use pacboard_ghosts::Practice;
@@ -36,6 +36,27 @@ pub struct Options {
 impl Options {
     /// As an inputs file, the pattern that comes with the built-in game.
     pub const BUILTIN_PATTERN: &str = "builtin:maze";
+
+    /// If `error` says that these options could mean several things: a name for each, and the
+    /// options that run it.
+    pub fn choices(&self, error: &Error) -> Vec<(String, Self)> {
+        let with_path =
+            |path: &Path| (shown(path), Self { roms: Some(path.into()), ..self.clone() });
+        let with_set = |name: &String| {
+            if self.chips.files.is_file(name.as_ref()) {
+                return with_path(name.as_ref());
+            }
+            let chips = ChipOptions { set: Some(name.clone()), ..self.chips.clone() };
+            (name.clone(), Self { chips, ..self.clone() })
+        };
+        match error {
+            Error::Several(_, paths) => paths.iter().map(|path| with_path(path)).collect(),
+            Error::Roms(pacboard_roms::Error::Ambiguous { sets, .. }) => {
+                sets.iter().map(with_set).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
 
     /// The inputs file and its text, if there is one.
     pub fn read_inputs(&self) -> Result<Option<(Replay, String)>, Error> {

@@ -29,7 +29,7 @@ impl Loaded {
         let (chips, roms) = (options.chips.clone(), options.roms.clone());
         session.set_editions(Arc::new(ReleasedEditions { options: chips, roms }));
         if let Some(path) = &options.load_state {
-            let bytes = options.chips.files.read(path, Session::STATE_LIMIT)?;
+            let bytes = options.chips.files.read_state(path, Session::STATE_LIMIT)?;
             session.restore_state(&shown(path), &bytes)?;
             if let Some(difference) = self.difference(&session.setup().settings, &asked) {
                 notes.push(format!("using the settings saved in {}: {difference}", shown(path)));

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use pacboard_files::{shown, size};
+use pacboard_files::{Format, shown, size};
 
 /// ROMs or a manifest could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +38,8 @@ pub enum Error {
 /// Why an archive, or one file in it, cannot be unpacked.
 #[derive(Debug, thiserror::Error)]
 pub enum ArchiveProblem {
+    #[error("it is {0}, and not a zip or 7z. Name one of those, or a folder")]
+    Other(Format),
     #[error("it is encrypted. Unpack it with its password, and name the folder")]
     Encrypted,
     #[error(
@@ -59,6 +61,8 @@ pub enum Clue {
         "No checksum is known, and no name gives a socket. If {0} is a chip, name it after its socket, as in game.6e"
     )]
     Unnamed(String),
+    #[error("{0}. Name a program, or a folder or archive with files such as pacman.6e")]
+    Strays(String),
     #[error("Name a folder or archive with files such as pacman.6e")]
     NoFiles,
 }
@@ -101,8 +105,16 @@ pub enum Unfit {
         "it is source code or other text, not a program. Assemble it, and name the .bin or .hex"
     )]
     Source,
-    #[error("it is not a Z80 program. Name a .bin or .hex, or a folder or archive of chips")]
-    Document,
+    #[error(
+        "it is {0}, and not a chip or a Z80 program. Name a .bin or .hex, or a folder, zip or 7z of chips"
+    )]
+    Foreign(Format),
+    #[error(
+        "neither its name nor its first instruction is that of a Z80 program. If it is one, end its name in .bin"
+    )]
+    Unrecognised,
+    #[error("it is only {0}, which cannot run alone. Name the folder or archive of the whole set")]
+    LoneChip(String),
     #[error("it is {format} object file, not a program's bytes. Convert it with `{command}`")]
     Object { format: &'static str, command: String },
 
@@ -173,7 +185,9 @@ pub enum Mistake {
     TooMany { whole: &'static str, limit: usize, parts: &'static str },
     #[error("tags are over {0} deep. Check the file")]
     TooDeep(usize),
-    #[error("it lists no game with chips of this board's size. Check the file")]
+    #[error(
+        "it lists no game whose chips have checksums and are of this board's size. Check the file"
+    )]
     NoGame,
     #[error(
         "it has over {0} chips, and no set of Pac-Man's family. Make a list of only the sets that you need"

@@ -30,6 +30,8 @@ pub use known::catalog::Catalog;
 pub use known::hashes::Hashes;
 pub use known::set::Checksums;
 pub use loading::{Loaded, load, replace_chip};
+pub use pacboard_art::Chip as Art;
+pub use reading::archive::unpack;
 pub use reading::source::Source;
 pub use writing::export::{Contents, Exported, export_files, export_set, export_to};
 pub use writing::record::Record;

@@ -372,7 +372,8 @@ impl Core {
     }
 
     fn load_state_file(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        let bytes = py.detach(|| Files::DISK.read(&path, Session::STATE_LIMIT)).map_err(refused)?;
+        let bytes =
+            py.detach(|| Files::DISK.read_state(&path, Session::STATE_LIMIT)).map_err(refused)?;
         self.detached(py, |state| state.load(&shown(&path), &bytes))
     }
 

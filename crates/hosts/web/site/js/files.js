@@ -1,6 +1,6 @@
 // Files that are dropped or chosen. They go to the emulator, and nowhere else.
 
-import { all, byId, one } from './dom.js';
+import { all, byId, make, one } from './dom.js';
 import { loadTools } from './modules.js';
 import { attempt, describe } from './notices.js';
 import { showReports } from './report.js';
@@ -57,8 +57,10 @@ async function filesOf(transfer) {
 /**
  * @param {import('./game.js').Game} game
  * @param {Found[]} found
+ * @param {number[]} chosen The user's answers so far, where the files could mean several things.
+ * @returns {Promise<string[]>} The names to choose from next. If there are any, nothing was opened.
  */
-async function open(game, found) {
+async function open(game, found, chosen) {
   if (found.length === 0) throw new Error('there are no files in that. Give a set, or a program');
   checkLimits(found);
   byId('reading').hidden = false;
@@ -66,12 +68,16 @@ async function open(game, found) {
   const dropped = new (await loadTools()).Dropped();
   try {
     for (const { path, file } of found) dropped.add(path, new Uint8Array(await file.arrayBuffer()));
+    for (const index of chosen) dropped.choose(index);
     if (dropped.isProgram()) {
       location.hash = 'roms';
+      const choices = dropped.choices();
+      if (choices.length > 0) return choices;
       showReports(JSON.parse(dropped.verify()));
     }
     tools.open(dropped);
     turnToScreen();
+    return [];
   } finally {
     dropped.free();
   }
@@ -80,12 +86,21 @@ async function open(game, found) {
 /** @param {import('./game.js').Game} game */
 export function connectFiles(game) {
   const refusal = byId('refusal');
-  /** @param {Found[] | Promise<Found[]>} found */
-  const take = async (found) => {
+  const choice = byId('choice');
+  /**
+   * @param {Found[] | Promise<Found[]>} found
+   * @param {number[]} chosen
+   */
+  const take = async (found, chosen = []) => {
     refusal.textContent = '';
+    choice.hidden = true;
     showReports([]);
     try {
-      await open(game, await found);
+      const names = await open(game, await found, chosen);
+      const buttons = names.map((name, index) => make('button', { onclick: () => void take(found, [...chosen, index]) }, name));
+      byId('choices').replaceChildren(...buttons);
+      choice.hidden = buttons.length === 0;
+      buttons[0]?.focus();
     } catch (error) {
       refusal.textContent = describe(error);
       location.hash = 'roms';

@@ -37,7 +37,7 @@ pub(super) fn dump(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
 
 pub(super) fn load(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let path = arguments.take_path()?;
-    debugger.load_state(&shown(path), &Files::DISK.read(path, Session::STATE_LIMIT)?)?;
+    debugger.load_state(&shown(path), &Files::DISK.read_state(path, Session::STATE_LIMIT)?)?;
     debugger.files.gate.add_updatable_input(path, Kind::State);
     Ok(())
 }
@@ -47,7 +47,12 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     let mut patches = debugger.session.patches();
     patches.retain(|patch| patch.status != PatchStatus::Off);
     let roms = patched_roms(&debugger.session, &patches)?;
-    let exported = pacboard_roms::export_to(&roms, folder, &debugger.files.gate)?;
+    let exported = pacboard_roms::export_to(
+        &roms,
+        &debugger.files.made_up_chips,
+        folder,
+        &debugger.files.gate,
+    )?;
     debugger.files.exported.push(Program::Board(roms).sha256());
     if let Some(remark) = exported.remark_on_removed() {
         debugger.output.note(remark);
@@ -58,7 +63,11 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     debugger
         .output
         .note(format!("Wrote {chips} chips of {set} to {}, with {patches}.", shown(folder)));
-    Ok(())
+    if exported.left_out.is_empty() {
+        Ok(())
+    } else {
+        Err(crate::Error::LeftOut(exported.left_out.join(", ")))
+    }
 }
 
 pub(super) fn screenshot(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {

@@ -56,6 +56,7 @@ pub struct Debugger {
 #[derive(Default)]
 pub(crate) struct Files {
     pub(crate) gate: Gate,
+    pub(crate) made_up_chips: Vec<pacboard_roms::Art>,
     /// The inputs file, which goes on after a state is loaded.
     pub(crate) inputs: Journal,
     /// The hashes of the programs that have been exported, until the host takes them.
@@ -85,6 +86,11 @@ impl Debugger {
             is_finished: false,
             session,
         }
+    }
+
+    /// Says which chips only stand in for those of a known set, so that `export` leaves them out.
+    pub fn set_made_up_chips(&mut self, chips: Vec<pacboard_roms::Art>) {
+        self.files.made_up_chips = chips;
     }
 
     /// Sets the gate through which every file is written.

@@ -1,7 +1,7 @@
 //! Says what is wrong with a chip's image. The good chip's checksums are enough for that.
 
 use crate::diagnosing::pins::{address_line, data_line};
-use crate::diagnosing::symptoms::symptom;
+use crate::diagnosing::symptoms::{EXPORTED_BLANK, is_exported_blank, symptom};
 use crate::identifying::image::{Image, NIBBLE_PROM_SIZE, is_uniform, with_high_nibble};
 use crate::identifying::reads::{self, LEAST_VOTERS};
 use crate::identifying::repair::{Proof, Reach, Repair, Rewiring, Suspect};
@@ -34,16 +34,18 @@ impl Expected<'_> {
         if let Some(proof) = self.prove(bytes) {
             return proved(proof, &self.outputs(bytes));
         }
-        // A pattern that the good chip has too is no symptom.
-        let natural = self.good_copy.and_then(|good| symptom(&self.outputs(good)));
-        let found = symptom(&self.outputs(bytes)).filter(|found| Some(found) != natural.as_ref());
+        if self.chip.is_timing_prom() && is_exported_blank(bytes) {
+            return Diagnosis::new(Fault::Blank, EXPORTED_BLANK);
+        }
+        let good = self.good_copy.filter(|good| good.len() == bytes.len());
+        let found = symptom(&self.outputs(bytes), good.map(|good| self.outputs(good)).as_deref());
         let mut diagnosis = found.unwrap_or_else(|| {
-            let text = "The checksums differ, and no single fault explains it. Read the chip twice \
-                more, and check the reads together: if they differ, clean its pins; if they agree, \
-                it is worn, altered or of a set that is not known.";
+            let text = "The checksums differ, and no cause shows. Read the chip twice more, and \
+                check the reads together: if they differ, clean its pins; if they agree, it may be \
+                worn, altered or of a set that is not known.";
             Diagnosis::new(Fault::Unknown, text)
         });
-        if let Some(good) = self.good_copy.filter(|good| good.len() == bytes.len())
+        if let Some(good) = good
             && let Some(places) = reads::differences(&[&self.outputs(good), &self.outputs(bytes)])
             && diagnosis.fault != Fault::Blank
         {
@@ -70,7 +72,7 @@ impl Expected<'_> {
         };
         let text = format!(
             "The {} reads differ in {places}. {outcome} Clean the chip's pins, and read it again: \
-            if the reads still differ, the chip is failing.",
+            if the reads still differ, the chip may be failing.",
             reads.len()
         );
         Some(Diagnosis { fault: Fault::UnstableReads, text, repaired })
@@ -140,8 +142,8 @@ impl Expected<'_> {
 }
 
 fn proved(Proof { repair, good }: Proof, read: &[u8]) -> Diagnosis {
-    const READ_AGAIN: &str = "Read the chip again: if that stays wrong, the chip has decayed or \
-        been patched.";
+    const READ_AGAIN: &str = "Read the chip again: if that stays wrong, the chip may have \
+        decayed or been patched.";
     let size = good.len();
     let (fault, text) = match repair {
         Repair::Byte(offset) => (

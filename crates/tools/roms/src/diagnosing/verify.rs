@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pacboard_files::shown;
 
 use crate::diagnosing::diagnosis::Expected;
-use crate::diagnosing::symptoms::symptom;
+use crate::diagnosing::symptoms::{EXPORTED_BLANK, is_exported_blank, symptom};
 use crate::identifying::collection;
 use crate::identifying::fitting::{Evidence, Filling, Fitting, Indexes};
 use crate::identifying::image::{Image, Piece, is_uniform};
@@ -14,13 +14,14 @@ use crate::identifying::repair::Reach;
 use crate::identifying::survey::Survey;
 use crate::known::board::Board;
 use crate::known::set::Chip;
+use crate::known::sockets;
 use crate::loading::whole_set::assemble;
 use crate::reading::dump::Dump;
 use crate::reading::source::{Company, Form};
-use crate::reading::text::is_text;
 use crate::{
     Catalog, ChipReport, Diagnosis, Error, Fault, Hashes, OtherRead, Report, Source, Status,
 };
+use pacboard_files::is_text;
 
 /// The sizes of the EPROMs of the usual boards.
 const EPROM_SIZES: [usize; 2] = [0x800, 0x1000];
@@ -153,7 +154,7 @@ impl<'a> Reporter<'a> {
         };
         let stretches = fitting.leftovers.iter().filter(is_unexplained).take(STRETCHES_SHOWN);
         notes.extend(stretches.map(|piece| stretch_note(survey, piece)));
-        if complete && fitting.empty_sockets().next().is_some() {
+        if complete && fitting.empty_sockets().any(Chip::is_timing_prom) {
             notes.push(
                 "The 3M timing PROM is missing. pacboard does not need it, but MAME does.".into(),
             );
@@ -335,13 +336,17 @@ fn unknown_file(dump: &Dump) -> ChipReport {
         _ => is_eprom,
     };
     let unknown = || Diagnosis::new(Fault::Unknown, "No known chip has these checksums.");
+    let mut diagnosis = symptom(bytes, None).filter(is_telling).unwrap_or_else(unknown);
+    if sockets::mentions(&dump.name, "3m") && is_exported_blank(bytes) {
+        diagnosis.text = EXPORTED_BLANK.into();
+    }
     ChipReport {
         name: dump.name.clone(),
         status: Status::Bad,
         source: Some(dump.path.clone()),
         treatment: dump.decoding(),
         hashes: Some(Hashes::of(bytes)),
-        diagnosis: Some(symptom(bytes).filter(is_telling).unwrap_or_else(unknown)),
+        diagnosis: Some(diagnosis),
         ..ChipReport::default()
     }
 }

@@ -16,6 +16,7 @@ impl Report {
             Status::Good => "good",
             _ if self.set.is_none() => "unknown",
             Status::Bad => "BAD",
+            Status::Missing if chip.optional => "absent",
             Status::Missing => "MISSING",
         }
     }

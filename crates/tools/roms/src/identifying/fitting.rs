@@ -38,6 +38,7 @@ struct Drawbacks {
     is_borrowed: bool,
     is_treated: bool,
     has_other_name: bool,
+    depth: usize,
 }
 
 /// One set, filled as well as a pool allows.
@@ -111,6 +112,7 @@ impl<'a> Fitting<'a> {
                 is_borrowed: image.first_dump(dumps).is_borrowed,
                 is_treated: !image.is_plain(dumps),
                 has_other_name: !image.first_dump(dumps).has_name_of(chip),
+                depth: image.first_dump(dumps).depth(),
             };
             if self.sockets[index].is_none()
                 && let Some(&image) = images.iter().filter(is_free).min_by_key(rank)

@@ -36,6 +36,15 @@ impl Piece {
         self == other || self.dump == other.dump && own.start < others.end && others.start < own.end
     }
 
+    /// Its parts, if it is a few chips of `size` long, and not one that is padded or repeated.
+    pub(crate) fn parts(&self, dumps: &[Dump], size: usize) -> Option<Vec<Self>> {
+        let is_row =
+            size > 0 && self.len().is_multiple_of(size) && (2..=8).contains(&(self.len() / size));
+        let part = |start| Self { dump: self.dump, range: start..start + size };
+        (is_row && self.trimmed(dumps, size).is_none())
+            .then(|| self.range.clone().step_by(size).map(part).collect())
+    }
+
     /// The `size` bytes that are left once repeats and padding are dropped, if that leaves so many.
     pub(crate) fn trimmed(&self, dumps: &[Dump], size: usize) -> Option<Self> {
         let bytes = self.bytes(dumps);

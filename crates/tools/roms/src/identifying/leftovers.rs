@@ -10,8 +10,8 @@ use crate::identifying::repair::{Reach, Suspect};
 use crate::known::set::Chip;
 use crate::known::sockets;
 use crate::reading::dump::Dump;
-use crate::reading::text::is_text;
 use crate::{Catalog, Checksums, Hashes};
+use pacboard_files::is_text;
 
 /// Proofs are tried on no more leftovers than this, as each costs a search.
 const REPAIR_LIMIT: usize = 24;
@@ -70,6 +70,7 @@ impl Fitting<'_> {
         if self.leftovers.len() > REPAIR_LIMIT {
             return;
         }
+        self.cut_at_repairs(known);
         // An unknown program has no repairs, and is loaded often. So until a chip shows that the
         // set is there, only one file is searched further: a wrong adapter spoils them all alike.
         let mut has_searched_further = false;
@@ -107,6 +108,54 @@ impl Fitting<'_> {
         });
     }
 
+    /// Cuts a leftover that is several chips long into those chips, if one of them can be repaired.
+    fn cut_at_repairs(&mut self, known: &mut Repairs) {
+        let (dumps, is_there) = (self.dumps, self.count(Evidence::Good) > 0);
+        let wanted = Vec::from_iter(self.missing().filter(|chip| is_there && !chip.is_prom()));
+        let mut cut = |piece: &Piece, chip: &Chip| {
+            let parts = piece.parts(dumps, chip.size)?;
+            let is_proved =
+                |part: &Piece| known.is_possible(dumps, &vec![part.clone()], chip, Reach::Near);
+            parts.iter().any(is_proved).then_some(parts)
+        };
+        for piece in mem::take(&mut self.leftovers) {
+            let parts = wanted.iter().find_map(|chip| cut(&piece, chip));
+            self.leftovers.extend(parts.unwrap_or(vec![piece]));
+        }
+    }
+
+    /// On a board with larger chips: fills a row of empty sockets from the only file that is as
+    /// large as they are together, and as the file that their neighbours are in.
+    fn fill_from_larger_chip(&mut self) {
+        let dumps = self.dumps;
+        let is_empty =
+            |&index: &usize| self.sockets[index].is_none() && self.set.chips[index].is_program();
+        let empty = Vec::from_iter((0..self.sockets.len()).filter(is_empty));
+        let chips = Vec::from_iter(empty.iter().map(|&index| &self.set.chips[index]));
+        let size: usize = chips.iter().map(|chip| chip.size).sum();
+        let is_row = chips
+            .windows(2)
+            .all(|two| two[0].size == two[1].size && two[0].offset + two[0].size == two[1].offset);
+        let is_neighbour = |(chip, filling): (&Chip, &Filling)| {
+            chip.is_program()
+                && filling.evidence <= Evidence::Repairable
+                && self.file(filling).bytes.len() == size
+        };
+        let is_whole_file =
+            |piece: &&Piece| piece.len() == size && dumps[piece.dump].bytes.len() == size;
+        let files = Vec::from_iter(self.leftovers.iter().filter(is_whole_file).cloned());
+        let [file] = &files[..] else { return };
+        let parts = chips.first().and_then(|chip| file.parts(dumps, chip.size));
+        let Some(parts) = parts.filter(|_| is_row && self.filled().any(is_neighbour)) else {
+            return;
+        };
+        self.leftovers.retain(|piece| piece != file);
+        for (index, part) in empty.into_iter().zip(parts) {
+            let image = Image::new(dumps, &[part]);
+            self.sockets[index] = Some(Filling { image, evidence: Evidence::Likely, rival: None });
+        }
+    }
+
     /// Fills empty sockets with the first of several reads whose vote gives the chip.
     pub(crate) fn fill_by_vote(&mut self, known: &mut Repairs) {
         if self.missing().next().is_none() {
@@ -124,6 +173,7 @@ impl Fitting<'_> {
     /// Fills empty sockets from a file in which the set's other chips lie in order.
     pub(crate) fn fill_by_position(&mut self) {
         self.fill(Evidence::Likely, |this, chip| Vec::from_iter(this.place_in_joined_file(chip)));
+        self.fill_from_larger_chip();
     }
 
     /// Fills empty sockets with leftovers that are named for them.
@@ -177,7 +227,7 @@ impl Fitting<'_> {
 
     /// The least deeply nested leftovers whose names pass `test`, trimmed or joined to `chip`'s size.
     fn named(&self, chip: &Chip, test: impl Fn(&Dump) -> bool) -> Vec<Candidate> {
-        let depth = |piece: &&Piece| self.dumps[piece.dump].folder().matches(['/', '\\']).count();
+        let depth = |piece: &&Piece| self.dumps[piece.dump].depth();
         let named = || self.leftovers.iter().filter(|piece| test(&self.dumps[piece.dump]));
         let least = named().map(|piece| depth(&piece)).min();
         let shape = |piece: &Piece| {
@@ -226,7 +276,19 @@ impl Fitting<'_> {
             let is_inside =
                 |other: &Chip| other.region == chip.region || position(other) > position(chip);
             let is_chip = !is_uniform(bytes) || witnesses().any(is_inside) && !chip.is_optional();
-            (witnesses().count() >= 2 && is_chip && !self.is_seated(piece))
+            // Whatever else a kit's EPROM holds is no chip, so something must close the row.
+            let ends_file = |last: &Chip| {
+                let end = piece.range.start + position(last) + last.size;
+                position(last) >= position(chip)
+                    && end - position(chip) == self.dumps[piece.dump].bytes.len()
+            };
+            let is_in_row = witnesses().any(|other| other.region == chip.region)
+                || witnesses().any(|other| position(other) > position(chip))
+                    && (piece.range.start == position(chip)
+                        || witnesses().any(|other| position(other) < position(chip)))
+                || self.set.chips.iter().any(|last| last.region == chip.region && ends_file(last))
+                || self.set.chips.last().is_some_and(ends_file);
+            (witnesses().count() >= 2 && is_chip && is_in_row && !self.is_seated(piece))
                 .then(|| vec![piece.clone()])
         })
     }

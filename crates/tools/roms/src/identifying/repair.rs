@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::sync::LazyLock;
 
-use crate::Hashes;
 use crate::identifying::image::{NIBBLE_PROM_SIZE, with_high_nibble};
 use crate::known::set::Chip;
 use crate::reading::dump::ERASED;
+use crate::{Checksums, Hashes};
 
 /// No board of this family has a larger chip.
 const SIZE_LIMIT: usize = 0x10000;
@@ -100,8 +100,8 @@ impl Suspect {
     /// The change that makes this `chip`, if there is one.
     pub(crate) fn repair(&self, chip: &Chip, reach: Reach) -> Option<Proof> {
         // Among so many tries, a CRC alone could agree by chance.
-        let has_sha = chip.checksums.sha1.is_some() || chip.checksums.sha256.is_some();
-        if !has_sha
+        let has_hash = Checksums { crc32: None, ..chip.checksums } != Checksums::default();
+        if !has_hash
             || self.bytes.is_empty()
             || self.bytes.len() > chip.size
             || chip.size > SIZE_LIMIT

@@ -10,7 +10,7 @@ use pacboard_files::shown;
 use crate::identifying::fitting::{Evidence, Fitting, Indexes};
 use crate::identifying::image::{Image, Piece};
 use crate::identifying::leftovers::{LONE_FILES, Repairs};
-use crate::identifying::reads::{LEAST_VOTERS, resembles};
+use crate::identifying::reads::{LEAST_VOTERS, list, resembles};
 use crate::identifying::{search, subfolders};
 use crate::known::catalog::Shelf;
 use crate::known::set::{Chip, Set};
@@ -23,6 +23,8 @@ use crate::{Catalog, Clue, Error, Source, names};
 const USUAL: [&str; 4] = ["pacman", "puckman", "mspacman", "mspacmab"];
 /// More than the family has, and few enough that a contrived source is still quick.
 const SET_LIMIT: usize = 200;
+/// How many of the files that are no chips an error names.
+const STRAYS_SHOWN: usize = 4;
 
 /// A source, or one board's folder in it, that has been read and searched.
 pub(crate) struct Survey<'a> {
@@ -33,6 +35,7 @@ pub(crate) struct Survey<'a> {
     pub(crate) manifests: Vec<PathBuf>,
     pub(crate) dumps: Vec<Dump>,
     pub(crate) skipped: Vec<Skipped>,
+    strays: Vec<String>,
     pub(crate) path: String,
     /// The last part of the path, which is often the set's name.
     pub(crate) name: String,
@@ -107,6 +110,7 @@ impl<'a> Survey<'a> {
                 images: search::find(&dumps, &rest.catalog),
                 dumps,
                 skipped: Vec::new(),
+                strays: Vec::new(),
                 name: names::stem(&path).into(),
                 path,
                 parent: None,
@@ -143,6 +147,7 @@ impl<'a> Survey<'a> {
             manifests,
             dumps: pool.dumps,
             skipped: pool.skipped,
+            strays: pool.strays,
             path: shown(&source.path),
             name: source.name(),
             parent: None,
@@ -422,7 +427,8 @@ impl<'a> Survey<'a> {
         let clue = match (self.skipped.first(), self.dumps.first()) {
             (Some(skipped), _) => Clue::LeftOut(skipped.reason.clone()),
             (None, Some(dump)) => Clue::Unnamed(dump.name.clone()),
-            (None, None) => Clue::NoFiles,
+            (None, None) if self.strays.is_empty() => Clue::NoFiles,
+            (None, None) => Clue::Strays(list(self.strays.iter().take(STRAYS_SHOWN).cloned())),
         };
         Error::NoChips { path: self.path.clone(), clue }
     }

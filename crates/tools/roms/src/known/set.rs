@@ -1,5 +1,6 @@
 //! A known set and its chips, as a manifest describes them.
 
+use pacboard_art::Chip as Art;
 use pacboard_machine::{Controls, Roms, Turn};
 
 use crate::Hashes;
@@ -16,6 +17,8 @@ pub struct Checksums {
     pub sha1: Option<[u8; 20]>,
     /// SHA-256.
     pub sha256: Option<[u8; 32]>,
+    /// MD5, which some DAT files have alone.
+    pub md5: Option<[u8; 16]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,6 +34,8 @@ pub(crate) struct Chip {
     pub(crate) steps: Vec<Step>,
     /// Its socket is not the one that Pac-Man's board has at its offset.
     pub(crate) has_no_label: bool,
+    /// Its manifest says that the set runs without it.
+    pub(crate) is_listed_as_optional: bool,
 }
 
 impl Chip {
@@ -74,19 +79,25 @@ impl Chip {
 
     /// Whether every checksum that is known agrees.
     pub(crate) fn agrees(&self, hashes: &Hashes) -> bool {
-        let Checksums { crc32, sha1, sha256 } = &self.checksums;
+        let Checksums { crc32, sha1, sha256, md5 } = &self.checksums;
         crc32.is_none_or(|crc32| crc32 == hashes.crc32)
             && self.may_have_size(hashes.size)
             && sha1.is_none_or(|sha1| sha1 == hashes.sha1)
             && sha256.is_none_or(|sha256| sha256 == hashes.sha256)
+            && md5.is_none_or(|md5| md5 == hashes.md5)
     }
 
     pub(crate) fn may_have_size(&self, size: usize) -> bool {
         self.size == 0 || self.size == size
     }
 
-    /// The timing PROM in 3M, which an emulator does not need.
+    /// Whether the set is complete without it.
     pub(crate) fn is_optional(&self) -> bool {
+        self.is_listed_as_optional || self.is_timing_prom()
+    }
+
+    /// The PROM in 3M, which an emulator does not need.
+    pub(crate) fn is_timing_prom(&self) -> bool {
         self.region == board::SOUND && self.offset == board::TIMING_OFFSET
     }
 
@@ -97,6 +108,18 @@ impl Chip {
     /// One of the small chips that hold colours and sounds.
     pub(crate) fn is_prom(&self) -> bool {
         self.region == board::COLOURS || self.region == board::SOUND
+    }
+
+    /// What it holds, if that is art.
+    pub(crate) fn art(&self) -> Option<Art> {
+        match (&*self.region, self.offset) {
+            (board::GRAPHICS, ..0x1000) => Some(Art::Tiles),
+            (board::GRAPHICS, _) => Some(Art::Sprites),
+            (board::COLOURS, 0) => Some(Art::Palette),
+            (board::COLOURS, _) => Some(Art::Lookup),
+            (board::SOUND, 0) => Some(Art::Waveforms),
+            _ => None,
+        }
     }
 
     /// Whether it goes where `other` does.
@@ -113,6 +136,8 @@ pub(crate) struct Set {
     pub(crate) year: String,
     pub(crate) manufacturer: String,
     pub(crate) board: Board,
+    /// Its manifest says only that MAME has it among the kits for this board.
+    pub(crate) is_board_guessed: bool,
     pub(crate) controls: Controls,
     pub(crate) turn: Turn,
     pub(crate) chips: Vec<Chip>,
@@ -190,7 +215,7 @@ impl Set {
     pub(crate) fn describes_a_board(&self) -> bool {
         let after_gap = self.filled_length(board::PROGRAM)..board::PROGRAM_SIZE;
         let is_stranded = |chip: &Chip| {
-            chip.region.is_empty()
+            chip.region.is_empty() && !chip.is_optional()
                 || chip.is_program()
                     && chip.spans().any(|span| after_gap.contains(&span.target().start))
         };

@@ -84,6 +84,15 @@ pub(crate) fn named_in(name: &str) -> Option<&'static str> {
     labels.find(|label| mentions(name, label))
 }
 
+/// The socket that a file is plainly named for, as `game.5e` and `5E.bin` are, unless a program
+/// starts there.
+pub(crate) fn later_than_first(path: &str) -> Option<&'static str> {
+    let name = names::file_name(path);
+    let name = if names::ends_in(name, &["bin", "rom"]) { names::stem(name) } else { name };
+    let last = name.rsplit('.').next()?;
+    named_in(last).filter(|&label| label != SOCKETS[0].label && label.eq_ignore_ascii_case(last))
+}
+
 /// The label of a socket of the main board's program that a file's name mentions.
 pub(crate) fn program_socket_in(name: &str) -> Option<&'static str> {
     let program = SOCKETS.iter().filter(|it| it.region == PROGRAM && it.offset < PROGRAM_SIZE);

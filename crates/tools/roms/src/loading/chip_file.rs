@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use pacboard_art::{self as art, Chip};
-use pacboard_files::{Files, has_ending, shown};
+use pacboard_files::{self as files, Cause, Files, Format, has_ending, shown};
 use pacboard_machine::Roms;
 
 use super::{has_records, is_one_file};
 use crate::limits::DUMP_LIMIT;
 use crate::reading::dump::ERASED;
 use crate::reading::intel_hex::{self, Cell};
-use crate::reading::text::is_text;
 use crate::{Error, Mistake, Source, Unfit};
+use pacboard_files::is_text;
 
 /// Puts the file at `path` in the place of `chip`.
 ///
@@ -38,10 +38,18 @@ pub fn replace_chip(
     }
     // A picture or text with a slip in it is not a raw chip, even if it has a chip's length.
     let has_chip_size = bytes.len() == chip.bytes_mut(roms).len();
-    let is_meant_as_art = art::is_png(bytes)
+    let is_meant_as_art = Format::of(path, bytes).is_signed()
         || has_ending(path, &["txt", "png", "gif", "bmp", "jpg", "jpeg"])
         || (is_text(bytes) && !has_chip_size);
     if is_meant_as_art {
+        let found = Format::of(path, bytes);
+        let may_be_sheet =
+            matches!((found, chip), (Format::Picture(_), Chip::Tiles | Chip::Sprites));
+        if found.is_other() && !may_be_sheet && found != Format::Picture("png") {
+            return Err(
+                files::Error::reading(path, Cause::OtherFormat(found, "art or a chip")).into()
+            );
+        }
         return Err(Unfit::Art(error.into()).at(path));
     }
     put_raw(roms, chip, path, bytes).map(|()| None)

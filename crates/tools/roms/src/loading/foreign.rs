@@ -2,29 +2,45 @@
 
 use std::path::Path;
 
-use pacboard_files::{has_ending, shown};
+use pacboard_files::{Format, SOURCE_ENDINGS, has_ending, shown};
 
-use crate::reading::text::is_text;
+use crate::known::sockets;
 use crate::{Unfit, names};
 
 /// Machine code of fewer bytes than this can pass for text.
 const SHORTEST_PROSE: usize = 16;
 
-/// Why a file is not a raw binary for the board.
-pub(super) fn explain(path: &Path, bytes: &[u8]) -> Option<Unfit> {
-    if let Some(object) = explain_object(path, bytes) {
-        Some(object)
-    } else if has_ending(path, &["bin", "rom"]) {
-        None
-    } else if has_ending(path, &["com"]) {
+/// What a file is, if its start says that it is no program.
+pub(super) fn explain_signed(path: &Path, head: &[u8]) -> Option<Unfit> {
+    let format = Some(Format::of(path, head)).filter(|format| format.is_other());
+    explain_object(path, head).or(format.map(Unfit::Foreign))
+}
+
+/// Why any other file is not a raw binary for the board. An `origin` is the user's word that it is code.
+pub(super) fn explain(path: &Path, bytes: &[u8], origin: Option<u16>) -> Option<Unfit> {
+    let (name, format) = (shown(path), Format::of(path, bytes));
+    let has_program_name = has_ending(path, &["bin", "rom"])
+        || sockets::is_piece(&name)
+        || sockets::named_in(names::file_name(&name)).is_some();
+    if has_ending(path, &["com"]) {
         Some(Unfit::Cpm)
-    } else if has_ending(path, &["asm", "s", "c"])
-        || bytes.len() >= SHORTEST_PROSE && is_text(bytes)
+    } else if has_ending(path, &SOURCE_ENDINGS) && (format == Format::Text || bytes.is_ascii())
+        || format == Format::Text && bytes.len() >= SHORTEST_PROSE
     {
         Some(Unfit::Source)
+    } else if origin.is_some() {
+        None
+    } else if let Some(label) = sockets::later_than_first(&name) {
+        Some(Unfit::LoneChip(format!("the chip for {}", label.to_uppercase())))
     } else {
-        names::is_document(&shown(path)).then_some(Unfit::Document)
+        (!has_program_name && !starts_up(bytes)).then_some(Unfit::Unrecognised)
     }
+}
+
+/// Whether the first instruction is one with which programs start: `di`, `jp`, `jr`, `ld sp`,
+/// `xor a` or `im`.
+fn starts_up(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xF3 | 0xC3 | 0x18 | 0x31 | 0xAF, ..] | [0xED, 0x46 | 0x56 | 0x5E, ..])
 }
 
 /// An object file is known by its contents, because linkers give one any name.

@@ -1,15 +1,19 @@
 //! Puts a set's chips, a bare program or one piece of art on a board.
 
 mod chip_file;
+mod edits;
 mod foreign;
 mod program_file;
 pub(crate) mod whole_set;
 
 use std::path::{Path, PathBuf};
 
+use pacboard_art::Chip as Art;
 use pacboard_files::{Files, has_ending, shown};
 use pacboard_machine::Roms;
 
+use crate::known::board::PROGRAM_SIZE;
+use crate::known::sockets;
 use crate::limits::DUMP_LIMIT;
 use crate::reading::intel_hex;
 use crate::{Catalog, Error, Source, Unfit};
@@ -44,15 +48,27 @@ pub fn load(
         return if origin.is_some() { Err(Unfit::OriginForSet.at(path)) } else { Ok(loaded) };
     }
 
+    if let Some(cause) = foreign::explain_signed(path, &files.head(path)?) {
+        return Err(cause.at(path));
+    }
     let pieces = pieces(files, path)?;
     let mut bytes = Vec::new();
     for piece in &pieces {
         bytes.extend(files.read(piece, DUMP_LIMIT)?);
     }
-    let as_program = program_file::place(path, &bytes, origin, stand_ins).map(|placed| {
+    let as_program = program_file::place(path, &bytes, origin, stand_ins).and_then(|placed| {
+        let is_placed = origin.is_some() || has_records(path, &bytes);
+        let lone = whole_set::lone_chip(&sources[0], catalog, is_placed);
+        let lone = if pieces.len() == 1 { lone? } else { None };
+        let lost = lost_piece(&pieces, &bytes);
         let mut loaded = bare(placed.roms, &sources[0], catalog, pieces);
-        loaded.notes.extend(placed.note);
-        loaded
+        loaded.notes.extend([lone, lost, placed.note].into_iter().flatten());
+        if loaded.has_original_chooser {
+            let (own, given) = (&mut loaded.roms, &mut stand_ins.clone());
+            let is_stand_in = |art: &Art| art.bytes_mut(own) == art.bytes_mut(given);
+            loaded.made_up = Art::ALL.into_iter().filter(is_stand_in).collect();
+        }
+        Ok(loaded)
     });
     let may_be_joined = bytes.len() > stand_ins.program.len() && !has_records(path, &bytes);
     // A joined dump that cannot run must not be taken for a program with some art.
@@ -87,6 +103,22 @@ fn pieces(files: &Files, path: &Path) -> Result<Vec<PathBuf>, Error> {
         Some(missing) => Err(Unfit::MissingPiece(shown(missing)).at(path)),
         None => Ok(pieces),
     }
+}
+
+/// A warning, if z88dk's last piece is full and the program seems to go on in the next.
+fn lost_piece(pieces: &[PathBuf], bytes: &[u8]) -> Option<String> {
+    const PIECE_SIZE: usize = 0x1000;
+    let last = shown(pieces.last()?);
+    let beyond = bytes.len()..PROGRAM_SIZE;
+    let leads_beyond = |code: &[u8]| match *code {
+        // `jp` and `call`.
+        [0xC3 | 0xCD, low, high] => beyond.contains(&u16::from_le_bytes([low, high]).into()),
+        _ => false,
+    };
+    let is_full = sockets::is_piece(&last) && bytes.len() == pieces.len() * PIECE_SIZE;
+    (is_full && bytes.windows(3).any(leads_beyond)).then(|| {
+        format!("warning: the program seems to go on after {last}. Put its other pieces beside it")
+    })
 }
 
 /// Whether a file is Intel HEX or S-records, by its name or its contents.

@@ -46,7 +46,7 @@ pub(super) fn place(
     let image = if has_records(path, bytes) {
         Image::of_records(path, bytes, origin)?
     } else {
-        Image::of_binary(path, bytes, origin.unwrap_or(0))?
+        Image::of_binary(path, bytes, origin)?
     };
     let chips = Vec::from_iter(Chip::ALL.into_iter().filter(|&chip| image.has(chip)));
     image.check(&chips)?;
@@ -85,10 +85,11 @@ impl<'a> Image<'a> {
         })
     }
 
-    fn of_binary(path: &'a Path, bytes: &[u8], origin: u16) -> Result<Self, Error> {
-        if let Some(cause) = foreign::explain(path, bytes) {
+    fn of_binary(path: &'a Path, bytes: &[u8], origin: Option<u16>) -> Result<Self, Error> {
+        if let Some(cause) = foreign::explain(path, bytes, origin) {
             return Err(cause.at(path));
         }
+        let origin = origin.unwrap_or(0);
         if origin > 0 && usize::from(origin) + bytes.len() > PROGRAM.len() {
             return Err(Unfit::OriginTooHigh { length: bytes.len(), origin }.at(path));
         }

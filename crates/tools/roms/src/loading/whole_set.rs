@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pacboard_art::Chip as Art;
 use pacboard_files::{printable, shown, size};
 use pacboard_machine::{Controls, Origin, Roms};
 
+use super::edits;
 use crate::identifying::collection;
 use crate::identifying::fitting::{Evidence, Filling, Fitting};
 use crate::identifying::image::is_uniform;
@@ -39,6 +41,8 @@ pub struct Loaded {
     pub is_bare: bool,
     /// A chip of a known set is bad or unknown, so [`verify`](crate::verify) has more to say.
     pub is_faulty: bool,
+    /// The chips of a known set that are stand-ins or have been filled up, and so are not to be burnt.
+    pub made_up: Vec<Art>,
     /// What the user should hear about, a line each.
     pub notes: Vec<String>,
     /// The files and archives that the chips came from.
@@ -98,7 +102,8 @@ fn load_source(
     stand_ins: &Roms,
 ) -> Result<Loaded, Error> {
     let survey = Survey::new(source, catalog, set)?;
-    let fitting = survey.choose()?.ok_or_else(|| survey.nothing_found())?;
+    let mut fitting = survey.choose()?.ok_or_else(|| survey.nothing_found())?;
+    let passed_over = edits::prefer(&mut fitting, &survey.catalog);
     let roms = assemble(&survey, &fitting, Some(stand_ins))?;
     let files = BTreeSet::from_iter(fitting.pieces().map(|piece| &survey.dumps[piece.dump].file));
     Ok(Loaded {
@@ -109,7 +114,8 @@ fn load_source(
         is_bare: false,
         is_faulty: fitting.knows_program()
             && fitting.count(Evidence::Good) < fitting.filled().count(),
-        notes: notes(&survey.path, &fitting),
+        made_up: made_up(&fitting),
+        notes: [passed_over, notes(&survey.path, &fitting)].concat(),
         files: files.into_iter().cloned().collect(),
         manifests: survey.manifests.clone(),
     })
@@ -124,29 +130,44 @@ pub(crate) fn bare(roms: Roms, source: &Source, catalog: &Catalog, files: Vec<Pa
         set: None,
         controls: Controls::default(),
         is_bare: true,
+        made_up: Vec::new(),
         is_faulty: false,
-        notes: Vec::from_iter(one_chip_note(source, catalog).filter(|_| files.len() <= 1)),
+        notes: Vec::new(),
         files,
         manifests: Vec::from_iter(source.manifest_beside().map(PathBuf::from)),
     }
 }
 
-/// A warning, if the file that is run alone is one chip of several.
-fn one_chip_note(source: &Source, catalog: &Catalog) -> Option<String> {
-    let input = source.single_file()?;
-    let dump = Dump::new(shown(input), source.files.read(input, DUMP_LIMIT).ok()?, input).ok()?;
+/// Refuses a known chip that cannot run alone. For one that may, there is a warning. A file that
+/// `is_placed` at its own addresses need not be the first chip.
+pub(super) fn lone_chip(
+    source: &Source,
+    catalog: &Catalog,
+    is_placed: bool,
+) -> Result<Option<String>, Error> {
+    let catalog = &source.with_manifest_beside(catalog).unwrap_or_else(|_| catalog.clone());
+    let input = &source.path;
+    let Ok(dump) = Dump::new(shown(input), source.files.read(input, DUMP_LIMIT)?, input) else {
+        return Ok(None);
+    };
     let bytes = dump.unpadded();
     let owner = catalog.owners(Hashes::of(bytes)).next().filter(|_| !is_uniform(bytes));
-    let whole = match owner {
-        Some((_, chip)) if chip.size >= PROGRAM_SIZE => return None,
-        Some((set, chip)) => format!("{} of {}", chip.title(), set.name),
+    let part = match owner {
+        Some((_, chip)) if chip.size >= PROGRAM_SIZE || chip.region.is_empty() => return Ok(None),
+        Some((set, chip)) => {
+            let part = format!("{} of {}", chip.title(), set.name);
+            if !chip.is_program() || !is_placed && (chip.offset > 0 || set.is_built_in) {
+                return Err(Unfit::LoneChip(part).at(input));
+            }
+            part
+        }
         None if source.has_fellow_chips() => "one piece of a set".into(),
-        None => return None,
+        None => return Ok(None),
     };
-    Some(format!(
-        "warning: {} is only {whole}, and runs alone. To run the set, name its folder or archive",
+    Ok(Some(format!(
+        "warning: {} is only {part}, and runs alone. To run the set, name its folder or archive",
         dump.path
-    ))
+    )))
 }
 
 /// A board with the chips of `fitting` in it.
@@ -183,8 +204,8 @@ pub(crate) fn assemble(
         if is_short_prom(chip, filling) {
             bytes.resize(chip.size, 0);
         }
-        // Only the timing PROM can be the wrong size here, and the board runs without it.
-        if bytes.len() == chip.size && !chip.load(&bytes, &mut roms) {
+        // Only an optional chip can be the wrong size here, and the board runs without it.
+        if bytes.len() == chip.size && !chip.load(&bytes, &mut roms) && !chip.is_optional() {
             let cause = Unfit::NoSocket { chip: chip.name.clone(), set: set.name.clone() };
             return Err(Error::Unfit { path, cause });
         }
@@ -192,6 +213,14 @@ pub(crate) fn assemble(
     }
     roms.origin = (!set.is_usual()).then(|| Arc::new(Origin { set: set.name.clone(), files }));
     Ok(roms)
+}
+
+fn made_up(fitting: &Fitting) -> Vec<Art> {
+    let is_short = |(chip, filling): &(&Chip, &Filling)| is_short_prom(chip, filling);
+    let short = fitting.filled().filter(is_short).map(|(chip, _)| chip);
+    // Whoever has built a program may use any of the built-in art.
+    let is_dump = fitting.knows_program() && fitting.missing().all(Chip::is_prom);
+    fitting.missing().chain(short).filter(|_| is_dump).filter_map(Chip::art).collect()
 }
 
 /// The board uses only the first half of the colour PROMs, so some people keep no more.
@@ -271,6 +300,12 @@ fn notes(path: &str, fitting: &Fitting) -> Vec<String> {
         if filling.evidence != Evidence::Good {
             suspects.push(file);
         }
+    }
+    if fitting.set.is_board_guessed {
+        let (set, board) = (&fitting.set.name, fitting.set.board.name());
+        notes.push(format!(
+            "the manifest does not say which board {set} needs, so `{board}` is a guess"
+        ));
     }
     let stood_in = Vec::from_iter(fitting.missing().map(Chip::title)).join(", ");
     if !stood_in.is_empty() && fitting.knows_program() {

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use crate::known::set::Chip;
 use crate::known::sockets;
 use crate::limits::DUMP_LIMIT;
-use crate::reading::text::is_text;
 use crate::reading::{intel_hex, typed_hex};
 use crate::{Error, Hashes, Mistake, names};
+use pacboard_files::is_text;
 
 /// The size of the smallest chip, the colour PROM.
 pub(crate) const SMALLEST_CHIP: usize = 32;
@@ -75,6 +75,11 @@ impl Dump {
     /// The path without the name. It is empty, or ends in a separator.
     pub(crate) fn folder(&self) -> &str {
         &self.path[..self.path.len() - self.name.len()]
+    }
+
+    /// How many folders down it is.
+    pub(crate) fn depth(&self) -> usize {
+        self.folder().matches(['/', '\\']).count()
     }
 
     /// The bytes without the padding that decoding added, if the records themselves look like a

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use ihex::ReaderError;
 use pacboard_files::decode_text;
 
-use crate::reading::text::{HEAD_SIZE, may_be_text};
 use crate::{Error, Mistake};
+use pacboard_files::{HEAD_SIZE, may_be_text};
 
 /// The shortest record of either format has this many digits after its mark.
 const SHORTEST_RECORD: usize = 9;

@@ -5,5 +5,4 @@ pub(crate) mod dump;
 pub(crate) mod intel_hex;
 pub(crate) mod pool;
 pub(crate) mod source;
-pub(crate) mod text;
 pub(crate) mod typed_hex;

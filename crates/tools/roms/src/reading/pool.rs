@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pacboard_files::{self as files, Files, shown};
+use pacboard_files::{self as files, Files, Format, shown};
 
 use crate::limits::{DUMP_LIMIT, POOL_BYTE_LIMIT, POOL_FILE_LIMIT};
 use crate::reading::dump::{self, Dump};
@@ -17,6 +17,8 @@ pub(crate) struct Pool {
     pub(crate) dumps: Vec<Dump>,
     pub(crate) manifests: Vec<Manifest>,
     pub(crate) skipped: Vec<Skipped>,
+    /// What was recognised as something else, as in "a.png is a picture".
+    pub(crate) strays: Vec<String>,
     bytes: usize,
 }
 
@@ -81,6 +83,7 @@ impl Pool {
 
     /// Adds a file that came with others, unless it is a stray. `file` may be its archive.
     pub(crate) fn offer(&mut self, path: String, bytes: Vec<u8>, file: &Path) {
+        let format = Format::of(&path, &bytes);
         if names::is_manifest(&path) {
             self.bytes += bytes.len();
             self.manifests.push(Manifest {
@@ -90,6 +93,11 @@ impl Pool {
             });
         } else if names::is_archive(&path) {
             self.skipped.push(Skipped::inner_archive(&path));
+        } else if let Format::Archive(_) = format {
+            let reason = format!("{path} is {format}. Unpack it first");
+            self.skipped.push(Skipped { reason, may_hold_chips: false });
+        } else if format.is_other() {
+            self.strays.push(format!("{} is {format}", names::file_name(&path)));
         } else if !dump::is_stray(&path, &bytes)
             && let Err(error) = self.add(path, bytes, file)
         {

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use pacboard_files::{Files, Found, shown};
+use pacboard_files::{Files, Format, Found, shown};
 
 use crate::known::catalog::Shelf;
 use crate::known::sockets;
 use crate::limits::DUMP_LIMIT;
 use crate::reading::archive;
+use crate::reading::dump::{Dump, is_chip_size};
 use crate::reading::pool::{Pool, Skipped};
 use crate::{Catalog, Error, Unfit, names};
 
@@ -176,7 +177,16 @@ impl Source {
         if self.form == Form::Archive {
             archive::read(&self.files, &self.path, &mut pool)?;
         } else if let Some(input) = self.single_file() {
+            let format = Format::of(input, &self.files.head(input)?);
+            if format.is_other() {
+                return Err(Unfit::Foreign(format).at(input));
+            }
             pool.add(shown(input), self.files.read(input, DUMP_LIMIT)?, input)?;
+            let is_chip =
+                |dump: &Dump| dump.decoded.is_some() || is_chip_size(dump.bytes.len() as u64);
+            if format == Format::Text && !pool.dumps.iter().any(is_chip) {
+                return Err(Unfit::Foreign(format).at(input));
+            }
         } else {
             for input in &self.inputs {
                 pool.offer_file(&self.files, input);

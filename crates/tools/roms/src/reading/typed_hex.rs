@@ -2,7 +2,7 @@
 
 use pacboard_files::{decode_text, parse_hex, strip_hex_mark};
 
-use crate::reading::text::may_be_text;
+use pacboard_files::may_be_text;
 
 /// Longer files are not looked at.
 const TEXT_LIMIT: usize = 64 << 10;

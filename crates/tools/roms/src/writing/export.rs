@@ -6,6 +6,7 @@
 use std::fs;
 use std::path::Path;
 
+use pacboard_art::Chip as Art;
 use pacboard_files::{self as files, Files, Gate, Kind, printable};
 use pacboard_machine::Roms;
 use sha2::{Digest, Sha256};
@@ -27,6 +28,8 @@ pub struct Exported {
     pub removed: Vec<String>,
     /// How many chips there are.
     pub chips: usize,
+    /// The files that were not written, as their chips were made up.
+    pub left_out: Vec<&'static str>,
 }
 
 impl Exported {
@@ -102,12 +105,22 @@ fn built_in(name: &str) -> &'static Set {
     sets.find(|set| set.name == name).expect("each board's set is in the table")
 }
 
-/// Writes a board's chips to `folder` under MAME's names, as [`export_files`] does.
-pub fn export_to(roms: &Roms, folder: &Path, gate: &Gate) -> Result<Exported, Error> {
-    let (set, files) = export_set(roms);
+/// Writes a board's chips to `folder` under MAME's names, as [`export_files`] does. Those that were
+/// [`made_up`](crate::Loaded::made_up) are left out.
+pub fn export_to(
+    roms: &Roms,
+    made_up: &[Art],
+    folder: &Path,
+    gate: &Gate,
+) -> Result<Exported, Error> {
+    let (set, mut files) = export_set(roms);
+    let is_made_up = |chip: &&Chip| chip.art().is_some_and(|art| made_up.contains(&art));
+    let left_out =
+        Vec::from_iter(set_for(roms).chips.iter().filter(is_made_up).map(|chip| &*chip.name));
+    files.retain(|(name, _)| !left_out.contains(name));
     let chips = Vec::from_iter(files.iter().map(|(name, bytes)| (*name, &bytes[..])));
     let removed = export_files(&chips, Contents::Chips, folder, gate)?;
-    Ok(Exported { set, removed, chips: chips.len() })
+    Ok(Exported { set, removed, chips: chips.len(), left_out })
 }
 
 /// Writes named files to `folder`. It removes those chips of an earlier export that would be read as

@@ -99,7 +99,12 @@ impl Record {
 }
 
 fn checksums(hashes: Hashes) -> Checksums {
-    Checksums { crc32: Some(hashes.crc32), sha1: Some(hashes.sha1), sha256: Some(hashes.sha256) }
+    Checksums {
+        crc32: Some(hashes.crc32),
+        sha1: Some(hashes.sha1),
+        sha256: Some(hashes.sha256),
+        md5: None,
+    }
 }
 
 /// Refuses what cannot be the socket's chip.

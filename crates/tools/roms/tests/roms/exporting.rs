@@ -15,7 +15,7 @@ fn roms(name: &str) -> Roms {
 }
 
 fn export(name: &str, folder: &Path) -> Result<(), Error> {
-    export_to(&roms(name), folder, &Gate::default()).map(drop)
+    export_to(&roms(name), &[], folder, &Gate::default()).map(drop)
 }
 
 fn contents(folder: &Path) -> Files {
@@ -60,7 +60,7 @@ fn a_dump_never_becomes_an_exports_own() {
     export("mspacmab", &folder).unwrap();
     assert!(set("pacman").files().iter().all(|file| contents(&folder).contains(file)));
 
-    export_to(&roms("hangly"), &folder, &Gate::new(true)).unwrap();
+    export_to(&roms("hangly"), &[], &folder, &Gate::new(true)).unwrap();
     assert!(fs::read(folder.join("pacman.6e")).unwrap() == set("hangly").chips[0].bytes);
 }
 

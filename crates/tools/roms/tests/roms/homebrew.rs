@@ -43,7 +43,9 @@ fn a_binary_is_laid_over_the_stand_ins() {
     for (name, size, origin) in
         [("a.bin", 1, 0), ("a.6e", 4096, 0), ("a", 0x4000, 0), ("a.rom", 16, 0x3FF0)]
     {
-        let code = random(1, size);
+        let mut code = random(1, size);
+        // `di`, which shows that a file with no telling name is a program.
+        code[0] = 0xF3;
         let loaded = run(&bench, &bench.file(name, &code), (origin > 0).then_some(origin)).unwrap();
         assert!(loaded.roms == with_code(&[(origin.into(), &code)]), "{name}");
         assert!(loaded.is_bare && loaded.notes.is_empty() && loaded.set.is_none());
@@ -103,10 +105,10 @@ fn a_chip_that_an_image_leaves_blank_gets_its_stand_in() {
 #[test]
 fn zeros_that_reserve_ram_are_ignored() {
     let bench = Bench::new();
-    let hex = hex_records(0, &[0x76]) + &hex_records(0x4C00, &[0; 2]) + HEX_END;
-    for file in [hex.into(), image(&[(0, &[0x76])], 0x4C02)] {
+    let hex = hex_records(0, &[0xF3]) + &hex_records(0x4C00, &[0; 2]) + HEX_END;
+    for file in [hex.into(), image(&[(0, &[0xF3])], 0x4C02)] {
         let loaded = run(&bench, &bench.file("game", &file), None).unwrap();
-        assert!(loaded.roms.program[0] == 0x76 && loaded.roms.video == artwork().video);
+        assert!(loaded.roms.program[0] == 0xF3 && loaded.roms.video == artwork().video);
         assert!(loaded.notes.is_empty());
     }
 }
@@ -121,6 +123,15 @@ fn any_of_z88dks_pieces_loads_them_all() {
     }
     std::fs::remove_file(folder.join("game.0b")).unwrap();
     assert_refused(run(&bench, &folder.join("game.0a"), None), &["game.0b is missing"]);
+}
+
+#[test]
+fn a_piece_that_jumps_into_its_lost_fellow_gets_a_warning() {
+    let bench = Bench::new();
+    for (high, warnings) in [(0x10, 1), (0x0F, 0)] {
+        let piece = bench.file("game.0a", &image(&[(0, &[0xC3, 0x00, high])], 0x1000));
+        assert_eq!(run(&bench, &piece, None).unwrap().notes.len(), warnings);
+    }
 }
 
 #[test]
@@ -148,7 +159,9 @@ fn what_is_no_program_is_refused() {
         ("a.hex", random(1, 500), None, "a.hex, line 1"),
         ("a.asm", source.clone(), None, "Assemble it"),
         ("a.z80", source, None, "Assemble it"),
-        ("a.txt", b"hi".into(), None, "not a Z80 program"),
+        ("a.txt", b"hi".into(), None, "end its name in .bin"),
+        ("a.5e", vec![0xF3; 4096], None, "only the chip for 5E"),
+        ("6F.bin", vec![0xF3; 4096], None, "only the chip for 6F"),
         ("a.COM", vec![0xC9], None, "CP/M"),
         ("a.zip", zip(&set("pacman").files()), Some(0), "only a bare binary"),
     ] {

@@ -2,7 +2,9 @@
 
 mod bench;
 mod boards;
+mod claims;
 mod collections;
+mod dats;
 mod example;
 mod exporting;
 mod family;

@@ -94,10 +94,11 @@ pub(super) fn parse_checksums(crc32: &str, sha1: &str, sha256: &str) -> Result<C
         crc32: parse_hash("crc32", crc32)?.map(u32::from_be_bytes),
         sha1: parse_hash("sha1", sha1)?,
         sha256: parse_hash("sha256", sha256)?,
+        md5: None,
     })
 }
 
-fn parse_hash<const N: usize>(
+pub(super) fn parse_hash<const N: usize>(
     column: &'static str,
     cell: &str,
 ) -> Result<Option<[u8; N]>, Mistake> {

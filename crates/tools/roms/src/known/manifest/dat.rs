@@ -2,9 +2,9 @@
 
 use pacboard_files::{parse_hex, printable};
 
-use super::cells::{parse_checksums, parse_size};
+use super::cells::{parse_checksums, parse_hash, parse_size};
 use super::{CHIP_LIMIT, CHIP_TOTAL_LIMIT, add_chip, is_logic_region, place_by_names};
-use crate::known::board::Board;
+use crate::known::board::{Board, PROGRAM_SIZE};
 use crate::known::set::{Chip, Set};
 use crate::limits::DUMP_LIMIT;
 use crate::{Error, Mistake, names};
@@ -20,6 +20,10 @@ pub(super) struct Rom {
     crc: String,
     sha1: String,
     sha256: String,
+    md5: String,
+    /// `nodump` if nobody has read the chip.
+    status: String,
+    optional: String,
     region: String,
     offset: String,
 }
@@ -32,6 +36,10 @@ impl Rom {
             "crc" | "crc32" => &mut self.crc,
             "sha1" => &mut self.sha1,
             "sha256" => &mut self.sha256,
+            "md5" => &mut self.md5,
+            "status" | "flags" => &mut self.status,
+            "nodump" => return self.status = key.into(),
+            "optional" => &mut self.optional,
             "region" => &mut self.region,
             "offset" => &mut self.offset,
             _ => return,
@@ -44,8 +52,8 @@ impl Rom {
 #[derive(Default)]
 pub(super) struct Game {
     set: Set,
-    /// It names its source file in MAME, so its hardware may be anything.
-    is_from_mame: bool,
+    /// The file of MAME's source that it is in, which says what hardware it has.
+    source_file: String,
     /// It has a chip that is too large, or too many, for any board of this family.
     is_too_large: bool,
 }
@@ -58,17 +66,19 @@ impl Game {
             "description" => &mut self.set.description,
             "year" => &mut self.set.year,
             "manufacturer" => &mut self.set.manufacturer,
-            _ => {
-                self.is_from_mame |= key == "sourcefile";
-                return;
-            }
+            "sourcefile" => &mut self.source_file,
+            _ => return,
         };
         *field = printable(value.trim());
     }
 
     pub(super) fn add_rom(&mut self, rom: &Rom) -> Result<(), Mistake> {
-        let checksums = parse_checksums(&rom.crc, &rom.sha1, &rom.sha256)?;
-        // A chip that nobody has dumped has no checksum.
+        // Whatever stands in place of its checksums means nothing.
+        if rom.status.eq_ignore_ascii_case("nodump") {
+            return Ok(());
+        }
+        let mut checksums = parse_checksums(&rom.crc, &rom.sha1, &rom.sha256)?;
+        checksums.md5 = parse_hash("md5", &rom.md5)?;
         if checksums == Default::default() || is_logic_region(&rom.region) || rom.size == "0" {
             return Ok(());
         }
@@ -87,6 +97,7 @@ impl Game {
             offset: offset.unwrap_or(0) as usize,
             size: parse_size(&rom.size)?,
             checksums,
+            is_listed_as_optional: rom.optional.eq_ignore_ascii_case("yes"),
             ..Chip::default()
         });
         Ok(())
@@ -104,11 +115,18 @@ impl Game {
                 chip.offset = known.offset;
             }
         }
-        let implied = place_by_names(&mut chips);
+        let mut implied = place_by_names(&mut chips);
+        let is_high = |chip: &Chip| chip.is_program() && chip.offset >= PROGRAM_SIZE;
+        if implied == Board::default() && chips.iter().any(is_high) {
+            implied = Board::named("high-rom").unwrap_or_default();
+        }
+        // FinalBurn puts `d_` before the name.
+        let driver = names::stem(&self.source_file).trim_start_matches("d_");
+        set.is_board_guessed = namesake.is_none() && driver == "pacman";
         set.board = match namesake {
             Some(known) => known.board,
-            None if self.is_from_mame => Board::UNKNOWN,
-            None => implied,
+            None if ["", "pacman"].contains(&driver) => implied,
+            None => Board::UNKNOWN,
         };
         set.take_cabinet(built_in);
         for mut chip in chips {

@@ -6,21 +6,18 @@ mod zip;
 
 use std::fmt::Display;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use pacboard_files::{self as files, Files, Stream, printable, shown};
+use pacboard_files::{self as files, Files, Format, Stream, printable, shown};
 
 use crate::known::sockets;
-use crate::limits::{DUMP_LIMIT, POOL_FILE_LIMIT};
+use crate::limits::{DUMP_LIMIT, POOL_BYTE_LIMIT, POOL_FILE_LIMIT};
 use crate::reading::dump;
 use crate::reading::pool::{Pool, Skipped};
 use crate::{ArchiveProblem as Problem, Error, names};
 
 /// Bytes to read from one archive. Its index and its chips need far fewer.
 const READ_LIMIT: usize = 64 << 20;
-
-const ZIP_START: &[u8] = b"PK\x03\x04";
-const SEVEN_ZIP_START: &[u8] = b"7z\xBC\xAF\x27\x1C";
 
 /// What an archive's index says about one file.
 pub(crate) struct Entry {
@@ -48,8 +45,8 @@ impl Problem {
 
 /// Whether a file has the name or the first bytes of an archive.
 pub(crate) fn is_one(files: &Files, path: &Path) -> bool {
-    let start = files.open(path).map(|mut stream| first_bytes(&mut stream)).unwrap_or_default();
-    names::is_archive(&shown(path)) || start.starts_with(ZIP_START) || start == SEVEN_ZIP_START
+    let format = Format::of(path, &files.head(path).unwrap_or_default());
+    names::is_archive(&shown(path)) || matches!(format, Format::Archive("zip" | "7z"))
 }
 
 /// The files in an archive. Only its index is read.
@@ -63,7 +60,21 @@ pub(crate) fn list(files: &Files, path: &Path) -> Result<Vec<Entry>, Error> {
 
 /// Unpacks into `pool` the files that may be chips or manifests.
 pub(crate) fn read(files: &Files, path: &Path, pool: &mut Pool) -> Result<(), Error> {
-    let mut unpacker = Unpacker { path, pool };
+    unpack_with(files, Unpacker { path, target: Target::Pool(pool) })
+}
+
+/// Every file in the archive at `path`, as if that were a folder. `None` if it is no archive.
+pub fn unpack(files: &Files, path: &Path) -> Result<Option<Files>, Error> {
+    if !files.is_file(path) || !is_one(files, path) {
+        return Ok(None);
+    }
+    let mut unpacked = Vec::new();
+    unpack_with(files, Unpacker { path, target: Target::Files { files: &mut unpacked, size: 0 } })?;
+    Ok(Some(Files::in_memory(unpacked)))
+}
+
+fn unpack_with(files: &Files, mut unpacker: Unpacker) -> Result<(), Error> {
+    let path = unpacker.path;
     match open(files, path)? {
         Archive::Zip(stream) => zip::unpack(stream, &mut unpacker),
         Archive::SevenZip(stream) => seven_zip::unpack(stream, &mut unpacker),
@@ -76,24 +87,16 @@ enum Archive {
 }
 
 fn open(files: &Files, path: &Path) -> Result<Archive, Error> {
-    let mut stream = files.open(path)?;
-    let start = first_bytes(&mut stream);
-    stream
-        .seek_relative(-(start.len() as i64))
-        .map_err(|error| files::Error::reading(path, &error))?;
-    let stream = Limited { stream, left: READ_LIMIT };
-    match &start[..] {
-        [] => Err(Error::Empty { path: shown(path) }),
-        SEVEN_ZIP_START => Ok(Archive::SevenZip(stream)),
-        _ => Ok(Archive::Zip(stream)),
+    let (head, stream) =
+        (files.head(path)?, Limited { stream: files.open(path)?, left: READ_LIMIT });
+    match Format::of(path, &head) {
+        _ if head.is_empty() => Err(Error::Empty { path: shown(path) }),
+        Format::Archive("7z") => Ok(Archive::SevenZip(stream)),
+        Format::Archive("zip") => Ok(Archive::Zip(stream)),
+        // One that unpacks itself starts as a program does.
+        Format::Raw | Format::Text | Format::Foreign(_) => Ok(Archive::Zip(stream)),
+        other => Err(Problem::Other(other).into_error(shown(path))),
     }
-}
-
-fn first_bytes(stream: &mut dyn Read) -> Vec<u8> {
-    let mut start = Vec::new();
-    // A file that cannot be read fails again, with its cause, when it is used.
-    let _ = stream.take(SEVEN_ZIP_START.len() as u64).read_to_end(&mut start);
-    start
 }
 
 /// Gives up after [`READ_LIMIT`] bytes, as when an index is sought in a huge, damaged file.
@@ -123,10 +126,17 @@ impl Seek for Limited {
     }
 }
 
-/// Takes the files of one archive into a pool.
+/// Takes the files of one archive.
 struct Unpacker<'a> {
     path: &'a Path,
-    pool: &'a mut Pool,
+    target: Target<'a>,
+}
+
+enum Target<'a> {
+    /// What may be chips or manifests.
+    Pool(&'a mut Pool),
+    /// Everything, and how many bytes that is so far.
+    Files { files: &'a mut Vec<(PathBuf, Vec<u8>)>, size: u64 },
 }
 
 impl Unpacker<'_> {
@@ -136,24 +146,42 @@ impl Unpacker<'_> {
         entry: &Entry,
         contents: impl FnOnce() -> Result<Vec<u8>, Problem>,
     ) -> Result<(), Error> {
+        let archive = self.path;
+        let refuse = |problem: Problem| problem.into_error(shown(archive));
+        let pool = match &mut self.target {
+            Target::Pool(pool) => pool,
+            Target::Files { files, size } => {
+                *size = size.saturating_add(entry.size);
+                if *size > POOL_BYTE_LIMIT as u64 {
+                    let limit = format!("{} of data", files::size(POOL_BYTE_LIMIT));
+                    return Err(refuse(Problem::TooLarge(limit)));
+                }
+                let name = entry.name.replace('\\', "/");
+                files.push((
+                    archive.join(name.trim_start_matches('/')),
+                    contents().map_err(refuse)?,
+                ));
+                return Ok(());
+            }
+        };
         if !Pool::wants(&entry.name, entry.size) {
             return Ok(());
         }
         let path = names::entry_path(self.path, &entry.name);
         if entry.size > DUMP_LIMIT as u64 {
-            self.pool.skipped.push(Skipped::too_large(&path));
+            pool.skipped.push(Skipped::too_large(&path));
         } else {
             match contents() {
-                Ok(bytes) => self.pool.offer(path, bytes, self.path),
-                Err(problem) if may_matter(entry) => return Err(self.error(problem)),
+                Ok(bytes) => pool.offer(path, bytes, self.path),
+                Err(problem) if may_matter(entry) => return Err(refuse(problem)),
                 Err(problem) => {
                     let may_hold_chips = sockets::named_in(names::file_name(&path)).is_some();
                     let reason = problem.into_error(path).to_string();
-                    self.pool.skipped.push(Skipped { reason, may_hold_chips });
+                    pool.skipped.push(Skipped { reason, may_hold_chips });
                 }
             }
         }
-        self.pool.check_size(self.path)
+        pool.check_size(self.path)
     }
 
     fn error(&self, problem: Problem) -> Error {
