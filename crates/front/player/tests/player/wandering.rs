@@ -316,7 +316,7 @@ impl Wanderer {
 
     fn patch(&mut self) {
         let was_patched = self.is_patched();
-        let (command, is_on) = match self.things().has_patch {
+        let (command, is_on) = match self.programs[&self.id].has_patch {
             false => (format!("set [${SPARE_ROM:04X}] = $A5"), true),
             true if self.random.u8(..3) == 0 => ("patches on".into(), true),
             true => ("unpatch".into(), false),

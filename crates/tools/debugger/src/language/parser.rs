@@ -144,7 +144,7 @@ impl<'a, 'line> Parser<'a, 'line> {
         }
         let is_whole_address = starts_address && !self.arguments.peek().is_some_and(is_operator);
         if self.address_start.is_some() && !is_whole_address {
-            self.warn_if_meant_as_hex(word.text, starts_address);
+            self.check_not_meant_as_hex(word.text, starts_address)?;
         }
         let position = Position { is_whole_address, is_in_brackets: self.is_in_brackets };
         words::read(word.text, position, self.symbols)
@@ -152,14 +152,21 @@ impl<'a, 'line> Parser<'a, 'line> {
 
     /// `2966` alone is hex, so whoever writes `2966+3` may not expect decimal. A small number
     /// further on is an offset, and is left in peace.
-    fn warn_if_meant_as_hex(&mut self, word: &str, starts_address: bool) {
+    fn check_not_meant_as_hex(&mut self, word: &str, is_first: bool) -> Result<(), ArgumentError> {
+        let Ok(value) = word.parse::<u64>() else { return Ok(()) };
         let is_scaled = self.arguments.peek().is_some_and(|next| next.is("*") || next.is("<<"));
-        let least = if starts_address && !is_scaled { 10 } else { 1000 };
-        if word.parse().is_ok_and(|value: u64| value >= least) {
+        let is_base = is_first && !is_scaled;
+        if is_base && word.len() == 4 && value >= 10 {
+            let readings =
+                vec![format!("hex (write ${word})"), format!("decimal (write ${value:04X})")];
+            return Err(ArgumentError::Ambiguous { word: word.into(), readings });
+        }
+        if value >= if is_base { 10 } else { 1000 } {
             self.arguments.warn(format!(
                 "`{word}` is read as decimal, because it does not stand alone. For hex, write ${word}"
             ));
         }
+        Ok(())
     }
 
     fn rest_of_brackets(&mut self) -> Result<Box<Expression>, ArgumentError> {

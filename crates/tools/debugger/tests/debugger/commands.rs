@@ -61,11 +61,12 @@ fn an_address_is_a_whole_expression() {
 }
 
 #[test]
-fn a_number_that_may_be_meant_as_hex_stays_decimal_with_a_warning() {
+fn a_sum_that_starts_like_a_hex_address_is_refused() {
     let mut rig = Rig::clockwork();
-    rig.says("break 2966+3", "For hex, write $2966\n1: break 2966+3, at $0B99");
-    rig.says("print [4000+0]", "For hex, write $4000");
-    rig.says("display [4000+0]", "For hex, write $4000");
+    rig.refuses("break 2966+3", "hex (write $2966) or decimal (write $0B96)");
+    rig.refuses("print [4000+0]", "hex (write $4000)");
+    rig.refuses("display [4000+0]", "hex (write $4000)");
+    rig.says("print [hl+1000]", "For hex, write $1000");
     for command in ["break 2966", "break $2966+3", "break outer+10", "print 4000+0"] {
         assert!(!rig.run(command).contains("warning"), "{command}");
     }

@@ -45,7 +45,7 @@ fn the_chips_of_an_unrelated_board_stay() {
     let bench = Bench::new();
     let folder = bench.folder(&Vec::new());
     let pengo = Roms::blank_for(pacboard_machine::Variant::named("pengo").unwrap());
-    export_to(&pengo, &folder, &Gate::default()).unwrap();
+    export_to(&pengo, &[], &folder, &Gate::default()).unwrap();
     let before = contents(&folder);
     export("pacman", &folder).unwrap();
     assert!(contents(&folder) == sorted([before, set("pacman").files()].concat()));
