@@ -19,7 +19,7 @@ pub const HEAD_SIZE: usize = 1024;
 /// What `infer` does not know.
 const SIGNATURES: [(&[u8], Format); 10] = [
     (b"pacboard state\n", Format::State),
-    (b"pacboard core 1\n", Format::Other("a state of the RetroArch core")),
+    (b"pacboard core ", Format::Other("a state of the RetroArch core")),
     (b"RASTATE", Format::Other("a state of RetroArch")),
     (b"#RZIPv", Format::Other("a state of RetroArch")),
     (b"MAMESAVE", Format::Other("a state of MAME")),

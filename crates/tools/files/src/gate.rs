@@ -241,7 +241,7 @@ mod tests {
             ("game.HEX", b":00000001FF", false),
             ("main.asm", b" nop", false),
             ("slot", b"pacboard state\n\0", false),
-            ("old.s", b"# A pacboard replay", true),
+            ("old.s", b"# A pacboard replay\n", true),
             ("notes.txt", b"60 left", true),
             ("empty.bin", b"", true),
         ];

@@ -39,8 +39,7 @@ fn print_writes_hex_and_decimal_on_one_line() {
 #[test]
 fn a_bare_number_is_hex_only_when_it_stands_alone_as_an_address() {
     let mut rig = Rig::clockwork();
-    for (text, address) in [("2966", 0x2966), ("4d00", 0x4D00), ("2966+1", 2967), ("inner+16", 64)]
-    {
+    for (text, address) in [("2966", 0x2966), ("4d00", 0x4D00), ("100+1", 101), ("inner+16", 64)] {
         assert_eq!(rig.debugger.address(text).unwrap(), address, "{text}");
     }
     rig.run("assert [20] == $3E && [20+0] == 0 && word[ 20 ] == $763E && [outer+1] == $76");
