@@ -5,6 +5,7 @@ mod common;
 
 mod cabinet;
 mod checking;
+mod cycles;
 mod debugging;
 mod family;
 mod homebrew;

@@ -4,7 +4,7 @@ use pacboard_video::Video;
 use pacboard_wsg::Voice;
 
 use crate::kits::Kit;
-use crate::{BeamLine, Instruction, Kick, Machine, Model, Picture, Time, Timing, Use};
+use crate::{BeamLine, BeamSide, Instruction, Kick, Machine, Model, Picture, Time, Timing, Use};
 
 impl Machine {
     /// Whose behaviour it follows.
@@ -35,6 +35,11 @@ impl Machine {
     /// Whether the next step takes an interrupt.
     pub fn takes_interrupt(&self) -> bool {
         self.board().irq && self.cpu.accepts_interrupt() && !self.reset_due
+    }
+
+    /// Whether the board holds /INT low, even if the CPU has yet to see that.
+    pub fn requests_interrupt(&self) -> bool {
+        self.board().irq || self.board().irq_due.is_some()
     }
 
     /// Whether the CPU is halted or held in reset, so that nothing will happen before the
@@ -100,6 +105,13 @@ impl Machine {
     /// The line of the picture that the beam is drawing, unless it is in vertical blank.
     pub fn beam_line(&self) -> Option<BeamLine> {
         self.board().video.beam_line(self.now)
+    }
+
+    /// Which side of the beam the tile at `address` is on for a write that arrives `at` a time, if
+    /// it is a tile of the screen and the board's timing is known.
+    pub fn beam_side(&self, address: u16, at: Time) -> Option<BeamSide> {
+        let offset = self.first_mirror(address, Use::Write).checked_sub(self.map().ram.start)?;
+        self.video().beam_side(offset.into(), at)
     }
 
     /// The video circuit, for its tiles, sprites, pens and banks.

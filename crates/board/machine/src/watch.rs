@@ -1,6 +1,7 @@
 //! Stopping a run at chosen addresses. A run without marks pays nothing for this.
 
 use pacboard_bus::{Bus, Clock, Time};
+use pacboard_memmap::write_lands;
 
 /// A way of using an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,12 @@ pub enum Use {
     Write = 4,
     /// The CPU takes an interrupt. This has no address: mark address 0.
     Interrupt = 8,
+    /// The CPU reads it as an opcode or a prefix.
+    Fetch = 16,
+    /// The CPU reads a port. Mark the port's low byte, which is all that a board decodes.
+    Input = 32,
+    /// The CPU writes a port, which is marked in the same way.
+    Output = 64,
 }
 
 /// One marked use of an address.
@@ -24,6 +31,17 @@ pub struct Access {
     pub address: u16,
     /// The byte that moved.
     pub data: u8,
+    /// The first T-state of its cycle.
+    pub start: Time,
+    /// The wait states in that cycle.
+    pub waits: u8,
+}
+
+impl Access {
+    /// When the byte arrives, if this is a write to memory.
+    pub fn lands(&self) -> Time {
+        write_lands(self.start)
+    }
 }
 
 /// The uses of addresses at which a run stops.
@@ -43,7 +61,7 @@ impl Marks {
     /// Marks one use of one address, and not of its mirrors.
     pub fn set(&mut self, address: u16, kind: Use) {
         self.uses[usize::from(address)] |= kind as u8;
-        self.watches_rom |= kind == Use::Read && address < 0x4000;
+        self.watches_rom |= matches!(kind, Use::Read | Use::Fetch) && address < 0x4000;
     }
 
     /// Takes back one [`set`](Self::set).
@@ -81,9 +99,11 @@ pub(crate) struct Watched<'a, 'w, B> {
 
 impl<B> Watched<'_, '_, B> {
     #[inline(always)]
-    fn note(&mut self, kind: Use, address: u16, data: u8, clock: &Clock) -> u8 {
-        if self.marks.has(address, kind) {
-            self.watch.hit(Access { kind, address, data }, clock);
+    fn note(&mut self, kind: Use, address: u16, data: u8, start: Time, clock: &Clock) -> u8 {
+        let is_port = matches!(kind, Use::Input | Use::Output);
+        if self.marks.has(if is_port { address & 0xFF } else { address }, kind) {
+            let waits = (clock.now().0 - start.0) as u8;
+            self.watch.hit(Access { kind, address, data, start, waits }, clock);
         }
         data
     }
@@ -110,13 +130,16 @@ impl<B: Bus> Bus for Watched<'_, '_, B> {
 
     #[inline(always)]
     fn fetch(&mut self, address: u16, clock: &Clock) -> u8 {
-        self.bus.fetch(address, clock)
+        let start = clock.now();
+        let data = self.bus.fetch(address, clock);
+        self.note(Use::Fetch, address, data, start, clock)
     }
 
     #[inline(always)]
     fn read(&mut self, address: u16, clock: &Clock) -> u8 {
+        let start = clock.now();
         let data = self.bus.read(address, clock);
-        self.note(Use::Read, address, data, clock)
+        self.note(Use::Read, address, data, start, clock)
     }
 
     #[inline(always)]
@@ -131,15 +154,17 @@ impl<B: Bus> Bus for Watched<'_, '_, B> {
     #[inline(always)]
     fn write(&mut self, address: u16, data: u8, clock: &Clock) {
         self.bus.write(address, data, clock);
-        self.note(Use::Write, address, data, clock);
+        self.note(Use::Write, address, data, clock.now(), clock);
     }
 
     fn input(&mut self, port: u16, clock: &Clock) -> u8 {
-        self.bus.input(port, clock)
+        let data = self.bus.input(port, clock);
+        self.note(Use::Input, port, data, clock.now(), clock)
     }
 
     fn output(&mut self, port: u16, data: u8, clock: &Clock) {
         self.bus.output(port, data, clock);
+        self.note(Use::Output, port, data, clock.now(), clock);
     }
 
     #[inline(always)]
@@ -149,6 +174,6 @@ impl<B: Bus> Bus for Watched<'_, '_, B> {
 
     fn acknowledge(&mut self, clock: &Clock) -> u8 {
         let vector = self.bus.acknowledge(clock);
-        self.note(Use::Interrupt, 0, vector, clock)
+        self.note(Use::Interrupt, 0, vector, clock.now(), clock)
     }
 }

@@ -1,12 +1,12 @@
 //! Looking at the circuit, for a debugger. Places here are upright, as the player sees them.
 
-use pacboard_bus::{Time, VBLANK_LINES};
+use pacboard_bus::{FRAME_TSTATES, Time, VBLANK_LINES};
 
 use crate::graphics::Graphics;
 use crate::picture::RASTER;
 use crate::raster::{self, drawn_sprites};
 use crate::relatives::TileLine;
-use crate::schedule::{COLUMNS, LINES, ROWS};
+use crate::schedule::{self, COLOUR_RAM, COLUMNS, LINE_FETCHES, LINES, ROWS, SPRITE_FETCHES};
 use crate::{Banks, Turn, Video};
 
 /// A scan line, as the player sees it.
@@ -16,6 +16,17 @@ pub enum BeamLine {
     Column(usize),
     /// The row at this y.
     Row(usize),
+}
+
+/// Where a tile is as it is written, for a beam that has to draw its eight lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BeamSide {
+    /// All of them are still to come.
+    Ahead,
+    /// Some are drawn. The write shows from this scan line on.
+    Under(u64),
+    /// All of them are drawn.
+    Behind,
 }
 
 impl Video {
@@ -72,6 +83,23 @@ impl Video {
             Turn::Clockwise => BeamLine::Column(LINES - 1 - y),
             Turn::Anticlockwise => BeamLine::Column(y),
             Turn::Level => BeamLine::Row(y),
+        })
+    }
+
+    /// The side of the beam for a write to `offset` in RAM that arrives `at` a time. There is none
+    /// unless that is a tile of the screen, on Pac-Man's own circuit.
+    pub fn beam_side(&self, offset: usize, at: Time) -> Option<BeamSide> {
+        if offset >= 2 * COLOUR_RAM || self.relative.is_some() {
+            return None;
+        }
+        let (column, row) = schedule::tile_place(offset, self.flip)?;
+        let made = schedule::fetches_before(at.0 % FRAME_TSTATES);
+        let in_line = SPRITE_FETCHES + 2 * column + offset / COLOUR_RAM;
+        Some(match (8 * row..8 * row + 8).find(|y| y * LINE_FETCHES + in_line >= made) {
+            _ if !self.behaviour.follows_beam => BeamSide::Ahead,
+            Some(y) if y == 8 * row => BeamSide::Ahead,
+            Some(y) => BeamSide::Under(VBLANK_LINES + y as u64),
+            None => BeamSide::Behind,
         })
     }
 

@@ -33,7 +33,7 @@ use pacboard_bus::{Exchange, Time};
 
 use graphics::Graphics;
 pub use graphics::VideoRoms;
-pub use inspect::BeamLine;
+pub use inspect::{BeamLine, BeamSide};
 pub use picture::Picture;
 use raster::{Raster, Scene};
 use relatives::Relative;

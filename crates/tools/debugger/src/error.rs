@@ -44,6 +44,8 @@ pub enum Error {
     UnknownPoint(String),
     #[error("point {0} is not set in this build. `points` says why")]
     DormantPoint(usize),
+    #[error("history has frames {first} to {last}. Ask for one of those")]
+    NoSuchFrame { first: u64, last: u64 },
     #[error("only {0} expressions are displayed")]
     FewerDisplays(usize),
     #[error(

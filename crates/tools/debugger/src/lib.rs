@@ -16,12 +16,14 @@
 //! | `points`, `displays`, `notes`, `finding`, `patches` | What the user has set up; `kept` stores it, and `anchors` takes it to another build |
 //! | `running`, `goal`, `calling`, `stop`, `trace` | Running forwards, and saying why that ended |
 //! | `survey`, `listing`, `profile` | What history says of the code |
+//! | `timeline`, `cycles` | What it says of one frame, and of the bus |
 
 mod anchors;
 mod assembler;
 mod c_values;
 mod calling;
 mod commands;
+mod cycles;
 mod debugger;
 mod displays;
 mod error;
@@ -40,12 +42,14 @@ mod running;
 mod script;
 mod stop;
 mod survey;
+mod timeline;
 mod trace;
 
 pub use assembler::AssemblyError;
 pub use c_values::CError;
 pub use calling::NoReturn;
 pub use commands::complete;
+pub use cycles::{BusStep, Cycle, CycleKind, Pins, TILE_TSTATES};
 pub use debugger::Debugger;
 pub use error::{Error, Shortfall};
 pub use finding::Candidate;
@@ -62,3 +66,4 @@ pub use profile::{Profile, Routine};
 pub use running::SuspendedRun;
 pub use script::{Script, ScriptError, ScriptResult};
 pub use stop::{Accessor, Event, Hit, StopReason};
+pub use timeline::{Activity, Mark, MarkKind, Timeline};

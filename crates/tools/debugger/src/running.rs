@@ -187,14 +187,13 @@ impl Run<'_> {
         if goes_by_steps {
             end = end.min(step_end);
         }
-        let is_traced = self.runner.trace.is_some() && !step.is_idle;
-        let trace_line = is_traced.then(|| Trace::line(self.session, &step));
+        let entry = self.runner.trace.as_ref().map(|trace| trace.entry(self.session, &step));
 
         let mut reasons = self.advance(end, host);
         let now = self.session.now();
-        if let (Some(trace), Some(line)) = (&mut self.runner.trace, trace_line)
+        if let (Some(trace), Some(entry)) = (&mut self.runner.trace, entry)
             && now > step.time
-            && !trace.write(&line)
+            && !trace.write(entry, now)
         {
             reasons.push(StopReason::TraceFailed);
             return Some(reasons);

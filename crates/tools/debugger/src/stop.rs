@@ -41,6 +41,8 @@ pub enum StopReason {
     Reset,
     /// A state was loaded.
     Loaded,
+    /// The program was loaded afresh, and is at power-on.
+    Reloaded,
     /// The trace could not be written.
     TraceFailed,
 }
@@ -61,7 +63,7 @@ pub struct Hit {
 pub enum Event {
     /// Its instruction comes next.
     Breakpoint,
-    /// Its memory has been read or written.
+    /// Its memory or port has been read or written.
     Access {
         /// The address and the byte.
         access: Access,
@@ -94,6 +96,19 @@ impl Accessor {
         let place = describe_code(session, self.pc);
         if self.is_interrupt { format!("an interrupt at {place}") } else { place }
     }
+
+    /// `$0470 wrote $02 to $4E14 (lives)`.
+    pub(crate) fn describe_access(self, access: Access, session: &Session) -> String {
+        let (Access { kind, address, data, .. }, by) = (access, self.describe(session));
+        let place = match kind {
+            Use::Input | Use::Output => format!("port ${:02X}", address & 0xFF),
+            _ => describe_data(session, address, kind),
+        };
+        match kind {
+            Use::Write | Use::Output => format!("{by} wrote ${data:02X} to {place}"),
+            _ => format!("{by} read ${data:02X} from {place}"),
+        }
+    }
 }
 
 impl Hit {
@@ -101,13 +116,8 @@ impl Hit {
         let number = self.number;
         let news = match self.event {
             Event::Breakpoint => format!("Breakpoint {number}"),
-            Event::Access { access: Access { kind, address, data, .. }, by } => {
-                let by = by.describe(session);
-                let place = describe_data(session, address, kind);
-                match kind {
-                    Use::Read => format!("Watchpoint {number}: {by} read ${data:02X} from {place}"),
-                    _ => format!("Watchpoint {number}: {by} wrote ${data:02X} to {place}"),
-                }
+            Event::Access { access, by } => {
+                format!("Watchpoint {number}: {}", by.describe_access(access, session))
             }
             Event::Interrupt => format!("Catch {number}: an interrupt"),
             Event::Beam => format!("Catch {number}: the beam"),
@@ -137,6 +147,7 @@ impl StopReason {
             Self::HistoryStart => "History goes back no further".into(),
             Self::Reset => "Reset".into(),
             Self::Loaded => "Loaded".into(),
+            Self::Reloaded => "Reloaded".into(),
             Self::TraceFailed => "The trace is abandoned".into(),
         }
     }

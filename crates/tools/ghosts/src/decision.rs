@@ -120,6 +120,11 @@ impl Point {
         (i32::from(TOP_LEFT.x) - i32::from(self.x), i32::from(self.y) - i32::from(TOP_LEFT.y))
     }
 
+    /// The tile in this column and row. The program's bytes wrap round.
+    pub fn of_column_and_row(column: i32, row: i32) -> Self {
+        Self { x: (i32::from(TOP_LEFT.x) - column) as u8, y: (i32::from(TOP_LEFT.y) + row) as u8 }
+    }
+
     /// This tile in both forms: `$372C (column 4, row 14)`.
     pub(crate) fn describe(self) -> String {
         let (column, row) = self.column_and_row();

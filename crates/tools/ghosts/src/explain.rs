@@ -1,6 +1,6 @@
 //! A turn in plain words.
 
-use crate::{Caller, Decision, Direction, Exit, Ghost, Mode, Point, Retargeting, Turn};
+use crate::{Caller, Decision, Direction, Exit, Ghost, Mode, Point, Progress, Retargeting, Turn};
 
 /// What one line of an explanation is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,28 @@ impl Turn {
         let verdict = format!("{} goes {}: {}.", self.title(), self.choice.name(), self.reason());
         lines.push((Topic::Verdict, verdict));
         lines
+    }
+
+    /// The same lines for a call that is under way, with only what it has found so far.
+    pub fn explain_so_far(&self, progress: &Progress) -> Vec<(Topic, String)> {
+        let so_far = |(topic, line)| match topic {
+            Topic::Exit(way, _) => {
+                let found = progress.exits[way as usize];
+                let words = match found {
+                    Some(exit) => finding(exit),
+                    None if progress.trying == Some(way) => "being tried".into(),
+                    None => "not tried yet".into(),
+                };
+                let topic = Topic::Exit(way, found.unwrap_or(Exit::Unscored));
+                (topic, format!("  {:5}  {words}", way.name()))
+            }
+            Topic::Verdict => match progress.best {
+                Some(way) => (topic, format!("The best so far is {}.", way.name())),
+                None => (topic, "There is no best exit yet.".into()),
+            },
+            _ => (topic, line),
+        };
+        self.explain_by_topic().into_iter().map(so_far).collect()
     }
 
     fn situation(&self) -> String {

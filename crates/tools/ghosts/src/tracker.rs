@@ -7,7 +7,8 @@ use pacboard_machine::{FRAME_TSTATES, Machine, Marks, Stop, Time, Use};
 use pacboard_symbols::Symbols;
 
 use crate::{
-    Caller, Decision, Direction, Exit, Ghost, Mode, Needs, Point, Retargeting, Traps, Turn, Unfit,
+    Caller, Decision, Direction, Exit, Ghost, Mode, Needs, Point, Progress, Retargeting, Traps,
+    Turn, Unfit,
 };
 
 const ZERO_FLAG: u8 = 0x40;
@@ -63,6 +64,8 @@ struct Addresses {
     trial_direction: u16,
     /// Where the chooser keeps its target.
     target: Option<u16>,
+    /// Where it keeps the best direction so far, and that one's distance.
+    best: Option<(u16, u16)>,
     player_tile: u16,
     player_heading: u16,
     next_tiles: u16,
@@ -94,6 +97,7 @@ impl Addresses {
             chooser,
             trial_direction: needs.address("pick_trial_dir")?,
             target: symbols.value("pick_target"),
+            best: symbols.value("pick_best_dir").zip(symbols.value("pick_best_score")),
             player_tile: needs.address("pac_tile")?,
             player_heading: needs.address("pac_heading")?,
             next_tiles: needs.address("ghost_next_tile")?,
@@ -216,6 +220,40 @@ impl Tracker {
             tracker.observe(&machine);
         }
         tracker.last_turn
+    }
+
+    /// The address of the chooser.
+    pub fn chooser(&self) -> u16 {
+        self.addresses.chooser
+    }
+
+    /// What the chooser has found so far, if `machine` is past its first instruction and short of
+    /// its last. A random turn scores nothing, and so has none.
+    pub fn progress(&self, machine: &Machine) -> Option<Progress> {
+        let mut tracker = self.clone();
+        tracker.observe(machine);
+        let turn =
+            tracker.pending.filter(|turn| turn.target.is_some() && turn.time < machine.now())?;
+        let best = self.addresses.best.map(|(direction, distance)| {
+            (Direction::of_code(machine.peek(direction)), machine.peek_word(distance))
+        });
+        Some(Progress::of(turn.exits, machine.peek(self.addresses.trial_direction), best))
+    }
+
+    /// When the call of the chooser that `machine` is in will have judged another exit, or else
+    /// will end. A copy of the machine runs on to see.
+    pub fn next_finding(&self, machine: &Machine) -> Option<Time> {
+        let (mut tracker, mut machine) = (self.clone(), machine.clone());
+        let deadline = machine.now() + LONGEST_CALL;
+        tracker.observe(&machine);
+        let before = tracker.pending.as_ref()?.exits;
+        while tracker.pending.as_ref().is_some_and(|turn| turn.exits == before) {
+            if machine.now() >= deadline || matches!(machine.step(), Stop::Watchdog(_)) {
+                return None;
+            }
+            tracker.observe(&machine);
+        }
+        Some(machine.now())
     }
 
     /// Whether `machine` is in the chooser, for a tile that has two or more exits.

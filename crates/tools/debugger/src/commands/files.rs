@@ -86,6 +86,7 @@ pub(super) fn trace(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
     // If it is refused, the trace that is open goes on.
     debugger.files.gate.claim(path, Kind::Trace)?;
     debugger.close_trace()?;
-    debugger.runner.trace = Some(Trace::new(debugger.files.gate.create(path, Kind::Trace)?)?);
+    let file = debugger.files.gate.create(path, Kind::Trace)?;
+    debugger.runner.trace = Some(Trace::new(file, pacboard_files::has_ending(path, &["vcd"]))?);
     Ok(())
 }

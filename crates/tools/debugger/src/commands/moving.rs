@@ -1,5 +1,6 @@
 //! Commands that move through time.
 
+use pacboard_ghosts::Tracker;
 use pacboard_machine::{LINE_TSTATES, Time};
 
 use super::Outcome;
@@ -37,6 +38,13 @@ pub(super) fn over(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
 
 pub(super) fn finish(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
     debugger.pursue(Goal::Finish)
+}
+
+pub(super) fn next_exit(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
+    let session = &debugger.session;
+    let chooser = Tracker::new(session.symbols())?.chooser();
+    let finding = session.tracker().and_then(|tracker| tracker.next_finding(session.machine()));
+    debugger.pursue(finding.map_or(Goal::Address(chooser), Goal::Time))
 }
 
 pub(super) fn until(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {

@@ -4,10 +4,10 @@ use pacboard_ghosts::Tracker;
 use pacboard_machine::Time;
 
 use super::Outcome;
-use crate::Debugger;
 use crate::jobs::{LastDecision, LastWrite, Profiling, Report, Search};
 use crate::language::Arguments;
 use crate::profile::Profiler;
+use crate::{BusStep, Debugger, Timeline};
 
 pub(super) fn who(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let session = &debugger.session;
@@ -60,6 +60,31 @@ pub(super) fn decisions(debugger: &mut Debugger, arguments: &mut Arguments) -> O
     }
     lines.reverse();
     debugger.output.say_all(lines);
+    Ok(())
+}
+
+pub(super) fn events(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let session = &debugger.session;
+    let frame = match arguments.is_empty() {
+        true => session.machine().frame().saturating_sub(1).max(session.earliest().frame()),
+        false => arguments.last_value(session)?.try_into().unwrap_or(u64::MAX),
+    };
+    let mut marks = Timeline::of(session, debugger.points(), frame)?.marks;
+    marks.retain(|mark| mark.step.time < session.now());
+    let count = format!("{} event{}", marks.len(), if marks.len() == 1 { "" } else { "s" });
+    let so_far = if frame == session.machine().frame() { " so far" } else { "" };
+    debugger.output.note(format!("Frame {frame} has {count}{so_far}."));
+    debugger.output.say_all(marks.iter().map(|mark| mark.line(session)));
+    Ok(())
+}
+
+pub(super) fn cycles(debugger: &mut Debugger, _: &mut Arguments) -> Outcome {
+    match BusStep::recent(&debugger.session, 1).pop() {
+        Some((step, text)) => {
+            debugger.output.say_all(step.describe(&text, debugger.session.machine()))
+        }
+        None => debugger.output.say("No instruction has run since the history began.".into()),
+    }
     Ok(())
 }
 

@@ -28,7 +28,7 @@ impl Command {
 #[rustfmt::skip]
 pub(super) static COMMANDS: &[Command] = &[
     command("break ADDR [for GHOST] [at junctions] [if EXPR]", &["b", "bp"], stopping::breakpoint, "Stop before the instruction at ADDR"),
-    command("watch [r|w|rw] ADDR[..ADDR] [if EXPR]", &["w", "wp"], stopping::watch, "Stop after an access, through any mirror"),
+    command("watch [r|w|rw] ADDR[..ADDR] | io PORT [if EXPR]", &["w", "wp"], stopping::watch, "Stop after an access, through any mirror. EXPR may use value and address"),
     command("log ADDR, EXPR[, EXPR...] [if EXPR]", &[], stopping::log, "Print values at ADDR, and run on"),
     command("catch interrupt | beam LINE [T] | watchdog on|off", &["ca"], stopping::catch, "Stop at an interrupt, at a beam position, or just before a reset"),
     command("points", &["info", "i"], stopping::list, "List all of those, with their hit counts"),
@@ -40,9 +40,10 @@ pub(super) static COMMANDS: &[Command] = &[
 
     command("continue", &["c", "go", "run"], moving::resume, "Run on"),
     command("step [N]", &["s"], moving::step, "Run N instructions"),
-    command("next [N]", &["n"], moving::next, "Run N instructions, over calls, interrupts and repeats"),
+    command("next [N]", &["n", "ne", "nex"], moving::next, "Run N instructions, over calls, interrupts and repeats"),
     command("finish", &["out", "fi", "fin"], moving::finish, "Run out of this call").after_survey(),
     command("until ADDR", &["u"], moving::until, "Run to ADDR"),
+    command("next-exit", &[], moving::next_exit, "Run until the chooser has judged its next exit, or else to its next call"),
     command("statement [N]", &[], moving::statement, "Run to the Nth next line of source"),
     command("over [N]", &[], moving::over, "Run to the Nth next line of this function, over calls and interrupts").after_survey(),
     command("call ADDR", &[], moving::call, "Run one routine with no interrupt, and come back with PC and SP as they were"),
@@ -67,6 +68,8 @@ pub(super) static COMMANDS: &[Command] = &[
     command("recent [N]", &[], past::recent, "Show the last N instructions"),
     command("why [GHOST]", &[], past::why, "Explain the turn in progress or the latest, or a ghost's latest choice"),
     command("decisions [N]", &[], past::decisions, "List the ghosts' last N decisions, with times for `goto`"),
+    command("events [FRAME]", &[], past::events, "List a frame's interrupts, and its accesses to registers, points and video RAM"),
+    command("cycles", &[], past::cycles, "Show the machine cycles of the last instruction"),
     command("profile [FRAMES]", &[], past::profile, "Show T-states by routine and frame, over the last FRAMES"),
     command("coverage", &[], past::coverage, "Show which labels and source lines have not run"),
 
@@ -91,7 +94,7 @@ pub(super) static COMMANDS: &[Command] = &[
     command("dump FILE ADDR..ADDR", &[], files::dump, "Write those bytes, as the CPU reads them"),
     command("export DIR", &[], files::export, "Write the chips, with the patches"),
     command("screenshot FILE", &[], files::screenshot, "Write the screen, as drawn so far, as a PNG"),
-    command("trace FILE | off", &[], files::trace, "Log each instruction, with T-states and registers"),
+    command("trace FILE | off", &[], files::trace, "Log each instruction, with T-states and registers; or the pins, in a FILE.vcd"),
 
     command("help [COMMAND]", &["h", "?"], help, "Show this, or one line of it"),
     command("quit", &["q", "exit"], quit, "Leave the debugger"),

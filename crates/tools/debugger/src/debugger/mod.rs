@@ -160,6 +160,8 @@ impl Debugger {
         self.after_jump();
         if self.is_running() {
             self.runner.start_afresh();
+        } else {
+            self.stop(vec![crate::StopReason::Reloaded]);
         }
         Ok(())
     }

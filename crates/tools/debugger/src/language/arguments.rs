@@ -37,13 +37,23 @@ pub(crate) struct Arguments<'a> {
     warnings: Vec<String>,
     /// What a lone `$` stands for, in an instruction.
     pub(crate) dollar: Option<u16>,
+    /// They are a watchpoint's, so `value` and `address` have a meaning.
+    pub(crate) knows_access: bool,
 }
 
 /// Tokens.
 impl<'a> Arguments<'a> {
     pub(crate) fn new(line: &'a str) -> Self {
         let tokens = tokenize(line);
-        Self { line, tokens, next: 0, expression_end: None, warnings: Vec::new(), dollar: None }
+        Self {
+            line,
+            tokens,
+            next: 0,
+            expression_end: None,
+            warnings: Vec::new(),
+            dollar: None,
+            knows_access: false,
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {

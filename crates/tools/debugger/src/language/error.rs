@@ -86,4 +86,6 @@ pub enum ValueError {
          memory"
     )]
     NotWriteOnly(u16),
+    #[error("`{0}` has a meaning only after the `if` of a watchpoint")]
+    NoAccess(&'static str),
 }

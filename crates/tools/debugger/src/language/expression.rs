@@ -1,6 +1,6 @@
 //! Expressions: C's operators over numbers, symbols, registers and memory.
 
-use pacboard_machine::{Machine, Map, Register, Time};
+use pacboard_machine::{Access, Machine, Map, Register, Time};
 
 use super::ValueError;
 use crate::listing::hardware;
@@ -13,6 +13,10 @@ pub(crate) enum Expression {
     Hardware(&'static str),
     Register(Register),
     Counter(Counter),
+    /// The byte that a watchpoint has seen.
+    Value,
+    /// Where that went, or came from.
+    Address,
     /// `[ADDR]`.
     Byte(Box<Self>),
     /// `word[ADDR]`.
@@ -65,7 +69,16 @@ pub(crate) fn show(value: i64) -> String {
 
 impl Expression {
     pub(crate) fn evaluate(&self, machine: &Machine) -> Result<i64, ValueError> {
-        self.evaluate_on(Some(machine))
+        self.evaluate_on(Some(machine), None)
+    }
+
+    /// Its value as the condition of a watchpoint that has seen `access`.
+    pub(crate) fn evaluate_after(
+        &self,
+        access: Access,
+        machine: &Machine,
+    ) -> Result<i64, ValueError> {
+        self.evaluate_on(Some(machine), Some(access))
     }
 
     /// Its value for people to read, or what went wrong.
@@ -81,11 +94,15 @@ impl Expression {
     /// Its value, if that does not change as the machine runs. A register's name gives its
     /// address on the first board that has it.
     pub(crate) fn constant(&self) -> Option<i64> {
-        self.evaluate_on(None).ok()
+        self.evaluate_on(None, None).ok()
     }
 
-    fn evaluate_on(&self, machine: Option<&Machine>) -> Result<i64, ValueError> {
-        let value = |expression: &Self| expression.evaluate_on(machine);
+    fn evaluate_on(
+        &self,
+        machine: Option<&Machine>,
+        access: Option<Access>,
+    ) -> Result<i64, ValueError> {
+        let value = |expression: &Self| expression.evaluate_on(machine, access);
         let machine = || machine.ok_or(ValueError::NotConstant);
         Ok(match self {
             Self::Number(number) => *number,
@@ -98,6 +115,8 @@ impl Expression {
             }
             Self::Register(register) => machine()?.registers().get(*register).into(),
             Self::Counter(counter) => counter.at(machine()?.now()) as i64,
+            Self::Value => access.ok_or(ValueError::NoAccess("value"))?.data.into(),
+            Self::Address => access.ok_or(ValueError::NoAccess("address"))?.address.into(),
             Self::Byte(address) => machine()?.peek(value(address)? as u16).into(),
             Self::Word(address) => machine()?.peek_word(value(address)? as u16).into(),
             Self::Written(address) => {

@@ -4,7 +4,7 @@ use pacboard_symbols::Symbols;
 
 use super::tokens::{Token, TokenKind};
 use super::words::{self, Position};
-use super::{ArgumentError, Arguments, Expression};
+use super::{ArgumentError, Arguments, Expression, ValueError};
 
 const DEPTH_LIMIT: usize = 64;
 const OPERAND_LIMIT: usize = 256;
@@ -141,6 +141,12 @@ impl<'a, 'line> Parser<'a, 'line> {
         }
         if let Some(here) = self.arguments.dollar.filter(|_| word.is("$")) {
             return Ok(Expression::Number(here.into()));
+        }
+        for (name, meaning) in [("value", Expression::Value), ("address", Expression::Address)] {
+            if word.is(name) && self.symbols.value(word.text).is_none() {
+                let is_known = self.arguments.knows_access;
+                return is_known.then_some(meaning).ok_or(ValueError::NoAccess(name).into());
+            }
         }
         let is_whole_address = starts_address && !self.arguments.peek().is_some_and(is_operator);
         if self.address_start.is_some() && !is_whole_address {

@@ -21,6 +21,8 @@ pub(super) struct Index {
     reads: HashMap<u16, Vec<usize>>,
     writes: HashMap<u16, Vec<usize>>,
     wide_watchpoints: Vec<(usize, Marks)>,
+    /// By kind, and by the low byte.
+    ports: HashMap<(u8, u16), Vec<usize>>,
     interrupts: Vec<usize>,
     /// By T-state in the frame.
     beams: BTreeMap<u64, Vec<usize>>,
@@ -46,6 +48,11 @@ impl Index {
                 _ => None,
             });
             mark_mirrors(marks, machine, kind, ranges.flatten());
+        }
+        for (_, point) in enabled() {
+            if let Trigger::Port { kinds, range } = &point.trigger {
+                kinds.iter().for_each(|&kind| range.clone().for_each(|port| marks.set(port, kind)));
+            }
         }
         // A watchpoint needs to know when it is an interrupt that pushes.
         let needs_interrupts =
@@ -80,6 +87,13 @@ impl Index {
                     }
                 }
             }
+            Trigger::Port { kinds, range } => {
+                for key in
+                    kinds.iter().flat_map(|&it| range.clone().map(move |port| (it as u8, port)))
+                {
+                    self.ports.entry(key).or_default().push(position);
+                }
+            }
             Trigger::Interrupt => self.interrupts.push(position),
             Trigger::Beam(offset) => self.beams.entry(*offset).or_default().push(position),
         }
@@ -110,13 +124,14 @@ impl Index {
         from: Time,
         stop: Stop,
     ) -> Vec<Hit> {
-        // By position, so that each point has its first event only.
-        let mut events = BTreeMap::new();
+        // By position, so that each point has only the first event for which its condition holds.
+        let mut hits = BTreeMap::new();
         self.each_event(session, from, stop, |position, event| {
-            events.entry(position).or_insert(event);
+            if let Some(hit) = points[position].hit(event, session) {
+                hits.entry(position).or_insert(hit);
+            }
         });
-        let hit = |(position, event): (usize, Event)| points[position].hit(event, session);
-        events.into_iter().filter_map(hit).collect()
+        hits.into_values().collect()
     }
 
     /// Shows `visit` each event of that advance, with the position of a point that waits for it.
@@ -144,7 +159,11 @@ impl Index {
                 Use::Read => trigger(listed(&self.reads, first), event),
                 Use::Write => trigger(listed(&self.writes, first), event),
                 Use::Interrupt => trigger(&self.interrupts, Event::Interrupt),
-                Use::Execute => {}
+                Use::Input | Use::Output => {
+                    let positions = self.ports.get(&(access.kind as u8, access.address & 0xFF));
+                    trigger(positions.map_or(&[], Vec::as_slice), event);
+                }
+                Use::Execute | Use::Fetch => {}
             }
             for (position, marks) in &self.wide_watchpoints {
                 if marks.has(access.address, access.kind) {

@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use pacboard_ghosts::Ghost;
-use pacboard_machine::Use;
+use pacboard_machine::{Access, Machine, Use};
 use pacboard_session::Session;
 use pacboard_symbols::Symbols;
 
@@ -31,10 +31,38 @@ pub enum Trigger {
         /// The addresses. Their mirrors count too.
         range: RangeInclusive<u16>,
     },
+    /// A port has been used.
+    Port {
+        /// Input, output or both.
+        kinds: Vec<Use>,
+        /// The ports' low bytes.
+        range: RangeInclusive<u16>,
+    },
     /// An interrupt has been taken.
     Interrupt,
     /// The beam is this many T-states into a frame.
     Beam(u64),
+}
+
+impl Trigger {
+    /// If it waits for `access`, the address or port in its range that was reached.
+    pub(crate) fn watched_address(&self, access: Access, machine: &Machine) -> Option<u16> {
+        match self {
+            Self::Access { kinds, range } if kinds.contains(&access.kind) => {
+                let first = |address| machine.first_mirror(address, access.kind);
+                // A range is nearly always within one mirror, so its offset from the first will do.
+                let offset = range.start().wrapping_sub(first(*range.start()));
+                let reached = first(access.address);
+                [access.address, reached, reached.wrapping_add(offset)]
+                    .into_iter()
+                    .find(|address| range.contains(address) && first(*address) == reached)
+            }
+            Self::Port { kinds, range } if kinds.contains(&access.kind) => {
+                Some(access.address & 0xFF).filter(|port| range.contains(port))
+            }
+            _ => None,
+        }
+    }
 }
 
 /// Which calls of the ghosts' chooser a point is for. The default is no restriction at all.
@@ -139,9 +167,15 @@ impl Point {
     /// The hit, if its filter and condition hold now that `event` has triggered it. A condition that
     /// cannot be worked out counts as true, so that it is not missed.
     fn hit(&self, event: Event, session: &Session) -> Option<Hit> {
-        let verdict = match &self.condition {
-            Some(condition) => condition.expression.evaluate(session.machine()),
-            None => Ok(1),
+        let machine = session.machine();
+        let verdict = match (&self.condition, event) {
+            (Some(condition), Event::Access { access, .. }) => {
+                let address = self.trigger.watched_address(access, machine);
+                let access = Access { address: address.unwrap_or(access.address), ..access };
+                condition.expression.evaluate_after(access, machine)
+            }
+            (Some(condition), _) => condition.expression.evaluate(machine),
+            (None, _) => Ok(1),
         };
         let holds = verdict != Ok(0) && self.filter.accepts(session);
         holds.then(|| Hit { number: self.number, event, condition_error: verdict.err() })

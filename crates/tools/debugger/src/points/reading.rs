@@ -5,7 +5,10 @@ use pacboard_machine::{FRAME_LINES, LINE_TSTATES, Use};
 use pacboard_session::Session;
 
 use super::{GhostFilter, Point, Trigger};
-use crate::language::{ArgumentError, Arguments, Formula};
+use crate::language::{ArgumentError, Arguments, Formula, TokenKind};
+
+/// A board decodes only the low byte of a port.
+const PORTS: u16 = 0x100;
 
 impl Point {
     /// The point that a whole command sets, as its [`text`](Self::text) gives it.
@@ -42,6 +45,21 @@ impl Point {
         } else {
             ("", vec![Use::Write])
         };
+        arguments.knows_access = true;
+        if take_io(arguments) {
+            let (range, text) = arguments.range(session)?;
+            if *range.end() >= PORTS {
+                let (value, limit) = ((*range.end()).into(), PORTS.into());
+                return Err(ArgumentError::OutOfRange { value, limit });
+            }
+            let kinds = match mode {
+                "r " => vec![Use::Input],
+                "w " => vec![Use::Output],
+                _ => vec![Use::Input, Use::Output],
+            };
+            let subject = format!("watch {mode}io {text}");
+            return Self::read_ending(subject, Trigger::Port { kinds, range }, arguments, session);
+        }
         let (range, text) = arguments.range(session)?;
         let subject = format!("watch {mode}{text}");
         Self::read_ending(subject, Trigger::Access { kinds, range }, arguments, session)
@@ -152,6 +170,20 @@ fn read_ghosts(arguments: &mut Arguments) -> Result<Vec<Ghost>, ArgumentError> {
         return Ok(Ghost::ALL.into());
     }
     Ok(vec![arguments.ghost().map_err(|error| ArgumentError::NotGhosts(error.into()))?])
+}
+
+/// Takes the word `io` if a port follows it. Otherwise it is the name of a symbol.
+fn take_io(arguments: &mut Arguments) -> bool {
+    let start = arguments.position();
+    let is_port = arguments.take("io")
+        && !is_at_ending(arguments)
+        && arguments
+            .peek()
+            .is_some_and(|next| matches!(next.kind, TokenKind::Word) || next.is("("));
+    if !is_port {
+        arguments.go_back_to(start);
+    }
+    is_port
 }
 
 fn is_at_ending(arguments: &Arguments) -> bool {

@@ -14,4 +14,5 @@ mod points;
 mod rig;
 mod routines;
 mod searching;
+mod timing;
 mod travel;

@@ -149,6 +149,7 @@ impl Watcher for Lint {
                 Use::Read | Use::Execute => self.read(machine, pc, access.address),
                 Use::Write => self.write(machine, pc, access),
                 Use::Interrupt => self.enter_handler(machine),
+                Use::Fetch | Use::Input | Use::Output => {}
             }
         }
         // A handler has ended once the stack is above its return address, or has been set afresh.
