@@ -427,5 +427,5 @@ fn the_arcade_font_has_hex_digits_from_0_and_a_blank_at_40() {
     assert!(picture(0x0A, arcade) == picture(b'A', ""));
     assert!(picture(0x40, arcade) == picture(b' ', ""));
     assert!(picture(0x40, "") != picture(b' ', ""));
-    sandbox.run("a.bin --headless --frames 1 --sprites builtin:arcade").ends(2, &["--tiles"]);
+    sandbox.run("a.bin --headless --frames 1 --sprites builtin:arcade").ends(2, &["--arcade-art"]);
 }

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod builds;
 mod cabinet;
 mod checking;
 mod cycles;
@@ -20,6 +21,7 @@ mod release;
 mod reversing;
 mod running;
 mod signals;
+mod sjasmplus;
 mod sound;
 mod testing;
 mod truth;

@@ -108,6 +108,8 @@ fn with_inputs() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.run("export builtin:maze set").ends(0, &[]);
     sandbox.write("passes.bin", test_program(b"", b'P'));
+    sandbox.write("passes.sld", "passes.asm|1||0|0|0|T|\n");
+    sandbox.write("passes.asm", "        ld a,'P'\n");
     sandbox.write("two-frames", "frame 2\n");
     sandbox
 }

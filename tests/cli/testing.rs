@@ -81,10 +81,10 @@ fn lints_come_with_their_labels() {
     let sandbox = Sandbox::new();
     sandbox.write("peek.bin", [&[0x3A, 0x00, 0x4C][..], &test_program(b"", b'P')].concat());
     sandbox.write("peek.sym", "start EQU 0\nscore EQU 04C00H\n");
-    for command in ["test", "run --headless --frames 2"] {
+    for (command, status) in [("test", 1), ("run --headless --frames 2", 0)] {
         sandbox
             .run(&format!("{command} peek.bin --lint --ram random:1"))
-            .ends(0, &["frame 0: $0000 (start) reads $4C00 (score)"]);
+            .ends(status, &["frame 0: $0000 (start) reads $4C00 (score)"]);
     }
 }
 

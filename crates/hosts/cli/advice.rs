@@ -18,7 +18,7 @@ pub fn describe(error: &anyhow::Error) -> String {
 fn for_any(error: &(dyn std::error::Error + 'static)) -> Option<&'static str> {
     match error.downcast_ref() {
         Some(launch::Error::Roms(error)) => for_roms(error),
-        Some(launch::Error::NoBuiltinArt(..)) => Some("That is --tiles builtin:arcade"),
+        Some(launch::Error::NoBuiltinArt(..)) => Some("--arcade-art gives all three"),
         _ => error.downcast_ref().and_then(for_roms).or(error.downcast_ref().and_then(for_file)),
     }
 }

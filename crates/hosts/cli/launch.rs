@@ -1,6 +1,6 @@
 //! From the command line's words to the options of [`pacboard_launch`].
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use pacboard_files::{Files, Gate, shown};
@@ -34,8 +34,10 @@ pub fn start(args: &RunArgs, gate: &Gate, purpose: Purpose) -> anyhow::Result<(L
     options.follow = args.follow.is_some();
     options.load_state = args.load_state.clone();
     options.lint = args.lint;
+    options.allow = args.homebrew.allow.clone();
+    options.coverage = args.homebrew.lcov.is_some();
     options.watch = args.watch;
-    options.without_source = purpose == Purpose::Running && !args.lint;
+    options.without_source = purpose == Purpose::Running && !args.lint && !options.coverage;
 
     let (mut launch, mut session) = Launch::start(options)?;
     launch.protect_with(gate);
@@ -159,6 +161,13 @@ impl ChipArgs {
             (Art::Lookup, &self.lookup),
             (Art::Waveforms, &self.waveforms),
         ];
+        let file = |(art, path): (Art, &Option<PathBuf>)| {
+            let is_arcade =
+                self.arcade_art && matches!(art, Art::Tiles | Art::Palette | Art::Lookup);
+            // A file may give only a part of its chip, and is laid over the rest.
+            let arcade = is_arcade.then(|| PathBuf::from("builtin:arcade"));
+            arcade.into_iter().chain(path.clone()).map(move |path| (art, path))
+        };
         let folders = std::env::var_os("PACBOARD_ROMPATH");
         ChipOptions {
             files: Files::DISK,
@@ -167,7 +176,7 @@ impl ChipArgs {
             manifests: self.manifest.clone(),
             symbols: self.symbols.clone(),
             origin: self.origin,
-            art: art.into_iter().filter_map(|(art, path)| Some((art, path.clone()?))).collect(),
+            art: art.into_iter().flat_map(file).collect(),
         }
     }
 }

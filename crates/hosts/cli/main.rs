@@ -7,6 +7,7 @@ mod debug;
 mod disasm;
 mod export;
 mod launch;
+mod lcov;
 mod manpages;
 mod outputs;
 mod record;

@@ -7,12 +7,15 @@ fn main() {
     println!("cargo::rerun-if-changed=art");
     println!("cargo::rerun-if-changed=z80");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let (palette, lookup) = colours();
+    let (palette, lookup) = colours("colours");
+    let (arcade_palette, arcade_lookup) = colours("arcade-colours");
     let chips = [
         ("tiles", graphics("tiles", &[&[8, 0]])),
         ("sprites", graphics("sprites", &[&[8, 16, 24, 0], &[40, 48, 56, 32]])),
         ("palette", palette),
         ("lookup", lookup),
+        ("arcade-palette", arcade_palette),
+        ("arcade-lookup", arcade_lookup),
         ("waveforms", waveforms()),
         ("sources.rs", sources().into()),
     ];
@@ -65,9 +68,9 @@ fn graphics(name: &str, groups: &[&[usize]]) -> Vec<u8> {
     rom
 }
 
-fn colours() -> (Vec<u8>, Vec<u8>) {
+fn colours(file: &str) -> (Vec<u8>, Vec<u8>) {
     let (mut names, mut palette, mut lookup) = (Vec::new(), vec![0; 32], vec![0; 256]);
-    for (place, words) in lines("colours") {
+    for (place, words) in lines(file) {
         match &words[..] {
             [kind, name, guns @ ..] if kind == "ink" && guns.len() == 3 && names.len() < 16 => {
                 let [red, green, blue] = [0, 1, 2].map(|gun| hex(&place, &guns[gun]));

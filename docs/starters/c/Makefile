@@ -10,7 +10,7 @@ CFLAGS = -mz80 --debug
 LDFLAGS = --no-std-crt0 --code-loc 0x0040 --data-loc 0x4C00
 SHARED = build/crt0.rel build/board.rel build/turtle.rel
 
-.PHONY: build test run debug chips clean
+.PHONY: build test coverage run debug chips clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -27,10 +27,19 @@ build/%.rel: %.s
 	@mkdir -p build
 	sdasz80 -o $@ $<
 
+# A lint fails the first two. If the picture is meant to change, rename swim.actual.png to swim.png.
 test: build
-	$(PACBOARD) test build/test.ihx --lint --ram random:1
+	$(PACBOARD) test build/test.ihx --lint --ram random:1 --lcov build/test.info
+	$(PACBOARD) test build/main.ihx $(ART) --lint --ram random:1 --lcov build/swim.info \
+		--inputs swim.inputs --at 200 --golden swim.png
+	$(PACBOARD) debug build/main.ihx $(ART) --headless --frames 300 --script budget.script
+	@echo "PASS budget.script"
 	$(PACBOARD) debug build/main.ihx $(ART) --headless --frames 300 --script sound.script
 	@echo "PASS sound.script"
+
+# Needs lcov. Open coverage/index.html.
+coverage: test
+	genhtml --quiet --output-directory coverage build/test.info build/swim.info
 
 # With --watch, `make` in another terminal restarts the program in the open window. So does
 # saving a file in art/.
@@ -41,4 +50,4 @@ chips: build/main.ihx
 	$(PACBOARD) export $< chips $(ART)
 
 clean:
-	rm -rf build chips
+	rm -rf build *.actual.png *.diff.png coverage chips

@@ -13,6 +13,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use pacboard_launch::Ram;
+use pacboard_session::Allowance;
 
 pub use disasm::*;
 pub use export::*;
@@ -95,16 +96,19 @@ pub struct ChipArgs {
     /// Where a raw binary goes, in hex
     #[arg(long, value_name = "ADDR", value_parser = hex_address)]
     pub origin: Option<u16>,
+    /// For a program that expects the arcade's order of tiles and its colour numbers
+    #[arg(long)]
+    pub arcade_art: bool,
     /// Your own tiles (chip 5E): a PNG, a raw chip, or builtin:arcade for the arcade's order
     #[arg(long, value_name = "FILE")]
     pub tiles: Option<PathBuf>,
     /// Your own sprites (chip 5F): a PNG or a raw chip
     #[arg(long, value_name = "FILE")]
     pub sprites: Option<PathBuf>,
-    /// Your own palette (chip 7F): text or a raw chip
+    /// Your own palette (chip 7F): text, a raw chip or builtin:arcade
     #[arg(long, value_name = "FILE")]
     pub palette: Option<PathBuf>,
-    /// Your own colours (chip 4A): text or a raw chip
+    /// Your own colours (chip 4A): text, a raw chip or builtin:arcade
     #[arg(long, value_name = "FILE")]
     pub lookup: Option<PathBuf>,
     /// Your own waveforms (chip 1M): text or a raw chip
@@ -198,6 +202,8 @@ pub struct RunArgs {
     /// Report what might not work on a real board
     #[arg(long)]
     pub lint: bool,
+    #[command(flatten)]
+    pub homebrew: HomebrewArgs,
     /// Start again whenever the program is rebuilt
     #[arg(long, requires = "roms")]
     pub watch: bool,
@@ -211,6 +217,16 @@ pub struct RunArgs {
     pub practice: PracticeArgs,
     #[command(flatten)]
     pub chips: ChipArgs,
+}
+
+#[derive(Args, Clone)]
+pub struct HomebrewArgs {
+    /// Leave out a lint: KIND, KIND@PLACE or @PLACE, where PLACE is a label, FILE:LINE or an address
+    #[arg(long, value_name = "KIND", requires = "lint")]
+    pub allow: Vec<Allowance>,
+    /// Write which lines of source have run, as an lcov tracefile
+    #[arg(long, value_name = "OUTFILE")]
+    pub lcov: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -233,21 +249,26 @@ pub struct TestArgs {
     /// Fail with no verdict by this frame [default: 3600; 2000000 for .com]
     #[arg(long, value_name = "N", value_parser = frame())]
     pub frames: Option<u64>,
+    /// Run to this frame and pass there, with no verdict needed
+    #[arg(long, value_name = "FRAME", value_parser = frame(), conflicts_with = "frames")]
+    pub at: Option<u64>,
     /// Text that must appear in the output
     #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub expect: Vec<String>,
     /// Text that must not [default for .com, with neither option: ERROR, FAILED]
     #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub reject: Vec<String>,
-    /// What the first whole frame after the verdict must look like
+    /// What the picture must be at --at, or else in the first whole frame after the verdict
     #[arg(long, value_name = "PNG")]
     pub golden: Option<PathBuf>,
     /// Write the results as JUnit XML
     #[arg(long, value_name = "OUTFILE")]
     pub junit: Option<PathBuf>,
-    /// Report what might not work on a real board
+    /// Fail on what might not work on a real board
     #[arg(long)]
     pub lint: bool,
+    #[command(flatten)]
+    pub homebrew: HomebrewArgs,
     #[command(flatten)]
     pub output: OutputArgs,
     #[command(flatten)]

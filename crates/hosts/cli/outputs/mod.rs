@@ -14,7 +14,7 @@ use pacboard_session::{Host, Notice, Replay, Session};
 
 use crate::args::RunArgs;
 use crate::record::Recorder;
-use crate::signals;
+use crate::{lcov, signals};
 use commentary::Commentary;
 use dumps::{DumpPlan, Dumps};
 use speed::SpeedMeter;
@@ -25,6 +25,7 @@ pub struct Outputs {
     ghost_log: Option<GhostLog>,
     replay: Option<ReplayFile>,
     state: Option<AtomicFile>,
+    lcov: Option<AtomicFile>,
     /// A window measures speeds itself; without one, this does.
     speed_meter: Option<SpeedMeter>,
     commentary: Commentary,
@@ -48,10 +49,15 @@ impl Outputs {
         let state = book(&args.save_state, Kind::State)?;
         let replay = book(&args.record_inputs, Kind::Replay)?;
         let ghost_log = book(&args.ghost_log, Kind::Text)?;
+        let lcov = book(&args.homebrew.lcov, Kind::Text)?;
         let dump_plan = args.out.as_ref().map(|out| DumpPlan::new(out, args, gate)).transpose()?;
         let record = args.view.record.as_ref();
         let record_plan =
             record.map(|path| Recorder::plan(path, args, gate, session)).transpose()?;
+
+        if lcov.is_some() {
+            lcov::check(session)?;
+        }
 
         // The folder comes first, as other outputs may go in it.
         if let Some(folder) = &args.out {
@@ -59,6 +65,7 @@ impl Outputs {
         }
         Ok(Self {
             state: state.as_ref().map(Booking::start).transpose()?,
+            lcov: lcov.as_ref().map(Booking::start).transpose()?,
             replay: replay.map(|booking| ReplayFile::start(&booking, args)).transpose()?,
             ghost_log: ghost_log.as_ref().map(GhostLog::start).transpose()?,
             recorder: record_plan.map(|plan| plan.start(session)).transpose()?,
@@ -100,6 +107,7 @@ impl Outputs {
         let outcomes = [
             self.error.map(Err),
             self.state.map(|file| Ok(file.finish(&session.state())?)),
+            self.lcov.map(|file| Ok(file.finish(lcov::tracefile(session).as_bytes())?)),
             self.replay.map(|file| file.finish(session)),
             self.ghost_log.map(GhostLog::finish),
             self.dumps.map(|dumps| dumps.finish(session.machine())),

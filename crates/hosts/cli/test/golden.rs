@@ -5,24 +5,20 @@ use std::path::Path;
 
 use anyhow::{anyhow, bail};
 use pacboard_files::{Files, Gate, shown};
-use pacboard_machine::Time;
-use pacboard_session::Session;
+use pacboard_machine::Picture;
 
 const FILE_LIMIT: usize = 4 << 20;
 const MAGENTA: [u8; 3] = [255, 0, 255];
 const ADVICE: &str = "`pacboard run --headless --out` writes one";
 
-/// Says how the first whole frame after now differs from the picture at `path`, if it does, and
-/// writes both it and the difference beside that. `program` keeps several programs' files apart.
+/// Says how `picture` differs from the one at `path`, if it does, and writes both it and the
+/// difference beside that. `program` keeps several programs' files apart.
 pub fn compare(
     path: &Path,
-    session: &Session,
+    picture: &Picture,
     program: Option<&str>,
     gate: &Gate,
 ) -> anyhow::Result<Option<String>> {
-    let mut later = session.fork();
-    later.run_until(Time::of_frame(session.machine().frame() + 2), &mut ());
-    let picture = later.machine().picture();
     let (width, height) = picture.size();
     let actual = picture.to_rgb();
 

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use pacboard_files::Kind;
+use pacboard_files::{Booking, Kind};
 use pacboard_launch::Loader;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
@@ -24,6 +24,8 @@ pub fn test(args: &TestArgs) -> anyhow::Result<Outcome> {
     let gate = args.output.gate();
     let mut options = args.board.launch_options(&args.chips);
     options.lint = args.lint;
+    options.allow = args.homebrew.allow.clone();
+    options.coverage = args.homebrew.lcov.is_some();
     let loader = Loader::new(&options.chips)?;
     let suite = Suite::find(&args.programs, &loader, &gate)?;
     terminal::notes(&suite.left_out);
@@ -35,8 +37,11 @@ pub fn test(args: &TestArgs) -> anyhow::Result<Outcome> {
     for program in &suite.programs {
         loader.protect_files_for(program, &gate);
     }
-    let junit = args.junit.as_ref().map(|path| gate.book(path, Kind::Text)).transpose()?;
-    let junit = junit.map(|booking| booking.start()).transpose()?;
+    let book =
+        |path: &Option<PathBuf>| path.as_ref().map(|it| gate.book(it, Kind::Text)).transpose();
+    let (junit, lcov) = (book(&args.junit)?, book(&args.homebrew.lcov)?);
+    let junit = junit.as_ref().map(Booking::start).transpose()?;
+    let lcov = lcov.as_ref().map(Booking::start).transpose()?;
 
     signals::catch();
     let started = Instant::now();
@@ -50,6 +55,10 @@ pub fn test(args: &TestArgs) -> anyhow::Result<Outcome> {
     ));
     if let Some(file) = junit {
         file.finish(&junit::report(&trials)?)?;
+    }
+    let coverage = String::from_iter(trials.iter().map(|trial| trial.coverage.as_str()));
+    if let Some(file) = lcov.filter(|_| !coverage.is_empty()) {
+        file.finish(coverage.as_bytes())?;
     }
     let worst = trials.iter().map(|trial| trial.outcome).max().unwrap_or(Outcome::Success);
     Ok(if signals::is_interrupted() { Outcome::Interrupted } else { worst })

@@ -1,22 +1,23 @@
 //! Running one test program to its verdict.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
-use pacboard_debugger::Debugger;
+use pacboard_debugger::{Checks, Debugger};
 use pacboard_files::{Gate, shown};
 use pacboard_launch::{Loaded, Loader, Options};
-use pacboard_machine::{Stop, Time};
+use pacboard_machine::{Marks, Stop, Time};
 use pacboard_session::{Crash, Host, Notice, Program, Replay, Session, describe_reset};
 use pacboard_symbols::Symbols;
 
 use super::golden;
 use super::output::Output;
 use crate::args::TestArgs;
-use crate::{Outcome, advice, launch, signals, terminal};
+use crate::{Outcome, advice, launch, lcov, signals, terminal};
 
 const USUAL_FRAMES: u64 = 3600;
 /// ZEXALL needs about 920,000 frames' worth of T-states.
@@ -47,6 +48,8 @@ pub struct Trial {
     pub details: Vec<String>,
     pub notes: Vec<String>,
     pub output: String,
+    /// Its part of the lcov file.
+    pub coverage: String,
     pub time: Duration,
 }
 
@@ -80,6 +83,26 @@ struct Listener<'a> {
     /// Lints and other advice.
     advice: Vec<Notice>,
     crash: Option<Notice>,
+    /// The assertion in the source that was false.
+    broken_assertion: Option<String>,
+}
+
+impl Listener<'_> {
+    fn show(&self, text: &str) {
+        if self.shows_output {
+            terminal::print_now(text);
+        }
+    }
+
+    /// Carries out the comments on the instruction that comes next.
+    fn check(&mut self, checks: &Checks, session: &Session) {
+        for line in checks.log_lines(session) {
+            let bytes = line.bytes().chain(*b"\n");
+            let text = String::from_iter(bytes.map(|byte| self.output.add(byte)));
+            self.show(&text);
+        }
+        self.broken_assertion = checks.broken_assertion(session);
+    }
 }
 
 impl Host for Listener<'_> {
@@ -93,9 +116,7 @@ impl Host for Listener<'_> {
             Notice::Crash(_) => self.crash = Some(notice.clone()),
             Notice::Console(byte) => {
                 let text = self.output.add(*byte);
-                if self.shows_output {
-                    terminal::print_now(&text);
-                }
+                self.show(&text);
             }
             _ => {}
         }
@@ -112,6 +133,7 @@ impl Runner<'_> {
             details: Vec::new(),
             notes: Vec::new(),
             output: String::new(),
+            coverage: String::new(),
             time: Duration::ZERO,
         };
         if let Err(error) = self.fill_in(&mut trial, path) {
@@ -129,23 +151,44 @@ impl Runner<'_> {
         if subject.is_cpm() && self.args.golden.is_some() {
             bail!("{} is a CP/M program, which has no screen. Leave --golden out", trial.name);
         }
+        if subject.is_cpm() && self.args.at.is_some() {
+            bail!("{} is a CP/M program, which has no frames. Leave --at out", trial.name);
+        }
         let mut session = self.start(&subject, &mut trial.notes)?;
 
         let TestArgs { expect, reject, .. } = self.args;
         let failures = CPM_FAILURES.map(String::from);
         let judges_by_itself = subject.is_cpm() && expect.is_empty() && reject.is_empty();
         let output = Output::new(expect, if judges_by_itself { &failures } else { reject });
-        let mut listener =
-            Listener { shows_output: self.is_alone, output, advice: Vec::new(), crash: None };
+        let mut listener = Listener {
+            shows_output: self.is_alone,
+            output,
+            advice: Vec::new(),
+            crash: None,
+            broken_assertion: None,
+        };
         let usual_frames = if subject.is_cpm() { USUAL_CPM_FRAMES } else { USUAL_FRAMES };
-        let end = Time::of_frame(self.args.frames.unwrap_or(usual_frames));
-        let stop = run_to_verdict(&mut session, end, &mut listener);
+        let end = Time::of_frame(self.args.at.or(self.args.frames).unwrap_or(usual_frames));
+        let checks = Checks::of(session.symbols());
+        trial.notes.extend_from_slice(checks.warnings());
+        let stop = self.run_to_end(&mut session, end, &checks, &mut listener);
+        trial.coverage = lcov::tracefile(&session);
         trial.output = listener.output.text().into();
         if self.is_alone && !trial.output.is_empty() && !trial.output.ends_with('\n') {
             terminal::print("\n");
         }
 
-        let failure = if session.verdict() == Some(true) {
+        let has_passed = match self.args.at {
+            Some(_) => {
+                session.now() >= end
+                    && session.verdict() != Some(false)
+                    && !matches!(stop, Stop::Watchdog(_))
+            }
+            None => session.verdict() == Some(true),
+        };
+        let failure = if let Some(assertion) = listener.broken_assertion {
+            Some(format!("{assertion}, in frame {}", session.machine().frame()))
+        } else if has_passed {
             match listener.output.fault() {
                 Some(fault) if judges_by_itself => Some(format!(
                     "{fault}. If that is no failure, say what to look for with --expect or --reject"
@@ -159,11 +202,15 @@ impl Runner<'_> {
         for advice in &listener.advice {
             trial.notes.extend(advice.describe(subject.symbols()?));
         }
+        trial.notes.extend(subject.symbols.get().iter().flat_map(|symbols| symbols.notes()));
         if let Some(reason) = failure {
             session.set_symbols(subject.symbols()?.clone());
             trial.outcome = Outcome::Wrong;
             trial.reason = reason;
             trial.details = last_steps(session);
+        } else if let Some(reason) = describe_lints(&listener.advice) {
+            trial.outcome = Outcome::Wrong;
+            trial.reason = reason;
         } else {
             trial.outcome = Outcome::Success;
             trial.reason = format!("frame {}", session.machine().frame());
@@ -176,9 +223,16 @@ impl Runner<'_> {
         notes.extend(launch::with_remarks(&loaded.notes, &self.options, loaded));
 
         // A replay's practice options need symbols, and a bad `--symbols` must be reported.
-        let needs_symbols = self.replay.is_some() || !args.chips.symbols.is_empty();
+        let needs_symbols = self.replay.is_some()
+            || !args.chips.symbols.is_empty()
+            || !self.options.allow.is_empty()
+            || self.options.coverage
+            || self.loader.may_have_checks(loaded);
         let symbols = if needs_symbols { subject.symbols()?.clone() } else { Arc::default() };
         let mut session = loaded.start(&self.options, self.replay.as_ref(), symbols, notes)?;
+        if self.options.coverage {
+            lcov::check(&session)?;
+        }
         session.watch_console();
         session.keep_history();
         if !args.lint && args.golden.is_some() && loaded.is_homebrew() {
@@ -189,21 +243,57 @@ impl Runner<'_> {
 
     fn compare_picture(&self, session: &Session, name: &str) -> anyhow::Result<Option<String>> {
         let Some(path) = &self.args.golden else { return Ok(None) };
-        golden::compare(path, session, (!self.is_alone).then_some(name), &self.gate)
+        let mut later = session.fork();
+        if self.args.at.is_none() {
+            later.run_until(Time::of_frame(session.machine().frame() + 2), &mut ());
+        }
+        golden::compare(
+            path,
+            later.machine().picture(),
+            (!self.is_alone).then_some(name),
+            &self.gate,
+        )
+    }
+
+    /// Runs until the program has failed or passed. With `--at`, passing is no reason to stop.
+    fn run_to_end(
+        &self,
+        session: &mut Session,
+        end: Time,
+        checks: &Checks,
+        listener: &mut Listener,
+    ) -> Stop {
+        let mut marks: Option<Marks> = None;
+        checks.mark(&mut marks);
+        session.set_marks(marks);
+        let mut stop = Stop::Deadline;
+        while session.verdict().is_none_or(|passed| passed && self.args.at.is_some())
+            && listener.crash.is_none()
+            && listener.broken_assertion.is_none()
+            && session.now() < end
+            && !matches!(stop, Stop::Watchdog(_))
+            && !signals::is_interrupted()
+        {
+            stop = session.advance(end, listener);
+            if stop == Stop::Before {
+                listener.check(checks, session);
+            }
+        }
+        stop
     }
 }
 
-fn run_to_verdict(session: &mut Session, end: Time, listener: &mut Listener) -> Stop {
-    let mut stop = Stop::Deadline;
-    while session.verdict().is_none()
-        && listener.crash.is_none()
-        && session.now() < end
-        && !matches!(stop, Stop::Watchdog(_))
-        && !signals::is_interrupted()
-    {
-        stop = session.advance(end, listener);
-    }
-    stop
+/// Why these notices fail a test, if there are lints among them.
+fn describe_lints(notices: &[Notice]) -> Option<String> {
+    let kinds = BTreeSet::from_iter(notices.iter().filter_map(|notice| match notice {
+        Notice::Lint(finding) => Some(finding.kind()),
+        _ => None,
+    }));
+    let first = *kinds.first()?;
+    Some(format!(
+        "it trips {}. If that is meant, add --allow {first} or --allow {first}@LABEL",
+        Vec::from_iter(kinds).join(" and ")
+    ))
 }
 
 /// Why a program that has not said that it passed has stopped.
@@ -217,7 +307,7 @@ fn describe_failure(
     let frame = machine.frame();
     if let Some(crash) = crash.and_then(|crash| crash.describe(symbols)) {
         crash
-    } else if session.verdict().is_some() {
+    } else if session.verdict() == Some(false) {
         let place = symbols.describe(machine.last_instruction());
         format!("it reported failure from {place} in frame {frame}")
     } else if let Stop::Watchdog(reset) = stop {

@@ -77,6 +77,11 @@ impl Program {
     }
 }
 
+/// A palette and a lookup of our own, for programs that use the arcade's colour numbers.
+pub fn arcade_colours() -> ([u8; 32], [u8; 256]) {
+    (art!("arcade-palette"), art!("arcade-lookup"))
+}
+
 /// A board with the built-in tiles, sprites, colours and waveforms, and erased program chips.
 pub fn artwork() -> Roms {
     let mut roms = Roms::blank();

@@ -5,7 +5,7 @@ use pacboard_symbols::{Symbols, is_name};
 
 use crate::Error;
 use crate::c_values::{self, CError};
-use crate::language::{Arguments, Expression, evaluate};
+use crate::language::{Arguments, Expression, evaluate, show};
 use crate::survey::Survey;
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Displays {
 
 struct Display {
     text: String,
-    /// `None` if it is not one of the debugger's own expressions. It is then tried as C.
+    /// `None` if it has to be read afresh each time: it is C, or has `elapsed` in it.
     expression: Option<Expression>,
 }
 
@@ -30,8 +30,9 @@ impl Displays {
         &self,
         session: &Session,
         survey: &Survey,
+        elapsed: u64,
     ) -> impl Iterator<Item = (&str, String)> {
-        self.list.iter().map(|display| (display.text.as_str(), display.value(session, survey)))
+        self.list.iter().map(move |it| (it.text.as_str(), it.value(session, survey, elapsed)))
     }
 
     /// A number that goes up with each change.
@@ -71,12 +72,13 @@ impl Displays {
 }
 
 impl Display {
-    fn value(&self, session: &Session, survey: &Survey) -> String {
+    fn value(&self, session: &Session, survey: &Survey, elapsed: u64) -> String {
         let text = &self.text;
         let has_c = !session.symbols().c_program().is_empty();
         let as_c = |text| show_c(text, session, survey);
         let Some(expression) = &self.expression else {
-            return match evaluate(text, session) {
+            return match evaluate(text, session, elapsed) {
+                Ok(value) => show(value),
                 Err(error) if !has_c => error.to_string(),
                 _ => as_c(text.strip_prefix("show ").unwrap_or(text))
                     .unwrap_or_else(|error| error.to_string()),
@@ -95,6 +97,7 @@ impl Display {
 /// Refuses what is neither one of the debugger's expressions nor one of C's.
 pub(crate) fn check(text: &str, session: &Session, survey: &Survey) -> Result<(), Error> {
     let mut arguments = Arguments::new(text);
+    arguments.elapsed = Some(0);
     let own = arguments.formula(session.symbols()).and_then(|_| arguments.end());
     own.or_else(|error| match text.strip_prefix("show ") {
         Some(c_text) => Ok(show_c(c_text, session, survey).map(drop)?),

@@ -25,6 +25,8 @@ pub enum Shortfall {
 pub enum Error {
     #[error("assertion failed: {0}")]
     Assertion(String),
+    #[error("{0}")]
+    SourceAssertion(String),
     #[error(transparent)]
     CutShort(Shortfall),
     #[error("a command may have {0} characters. Shorten it")]

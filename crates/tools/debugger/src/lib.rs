@@ -13,15 +13,16 @@
 //! | `debugger` | Holds the parts below, and keeps them in step |
 //! | `commands`, `jobs` | The table of commands, and those that replay history in slices |
 //! | `language`, `c_values`, `assembler` | Reading what is typed |
-//! | `points`, `displays`, `notes`, `finding`, `patches` | What the user has set up; `kept` stores it, and `anchors` takes it to another build |
+//! | `points`, `checks`, `displays`, `notes`, `finding`, `patches` | What the user has set up; `kept` stores it, and `anchors` takes it to another build |
 //! | `running`, `goal`, `calling`, `stop`, `trace` | Running forwards, and saying why that ended |
-//! | `survey`, `listing`, `profile` | What history says of the code |
+//! | `survey`, `listing`, `profile`, `waiting` | What history says of the code |
 //! | `timeline`, `cycles` | What it says of one frame, and of the bus |
 
 mod anchors;
 mod assembler;
 mod c_values;
 mod calling;
+mod checks;
 mod commands;
 mod cycles;
 mod debugger;
@@ -44,10 +45,12 @@ mod stop;
 mod survey;
 mod timeline;
 mod trace;
+mod waiting;
 
 pub use assembler::AssemblyError;
 pub use c_values::CError;
 pub use calling::NoReturn;
+pub use checks::Checks;
 pub use commands::complete;
 pub use cycles::{BusStep, Cycle, CycleKind, Pins, TILE_TSTATES};
 pub use debugger::Debugger;

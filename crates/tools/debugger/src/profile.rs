@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use pacboard_machine::{FRAME_TSTATES, Time};
 use pacboard_session::{Call, CallStack, Host, Session, Skimmer};
 
+use crate::waiting::start_of_wait;
+
 /// The position of the account for the code outside every call, after those for the addresses.
 const OUTSIDE: usize = 0x10000;
 
@@ -26,7 +28,7 @@ pub struct Routine {
 pub struct Profile {
     /// The routines, by their own T-states, most first.
     pub routines: Vec<Routine>,
-    /// Each frame's number, and its T-states outside HALT.
+    /// Each frame's number, and its T-states outside a HALT or a loop that only waits.
     pub frames: Vec<(u64, u64)>,
     executed: Vec<bool>,
 }
@@ -93,6 +95,7 @@ pub(crate) struct Profiler {
     stack: CallStack,
     accounts: Accounts,
     frames: Vec<(u64, u64)>,
+    looks_for_waits: bool,
 }
 
 impl Profiler {
@@ -113,6 +116,7 @@ impl Profiler {
             skimmer: Skimmer::default(),
             stack,
             frames: Vec::new(),
+            looks_for_waits: true,
         }
     }
 
@@ -122,7 +126,11 @@ impl Profiler {
 
     /// For all of history, when only [`Profile::executed`] is wanted. That is quicker.
     pub(crate) fn for_coverage(session: &Session) -> Self {
-        Self { skimmer: Skimmer::without_calls(), ..Self::new(session, u64::MAX) }
+        Self {
+            skimmer: Skimmer::without_calls(),
+            looks_for_waits: false,
+            ..Self::new(session, u64::MAX)
+        }
     }
 
     /// Whether every frame has been replayed.
@@ -134,7 +142,9 @@ impl Profiler {
     pub(crate) fn replay_frame(&mut self) {
         let Self { past, skimmer, stack, accounts, .. } = self;
         let frame = past.machine().frame();
-        past.skim(self.end.min(Time::of_frame(frame + 1)), skimmer, |step, machine| {
+        let end = self.end.min(Time::of_frame(frame + 1));
+        accounts.waits_from = self.looks_for_waits.then(|| start_of_wait(past, end)).flatten();
+        past.skim(end, skimmer, |step, machine| {
             let now = machine.now();
             // A CALL is its caller's cost, and a RET its own routine's.
             accounts.charge_until(if step.is_instruction() { now } else { step.time });
@@ -170,6 +180,8 @@ struct Accounts {
     /// What is waiting for that to return, outermost first.
     callers: Vec<Visit>,
     charged_until: Time,
+    /// The rest of this frame is spent waiting in a loop, which is nobody's time.
+    waits_from: Option<Time>,
     /// The T-states that have been charged in this frame.
     busy: u64,
 }
@@ -203,6 +215,7 @@ impl Accounts {
             innermost: Visit { routine: OUTSIDE, level: 0, was_open_at_level: None, tstates: 0 },
             callers: Vec::new(),
             charged_until: start,
+            waits_from: None,
             busy: 0,
         };
         for call in stack.calls() {
@@ -213,8 +226,9 @@ impl Accounts {
 
     /// Charges the time up to `time` to what is running.
     fn charge_until(&mut self, time: Time) {
-        let (Time(from), Time(to)) = (self.charged_until, time);
-        let tstates = to - from;
+        let (Time(from), Time(to)) =
+            (self.charged_until, time.min(self.waits_from.unwrap_or(time)));
+        let tstates = to.saturating_sub(from);
         self.charged_until = time;
         self.busy += tstates;
         self.innermost.tstates += tstates;

@@ -38,6 +38,10 @@ pub(crate) struct Runner {
     pub(crate) allowance: Option<u64>,
     /// When the run set out, if it has failed unless it reaches its goal or a point.
     pub(crate) must_arrive_since: Option<Time>,
+    /// When the latest run set out.
+    pub(crate) began: Time,
+    /// The T-states of the latest run that has stopped.
+    pub(crate) elapsed: u64,
     /// The points on this instruction have been dealt with, so a run may leave it.
     resume_at: Option<Position>,
     /// The frame whose watchdog reset has been stopped before already.
@@ -234,8 +238,17 @@ impl Run<'_> {
         self.runner.resume_at = marked_position;
         let hits = self.points.hits(self.session, from, stop);
         let mut reasons = self.points.count(hits, self.session, self.output);
+        if marked_position.is_some() {
+            reasons.extend(self.check());
+        }
         reasons.extend(self.session.verdict().map(|passed| StopReason::Verdict { passed }));
         reasons
+    }
+
+    /// Carries out the source's comments on the next instruction.
+    fn check(&mut self) -> Option<StopReason> {
+        self.output.say_all(self.points.checks.log_lines(self.session));
+        self.points.checks.broken_assertion(self.session).map(StopReason::Assertion)
     }
 
     fn tell_hooks(&mut self, stop: Stop, marked_position: Option<Position>) {
@@ -260,7 +273,9 @@ impl Run<'_> {
         let here = Some(Position::of(self.session));
         let is_dealt_with = self.runner.resume_at == here;
         self.runner.resume_at = here;
-        if is_dealt_with || self.points.active().is_empty() || self.runner.is_detached {
+        let has_points =
+            !self.points.active().is_empty() || self.session.symbols().checks().next().is_some();
+        if is_dealt_with || !has_points || self.runner.is_detached {
             return Vec::new();
         }
         self.arm_points();
@@ -271,7 +286,9 @@ impl Run<'_> {
             return Vec::new();
         }
         let hits = self.points.hits(&trial, now, Stop::Before);
-        self.points.count(hits, self.session, self.output)
+        let mut reasons = self.points.count(hits, self.session, self.output);
+        reasons.extend(self.check());
+        reasons
     }
 
     /// Whether this frame may end in a reset that has to be stopped before.

@@ -97,7 +97,9 @@ impl Script {
 
     fn fail(&mut self, command: &str, error: Error) -> ScriptError {
         self.failure = Some(match error {
-            Error::Assertion(_) | Error::CutShort(_) => ScriptResult::Wrong,
+            Error::Assertion(_) | Error::SourceAssertion(_) | Error::CutShort(_) => {
+                ScriptResult::Wrong
+            }
             _ => ScriptResult::CommandFailed,
         });
         let place = match &self.name {

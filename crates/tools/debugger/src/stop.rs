@@ -12,6 +12,8 @@ use crate::listing::{describe_code, describe_data, row};
 pub enum StopReason {
     /// A point was hit.
     Hit(Hit),
+    /// An `ASSERTION` comment in the source does not hold, as this says.
+    Assertion(String),
     /// The host paused it.
     Paused,
     /// The host asked for it.
@@ -133,6 +135,7 @@ impl StopReason {
     fn describe(&self, session: &Session) -> String {
         match self {
             Self::Hit(hit) => hit.describe(session),
+            Self::Assertion(failure) => format!("Wrong: {failure}"),
             Self::Paused => "Paused".into(),
             Self::Interrupted => "Interrupted".into(),
             Self::FrameLimit => "At the frame limit".into(),
@@ -156,7 +159,7 @@ impl StopReason {
     fn is_long(&self) -> bool {
         match self {
             Self::Hit(hit) => hit.event != Event::Breakpoint,
-            other => matches!(other, Self::Watchdog { .. }),
+            other => matches!(other, Self::Watchdog { .. } | Self::Assertion(_)),
         }
     }
 

@@ -75,7 +75,7 @@ pub enum Error {
     #[error("there is no builtin:{0}. The built-in programs are builtin:maze and builtin:testcard")]
     NoBuiltin(String),
     /// `builtin:NAME` names no art for that chip.
-    #[error("there is no builtin:{0} for the {chip}. Name a file. Only the tiles have builtin:arcade", chip = .1.name())]
+    #[error("there is no builtin:{0} for the {chip}. Name a file. Only the tiles, palette and lookup have builtin:arcade", chip = .1.name())]
     NoBuiltinArt(String, Art),
     /// A change to a switch is not one that the set has. This is the change, and what it may be.
     #[error("{0}: {1}")]

@@ -82,8 +82,8 @@ impl Loader {
         if let Program::Board(roms) = &mut loaded.program {
             for (art, path) in &self.options.art {
                 if let Some(name) = shown(path).strip_prefix(BUILTIN) {
-                    let tiles = builtin_tiles(*art, name)?;
-                    roms.set_descrambled_video(&VideoRoms { tiles, ..roms.descrambled_video() });
+                    let video = with_builtin_art(roms.descrambled_video(), *art, name)?;
+                    roms.set_descrambled_video(&video);
                 } else {
                     let note = pacboard_roms::replace_chip(roms, *art, &self.options.files, path)?;
                     loaded.notes.extend(note);
@@ -210,6 +210,13 @@ impl Loader {
         }
     }
 
+    /// Whether `loaded` has a symbol file of the kind that can hold assertions.
+    pub fn may_have_checks(&self, loaded: &Loaded) -> bool {
+        let mut beside = loaded.path.iter().flat_map(|path| self.finder.symbol_files_beside(path));
+        let is_sld = |path: PathBuf| shown(&path).to_lowercase().contains(".sld");
+        loaded.project.is_some() || beside.any(is_sld)
+    }
+
     /// The symbols that were asked for, and then those that come with the program.
     pub fn symbols(&self, loaded: &Loaded, with_source: bool) -> Result<Arc<Symbols>, Error> {
         let mut symbols = Symbols::default();
@@ -261,11 +268,17 @@ fn load_cpm(files: &Files, path: &Path) -> Result<Loaded, Error> {
     })
 }
 
-fn builtin_tiles(art: Art, name: &str) -> Result<[u8; 0x1000], Error> {
-    if art == Art::Tiles && name.eq_ignore_ascii_case("arcade") {
-        return Ok(pacboard_builtin::arcade_font());
+fn with_builtin_art(video: VideoRoms, art: Art, name: &str) -> Result<VideoRoms, Error> {
+    let is_arcade = name.eq_ignore_ascii_case("arcade");
+    let (palette, lookup) = pacboard_builtin::arcade_colours();
+    match art {
+        Art::Tiles if is_arcade => {
+            Ok(VideoRoms { tiles: pacboard_builtin::arcade_font(), ..video })
+        }
+        Art::Palette if is_arcade => Ok(VideoRoms { palette, ..video }),
+        Art::Lookup if is_arcade => Ok(VideoRoms { lookup, ..video }),
+        _ => Err(Error::NoBuiltinArt(name.into(), art)),
     }
-    Err(Error::NoBuiltinArt(name.into(), art))
 }
 
 impl Loaded {

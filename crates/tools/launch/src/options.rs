@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pacboard_files::shown;
 use pacboard_ghosts::Practice;
 use pacboard_machine::Model;
-use pacboard_session::Replay;
+use pacboard_session::{Allowance, Replay};
 
 use crate::{Art, Error, Files};
 
@@ -27,6 +27,10 @@ pub struct Options {
     pub load_state: Option<PathBuf>,
     /// Report what might not work on a real board.
     pub lint: bool,
+    /// The lints that are not to be reported.
+    pub allow: Vec<Allowance>,
+    /// Note which lines of source run, for [`Session::lcov`](pacboard_session::Session::lcov).
+    pub coverage: bool,
     /// Let [`Launch::poll`](crate::Launch::poll) load the program again when it is rebuilt.
     pub watch: bool,
     /// Leave out a built-in program's source lines, which only a debugger needs, to start sooner.

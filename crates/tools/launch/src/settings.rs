@@ -39,7 +39,11 @@ impl Loaded {
             notes.extend(self.play(replay, path, &mut session));
         }
         if options.lint {
-            session.watch_for_lint();
+            session.watch_for_lint(&options.allow);
+            notes.extend(options.allow.iter().filter_map(|it| it.warning(session.symbols())));
+        }
+        if options.coverage {
+            session.watch_coverage();
         }
         Ok(session)
     }

@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 use pacboard_ghosts::{Decision, Ghost, Tracker, Traps, Unfit};
 use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time, Timing};
-use pacboard_symbols::Symbols;
+use pacboard_symbols::{SourceFile, Symbols};
 
 pub use button_names::{ButtonsError, parse_buttons};
 pub use error::{Error, LineError, Refusal};
@@ -44,8 +44,8 @@ pub use setup::{Program, Settings, Setup};
 pub use state_file::Editions;
 pub use trail::*;
 pub use transcript::Transcript;
-use watchers::{Advance, Console, Ghosts, HiddenSprites, Jump, Lint, Watchers};
-pub use watchers::{Crash, Finding};
+use watchers::{Advance, Console, Coverage, Ghosts, HiddenSprites, Jump, Lint, Watchers};
+pub use watchers::{Allowance, Crash, Finding, NotAnAllowance};
 
 /// A machine, and all that goes with running it.
 #[derive(Clone)]
@@ -120,10 +120,21 @@ impl Session {
         self.gather_marks();
     }
 
-    /// Reports what might not work on a real board, from now on.
-    pub fn watch_for_lint(&mut self) {
-        self.watchers.lint = Lint::new(self.machine());
+    /// Reports what might not work on a real board and is not `allowed`, from now on.
+    pub fn watch_for_lint(&mut self, allowed: &[Allowance]) {
+        self.watchers.lint = Lint::new(self.machine(), allowed);
         self.gather_marks();
+    }
+
+    /// Notes which lines of source run, from now on.
+    pub fn watch_coverage(&mut self) {
+        self.watchers.coverage = Some(Coverage::new(&self.symbols));
+        self.gather_marks();
+    }
+
+    /// Those lines as an lcov tracefile, if they are being noted.
+    pub fn lcov(&self, path_of: &dyn Fn(&SourceFile) -> String) -> Option<String> {
+        Some(self.watchers.coverage.as_ref()?.lcov(&self.symbols, path_of))
     }
 
     /// Reports the first sprite that the program shows and the board does not draw.
@@ -172,7 +183,8 @@ impl Session {
         let is_new_frame = machine.frame() != frame;
         self.accessor = machine.last_instruction();
 
-        let advance = Advance { machine, stop, accesses: &self.accesses, is_new_frame };
+        let (symbols, accesses) = (&*self.symbols, &self.accesses);
+        let advance = Advance { machine, symbols, stop, accesses, is_new_frame };
         let mut notices = Vec::new();
         for watcher in self.watchers.each() {
             watcher.observe(&advance, &mut notices);
@@ -192,6 +204,9 @@ impl Session {
         self.playhead.follow_journal();
         if is_new_frame {
             self.record_history();
+            if self.watchers.coverage.as_mut().is_some_and(Coverage::take_news) {
+                self.gather_marks();
+            }
         }
         stop
     }
@@ -335,6 +350,10 @@ impl Session {
     /// traps stay where they are, as the past was run with them.
     pub fn set_symbols(&mut self, symbols: Arc<Symbols>) {
         self.symbols = symbols;
+        if let Some(coverage) = &mut self.watchers.coverage {
+            coverage.follow(&self.symbols);
+            self.gather_marks();
+        }
         if let Some(ghosts) = &mut self.watchers.ghosts
             && ghosts.tracker.undecided_ghost().is_none()
             && let Ok(tracker) = Tracker::new(&self.symbols)
@@ -394,8 +413,8 @@ impl Session {
             accessor: 0,
             verdict: None,
         };
-        if self.watchers.lint.is_some() {
-            // Its marks would stop the fork at every write.
+        if self.watchers.lint.is_some() || self.watchers.coverage.is_some() {
+            // Their marks would stop the fork at every write or line.
             fork.gather_marks();
         }
         fork

@@ -32,6 +32,25 @@ impl Program {
         self.code.get(usize::from(address.checked_sub(self.origin)?)).copied()
     }
 
+    /// The addresses that its chips cover.
+    pub(crate) fn addresses(&self) -> std::ops::Range<u16> {
+        self.origin..self.address_of(self.code.len())
+    }
+
+    /// The address after its last byte that is not erased.
+    pub(crate) fn end(&self) -> u16 {
+        self.address_of(self.code.iter().rposition(|&byte| byte != 0xFF).map_or(0, |last| last + 1))
+    }
+
+    fn address_of(&self, offset: usize) -> u16 {
+        self.origin.saturating_add(offset.try_into().unwrap_or(u16::MAX))
+    }
+
+    /// The length of the instruction at `address`.
+    pub(crate) fn length_at(&self, address: u16) -> u16 {
+        Instruction::decode(address, |at| self.byte(at).unwrap_or(0)).bytes().len() as u16
+    }
+
     /// Follows every jump and call from the program's start.
     pub(crate) fn trace(&self) -> Evidence {
         let mut evidence = Evidence { entries: [self.origin, INTERRUPT_HANDLER], ..<_>::default() };

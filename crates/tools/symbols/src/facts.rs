@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::c;
 use crate::words::is_name;
+use crate::{Check, c};
 
 /// Gives the name and text of a source file. pasmo's main source is asked for as `""`.
 pub(crate) type ReadSource<'a> = &'a dyn Fn(&str) -> Option<(String, String)>;
@@ -64,6 +64,8 @@ pub(crate) enum Writer {
     /// SDCC's linker, in a `.cdb`.
     SdccDebug,
     Z88dk,
+    SjasmplusSym,
+    SjasmplusSld,
 }
 
 #[derive(Default)]
@@ -73,6 +75,9 @@ pub(crate) struct Facts {
     /// By the name of their area.
     pub(crate) unlinked: BTreeMap<String, Vec<Unlinked>>,
     pub(crate) lines: Vec<Line>,
+    /// The lines of macros' bodies, once for each use.
+    pub(crate) macro_lines: Vec<Line>,
+    pub(crate) checks: Vec<Check>,
     /// The text of source files by their names, where reading the symbol file has given it.
     pub(crate) texts: HashMap<String, String>,
     pub(crate) c_program: c::Program,

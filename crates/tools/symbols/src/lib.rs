@@ -15,9 +15,11 @@ mod labels;
 mod loading;
 mod names;
 mod notes;
+mod sjasmplus;
 mod sources;
 mod words;
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -25,6 +27,7 @@ use std::sync::OnceLock;
 use crate::evidence::Program;
 use crate::labels::Labels;
 use crate::names::{Definitions, Names};
+use crate::sjasmplus::Sjasmplus;
 
 pub use finder::Finder;
 pub use notes::{Content, NotedRange, Notes, NotesError, NotesMistake};
@@ -38,7 +41,7 @@ pub enum Error {
     #[error(transparent)]
     File(#[from] pacboard_files::Error),
     #[error(
-        "{path} has no symbols in a format that pacboard reads. Give the symbol, label, map or listing file of pasmo, z80asm, sjasmplus, SDCC, z88dk or nm"
+        "{path} has no symbols in a format that pacboard reads. Give the symbol, label, map or listing file of pasmo, z80asm, SDCC, z88dk or nm, or what `sjasmplus --sld` writes"
     )]
     Unrecognised { path: String },
     #[error("{path}, {cause}")]
@@ -65,6 +68,28 @@ pub struct Function {
     pub addresses: RangeInclusive<u16>,
 }
 
+/// A comment that asks for something just before an instruction runs, as DeZog's users write them.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Check {
+    /// The instruction.
+    pub address: u16,
+    /// Its keyword.
+    pub kind: CheckKind,
+    /// Its file and line: `game.asm:12`.
+    pub place: String,
+    /// What follows the keyword.
+    pub text: String,
+}
+
+/// What a [`Check`] asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CheckKind {
+    /// To print a message.
+    Logpoint,
+    /// To stop unless a condition holds.
+    Assertion,
+}
+
 /// A symbol table, and the source lines that go with it.
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
@@ -73,6 +98,8 @@ pub struct Symbols {
     program: Option<Program>,
     sources: Sources,
     c_program: c::Program,
+    checks: BTreeSet<Check>,
+    sjasmplus: Sjasmplus,
     files: Vec<PathBuf>,
     remarks: Vec<String>,
     // These two are worked out when first needed, and forgotten when the fields above change.
@@ -107,7 +134,7 @@ impl Symbols {
     }
 
     /// The value of a name. Letter case, and the underscore that C puts in front, matter only
-    /// where they tell two names apart.
+    /// where they tell two names apart. A local label such as `.loop` will do if there is only one.
     pub fn value(&self, name: &str) -> Option<u16> {
         self.names().find(name).map(|symbol| symbol.value)
     }
@@ -164,6 +191,11 @@ impl Symbols {
         &self.c_program
     }
 
+    /// The `ASSERTION` and `LOGPOINT` comments, by address.
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter()
+    }
+
     /// The symbol files and source files that were read.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
@@ -171,7 +203,8 @@ impl Symbols {
 
     /// What the user should be told about those files, such as rows that were passed over.
     pub fn notes(&self) -> Vec<String> {
-        self.remarks.iter().cloned().chain(self.definitions.unlinked_note()).collect()
+        let more = [self.definitions.unlinked_note(), self.sjasmplus.remark(self.program.as_ref())];
+        self.remarks.iter().cloned().chain(more.into_iter().flatten()).collect()
     }
 
     fn names(&self) -> &Names {

@@ -89,15 +89,20 @@ impl Symbols {
                 shown(path)
             ));
         }
+        self.sjasmplus.note(path, &facts);
         self.add_facts(facts, &|name| sources.read(name));
         self.files.push(path.into());
-        self.files.extend(sources.paths_read.into_inner());
+        for (name, path) in sources.paths_read.into_inner() {
+            self.sources.set_path(&name, path.clone());
+            self.files.push(path);
+        }
     }
 
     fn add_facts(&mut self, mut facts: Facts, read: ReadSource) {
         self.sources.add(&facts, read);
         self.definitions.take_from(&mut facts);
         self.c_program.extend(facts.c_program);
+        self.checks.extend(facts.checks);
         self.forget_indexes();
     }
 }
@@ -124,7 +129,7 @@ impl<'a> SymbolFile<'a> {
 struct SourceReader<'a> {
     symbol_file: &'a Path,
     finder: &'a Finder,
-    paths_read: RefCell<Vec<PathBuf>>,
+    paths_read: RefCell<Vec<(String, PathBuf)>>,
 }
 
 impl SourceReader<'_> {
@@ -144,7 +149,7 @@ impl SourceReader<'_> {
         ];
         let path = places.into_iter().find(|place| self.finder.files.is_file(place))?;
         let text = self.finder.files.read_text(&path, FILE_LIMIT).ok()?;
-        self.paths_read.borrow_mut().push(path);
+        self.paths_read.borrow_mut().push((name.clone(), path));
         Some((name, text))
     }
 }

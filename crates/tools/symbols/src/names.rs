@@ -119,9 +119,18 @@ impl Names {
 
     /// The name as it is written, or else with C's underscore, or else in any letter case.
     pub(crate) fn find(&self, name: &str) -> Option<&Symbol> {
-        self.exact(name).or_else(|| self.exact(&format!("_{name}"))).or_else(|| {
+        let in_any_case = || {
             let &index = self.by_lower_case_name.get(&name.to_ascii_lowercase())?;
             Some(&self.symbols[index])
-        })
+        };
+        let as_written = self.exact(name).or_else(|| self.exact(&format!("_{name}")));
+        as_written.or_else(in_any_case).or_else(|| self.only_local(name))
+    }
+
+    /// `start.loop` for `.loop`, unless another label has a `.loop` too.
+    fn only_local(&self, name: &str) -> Option<&Symbol> {
+        name.strip_prefix('.')?;
+        let mut locals = self.symbols.iter().filter(|symbol| symbol.name.ends_with(name));
+        locals.next().filter(|_| locals.next().is_none())
     }
 }

@@ -1,20 +1,25 @@
 //! Which line of which source file each instruction came from.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
 
 use pacboard_files::printable;
 
 use crate::facts::{Facts, ReadSource, Role};
 
 /// A source file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct SourceFile {
     /// Its name, as the toolchain gave it.
     pub name: String,
+    /// Where it was read from, if it was a file.
+    pub path: Option<PathBuf>,
     /// Its text, made printable; empty if the file was not found.
     pub lines: Vec<String>,
     /// The lowest address of each line that has code. Lines count from 1.
     pub addresses: BTreeMap<usize, u16>,
+    /// For each line in a macro's body, its address in each use of the macro.
+    pub expansions: BTreeMap<usize, BTreeSet<u16>>,
 }
 
 /// The source of a program.
@@ -52,6 +57,32 @@ impl Sources {
             let last = self.by_address.entry(line.address).or_insert(place);
             *last = place.max(*last);
         }
+        for line in &facts.macro_lines {
+            let Some(file) = self.file_index(&line.file, facts, read) else { return };
+            let SourceFile { addresses, expansions, .. } = &mut self.files[file];
+            let lowest = addresses.entry(line.number).or_insert(line.address);
+            *lowest = line.address.min(*lowest);
+            expansions.entry(line.number).or_default().insert(line.address);
+        }
+    }
+
+    pub(crate) fn set_path(&mut self, name: &str, path: PathBuf) {
+        if let Some(&index) = self.by_name.get(name) {
+            self.files[index].path.get_or_insert(path);
+        }
+    }
+
+    /// Each address at which a piece of a line's code starts, with its file and line.
+    pub fn starts(&self) -> impl Iterator<Item = (u16, &SourceFile, usize)> {
+        let later = self.by_address.iter().map(|(&at, it)| (at, &self.files[it.file], it.line));
+        let of_files = self.files.iter().flat_map(|file| {
+            let lowest = file.addresses.iter().map(move |(&line, &at)| (at, file, line));
+            let expansions = file.expansions.iter();
+            lowest.chain(expansions.flat_map(move |(&line, all)| {
+                all.iter().map(move |&address| (address, file, line))
+            }))
+        });
+        later.chain(of_files)
     }
 
     /// The place of a file in `files`. A new file is read, if there is room for it.
@@ -66,7 +97,7 @@ impl Sources {
         let text = facts.texts.get(name).cloned().or_else(|| read(name).map(|(_, text)| text));
         let text = text.unwrap_or_default();
         let lines = text.lines().map(|line| printable(&expand_tabs(line))).collect();
-        self.files.push(SourceFile { name: printable(name), lines, addresses: BTreeMap::new() });
+        self.files.push(SourceFile { name: printable(name), lines, ..SourceFile::default() });
         self.by_name.insert(name.into(), index);
         Some(index)
     }

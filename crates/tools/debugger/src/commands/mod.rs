@@ -57,6 +57,7 @@ pub(crate) fn carry_out(debugger: &mut Debugger, line: &str) -> Outcome {
         debugger.open_job(Surveying { command: line.into() });
         return Ok(());
     }
+    arguments.elapsed = Some(debugger.runner.elapsed);
     let before = debugger.output.lines.len();
     let outcome = (command.action)(debugger, &mut arguments);
     let warnings = arguments.warnings().iter().map(|text| Line::Note(format!("warning: {text}")));
@@ -118,7 +119,7 @@ fn help(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     debugger.output.say_all(COMMANDS.iter().map(line));
     debugger.output.say_all(vec![
         "An EXPR has C's operators, symbols, registers, [ADDR], word[ADDR], written[ADDR], frame, \
-        scanline and tstates."
+        scanline, tstates and elapsed."
             .into(),
         "Hex is $2966, 0x2966 or 2966h. An ADDR may also be bare hex, or FILE:LINE.".into(),
     ]);

@@ -56,6 +56,7 @@ impl Debugger {
             self.runner.calls.push(OpenCall::enter(address, &mut self.session)?);
         }
         self.runner.pursuit = Some(pursuit);
+        self.runner.began = self.session.now();
         let must_arrive = match goal {
             Goal::Continue => self.points().iter().any(Point::is_awaited),
             Goal::Time(_) | Goal::Steps(_) => false,
@@ -70,8 +71,13 @@ impl Debugger {
         self.runner.allowance = Some(frames);
     }
 
-    /// Why the latest run did not arrive, if it had to.
+    /// Why the latest run did not arrive, if it had to, or the assertion that stopped it.
     pub fn shortfall(&self) -> Option<Error> {
+        for reason in &self.last_stop.reasons {
+            if let StopReason::Assertion(failure) = reason {
+                return Some(Error::SourceAssertion(failure.clone()));
+            }
+        }
         let frame = self.session.machine().frame();
         let reason = self.last_stop.reasons.first().filter(|_| self.last_stop.fell_short)?;
         Some(Error::CutShort(match reason {
@@ -85,6 +91,7 @@ impl Debugger {
     pub fn resume(&mut self) {
         self.job = None;
         self.runner.pursuit = Some(Pursuit::Forever);
+        self.runner.began = self.session.now();
         self.runner.must_arrive_since = None;
     }
 
@@ -149,6 +156,14 @@ impl Debugger {
     /// Ends any run or job, and says why and where.
     pub(crate) fn stop(&mut self, reasons: Vec<StopReason>) {
         let pursuit = self.runner.pursuit.take();
+        if pursuit.is_some() {
+            let of_call = reasons.iter().find_map(|reason| match reason {
+                StopReason::Returned { tstates } => Some(*tstates),
+                _ => None,
+            });
+            let of_run = self.session.now().0.saturating_sub(self.runner.began.0);
+            self.runner.elapsed = of_call.unwrap_or(of_run);
+        }
         let is_cut_short = match reasons[..] {
             [StopReason::FrameLimit | StopReason::HistoryStart] => true,
             // Pausing is the usual end of a `continue`.
@@ -165,7 +180,8 @@ impl Debugger {
         }
         self.output.note(self.last_stop.heading(&self.session));
         self.output.note(format!("  {}", describe_next_step(&self.session)));
-        for (text, value) in self.displays.values(&self.session, &self.survey) {
+        for (text, value) in self.displays.values(&self.session, &self.survey, self.runner.elapsed)
+        {
             self.output.note(format!("  {text} = {value}"));
         }
     }

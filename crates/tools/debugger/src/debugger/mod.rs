@@ -25,7 +25,7 @@ use crate::running::Runner;
 use crate::stop::LastStop;
 use crate::survey::Survey;
 use crate::trace::Trace;
-use crate::{Error, Kept, Line, kept, patches};
+use crate::{Checks, Error, Kept, Line, kept, patches};
 
 /// A session under the user's control.
 pub struct Debugger {
@@ -70,7 +70,7 @@ impl Debugger {
         session.keep_history();
         // A program without the ghosts' symbols is debugged just the same.
         let _ = session.watch_ghosts();
-        Self {
+        let mut debugger = Self {
             files: Files::default(),
             points: Points::default(),
             displays: Displays::default(),
@@ -85,6 +85,16 @@ impl Debugger {
             revision: 0,
             is_finished: false,
             session,
+        };
+        debugger.read_checks();
+        debugger
+    }
+
+    fn read_checks(&mut self) {
+        self.points.checks = Checks::of(self.session.symbols());
+        self.points.disarm();
+        for warning in self.points.checks.warnings() {
+            self.output.note(warning.clone());
         }
     }
 
@@ -186,6 +196,7 @@ impl Debugger {
     fn follow_new_symbols(&mut self, own_notes: &Notes) {
         self.notebook = Notebook::new(self.session.symbols());
         self.change_notes(|all| notes::add_all(all, own_notes));
+        self.read_checks();
     }
 
     pub(crate) fn own_notes(&self) -> Notes {

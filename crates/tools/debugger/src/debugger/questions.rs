@@ -50,7 +50,7 @@ impl Debugger {
 
     /// The value of an expression now.
     pub fn evaluate(&self, text: &str) -> Result<i64, Error> {
-        Ok(evaluate(text, &self.session)?)
+        Ok(evaluate(text, &self.session, self.runner.elapsed)?)
     }
 
     /// An address as `break` reads it.
@@ -65,7 +65,7 @@ impl Debugger {
 
     /// Each watched expression, and its value now.
     pub fn displays(&self) -> impl Iterator<Item = (&str, String)> {
-        self.displays.values(&self.session, &self.survey)
+        self.displays.values(&self.session, &self.survey, self.runner.elapsed)
     }
 
     /// The addresses at which `pattern` is. It is written as for `find`.

@@ -23,6 +23,8 @@ pub(crate) struct Formula {
 /// An address, and how to ask for it again in another build of the program.
 pub(crate) struct Place {
     pub(crate) address: u16,
+    /// For a line in a macro, its address in each use of that.
+    pub(crate) expansions: Vec<u16>,
     /// As it was typed, so that a symbol is looked up afresh. What depends on the machine, such as
     /// `pc`, is written as the address that it gave.
     pub(crate) text: String,
@@ -39,6 +41,8 @@ pub(crate) struct Arguments<'a> {
     pub(crate) dollar: Option<u16>,
     /// They are a watchpoint's, so `value` and `address` have a meaning.
     pub(crate) knows_access: bool,
+    /// The T-states of the latest run, if they are to be worked out at once.
+    pub(crate) elapsed: Option<u64>,
 }
 
 /// Tokens.
@@ -53,6 +57,7 @@ impl<'a> Arguments<'a> {
             warnings: Vec::new(),
             dollar: None,
             knows_access: false,
+            elapsed: None,
         }
     }
 
@@ -265,15 +270,13 @@ impl Arguments<'_> {
             let file = self.text_since(start).trim_matches('"');
             self.expect(":")?;
             let line = self.take_token("a line number")?.text;
-            let address = source_line(file, line, session.symbols())?;
-            return Ok(Place { address, text: self.text_since(start).into() });
+            let (address, expansions) = source_line(file, line, session.symbols())?;
+            return Ok(Place { address, expansions, text: self.text_since(start).into() });
         }
         let Formula { text, expression } = self.address_formula(session.symbols())?;
         let address = check_address(&text, expression.evaluate(session.machine())?)?;
-        match expression.constant() {
-            Some(_) => Ok(Place { address, text }),
-            None => Ok(Place { address, text: format!("${address:04X}") }),
-        }
+        let text = if expression.constant().is_some() { text } else { format!("${address:04X}") };
+        Ok(Place { address, expansions: Vec::new(), text })
     }
 
     pub(crate) fn address(&mut self, session: &Session) -> Result<u16, ArgumentError> {
@@ -341,15 +344,22 @@ impl Arguments<'_> {
 }
 
 /// The value now of a text that is one expression.
-pub(crate) fn evaluate(text: &str, session: &Session) -> Result<i64, ArgumentError> {
-    Arguments::new(text).last_value(session)
+pub(crate) fn evaluate(text: &str, session: &Session, elapsed: u64) -> Result<i64, ArgumentError> {
+    Arguments { elapsed: Some(elapsed), ..Arguments::new(text) }.last_value(session)
 }
 
-fn source_line(name: &str, line: &str, symbols: &Symbols) -> Result<u16, ArgumentError> {
+/// The address of the first code at or after a line, and any others that a macro has given it.
+fn source_line(
+    name: &str,
+    line: &str,
+    symbols: &Symbols,
+) -> Result<(u16, Vec<u16>), ArgumentError> {
     let number: usize = line.parse().map_err(|_| ArgumentError::NotALineNumber(line.into()))?;
     match Vec::from_iter(symbols.sources().named(name))[..] {
         [file] => match file.addresses.range(number..).next() {
-            Some((_, &address)) => Ok(address),
+            Some((line, &address)) => {
+                Ok((address, file.expansions.get(line).into_iter().flatten().copied().collect()))
+            }
             None => Err(ArgumentError::NoCodeAtLine { file: file.name.clone(), line: number }),
         },
         [] => Err(ArgumentError::UnknownSource(name.into())),

@@ -88,4 +88,6 @@ pub enum ValueError {
     NotWriteOnly(u16),
     #[error("`{0}` has a meaning only after the `if` of a watchpoint")]
     NoAccess(&'static str),
+    #[error("`elapsed` is known only when a run has stopped. In a point, use `tstates`")]
+    NoElapsed,
 }

@@ -148,6 +148,10 @@ impl<'a, 'line> Parser<'a, 'line> {
                 return is_known.then_some(meaning).ok_or(ValueError::NoAccess(name).into());
             }
         }
+        if word.is("elapsed") && self.symbols.value(word.text).is_none() {
+            let elapsed = self.arguments.elapsed.ok_or(ValueError::NoElapsed)?;
+            return Ok(Expression::Number(elapsed.cast_signed()));
+        }
         let is_whole_address = starts_address && !self.arguments.peek().is_some_and(is_operator);
         if self.address_start.is_some() && !is_whole_address {
             self.check_not_meant_as_hex(word.text, starts_address)?;

@@ -38,6 +38,10 @@ impl Index {
         }
         for (position, point) in enabled() {
             index.add(position, &point.trigger, machine);
+            for &address in &point.expansions {
+                index.add(position, &Trigger::Execute(address), machine);
+                marks.get_or_insert_default().set(address, Use::Execute);
+            }
         }
 
         let marks = marks.get_or_insert_default();

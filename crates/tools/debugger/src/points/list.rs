@@ -6,9 +6,9 @@ use pacboard_session::Session;
 use super::hooks::Hooks;
 use super::index::Index;
 use super::{Dormant, GhostFilter, Point};
-use crate::Error;
 use crate::output::Output;
 use crate::stop::{Hit, StopReason};
+use crate::{Checks, Error};
 
 const POINT_LIMIT: usize = 1000;
 
@@ -18,6 +18,8 @@ pub(crate) struct Points {
     active: Vec<Point>,
     dormant: Vec<Dormant>,
     pub(crate) hooks: Hooks,
+    /// The source's own.
+    pub(crate) checks: Checks,
     last_number: usize,
     ignores_watchdog: bool,
     /// `None` if the points have changed since they were armed.
@@ -129,7 +131,8 @@ impl Points {
     /// Goes back to how a debugger starts.
     pub(crate) fn clear(&mut self) {
         let hooks = std::mem::take(&mut self.hooks);
-        *self = Self { hooks, revision: self.revision + 1, ..Self::default() };
+        let checks = std::mem::take(&mut self.checks);
+        *self = Self { hooks, checks, revision: self.revision + 1, ..Self::default() };
     }
 
     pub(crate) fn add_hook(&mut self, point: Point) -> usize {
@@ -193,6 +196,9 @@ impl Points {
             let mut marks = None;
             self.index = Some(Index::of(points, session.machine(), &mut marks));
             self.hooks.arm(session.machine(), &mut marks);
+            if in_force {
+                self.checks.mark(&mut marks);
+            }
             session.set_marks(marks);
         }
     }

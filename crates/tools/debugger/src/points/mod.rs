@@ -120,6 +120,8 @@ pub struct Point {
     /// The text as far as its filter and condition.
     subject: String,
     trigger: Trigger,
+    /// For a line in a macro, its address in each use of that.
+    expansions: Vec<u16>,
     filter: GhostFilter,
     condition: Option<Formula>,
     /// A log point prints these, and does not stop.
@@ -185,6 +187,9 @@ impl Point {
         let mut line = format!("{}: {}", self.number, self.text);
         if let Some(address) = self.address() {
             line += &format!(", at {}", symbols.describe(address));
+        }
+        if self.expansions.len() > 1 {
+            line += &format!(", and in {} uses of its macro in all", self.expansions.len());
         }
         match self.hits {
             0 => {}

@@ -29,7 +29,8 @@ impl Point {
     ) -> Result<Self, ArgumentError> {
         let place = arguments.place(session)?;
         let subject = format!("break {}", place.text);
-        Self::read_ending(subject, Trigger::Execute(place.address), arguments, session)
+        let point = Self::read_ending(subject, Trigger::Execute(place.address), arguments, session);
+        Ok(Self { expansions: place.expansions, ..point? })
     }
 
     pub(crate) fn read_watch(
@@ -74,6 +75,7 @@ impl Point {
         if is_at_ending(arguments) {
             return Err(ArgumentError::NothingToLog);
         }
+        arguments.elapsed = None;
         let start = arguments.position();
         let mut logged = vec![arguments.formula(session.symbols())?];
         while arguments.take(",") {
@@ -81,7 +83,7 @@ impl Point {
         }
         let subject = format!("log {}, {}", place.text, arguments.text_since(start));
         let point = Self::read_ending(subject, Trigger::Execute(place.address), arguments, session);
-        Ok(Self { logged, ..point? })
+        Ok(Self { logged, expansions: place.expansions, ..point? })
     }
 
     pub(crate) fn read_catch(
@@ -116,6 +118,7 @@ impl Point {
         session: &Session,
     ) -> Result<Self, ArgumentError> {
         let filter = GhostFilter::read(arguments, session)?;
+        arguments.elapsed = None;
         let condition: Option<Formula> =
             arguments.take("if").then(|| arguments.formula(session.symbols())).transpose()?;
         arguments.end()?;
@@ -128,6 +131,7 @@ impl Point {
             is_restored: false,
             subject,
             trigger,
+            expansions: Vec::new(),
             filter: GhostFilter::default(),
             condition,
             logged: Vec::new(),

@@ -4,6 +4,7 @@
 //! out each place in this file that must say what becomes of it.
 
 mod console;
+mod coverage;
 mod crash;
 mod ghosts;
 mod lint;
@@ -14,15 +15,17 @@ use pacboard_symbols::Symbols;
 
 use crate::Notice;
 pub(crate) use console::Console;
+pub(crate) use coverage::Coverage;
 pub use crash::Crash;
 pub(crate) use ghosts::Ghosts;
-pub use lint::Finding;
 pub(crate) use lint::Lint;
+pub use lint::{Allowance, Finding, NotAnAllowance};
 pub(crate) use sprites::{HiddenSprites, describe_hidden_sprite};
 
 /// What a session has just done.
 pub(crate) struct Advance<'a> {
     pub(crate) machine: &'a Machine,
+    pub(crate) symbols: &'a Symbols,
     pub(crate) stop: Stop,
     /// The marked accesses of the last instruction.
     pub(crate) accesses: &'a [Access],
@@ -59,16 +62,18 @@ pub(crate) struct Watchers {
     pub(crate) console: Option<Console>,
     pub(crate) lint: Option<Box<Lint>>,
     pub(crate) hidden_sprites: Option<HiddenSprites>,
+    pub(crate) coverage: Option<Coverage>,
 }
 
 impl Watchers {
     pub(crate) fn each(&mut self) -> impl Iterator<Item = &mut dyn Watcher> {
-        let Self { ghosts, console, lint, hidden_sprites } = self;
+        let Self { ghosts, console, lint, hidden_sprites, coverage } = self;
         [
             erase(ghosts.as_mut()),
             erase(console.as_mut()),
             erase(lint.as_deref_mut()),
             erase(hidden_sprites.as_mut()),
+            erase(coverage.as_mut()),
         ]
         .into_iter()
         .flatten()
@@ -80,8 +85,9 @@ impl Watchers {
         Self {
             ghosts: self.ghosts.as_ref().and_then(|_| Ghosts::new(symbols).ok()),
             console: self.console.as_ref().map(|_| Console::new(&session.setup().program)),
-            lint: self.lint.as_ref().and_then(|_| Lint::new(session.machine())),
+            lint: self.lint.as_ref().and_then(|lint| lint.fresh(session.machine())),
             hidden_sprites: self.hidden_sprites.as_ref().map(|_| HiddenSprites::default()),
+            coverage: self.coverage.as_ref().map(|_| Coverage::new(symbols)),
         }
     }
 
@@ -92,6 +98,7 @@ impl Watchers {
             console: self.console.as_ref().map(Console::fresh),
             lint: None,
             hidden_sprites: None,
+            coverage: None,
         }
     }
 }

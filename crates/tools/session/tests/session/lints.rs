@@ -40,7 +40,7 @@ fn findings(session: &mut Session, frames: u64) -> Vec<String> {
 fn trips(start: &str, body: &str, handler: &str, expected: &[&str]) {
     for model in MODELS {
         let mut session = program(start, body, handler, model);
-        session.watch_for_lint();
+        session.watch_for_lint(&[]);
         let found = findings(&mut session, 6);
         assert_eq!(found.len(), expected.len(), "{found:#?}");
         let agree = found.iter().zip(expected).all(|(found, expected)| found.contains(expected));
@@ -83,6 +83,53 @@ fn the_stack_running_into_what_is_shown() {
 }
 
 #[test]
+fn filling_the_screen_by_push_is_no_stack_fault_but_a_call_there_is() {
+    // LD SP,$4400; PUSH DE; PUSH IX; LD SP,$4FC0
+    trips("", "310044 D5 DDE5 31C04F", "", &[]);
+    // LD SP,$4400; RST $38
+    trips("", "310044 FF", "C9", &["stack: frame 0: $0006 pushes to $43FF"]);
+}
+
+#[test]
+fn one_cause_is_reported_once() {
+    // Three instructions read one variable.
+    trips("", "3A004C 3A004C 3A004C", "", &["$0003 reads $4C00"]);
+    // The stack has run out of RAM, and there are three calls: LD SP,$4C00; CALL $+3
+    let calls = "31004C CD0900 CD0C00 CD0F00 F5 F1";
+    trips("", calls, "", &["$0006 pushes to $4BFF, so the stack has run into addresses with no"]);
+}
+
+#[test]
+fn a_wild_jump_is_named_once_and_nothing_that_follows_from_it() {
+    // LD HL,nn; JP (HL)
+    trips("", "214523 E9", RETURN, &["wild-jump: frame 0: $0006 jumps to $2345, in ROM that was"]);
+    trips("", "21004D E9", RETURN, &["$0006 jumps to $4D00, in RAM that was never written"]);
+    trips("", "210048 E9", RETURN, &["$0006 jumps to $4800, in addresses with no chip"]);
+    trips("", "C33800", "3C", &["$0038 runs on to $0039"]);
+    trips(INTERRUPTS_ON, "", "", &["goes to $0038, in ROM that was never filled"]);
+    // Code that is copied to RAM may run: LD A,$C9; LD ($4D00),A; CALL $4D00
+    trips("", "3EC9 32004D CD004D", "", &[]);
+}
+
+#[test]
+fn a_kind_or_a_place_can_be_allowed() {
+    let kinds = |allowed: &str| {
+        // $0003 and $0006 write to ROM, and $0009 reads RAM.
+        let mut session = program("", "320010 320110 3A004C", "", Model::Board);
+        session.watch_for_lint(&[allowed.parse().unwrap()]);
+        let found = findings(&mut session, 2);
+        Vec::from_iter(found.iter().map(|line| &line.split_once('$').unwrap().1[..4])).join(" ")
+    };
+    assert_eq!(kinds("rom-write"), "0009");
+    assert_eq!(kinds("rom-write@3"), "0006 0009");
+    assert_eq!(kinds("hole@3"), "0003 0006 0009");
+    assert_eq!(kinds("@$0009"), "0003 0006");
+    for wrong in ["", "@", "rom", "stack@", "main"] {
+        assert!(wrong.parse::<pacboard_session::Allowance>().is_err(), "{wrong}");
+    }
+}
+
+#[test]
 fn an_interrupt_that_is_never_acknowledged() {
     // With EI it is taken again at once. Without, it is left pending.
     trips(INTERRUPTS_ON, "", "C9", &["unacknowledged: frame 2: the interrupt taken to $0038"]);
@@ -100,7 +147,7 @@ fn a_handler_that_overruns_the_frame() {
 #[test]
 fn going_back_out_of_a_handler_is_not_an_overrun() {
     let mut session = program(INTERRUPTS_ON, "", &[ACKNOWLEDGE, RETURN].concat(), Model::Board);
-    session.watch_for_lint();
+    session.watch_for_lint(&[]);
     session.keep_history();
     session.run_until(Time::of_frame(2) + 30, &mut ());
     session.go_back_to(Time(Time::of_frame(1).0 - 10));
@@ -119,7 +166,7 @@ fn the_built_in_programs_trip_none() {
         let mut testcard = session(Testcard.roms(), settings);
         play(&mut testcard, "20 up+coin1\n40 start1\n60 start2+left\n80 none");
         for (mut session, frames) in [(game, played), (demo, 1500), (testcard, 300)] {
-            session.watch_for_lint();
+            session.watch_for_lint(&[]);
             assert_eq!(findings(&mut session, frames), [""; 0]);
         }
     }

@@ -1,6 +1,7 @@
 //! The variables of a C program and their types, as SDCC's `.cdb` file describes them.
 
 mod blocks;
+mod labels;
 mod records;
 
 use std::collections::{BTreeMap, HashMap};
@@ -92,6 +93,11 @@ impl Variable {
         matches!(self.scope, Scope::Function(_)) && self.block.number == 0
     }
 
+    /// Whether it is declared outside every function.
+    pub fn is_global(&self) -> bool {
+        !matches!(self.scope, Scope::Function(_))
+    }
+
     fn is_local_to(&self, function: Option<&FunctionName>) -> bool {
         matches!(&self.scope, Scope::Function(own) if Some(own) == function)
     }
@@ -111,7 +117,7 @@ struct FunctionName {
     name: String,
 }
 
-/// What is known of a C program. It is empty for any other.
+/// What is known of a C program, or of an assembler's structures. It is empty for any other.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     variables: HashMap<String, Vec<Variable>>,
@@ -150,6 +156,18 @@ impl Program {
             .or_else(|| all.iter().find(is_in_this_module))
             .or_else(|| all.iter().find(|it| it.scope == Scope::Global))
             .or_else(|| all.iter().find(|it| matches!(it.storage, Storage::Memory(_))))
+    }
+
+    /// The name of every variable, once each and in order.
+    pub fn names(&self) -> Vec<&str> {
+        let mut names = Vec::from_iter(self.variables.keys().map(String::as_str));
+        names.sort_unstable();
+        names
+    }
+
+    /// Whether `variable` belongs to the function that starts at `function`.
+    pub fn is_local(&self, variable: &Variable, function: Option<u16>) -> bool {
+        variable.is_local_to(function.and_then(|start| self.functions.get(&start)))
     }
 
     /// The blocks of the function that starts at `start`.

@@ -6,6 +6,7 @@
 //! | `z80asm` | z80asm's listing |
 //! | `sdas` | The `.lst` and `.sym` of SDCC's assembler |
 //! | `sdld` | The `.map`, `.noi` and `.cdb` of SDCC's linker |
+//! | `sld` | sjasmplus's `--sld` |
 //! | `table` | Addresses, names and meanings in columns |
 //! | `rows` | The other formats, which give one fact a line |
 
@@ -14,6 +15,7 @@ mod pasmo_source;
 mod rows;
 mod sdas;
 mod sdld;
+mod sld;
 mod table;
 mod z80asm;
 
@@ -35,6 +37,8 @@ pub(crate) fn parse(text: &str, read: ReadSource) -> Facts {
         sdas::parse(text, &mut facts);
     } else if sdld::is_cdb(text) {
         sdld::parse_cdb(text, &mut facts);
+    } else if sld::recognise(text) {
+        sld::parse(text, &mut facts);
     } else {
         let lines_of_table = table::parse(text, &mut facts);
         for (number, line) in (1..).zip(text.lines()) {

@@ -6,7 +6,6 @@
 //! | z88dk `-m` | `turn = $2966 ; addr, local, , module, section, walker.asm:60` |
 //! | SDCC `.noi` | `DEF turn 0x2966` |
 //! | nm | `00002966 T turn` |
-//! | sjasmplus `--sld` | Eight fields between bars |
 
 use pacboard_machine::map;
 
@@ -21,7 +20,7 @@ pub(super) fn parse(line: &str, facts: &mut Facts) -> Option<()> {
     if is_comment {
         return Some(());
     }
-    sld(line, facts).or_else(|| definition(line, facts))
+    definition(line, facts)
 }
 
 fn definition(line: &str, facts: &mut Facts) -> Option<()> {
@@ -29,6 +28,9 @@ fn definition(line: &str, facts: &mut Facts) -> Option<()> {
     let spaced = code.replace('=', " = ").replace(':', " ");
     match Vec::from_iter(spaced.split_whitespace())[..] {
         [name, word, value] if word == "=" || word.eq_ignore_ascii_case("equ") => {
+            if code.contains(": EQU 0x") {
+                facts.writer = Some(Writer::SjasmplusSym);
+            }
             // A constant may be negative, or too large for an address.
             if let Ok(value) = number(value)?.try_into() {
                 equate(name, value, comment, facts)?;
@@ -80,38 +82,4 @@ fn z88dk_place(field: &str) -> Option<(&str, usize)> {
     let (file_and_scope, line) = field.rsplit_once(':')?;
     let file = file_and_scope.split("::").next()?.trim_matches('"');
     (!file.is_empty()).then_some((file, line.parse().ok()?))
-}
-
-/// `file|line[:column]|macro's file|macro's line|page|decimal value|type|data`
-fn sld(line: &str, facts: &mut Facts) -> Option<()> {
-    let [file, place, _, _, page, value, record_type, data] =
-        Vec::from_iter(line.splitn(8, '|'))[..]
-    else {
-        return None;
-    };
-    let Ok(value) = value.parse::<i64>().ok()?.try_into() else { return Some(()) };
-    match record_type {
-        "T" => facts.add_line(file, place.split(':').next()?.parse().ok()?, value),
-        "L" => sld_label(data, value, page == "-1", facts),
-        _ => {}
-    }
-    Some(())
-}
-
-/// `data` is `module,label,local label` and then traits such as `+equ`.
-fn sld_label(data: &str, value: u16, is_in_no_page: bool, facts: &mut Facts) {
-    let parts = data.split(',').filter(|part| !part.is_empty());
-    let (traits, names): (Vec<_>, Vec<_>) = parts.partition(|part| part.starts_with('+'));
-    let has = |wanted| traits.contains(&wanted);
-    if has("+module") || has("+endmod") || has("+macro") {
-        return;
-    }
-    let role = if has("+struct_def") {
-        Role::Offset
-    } else if has("+equ") || is_in_no_page && !has("+struct_data") {
-        Role::Equate
-    } else {
-        Role::Label
-    };
-    facts.define(&names.join("."), value, role);
 }
