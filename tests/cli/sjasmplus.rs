@@ -60,7 +60,10 @@ fn structures_are_shown_and_local_labels_found() {
         .write("marks.sld.txt", sandbox.text("marks.sld.txt").replace("HL < 1000", "HL <= 1000"));
     let commands = "until .rest\nassert pc == start.rest\nshow player\nshow player.score + 1";
     let ran = debug(&sandbox, "marks.bin", commands).ends(0, &[]);
-    assert_eq!(ran.stdout, "x becomes 42\n{x = 42, y = 0, score = 1000}\n1001\n");
+    assert_eq!(
+        ran.stdout,
+        "x becomes 42\nplayer = {x = 42, y = 0, score = 1000}\nplayer.score + 1 = 1001\n"
+    );
 }
 
 #[test]

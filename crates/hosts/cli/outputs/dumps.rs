@@ -35,7 +35,8 @@ impl DumpPlan {
             sound: gate.book(&folder.join("audio.wav"), Kind::Sound)?,
         };
         // The run may stop at any frame, so each file that a dump could replace is checked now.
-        let other_outputs = [&args.save_state, &args.record_inputs, &args.ghost_log];
+        let other_outputs =
+            [&args.save_state, &args.record_inputs, &args.ghost_log, &args.homebrew.lcov];
         let paths = Files::DISK
             .entries(folder)
             .into_iter()

@@ -43,11 +43,11 @@ fn sjasmplus_constants_and_offsets_label_no_code() {
     alone.add_file(&fixture("sjasmplus/game.sym"), &Finder::default()).unwrap();
     alone.examine_program(&std::fs::read(fixture("sjasmplus/game.bin")).unwrap(), 0);
     let with_sld = beside(fixture("sjasmplus/game.bin"), &Finder::default());
+    assert!(alone.notes().concat().contains("--sld") && with_sld.notes().is_empty());
     for symbols in [&alone, &with_sld] {
         assert_eq!(labels_below(0x4000, symbols), SJASMPLUS_LABELS);
         assert_eq!(symbols.label(0x4C03).unwrap(), "pac.y");
         assert_eq!([symbols.value("lives"), symbols.value("Actor.y")], [Some(3), Some(1)]);
-        assert_eq!(symbols.notes(), [""; 0]);
         let function = symbols.function(0x0B).unwrap();
         assert_eq!((function.name.as_str(), function.addresses), ("start", 0x00..=0x0E));
     }
@@ -105,4 +105,30 @@ fn z88dk_markers_give_lines_and_name_nothing() {
     assert_eq!(labels_below(0x4000, &symbols), "start=0 _clear=10");
     let lines = [0x00, 0x01, 0x12].map(|address| line(&symbols, address).unwrap());
     assert_eq!(lines, ["game.asm:12", "game.asm:13", "main.c:4"]);
+}
+
+#[test]
+fn a_structure_may_hold_a_structure_and_a_block() {
+    use pacboard_symbols::c::Type;
+
+    let definition =
+        [("Ship", 11), ("Ship.at", 0), ("Ship.at.x", 0), ("Ship.at.y", 2), ("Ship.name", 3)];
+    let variable = [("own", 0x4C00), ("own.at", 0x4C00), ("own.name", 0x4C03)];
+    let rows = |labels: &[(&str, u16)], kind| {
+        String::from_iter(
+            labels.iter().map(|(name, at)| format!("a|1||0|0|{at}|L|,{name},,+{kind}\r\n")),
+        )
+    };
+    let symbols = from_text(&(rows(&definition, "struct_def") + &rows(&variable, "struct_data")));
+    let program = symbols.c_program();
+    assert_eq!(
+        program.variable("own", None, 0).unwrap().of_type,
+        Type::Structure { key: "Ship".into() }
+    );
+    let layout = |key| {
+        let fields = program.structure(key).unwrap().fields.iter();
+        Vec::from_iter(fields.map(|it| (it.name.as_str(), it.offset, program.size_of(&it.of_type))))
+    };
+    assert_eq!(layout("Ship"), [("at", 0, 3), ("name", 3, 8)]);
+    assert_eq!(layout("Ship.at"), [("x", 0, 2), ("y", 2, 1)]);
 }
