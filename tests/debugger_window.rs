@@ -5,11 +5,11 @@ mod common;
 use common::desktop::{Desktop, Process, wait_until};
 use common::{Sandbox, repository};
 
-// Places in the standard layout, at a scale of 1.
+// Places in the layouts that open, at a scale of 1.
 const DISASSEMBLY_TAB: Spot = (45, 45);
 const GO_TO_BOX: Spot = (90, 71);
 const STEP_BUTTON: Spot = (130, 16);
-const DE_REGISTER: Spot = (743, 119);
+const DE_REGISTER: Spot = (505, 119);
 const GUTTER_X: usize = 14;
 
 // The backgrounds of a selection, and of the next instruction.
@@ -84,7 +84,7 @@ impl<'a> User<'a> {
     fn line_in(&self, colour: u32) -> usize {
         wait_until("a marked line", || {
             let image = self.desktop.screenshot(&self.window);
-            (84..560).find(|&y| image.at(650, y) == colour).map(|top| top + 8)
+            (84..560).find(|&y| image.at(420, y) == colour).map(|top| top + 8)
         })
     }
 
@@ -138,6 +138,30 @@ fn a_breakpoint_is_set_reached_stepped_from_and_kept() {
     user.expect("pc == $2966");
     user.go_to("0");
     user.line_in(SELECTED);
+    user.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and ImageMagick"]
+fn a_large_scale_fits_the_screen_and_the_games_window_passes_keys_on_after_a_stop() {
+    let desktop = Desktop::of_size(1920, 1080).with_window_manager();
+    let pacboard = desktop.start("debug builtin:maze --mute --ui-scale 1.5 --break 2966");
+    let user = User { desktop: &desktop, pacboard, window: desktop.focus("pacboard debugger") };
+    let (_, (width, height)) = desktop.geometry(&user.window);
+    let (_, (game_width, _)) = desktop.geometry(&desktop.focus_game());
+    assert!(width + game_width <= 1920 && height <= 1040, "{width} x {height}");
+
+    let pixels_in_current_line = || desktop.screenshot(&user.window).count(CURRENT);
+    desktop.focus("pacboard debugger");
+    user.expect("pc == $2966");
+    desktop.focus_game();
+    user.press("F10");
+    user.expect("pc == $2969");
+    // The zoom types nothing, or the next command would fail.
+    let before = pixels_in_current_line();
+    (0..4).for_each(|_| user.press("ctrl+minus"));
+    wait_until("smaller lines", || (pixels_in_current_line() < before * 3 / 4).then_some(()));
+    user.press("ctrl+equal");
     user.quit();
 }
 

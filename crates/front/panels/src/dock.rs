@@ -1,7 +1,7 @@
 //! The panels in their tabs.
 
 use egui::{Color32, Rect, Stroke, Ui, UiBuilder, Visuals, WidgetText, vec2};
-use egui_tiles::{SimplificationOptions, TabState, TileId, Tiles, UiResponse};
+use egui_tiles::{EditAction, SimplificationOptions, TabState, TileId, Tiles, UiResponse};
 
 use crate::panel::Panel;
 use crate::panels::Panels;
@@ -12,6 +12,8 @@ use crate::view::View;
 pub(crate) struct Dock<'a> {
     pub(crate) panels: &'a mut Panels,
     pub(crate) view: View<'a>,
+    /// The user has moved or resized a panel.
+    pub(crate) is_rearranged: bool,
 }
 
 impl egui_tiles::Behavior<Panel> for Dock<'_> {
@@ -36,6 +38,10 @@ impl egui_tiles::Behavior<Panel> for Dock<'_> {
 
     fn simplification_options(&self) -> SimplificationOptions {
         SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+
+    fn on_edit(&mut self, action: EditAction) {
+        self.is_rearranged |= matches!(action, EditAction::TileResized | EditAction::TileDropped);
     }
 
     fn gap_width(&self, _: &egui::Style) -> f32 {

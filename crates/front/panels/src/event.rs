@@ -20,12 +20,23 @@ pub enum Event {
     Button { button: PointerButton, pressed: bool },
     /// The wheel turned by this many notches. A positive `y` scrolls towards the top.
     Wheel { x: f32, y: f32 },
+    /// Everything is to be drawn larger or smaller.
+    Zoom(Zoom),
     /// The selection is to be copied. It comes back in [`Update::copied`].
     Copy,
     /// The selection is to be copied, and removed.
     Cut,
     /// This text was pasted.
     Paste(String),
+}
+
+/// A change of the zoom, by one step or back to none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Zoom {
+    In,
+    Out,
+    Reset,
 }
 
 /// The key that a browser or a desktop calls `name`, if the panels have a use for it: one that edits

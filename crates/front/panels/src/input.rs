@@ -51,6 +51,7 @@ impl Input {
                 phase: egui::TouchPhase::Move,
                 modifiers,
             },
+            Event::Zoom(_) => return,
             Event::Copy => egui::Event::Copy,
             Event::Cut => egui::Event::Cut,
             Event::Paste(text) => egui::Event::Paste(text),

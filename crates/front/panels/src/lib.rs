@@ -33,7 +33,7 @@ mod widgets;
 mod workbench;
 
 pub use egui::{CursorIcon, Key, PointerButton};
-pub use event::{Event, Modifiers, Update, key_named};
+pub use event::{Event, Modifiers, Update, Zoom, key_named};
 pub use layout::accepts_layout;
 pub use workbench::Workbench;
 

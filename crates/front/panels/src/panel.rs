@@ -1,4 +1,4 @@
-//! Which panels there are. A new one needs a place in `standard_layout.json` too.
+//! Which panels there are. A new one joins the console's tabs, unless a `layout` gives it a place.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Panel {
@@ -20,15 +20,17 @@ pub(crate) enum Panel {
     Breakpoints,
     Watches,
     Patches,
+    Timeline,
+    Bus,
 }
 
 impl Panel {
     #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 18] = [
+    pub(crate) const ALL: [Self; 20] = [
         Self::Disassembly, Self::Source, Self::Console, Self::Registers, Self::Screen,
         Self::TileMap, Self::Tiles, Self::Sprites, Self::Palette, Self::Memory, Self::Ghosts,
         Self::Profiler, Self::Voices, Self::CallStack, Self::Recent, Self::Breakpoints,
-        Self::Watches, Self::Patches,
+        Self::Watches, Self::Patches, Self::Timeline, Self::Bus,
     ];
 
     /// What stored layouts call it. This may never change.
@@ -62,6 +64,8 @@ impl Panel {
             Self::Breakpoints => ("breakpoints", "Breakpoints"),
             Self::Watches => ("watches", "Watches"),
             Self::Patches => ("patches", "Patches"),
+            Self::Timeline => ("timeline", "Timeline"),
+            Self::Bus => ("bus", "Bus"),
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
-use pacboard_debugger::{Debugger, Point, Profile};
+use pacboard_debugger::{BusStep, Debugger, Point, Profile, Timeline};
 use pacboard_ghosts::{Ghost, Turn};
 use pacboard_machine::{Machine, Registers, Time};
 use pacboard_session::Trail;
 use pacboard_symbols::Symbols;
 
+use crate::layout::Named;
 use crate::panel::Panel;
 use crate::place::Place;
 use crate::question::Question;
@@ -15,6 +16,8 @@ use crate::question::Question;
 /// Something that the user has asked for.
 pub(crate) enum Request {
     Command(String),
+    /// Continue, without waiting for the clock at first.
+    Hurry,
     Pause,
     /// Something was typed that makes no sense, for this reason.
     Complain(String),
@@ -24,12 +27,13 @@ pub(crate) enum Request {
     /// Go back to the code that was shown before.
     ShowEarlierCode,
     ShowMemory(u16),
-    ResetLayout,
+    /// The layout with this name or, with none, the user's own.
+    Layout(Option<Named>),
 }
 
 impl Request {
     pub(crate) fn is_command(&self) -> bool {
-        matches!(self, Self::Command(_))
+        matches!(self, Self::Command(_) | Self::Hurry)
     }
 }
 
@@ -55,6 +59,9 @@ pub(crate) struct Findings {
     /// The turn that the chooser is working on, if it is.
     pub(crate) turn: Option<Option<Turn>>,
     pub(crate) profile: Option<Profile>,
+    pub(crate) timeline: Option<Timeline>,
+    /// The latest steps, each with its instruction.
+    pub(crate) bus: Option<Vec<(BusStep, String)>>,
 }
 
 /// Whose targets the Screen panel draws.

@@ -80,19 +80,22 @@ pub(crate) fn line(ui: &mut Ui, text: Text, fill: Option<Color32>) -> Response {
     text.paint_on(ui, response, 2.0)
 }
 
-/// A scrolling list of `count` lines, of which `show` is given those that can be seen.
+/// A scrolling list of `count` lines, of which `show` is given those that can be seen. Returns how
+/// far it is scrolled.
 pub(crate) fn list(
     ui: &mut Ui,
     area: ScrollArea,
     count: usize,
     mut show: impl FnMut(&mut Ui, usize),
-) {
+) -> f32 {
     ui.spacing_mut().item_spacing.y = 0.0;
-    area.auto_shrink(false).min_scrolled_height(ROW).show_rows(ui, ROW, count, |ui, lines| {
-        let clip = ui.clip_rect();
-        ui.set_clip_rect(clip.with_max_x(clip.right().min(ui.max_rect().right())));
-        lines.for_each(|index| show(ui, index));
-    });
+    let shown =
+        area.auto_shrink(false).min_scrolled_height(ROW).show_rows(ui, ROW, count, |ui, lines| {
+            let clip = ui.clip_rect();
+            ui.set_clip_rect(clip.with_max_x(clip.right().min(ui.max_rect().right())));
+            lines.for_each(|index| show(ui, index));
+        });
+    shown.state.offset.y
 }
 
 /// Says why a panel is empty, or how it is used.

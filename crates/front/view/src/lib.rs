@@ -180,7 +180,10 @@ impl View {
             route::guide::draw(&mut stage, guide);
         }
         if let Some(turn) = &turn {
-            turn::draw_alone(&mut stage, turn);
+            match tracker.and_then(|tracker| tracker.progress(machine)) {
+                Some(progress) => turn::draw_so_far(&mut stage, turn, &progress),
+                None => turn::draw_alone(&mut stage, turn),
+            }
         } else if targets && let (Some(scene), Some(reader)) = (&scene, &self.reader) {
             if path {
                 let future = self.lookahead.scenes(session, reader);

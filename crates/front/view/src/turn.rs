@@ -1,6 +1,6 @@
 //! One turn on the maze: the tile, the target and how it arose, each exit's distance, and the winner.
 
-use pacboard_ghosts::{Decision, Direction, Ghost, Point, Turn};
+use pacboard_ghosts::{Decision, Direction, Exit, Ghost, Point, Progress, Turn};
 
 use crate::canvas::Label;
 use crate::geometry::{Place, Rect};
@@ -8,6 +8,8 @@ use crate::stage::{PLAYER_COLOUR, Stage, TILE, colour_of};
 
 const OVERFLOW_COLOUR: u32 = 0xFFFF40;
 const LOSER_COLOUR: u32 = 0xE0E4F0;
+const BARRED_COLOUR: u32 = 0xA0A8B8;
+const TRIAL_COLOUR: u32 = 0xFFD75E;
 /// Clyde retreats when he is closer to the player than this many tiles.
 const CLYDE_RANGE: f32 = 8.0;
 
@@ -18,19 +20,51 @@ fn colour(turn: &Turn) -> u32 {
 /// All of a turn, with the maze to itself. There is room for a crab's name too.
 pub(crate) fn draw_alone(stage: &mut Stage, turn: &Turn) {
     draw_exits(stage, turn);
+    draw(stage, turn, &full_name(turn));
+}
+
+/// The same for a turn that is under way, with only what the program has found so far. The exit on
+/// trial is lit, a barred one says why, and the best so far is drawn as the winner.
+pub(crate) fn draw_so_far(stage: &mut Stage, turn: &Turn, progress: &Progress) {
+    let tile = stage.tile(turn.tile);
+    if let Some(direction) = progress.trying {
+        let exit = stage.square(stage.towards(tile, direction, TILE));
+        stage.canvas.outline(exit.grown(stage.scale), 1.5 * stage.scale, TRIAL_COLOUR);
+    }
+    let exits = progress.exits.map(|exit| exit.unwrap_or(Exit::Unscored));
+    draw_distances(stage, &Turn { exits, ..turn.clone() }, progress.best);
+    for (direction, exit) in Direction::ALL.into_iter().zip(progress.exits) {
+        let reason = match exit {
+            Some(Exit::Wall) => "wall",
+            Some(Exit::Reverse) => "reverse",
+            Some(Exit::Unscored) => "barred",
+            Some(Exit::Open(_)) | None => continue,
+        };
+        stage.label(stage.towards(tile, direction, 2.0 * TILE), reason, BARRED_COLOUR);
+    }
+    draw_aim(stage, turn, progress.best, &full_name(turn));
+}
+
+fn full_name(turn: &Turn) -> String {
     let mut name = turn.ghost().map_or("target", Ghost::title).to_owned();
     if let Some(crab) = turn.decision.as_ref().and_then(|decision| decision.crab_name) {
         name += &format!("/{crab}");
     }
-    draw(stage, turn, &name);
+    name
 }
 
 /// The tile, the chosen exit, and the target with this `name`.
 pub(crate) fn draw(stage: &mut Stage, turn: &Turn, name: &str) {
+    draw_aim(stage, turn, Some(turn.choice), name);
+}
+
+fn draw_aim(stage: &mut Stage, turn: &Turn, choice: Option<Direction>, name: &str) {
     let tile = stage.tile(turn.tile);
     stage.canvas.outline(stage.square(tile), (stage.scale / 2.0).ceil(), colour(turn));
     stage.canvas.keep_clear(stage.square(tile));
-    draw_arrow(stage, tile, turn.choice, colour(turn));
+    if let Some(choice) = choice {
+        draw_arrow(stage, tile, choice, colour(turn));
+    }
     let Some(target) = turn.target.map(|target| stage.tile(target)) else { return };
     draw_target(stage, turn, target, name);
     if let Some(decision) = turn.decision.as_ref().filter(|_| turn.retargeting.is_none()) {
@@ -41,12 +75,16 @@ pub(crate) fn draw(stage: &mut Stage, turn: &Turn, name: &str) {
 /// For each open exit: the tile that it leads to, a line from there to the target, and the squared
 /// distance that the program found. The winner's line is solid, and its number is lit.
 pub(crate) fn draw_exits(stage: &mut Stage, turn: &Turn) {
+    draw_distances(stage, turn, Some(turn.choice));
+}
+
+fn draw_distances(stage: &mut Stage, turn: &Turn, winner: Option<Direction>) {
     let Some(target) = turn.target.map(|target| stage.tile(target)) else { return };
     let tile = stage.tile(turn.tile);
     let unit = stage.scale;
     for (direction, distance) in turn.open_exits() {
         let exit = stage.towards(tile, direction, TILE);
-        let is_winner = direction == turn.choice;
+        let is_winner = Some(direction) == winner;
         let colour = if is_winner { colour(turn) } else { LOSER_COLOUR };
         if is_winner {
             stage.canvas.line(exit, target, unit.max(1.5), colour);

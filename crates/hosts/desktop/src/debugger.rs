@@ -5,42 +5,81 @@ use std::time::Duration;
 use anyhow::Context;
 use arboard::Clipboard;
 use pacboard_panels::{CursorIcon, Event, Workbench};
-use pacboard_player::{Frontend, Player};
+use pacboard_player::{Event as GameEvent, Frontend, Key, Player};
 
 use crate::window::{Role, Window};
 
+/// In points. Rather than be narrower, the window covers the game.
+const LEAST_WIDTH: f32 = 600.0;
+
 pub(crate) struct DebuggerWindow {
-    pub(crate) window: Window,
+    window: Window,
     pub(crate) workbench: Workbench,
     /// On X11, what was copied lasts only as long as this does.
     clipboard: Option<Clipboard>,
     cursor: CursorIcon,
     is_closing: bool,
+    /// The keys that went down for the game, and are still held.
+    held_in_game: Vec<Key>,
 }
 
 impl DebuggerWindow {
-    pub(crate) fn open(workbench: Workbench) -> anyhow::Result<Self> {
-        let window = Window::open(Role::Debugger, workbench.size().into())
-            .context("cannot open the debugger's window")?;
+    /// Opens it beside the `game`.
+    pub(crate) fn open(workbench: Workbench, game: &mut Window) -> anyhow::Result<Self> {
+        let least_width = (LEAST_WIDTH * workbench.scale()) as usize;
+        let size = game.size_beside(workbench.size().into(), least_width);
+        let mut window =
+            Window::open(Role::Debugger, size).context("cannot open the debugger's window")?;
+        game.make_room_for(&mut window);
         Ok(Self {
             window,
             workbench,
             clipboard: None,
             cursor: CursorIcon::Default,
             is_closing: false,
+            held_in_game: Vec::new(),
         })
     }
 
     /// Takes in the window's events. Returns false once it has been closed, by its button or F12.
     pub(crate) fn poll(&mut self) -> bool {
-        for mut event in self.window.panel_events() {
+        let events = self.window.panel_events();
+        self.send(events);
+        self.workbench.resize(self.window.size().into());
+        self.window.is_open() && !self.is_closing
+    }
+
+    /// While the panels want the keyboard, they get what is `typed` in the game's window, and the
+    /// game's `events` lose their presses. No desktop has to let us move its focus for that.
+    pub(crate) fn borrow_keys(&mut self, events: &mut Vec<GameEvent>, typed: Vec<Event>) {
+        if self.workbench.wants_keyboard() {
+            events.retain(|event| !matches!(event, GameEvent::Key { down: true, .. }));
+            // A key that was steering when the program stopped only repeats.
+            if self.held_in_game.is_empty() {
+                self.send(typed);
+            }
+        } else {
+            self.send(typed.into_iter().filter(|event| matches!(event, Event::Modifiers(_))));
+        }
+        for event in events {
+            match *event {
+                GameEvent::Key { key, down } => {
+                    self.held_in_game.retain(|&other| other != key);
+                    self.held_in_game.extend(down.then_some(key));
+                }
+                GameEvent::Focus(false) => self.held_in_game.clear(),
+                _ => {}
+            }
+        }
+    }
+
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        for mut event in events {
             if let Event::Paste(text) = &mut event {
                 *text = self.clipboard().and_then(Clipboard::get_text).unwrap_or_default();
             }
             self.workbench.send(event);
         }
-        self.workbench.resize(self.window.size().into());
-        self.window.is_open() && !self.is_closing
     }
 
     /// Carries out what the user has asked of the panels, and draws them, with no call to the window.

@@ -137,7 +137,10 @@ impl Devices {
     }
 
     fn poll<F: Frontend>(&mut self, player: &Shared<F>) -> Vec<Event> {
-        let events = self.window.game_events();
+        let mut events = self.window.game_events();
+        if let Some(debugger) = &mut self.debugger_window {
+            debugger.borrow_keys(&mut events, self.window.take_typed());
+        }
         #[cfg(feature = "gamepad")]
         let events = [events, self.pads.poll()].concat();
         if self.debugger_window.as_mut().is_some_and(|window| !window.poll()) {
@@ -169,11 +172,8 @@ impl Devices {
     fn open_debugger_window<F: Frontend>(&mut self, player: &Shared<F>) {
         let ui_scale = borrow(player).preferences().ui_scale;
         let workbench = Workbench::new(borrow(player).debugger_layout(), ui_scale);
-        match DebuggerWindow::open(workbench) {
-            Ok(mut window) => {
-                self.window.make_room_for(&mut window.window);
-                self.debugger_window = Some(window);
-            }
+        match DebuggerWindow::open(workbench, &mut self.window) {
+            Ok(window) => self.debugger_window = Some(window),
             Err(error) => {
                 borrow(player).close_debugger();
                 borrow(player).warn(&format!("{error:#}"));

@@ -53,7 +53,7 @@ pub use calling::NoReturn;
 pub use checks::Checks;
 pub use commands::complete;
 pub use cycles::{BusStep, Cycle, CycleKind, Pins, TILE_TSTATES};
-pub use debugger::Debugger;
+pub use debugger::{Debugger, Download};
 pub use error::{Error, Shortfall};
 pub use finding::Candidate;
 pub use goal::Goal;

@@ -33,5 +33,5 @@ pub use loading::{Loaded, load, replace_chip};
 pub use pacboard_art::Chip as Art;
 pub use reading::archive::unpack;
 pub use reading::source::Source;
-pub use writing::export::{Contents, Exported, export_files, export_set, export_to};
+pub use writing::export::{Contents, Exported, export_chips, export_files, export_set, export_to};
 pub use writing::record::Record;

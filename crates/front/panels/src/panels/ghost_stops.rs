@@ -5,7 +5,7 @@ use pacboard_debugger::{GhostFilter, Point};
 use pacboard_ghosts::Ghost;
 
 use crate::theme;
-use crate::view::View;
+use crate::view::{Request, View};
 use crate::widgets::{aside, hint};
 
 const CHOOSER: &str = "pick_exit";
@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
     let help = "Stop only where there are two or more exits";
     if ui.checkbox(&mut at_junctions, "at junctions").on_hover_text(help).changed() {
         if in_force.is_empty() {
-            view.command(format!("break {CHOOSER} for ghosts at junctions"));
+            stop_at_every_junction(view);
         }
         for point in &in_force {
             narrow(view, point, GhostFilter { at_junctions, ..point.filter().clone() });
@@ -47,6 +47,29 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
     if for_every_caller.is_some() {
         aside(ui, "(now: any caller)");
     }
+}
+
+/// Narrows the breakpoints on the chooser to ghosts at junctions, so that the tick boxes always
+/// say what will stop the run, and then runs.
+pub(crate) fn run_to_next_choice(view: &mut View) {
+    let Some(chooser) = view.symbols().value(CHOOSER) else { return };
+    let in_force = Vec::from_iter(view.points_at(chooser).filter(|it| it.enabled && !it.is_log()));
+    if in_force.is_empty() {
+        stop_at_every_junction(view);
+    }
+    for point in in_force {
+        let own = &point.filter().ghosts;
+        let ghosts = if own.is_empty() { Ghost::ALL.into() } else { own.clone() };
+        let filter = GhostFilter { ghosts, at_junctions: true };
+        if filter != *point.filter() {
+            narrow(view, point, filter);
+        }
+    }
+    view.ask(Request::Hurry);
+}
+
+fn stop_at_every_junction(view: &mut View) {
+    view.command(format!("break {CHOOSER} for ghosts at junctions"));
 }
 
 fn add(view: &mut View, point: Option<&Point>, ghost: Ghost) {

@@ -1,14 +1,12 @@
-//! One turn in plain words, and the ghosts' decisions before it.
+//! One turn in plain words, as far as the program has got with it, and the decisions before it.
 
-use egui::{ComboBox, Label, RichText, ScrollArea, Ui, UiBuilder};
-use pacboard_ghosts::{Decision, Exit, Ghost, Topic, Tracker, Turn};
+use egui::{ComboBox, Label, RichText, ScrollArea, Ui, vec2};
+use pacboard_ghosts::{Decision, Exit, Ghost, Progress, Topic, Tracker, Turn};
 
 use super::ghost_stops;
-use crate::theme;
+use crate::theme::{self, ROW};
 use crate::view::{OnMaze, View};
-use crate::widgets::{Text, hint, line, list};
-
-const LIST_WIDTH: f32 = 204.0;
+use crate::widgets::{Text, hint, line};
 
 pub(super) fn show(ui: &mut Ui, view: &mut View) {
     let session = view.debugger.session();
@@ -17,36 +15,40 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
     {
         return hint(ui, error.to_string());
     }
+    ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal_wrapped(|ui| ghost_stops::show(ui, view));
     let only = if let OnMaze::Only(ghost) = *view.on_maze { Some(ghost) } else { None };
     let is_listed = |decision: &&Decision| only.is_none_or(|ghost| decision.ghost == ghost);
     let earlier: Vec<_> = session.decisions().filter(is_listed).collect();
     let in_progress = view.turn();
-    let heading = if in_progress.is_some() { "Deciding now" } else { "The latest decision" };
+    let tracker = session.tracker().filter(|_| in_progress.is_some());
+    let progress = tracker.and_then(|tracker| tracker.progress(view.machine()));
+    let heading = match &in_progress {
+        None => "The latest decision",
+        Some(_) if progress.is_some() => "Deciding now: found so far",
+        Some(turn) if turn.time == session.now() => "Deciding now: how it will turn out",
+        Some(_) => "Deciding now: the answer",
+    };
+    let can_retarget = in_progress.as_ref().is_some_and(|turn| turn.target.is_some());
     let turn = in_progress.or_else(|| earlier.first().copied().map(Turn::from));
 
-    let whole = ui.available_rect_before_wrap();
-    let (story, side) = if whole.width() > 2.2 * LIST_WIDTH {
-        let (story, side) = whole.split_left_right_at_x(whole.right() - LIST_WIDTH);
-        (story.with_max_x(story.right() - 10.0), side)
-    } else {
-        whole.split_top_bottom_at_fraction(0.65)
-    };
-    let mut part = |name, rect| ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
-    let mut story = part("story", story);
-    match &turn {
-        Some(turn) => explain(&mut story, heading, turn),
-        None => hint(&mut story, "No ghost has decided anything lately."),
-    }
-    let mut side = part("earlier", side);
-    side.horizontal(|ui| {
-        hint(ui, "On the maze");
-        let chosen = title(*view.on_maze);
-        ComboBox::from_id_salt("on the maze")
-            .selected_text(chosen)
-            .show_ui(ui, |ui| choose_who_is_on_the_maze(ui, view));
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(ROW).show(ui, |ui| {
+        match &turn {
+            Some(turn) => explain(ui, heading, turn, progress),
+            None => hint(ui, "No ghost has decided anything lately. Press Next choice."),
+        }
+        if can_retarget {
+            hint(ui, "Step, or press Next exit, to watch the code find this. Drag on the maze to try another target.");
+        }
+        ui.separator();
+        ui.horizontal(|ui| {
+            hint(ui, "On the maze");
+            ComboBox::from_id_salt("on the maze")
+                .selected_text(title(*view.on_maze))
+                .show_ui(ui, |ui| choose_who_is_on_the_maze(ui, view));
+        });
+        decisions(ui, view, &earlier, turn.and_then(|turn| turn.decision));
     });
-    decisions(&mut side, view, &earlier, turn.and_then(|turn| turn.decision));
 }
 
 fn title(on_maze: OnMaze) -> &'static str {
@@ -69,28 +71,46 @@ pub(super) fn choose_who_is_on_the_maze(ui: &mut Ui, view: &mut View) {
     }
 }
 
-fn explain(ui: &mut Ui, heading: &str, turn: &Turn) {
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        hint(ui, heading);
-        for (topic, line) in turn.explain_by_topic() {
-            let text = RichText::new(line);
-            let text = match topic {
-                Topic::Exit(way, _) if way == turn.choice => text.monospace().color(theme::ACCENT),
-                Topic::Exit(_, Exit::Open(_)) => text.monospace(),
-                Topic::Exit(..) => text.monospace().color(theme::DIM),
-                Topic::Target => text,
-                _ => text.color(turn.ghost().map_or(theme::GREEN, theme::of_ghost)),
-            };
-            ui.add(Label::new(text).wrap().selectable(true));
-        }
-    });
+fn explain(ui: &mut Ui, heading: &str, turn: &Turn, progress: Option<Progress>) {
+    hint(ui, heading);
+    let (mut lines, best) = match &progress {
+        Some(progress) => (turn.explain_so_far(progress), progress.best),
+        None => (turn.explain_by_topic(), Some(turn.choice)),
+    };
+    // The exits and the verdict come first, so that the smallest panel shows them.
+    lines.sort_by_key(|(topic, _)| matches!(topic, Topic::Situation | Topic::Target));
+    let trying = progress.and_then(|progress| progress.trying);
+    for (topic, line) in lines {
+        let text = RichText::new(line);
+        let text = match topic {
+            Topic::Exit(way, exit) => {
+                let ink = match exit {
+                    _ if Some(way) == best => theme::ACCENT,
+                    Exit::Open(_) => theme::TEXT,
+                    _ if Some(way) == trying => theme::TEXT,
+                    _ => theme::DIM,
+                };
+                let fill = if Some(way) == trying { theme::SELECTED } else { theme::PANEL };
+                text.monospace().color(ink).background_color(fill)
+            }
+            Topic::Verdict => text.color(turn.ghost().map_or(theme::GREEN, theme::of_ghost)),
+            Topic::Situation | Topic::Target => text,
+        };
+        ui.add(Label::new(text).wrap().selectable(true));
+    }
 }
 
 fn decisions(ui: &mut Ui, view: &mut View, earlier: &[&Decision], shown: Option<Decision>) {
-    hint(ui, "Earlier: click to go back to one");
-    list(ui, ScrollArea::vertical(), earlier.len(), |ui, index| {
-        let decision @ &Decision { time, ghost, mode, choice, .. } = earlier[index];
+    if !earlier.is_empty() {
+        hint(ui, "Earlier: click to go back to one");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for &decision in earlier {
+        let &Decision { time, ghost, mode, choice, .. } = decision;
+        if ui.cursor().top() > ui.clip_rect().bottom() {
+            ui.allocate_space(vec2(1.0, ROW));
+            continue;
+        }
         // A corridor is no choice, so it is dim.
         let ink = if decision.is_real_choice() { theme::TEXT } else { theme::DIM };
         let text = Text::of(format!("{} ", time.frame()), theme::DIM)
@@ -101,5 +121,5 @@ fn decisions(ui: &mut Ui, view: &mut View, earlier: &[&Decision], shown: Option<
         if line(ui, text, fill).clicked() {
             view.go_to_time(time);
         }
-    });
+    }
 }

@@ -1,5 +1,6 @@
 //! What each [`Panel`] shows.
 
+mod bus;
 mod c_hover;
 mod code;
 mod console;
@@ -17,10 +18,13 @@ mod registers;
 mod screen;
 mod source;
 mod sprites;
+mod timeline;
 mod trail;
 mod voices;
 
 use egui::Ui;
+
+pub(crate) use ghost_stops::run_to_next_choice;
 
 use crate::panel::Panel;
 use crate::view::View;
@@ -37,6 +41,7 @@ pub(crate) struct Panels {
     tiles: graphics::Tiles,
     breakpoints: points::Breakpoints,
     watches: points::Watches,
+    timeline: timeline::TimelinePanel,
     /// Of the source and the disassembly, the one that was clicked on last.
     pub(crate) code_in_use: Option<Panel>,
 }
@@ -51,7 +56,7 @@ impl Panels {
             self.code_in_use = Some(panel);
         }
         match panel {
-            Screen | TileMap | Tiles | Sprites | Palette | Voices
+            Screen | TileMap | Tiles | Sprites | Palette | Voices | Timeline
                 if view.machine().is_bare_cpu() =>
             {
                 hint(ui, "This program runs on a bare CPU, which has no picture or sound.");
@@ -70,6 +75,8 @@ impl Panels {
             Profiler => profiler::show(ui, view),
             Voices => voices::show(ui, view),
             CallStack => trail::call_stack(ui, view),
+            Timeline => self.timeline.show(ui, view),
+            Bus => bus::show(ui, view),
             Recent => trail::recent(ui, view),
             Breakpoints => self.breakpoints.show(ui, view),
             Watches => self.watches.show(ui, view),

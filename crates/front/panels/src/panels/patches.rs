@@ -17,7 +17,10 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
     ui.horizontal(|ui| {
         let can_export = !view.machine().is_bare_cpu();
         if ui.add_enabled(can_export, Button::new("Export…")).clicked() {
-            view.ask(Request::Ask(Question::new(ui, "Folder for the patched chips", "export")));
+            view.ask(match view.debugger.exports_as_downloads() {
+                true => Request::Command("export chips".into()),
+                false => Request::Ask(Question::new(ui, "Folder for the patched chips", "export")),
+            });
         }
         let mut are_on = patches.iter().all(|patch| patch.status != PatchStatus::Off);
         if ui.checkbox(&mut are_on, "Switched on").changed() {

@@ -10,6 +10,9 @@ use crate::widgets::{Text, line, select, take_key};
 const WIDTH: f32 = 243.0;
 const HEIGHT: f32 = 20.0;
 
+/// The height of the registers and the flags, with no space between their rows.
+const SNUG_HEIGHT: f32 = (ROWS + 1) as f32 * HEIGHT;
+
 const COLUMNS: usize = 3;
 const ROWS: usize = Register::WHOLE.len().div_ceil(COLUMNS);
 /// AF, BC, DE and HL.
@@ -41,6 +44,8 @@ impl Registers {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
         let is_narrow = ui.available_width() < WIDTH;
         ScrollArea::new([is_narrow, true]).auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y =
+                ((ui.available_height() - SNUG_HEIGHT) / 8.0).clamp(1.0, 4.0).floor();
             let rows: Vec<_> = (0..ROWS).map(|_| ui.allocate_space(vec2(WIDTH, HEIGHT))).collect();
             for (index, (name, register)) in Register::WHOLE.into_iter().enumerate() {
                 let (column, row) = cell_of(index);
@@ -54,7 +59,6 @@ impl Registers {
                     Rect::from_min_size(corner, vec2(78.0, HEIGHT)),
                 );
             }
-            ui.add_space(4.0);
             ui.horizontal(|ui| flags(ui, view));
             ui.separator();
             board(ui, view);

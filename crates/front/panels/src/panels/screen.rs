@@ -1,8 +1,10 @@
 //! The screen as the beam has drawn it, with the ghosts' reasons on it, and the tile map behind it.
 
-use egui::{Color32, ScrollArea, Ui};
+use egui::{Align2, Color32, CursorIcon, ScrollArea, Sense, Ui, vec2};
+use pacboard_debugger::TILE_TSTATES;
+use pacboard_ghosts::Point;
 use pacboard_machine::{BeamLine, LINE_TSTATES, Machine, Output, TileAddresses, Time, Turn};
-use pacboard_view::Overlays;
+use pacboard_view::{Fit, Overlays};
 
 use super::ghosts::choose_who_is_on_the_maze;
 use crate::renderer::Bitmap;
@@ -12,9 +14,9 @@ use crate::widgets::{Shown, tell};
 
 /// The side of a tile.
 const TILE: usize = 8;
-/// The T-state of a scan line at which its first tile is fetched.
-const FIRST_TILE: u64 = 32;
 const PIXELS_PER_TSTATE: usize = 2;
+/// The picture is stretched if a whole magnification would give it less than this share of its room.
+const LEAST_SHARE: f32 = 0.74;
 
 pub(super) fn screen(ui: &mut Ui, view: &mut View) {
     let session = view.debugger.session();
@@ -23,8 +25,10 @@ pub(super) fn screen(ui: &mut Ui, view: &mut View) {
     let (width, height) = picture.size();
     // The whole panel is drawn on, as a target may be outside the picture.
     let pixels = ui.available_size() * ui.pixels_per_point();
-    let size = (width.max(pixels.x as usize), height.max(pixels.y as usize));
+    let size = (pixels.x as usize, pixels.y as usize);
     let mut maze = pacboard_view::View::new(overlays(*view.on_maze), session);
+    let room = (pixels / vec2(width as f32, height as f32)).min_elem();
+    maze.look.fit = if room.floor() < LEAST_SHARE * room { Fit::Fill } else { Fit::Integer };
     maze.explains_turn = match *view.on_maze {
         OnMaze::ThisTurn => view.turn().is_some(),
         OnMaze::Only(ghost) => view.turn().is_some_and(|turn| turn.ghost() == Some(ghost)),
@@ -39,6 +43,10 @@ pub(super) fn screen(ui: &mut Ui, view: &mut View) {
         if view.stopped_at().is_some() && !maze.explains_turn {
             beam(ui, machine, &shown, [width, height]);
         }
+        let turn = view.turn().filter(|turn| maze.explains_turn && turn.target.is_some());
+        if turn.is_some_and(|turn| drag_target(ui, view, &shown, turn.time)) {
+            return;
+        }
         if let Some([column, row]) = shown.hovered_cell(ui, TILE) {
             if machine.output(Output::FlipScreen) {
                 inspect(view, &shown, width / TILE - 1 - column, height / TILE - 1 - row);
@@ -50,6 +58,34 @@ pub(super) fn screen(ui: &mut Ui, view: &mut View) {
             shown.response.context_menu(|ui| choose_who_is_on_the_maze(ui, view));
         }
     });
+}
+
+/// Lets the user drag a new target for the call of the chooser that began at `entry`, which the
+/// program then makes again. Returns whether they are doing so.
+fn drag_target(ui: &Ui, view: &mut View, shown: &Shown, entry: Time) -> bool {
+    let response = shown.response.interact(Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
+    let is_dropped = response.drag_stopped_by(egui::PointerButton::Primary);
+    let is_dragged = is_dropped || response.dragged_by(egui::PointerButton::Primary);
+    let Some(pointer) = ui.ctx().pointer_interact_pos().filter(|_| is_dragged) else {
+        return false;
+    };
+    let pointer = response.rect.clamp(pointer);
+    let is_flipped = view.machine().output(Output::FlipScreen);
+    let offset = if is_flipped { shown.rect.max - pointer } else { pointer - shown.rect.min };
+    let tile = (offset / (shown.zoom * TILE as f32)).floor();
+    let target = Point::of_column_and_row(tile.x as i32, tile.y as i32);
+    if is_dropped {
+        if view.machine().now() != entry {
+            view.go_to_time(entry);
+        }
+        view.command(format!("set %de = {target}"));
+    } else {
+        let radius = shown.zoom * TILE as f32;
+        ui.painter().circle_stroke(pointer, radius, (2.0, theme::ACCENT));
+        let above = pointer - vec2(0.0, radius + 2.0);
+        ui.painter().text(above, Align2::CENTER_BOTTOM, target, theme::MONO, theme::ACCENT);
+    }
+    true
 }
 
 fn overlays(on_maze: OnMaze) -> Overlays {
@@ -89,7 +125,8 @@ fn centred(ui: &mut Ui, bitmap: Bitmap, decorate: impl FnOnce(&Ui, Shown)) {
 /// Most monitors lie on their side, so that scan lines run down the screen.
 fn beam(ui: &Ui, machine: &Machine, shown: &Shown, [width, height]: [usize; 2]) {
     let Time(tstates) = machine.now();
-    let drawn = PIXELS_PER_TSTATE * (tstates % LINE_TSTATES).saturating_sub(FIRST_TILE) as usize;
+    let drawn =
+        PIXELS_PER_TSTATE * (tstates % LINE_TSTATES).saturating_sub(TILE_TSTATES.start) as usize;
     let (line, spot) = match machine.beam_line() {
         None => return,
         Some(BeamLine::Row(y)) => (shown.area([0, y], [width, 1]), [drawn.min(width - 1), y]),

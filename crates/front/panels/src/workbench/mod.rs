@@ -1,5 +1,6 @@
 //! The toolbar and the docked panels: events in, pixels out.
 
+mod command_box;
 mod requests;
 #[cfg(test)]
 pub(crate) mod rig;
@@ -12,20 +13,20 @@ use egui::{
     CentralPanel, Color32, Context, CursorIcon, Frame, FullOutput, Key, OutputCommand, Pos2, Rect,
     Vec2,
 };
-use egui_tiles::{Tile, Tree};
 use pacboard_debugger::{Debugger, Line};
 use pacboard_session::Host;
 
 use crate::dock::Dock;
-use crate::event::{Event, Update};
+use crate::event::{Event, Update, Zoom};
 use crate::input::Input;
+use crate::layout::{Layout, Named};
 use crate::panel::Panel;
 use crate::panels::Panels;
 use crate::place::Place;
 use crate::question::Question;
 use crate::renderer::Renderer;
 use crate::view::{Findings, OnMaze, Request, Snapshot, View, is_program_running};
-use crate::{layout, theme, toolbar};
+use crate::{theme, toolbar};
 
 /// Sizes are in points, which are pixels at a scale of 1. This fits beside the game at 1080p.
 const USUAL_SIZE: [u16; 2] = [1240, 800];
@@ -34,18 +35,23 @@ const SMALLEST: Vec2 = Vec2::new(320.0, 240.0);
 /// While the debugger has work to do, the panels are drawn no more often than this.
 const BUSY_REDRAW: Duration = Duration::from_millis(66);
 const CLOSING_KEY: Key = Key::F12;
+/// In percent.
+const ZOOMS: [u16; 10] = [50, 67, 80, 90, 100, 110, 125, 150, 200, 300];
+const NO_ZOOM: u16 = 100;
 
 /// All of the debugger's window but the window itself.
 pub struct Workbench {
     context: Context,
-    scale: f32,
+    /// The pixels to a point, before the zoom.
+    ui_scale: f32,
     input: Input,
     renderer: Renderer,
     cursor: CursorIcon,
     is_closing_key_down: bool,
     wants_to_close: bool,
+    wants_keyboard: bool,
 
-    tree: Tree<Panel>,
+    layout: Layout,
     /// The layout is the standard one, and has yet to be suited to the program.
     is_fresh: bool,
     panels: Panels,
@@ -56,8 +62,8 @@ pub struct Workbench {
     stop_before: Option<Snapshot>,
     /// The debugger's count of its stops, when one was last looked at.
     stops_seen: u64,
-    /// The Ghosts and Screen panels have been brought forward for a turn already.
-    has_shown_turn: bool,
+    /// The layout that suited the latest stop that any did.
+    suited: Option<Named>,
     is_surveying: bool,
     question: Option<Question>,
     requests: VecDeque<Request>,
@@ -87,21 +93,22 @@ impl Workbench {
     /// everything.
     pub fn new(layout: Option<&str>, ui_scale: f32) -> Self {
         let scale = if ui_scale.is_finite() { ui_scale.clamp(0.5, 4.0) } else { 1.0 };
-        let stored = layout.and_then(layout::parse);
+        let stored = layout.and_then(Layout::parse);
         let size = stored.as_ref().and_then(|stored| stored.size).unwrap_or(USUAL_SIZE);
         let size = (Vec2::from(size.map(f32::from)).max(SMALLEST) * scale).round();
         let context = Context::default();
         theme::install(&context);
         Self {
             context,
-            scale,
+            ui_scale: scale,
             input: Input::default(),
             renderer: Renderer::new([size.x as usize, size.y as usize]),
             cursor: CursorIcon::default(),
             is_closing_key_down: false,
             wants_to_close: false,
+            wants_keyboard: false,
             is_fresh: stored.is_none(),
-            tree: stored.map_or_else(layout::standard, |stored| stored.tree),
+            layout: stored.unwrap_or_default(),
             panels: Panels::default(),
             place: Place::default(),
             on_maze: OnMaze::default(),
@@ -109,7 +116,7 @@ impl Workbench {
             latest_stop: None,
             stop_before: None,
             stops_seen: 0,
-            has_shown_turn: false,
+            suited: None,
             is_surveying: false,
             question: None,
             requests: VecDeque::new(),
@@ -137,8 +144,34 @@ impl Workbench {
 
     /// The arrangement of the panels and the size, to be stored for another run.
     pub fn layout(&self) -> String {
-        let size = self.size().map(|pixels| (pixels as f32 / self.scale).round() as u16);
-        layout::store(&self.tree, Some(size))
+        let size = self.size().map(|pixels| (pixels as f32 / self.ui_scale).round() as u16);
+        self.layout.store(Some(size))
+    }
+
+    /// The pixels to a point.
+    pub fn scale(&self) -> f32 {
+        self.ui_scale * f32::from(self.zoom()) / f32::from(NO_ZOOM)
+    }
+
+    fn zoom(&self) -> u16 {
+        self.layout.zoom.filter(|zoom| ZOOMS.contains(zoom)).unwrap_or(NO_ZOOM)
+    }
+
+    fn change_zoom(&mut self, change: Zoom) {
+        let now = self.zoom();
+        let zoom = match change {
+            Zoom::In => ZOOMS.into_iter().find(|&zoom| zoom > now).unwrap_or(now),
+            Zoom::Out => ZOOMS.into_iter().rfind(|&zoom| zoom < now).unwrap_or(now),
+            Zoom::Reset => NO_ZOOM,
+        };
+        self.layout.zoom = Some(zoom).filter(|&zoom| zoom != NO_ZOOM);
+        self.has_news = true;
+    }
+
+    /// Whether keys are meant for the debugger even if the game's window has them. That is so from
+    /// a stop at a point until the program runs on.
+    pub fn wants_keyboard(&self) -> bool {
+        self.wants_keyboard
     }
 
     /// Adds a line to the console.
@@ -153,7 +186,10 @@ impl Workbench {
             self.wants_to_close |= self.is_closing_key_down && !pressed;
             self.is_closing_key_down = pressed;
         }
-        self.input.add(event, self.scale);
+        if let Event::Zoom(change) = event {
+            self.change_zoom(change);
+        }
+        self.input.add(event, self.scale());
     }
 
     /// Whether events are still queued. An update takes them only up to the next key or click.
@@ -164,8 +200,8 @@ impl Workbench {
     /// Moves the debugger's output to the console, redraws if need be, and carries out the user's
     /// commands. `now` is the time since any fixed moment.
     ///
-    /// It never runs the program, and a command that searches history is only begun. Call it once a
-    /// frame, and then [`Debugger::run`] if the debugger is running.
+    /// It runs the program only to hurry to a ghost's next choice, and a command that searches
+    /// history is only begun. Call it once a frame, and then [`Debugger::run`] if the debugger is running.
     pub fn update(
         &mut self,
         debugger: &mut Debugger,
@@ -178,6 +214,7 @@ impl Workbench {
         let copied = if redrawn { self.redraw(debugger, now) } else { None };
         // This comes last, so that a step is over before it is drawn.
         self.apply_requests(debugger, host);
+        self.follow_keyboard(debugger);
         let wants_to_close = std::mem::take(&mut self.wants_to_close);
         Update { redrawn, copied, cursor: self.cursor, wants_to_close }
     }
@@ -197,7 +234,12 @@ impl Workbench {
     }
 
     pub(crate) fn bring_forward(&mut self, panel: Panel) {
-        self.tree.make_active(|_, tile| *tile == Tile::Pane(panel));
+        self.layout.bring_forward(panel);
+        self.has_news = true;
+    }
+
+    pub(crate) fn choose_layout(&mut self, name: Option<Named>) {
+        self.layout.choose(name);
         self.has_news = true;
     }
 
@@ -235,12 +277,12 @@ impl Workbench {
     }
 
     fn lay_out(&mut self, debugger: &Debugger, now: Duration) -> FullOutput {
-        let points = Vec2::from(self.size().map(|pixels| pixels as f32)) / self.scale;
+        let points = Vec2::from(self.size().map(|pixels| pixels as f32)) / self.scale();
         let mut input = self.input.take_batch();
         input.time = Some(now.as_secs_f64());
         input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, points.max(SMALLEST)));
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
-            Some(self.scale);
+            Some(self.scale());
 
         let is_in_source = self.is_in_source();
         let before =
@@ -254,15 +296,19 @@ impl Workbench {
             on_maze: &mut self.on_maze,
             requests: &mut self.requests,
         };
-        let mut dock = Dock { panels: &mut self.panels, view };
+        let mut dock = Dock { panels: &mut self.panels, view, is_rearranged: false };
         self.context.run_ui(input, |ui| {
             let bar = Frame::new().fill(theme::CHROME).inner_margin(6);
-            egui::Panel::top("toolbar")
-                .frame(bar)
-                .show_inside(ui, |ui| toolbar::show(ui, &mut dock.view, is_in_source));
-            CentralPanel::no_frame()
-                .frame(Frame::new().fill(theme::PANEL))
-                .show_inside(ui, |ui| self.tree.ui(&mut dock, ui));
+            egui::Panel::top("toolbar").frame(bar).show_inside(ui, |ui| {
+                toolbar::show(ui, &mut dock.view, &self.layout, is_in_source)
+            });
+            CentralPanel::no_frame().frame(Frame::new().fill(theme::PANEL)).show_inside(ui, |ui| {
+                self.layout.fit(ui.available_size().round());
+                self.layout.tree.ui(&mut dock, ui);
+            });
+            if dock.is_rearranged {
+                self.layout.make_own();
+            }
             if let Some(question) = &mut self.question
                 && !question.show(ui, |command| dock.view.command(command))
             {
@@ -287,9 +333,7 @@ impl Workbench {
 
     /// Whether the user is reading the source, and not the disassembly.
     fn is_in_source(&self) -> bool {
-        let shown = self.tree.active_tiles();
-        let is_shown =
-            |panel| self.tree.tiles.find_pane(&panel).is_some_and(|id| shown.contains(&id));
+        let is_shown = |panel| self.layout.shows(panel);
         let prefers_disassembly = self.panels.code_in_use == Some(Panel::Disassembly);
         is_shown(Panel::Source) && !(is_shown(Panel::Disassembly) && prefers_disassembly)
     }

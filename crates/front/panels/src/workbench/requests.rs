@@ -1,13 +1,16 @@
 //! Carrying out what the panels ask for.
 
 use pacboard_debugger::Debugger;
-use pacboard_machine::Use;
+use pacboard_machine::{CPU_HZ, Use};
 use pacboard_session::Host;
 
 use super::Workbench;
 use crate::panel::Panel;
+use crate::theme;
 use crate::view::Request;
-use crate::{layout, theme};
+
+/// How far a hurried run goes at once. Tidepool's first demonstration starts well within it.
+const HURRIED_TSTATES: u64 = 30 * CPU_HZ;
 
 impl Workbench {
     /// Whatever follows the start of a run waits for the next call.
@@ -31,6 +34,13 @@ impl Workbench {
     fn apply(&mut self, request: Request, debugger: &mut Debugger, host: &mut dyn Host) {
         match request {
             Request::Command(line) => self.execute(&line, debugger, host),
+            Request::Hurry => {
+                self.execute("continue", debugger, host);
+                if let Err(error) = debugger.run(debugger.session().now() + HURRIED_TSTATES, host) {
+                    self.complain(&error.to_string());
+                }
+                self.drain_output(debugger);
+            }
             Request::Complain(error) => self.complain(&error),
             Request::Pause => {
                 if debugger.progress().is_some() {
@@ -53,10 +63,7 @@ impl Workbench {
                 self.panels.memory.reveal(address);
                 self.bring_forward(Panel::Memory);
             }
-            Request::ResetLayout => {
-                self.tree = layout::standard();
-                self.is_fresh = true;
-            }
+            Request::Layout(name) => self.choose_layout(name),
         }
     }
 
@@ -70,8 +77,7 @@ impl Workbench {
     }
 
     fn execute(&mut self, line: &str, debugger: &mut Debugger, host: &mut dyn Host) {
-        self.say(&format!("> {line}"), theme::BLUE);
-        self.panels.console.scroll_to_end();
+        self.panels.console.echo(line);
         let outcome = debugger.start(line, host);
         self.drain_output(debugger);
         if let Err(error) = outcome {

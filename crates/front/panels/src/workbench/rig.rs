@@ -107,7 +107,7 @@ impl User {
     }
 
     pub(crate) fn point_at(&mut self, Pos2 { x, y }: Pos2) {
-        let scale = self.workbench.scale;
+        let scale = self.workbench.scale();
         self.send([Event::PointerMoved { x: x * scale, y: y * scale }]);
     }
 
@@ -150,6 +150,14 @@ impl User {
         let texts = texts.collect();
         self.workbench.renderer.paint(&self.workbench.context, output);
         texts
+    }
+
+    /// What would be drawn, without the time that painting takes. No pixel is right after this.
+    pub(crate) fn shapes(&mut self) -> Vec<egui::epaint::ClippedShape> {
+        self.workbench.notice_stop(&self.debugger);
+        // Scrolling takes a redraw to settle.
+        self.workbench.lay_out(&self.debugger, self.now);
+        self.workbench.lay_out(&self.debugger, self.now).shapes
     }
 
     pub(crate) fn sees(&mut self, wanted: &str) -> bool {

@@ -36,6 +36,8 @@ const LARGEST: usize = 8192;
 const REFRESH: Duration = Duration::from_millis(100);
 /// Room for two windows' borders, side by side.
 const BORDERS: isize = 16;
+/// Room for a title bar, and for the desktop's own bar.
+const BARS: usize = 72;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Role {
@@ -50,6 +52,8 @@ pub(crate) struct Window {
     platform: Box<dyn Platform>,
     listener: Listener,
     typing: Typing,
+    /// What the game's latest keys would be to the panels.
+    typed: Vec<pacboard_panels::Event>,
     mouse: Mouse,
     title: String,
     is_fullscreen: bool,
@@ -96,6 +100,7 @@ impl Window {
             window,
             listener,
             typing: Typing::default(),
+            typed: Vec::new(),
             mouse: Mouse::default(),
             title: String::new(),
             is_fullscreen: false,
@@ -134,7 +139,9 @@ impl Window {
     /// What has happened since the last call, for a game: keys go by their place.
     pub(crate) fn game_events(&mut self) -> Vec<Event> {
         let focus = self.update();
-        let mut events = self.platform.key_events(&self.listener.take());
+        let inputs = self.listener.take();
+        self.typed = self.typing.events(&inputs, focus == Some(false));
+        let mut events = self.platform.key_events(&inputs);
         events.extend(focus.map(Event::Focus));
         let (width, height) = self.size();
         // A minimised window has no size on Windows.
@@ -143,6 +150,11 @@ impl Window {
             events.push(Event::Resize { width: width.min(LARGEST), height: height.min(LARGEST) });
         }
         events
+    }
+
+    /// The keys of the latest [`game_events`](Self::game_events), as the panels take them.
+    pub(crate) fn take_typed(&mut self) -> Vec<pacboard_panels::Event> {
+        std::mem::take(&mut self.typed)
     }
 
     /// What has happened since the last call, for the panels: keys go by what they type.
@@ -177,6 +189,7 @@ impl Window {
             CursorIcon::Text => CursorStyle::Ibeam,
             CursorIcon::ResizeHorizontal => CursorStyle::ResizeLeftRight,
             CursorIcon::ResizeVertical => CursorStyle::ResizeUpDown,
+            CursorIcon::Grab => CursorStyle::OpenHand,
             CursorIcon::Grabbing => CursorStyle::ClosedHand,
             _ => CursorStyle::Arrow,
         });
@@ -208,6 +221,13 @@ impl Window {
         Ok(())
     }
 
+    /// `wanted`, or less if a second window would not fit on the monitor so. It leaves this one in
+    /// sight, unless it would then be narrower than `least_width`.
+    pub(crate) fn size_beside(&self, wanted: (usize, usize), least_width: usize) -> (usize, usize) {
+        let monitor = self.platform.monitor(&self.window);
+        monitor.map_or(wanted, |monitor| fit_beside(monitor, self.size().0, wanted, least_width))
+    }
+
     /// Puts `other` to the right of this window, and moves this one left if that is needed.
     pub(crate) fn make_room_for(&mut self, other: &mut Self) {
         let Some(monitor) = self.platform.monitor(&self.window) else { return };
@@ -220,6 +240,18 @@ impl Window {
     }
 }
 
+fn fit_beside(
+    monitor: Placement,
+    first_width: usize,
+    (width, height): (usize, usize),
+    least_width: usize,
+) -> (usize, usize) {
+    let whole = monitor.width.saturating_sub(BORDERS.unsigned_abs());
+    let beside = whole.saturating_sub(first_width);
+    let room = if beside >= least_width.min(width) { beside } else { whole };
+    (width.min(room), height.min(monitor.height.saturating_sub(BARS)))
+}
+
 /// The new left edge of `first`, and the place of a second window beside it. On a monitor that is
 /// too narrow for both, they overlap as little as they can.
 fn side_by_side(
@@ -228,7 +260,7 @@ fn side_by_side(
     (width, height): (usize, usize),
 ) -> (isize, Placement) {
     let furthest_left = monitor.left + monitor.width.saturating_sub(width) as isize;
-    let furthest_top = monitor.top + monitor.height.saturating_sub(height) as isize;
+    let furthest_top = monitor.top + monitor.height.saturating_sub(height + BARS) as isize;
     let stride = first.width as isize + BORDERS;
     let left = (first.left + stride).min(furthest_left).max(monitor.left);
     let second = Placement { left, top: first.top.clamp(monitor.top, furthest_top), width, height };
@@ -248,5 +280,13 @@ mod tests {
             (game_left, debugger.left)
         };
         assert_eq!([3840, 1920, 1366, 800].map(lefts), [(600, 1288), (32, 720), (0, 166), (0, 0)]);
+    }
+
+    #[test]
+    fn the_debugger_shrinks_to_the_monitor_and_covers_the_game_only_if_it_must() {
+        let monitor = Placement { left: 0, top: 0, width: 1920, height: 1080 };
+        let at_scale =
+            |scale: usize| fit_beside(monitor, 672, (1200 * scale, 800 * scale), 600 * scale);
+        assert_eq!([1, 2, 3].map(at_scale), [(1200, 800), (1232, 1008), (1904, 1008)]);
     }
 }

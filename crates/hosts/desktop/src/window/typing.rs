@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use minifb::Key as WindowKey;
-use pacboard_panels::{Event, Key, Modifiers, key_named};
+use pacboard_panels::{Event, Key, Modifiers, Zoom, key_named};
 
 use super::keyboard::Input;
 
@@ -59,9 +59,15 @@ impl Typing {
         // so the key that has just typed this one was no shortcut.
         self.events.pop_if(|event| match event {
             Event::Key { key, .. } => LETTERS.contains(key),
-            _ => matches!(event, Event::Copy | Event::Cut | Event::Paste(_)),
+            _ => matches!(event, Event::Copy | Event::Cut | Event::Paste(_) | Event::Zoom(_)),
         });
-        self.events.push(Event::Text(character));
+        // On X11 these do type with Ctrl, and so they are found on any layout.
+        self.events.push(match character {
+            '=' | '+' if self.modifiers().ctrl => Event::Zoom(Zoom::In),
+            '-' if self.modifiers().ctrl => Event::Zoom(Zoom::Out),
+            '0' if self.modifiers().ctrl => Event::Zoom(Zoom::Reset),
+            _ => Event::Text(character),
+        });
     }
 
     fn set_key(&mut self, key: WindowKey, pressed: bool) {
@@ -75,6 +81,13 @@ impl Typing {
             return;
         }
         let Modifiers { ctrl, command, .. } = self.modifiers();
+        let zoom = match key {
+            Equal | NumPadPlus => Some(Zoom::In),
+            Minus | NumPadMinus => Some(Zoom::Out),
+            Key0 | NumPad0 => Some(Zoom::Reset),
+            _ => None,
+        };
+        self.events.extend(zoom.filter(|_| pressed && (ctrl || command)).map(Event::Zoom));
         let key = if key == NumPadEnter { Enter } else { key };
         let event = match key_named(&format!("{key:?}")) {
             None => return,
@@ -108,6 +121,18 @@ mod tests {
         assert_eq!(chord(WindowKey::LeftCtrl, WindowKey::Key8, '['), [Event::Text('[')]);
         assert_eq!(chord(WindowKey::LeftCtrl, WindowKey::A, 'ą'), [Event::Text('ą')]);
         assert_eq!(chord(WindowKey::LeftCtrl, WindowKey::C, '\u{3}'), [Event::Copy]);
+    }
+
+    #[test]
+    fn ctrl_and_plus_zooms_once_whether_or_not_it_types() {
+        for character in ['=', '+', '\0'] {
+            assert_eq!(
+                chord(WindowKey::LeftCtrl, WindowKey::Equal, character),
+                [Event::Zoom(Zoom::In)]
+            );
+        }
+        assert_eq!(chord(WindowKey::LeftShift, WindowKey::Equal, '+'), [Event::Text('+')]);
+        assert_eq!(chord(WindowKey::LeftCtrl, WindowKey::Key0, '}'), [Event::Text('}')]);
     }
 
     #[test]

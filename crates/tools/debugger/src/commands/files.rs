@@ -7,7 +7,7 @@ use super::Outcome;
 use crate::language::Arguments;
 use crate::patches::{counted, patched_roms};
 use crate::trace::Trace;
-use crate::{Debugger, Error};
+use crate::{Debugger, Download, Error};
 
 pub(super) fn save(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let start = arguments.position();
@@ -47,12 +47,15 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     let mut patches = debugger.session.patches();
     patches.retain(|patch| patch.status != PatchStatus::Off);
     let roms = patched_roms(&debugger.session, &patches)?;
-    let exported = pacboard_roms::export_to(
-        &roms,
-        &debugger.files.made_up_chips,
-        folder,
-        &debugger.files.gate,
-    )?;
+    let crate::debugger::Files { made_up_chips, gate, downloads, .. } = &mut debugger.files;
+    let (exported, place) = match downloads {
+        Some(downloads) => {
+            let (exported, chips) = pacboard_roms::export_chips(&roms, made_up_chips);
+            downloads.push(Download { set: exported.set, chips });
+            (exported, "a download".into())
+        }
+        None => (pacboard_roms::export_to(&roms, made_up_chips, folder, gate)?, shown(folder)),
+    };
     debugger.files.exported.push(Program::Board(roms).sha256());
     if let Some(remark) = exported.remark_on_removed() {
         debugger.output.note(remark);
@@ -60,9 +63,7 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     debugger.files.saved_patches.add(&patches);
     let patches = counted(&patches);
     let (chips, set) = (exported.chips, exported.set);
-    debugger
-        .output
-        .note(format!("Wrote {chips} chips of {set} to {}, with {patches}.", shown(folder)));
+    debugger.output.note(format!("Wrote {chips} chips of {set} to {place}, with {patches}."));
     if exported.left_out.is_empty() {
         Ok(())
     } else {

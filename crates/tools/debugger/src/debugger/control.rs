@@ -108,6 +108,11 @@ impl Debugger {
         self.runner.pursuit.is_some() || self.job.is_some()
     }
 
+    /// Whether it runs with no goal, as after `continue`.
+    pub fn runs_freely(&self) -> bool {
+        self.runner.pursuit.as_ref().is_some_and(|pursuit| !pursuit.has_an_end())
+    }
+
     /// A debugger that is not attached only plays: it says nothing, and it stops for nothing but
     /// the host and a [`Goal::Time`]. A new one is attached.
     pub fn set_attached(&mut self, is_attached: bool) {

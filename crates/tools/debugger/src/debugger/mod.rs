@@ -62,6 +62,16 @@ pub(crate) struct Files {
     /// The hashes of the programs that have been exported, until the host takes them.
     pub(crate) exported: Vec<[u8; 32]>,
     pub(crate) saved_patches: patches::Saved,
+    /// What `export` has made, if the host has no folders, until the host takes it.
+    pub(crate) downloads: Option<Vec<Download>>,
+}
+
+/// An export, for a host that has no folders.
+pub struct Download {
+    /// The MAME set whose file names are used.
+    pub set: &'static str,
+    /// Each file's name and contents.
+    pub chips: Vec<(&'static str, Vec<u8>)>,
 }
 
 impl Debugger {
@@ -138,6 +148,21 @@ impl Debugger {
     /// The SHA-256 of each program that `export` has written since the last call.
     pub fn take_exported(&mut self) -> Vec<[u8; 32]> {
         std::mem::take(&mut self.files.exported)
+    }
+
+    /// Makes `export` leave its chips for [`take_downloads`](Self::take_downloads).
+    pub fn export_as_downloads(&mut self) {
+        self.files.downloads.get_or_insert_default();
+    }
+
+    /// Whether it does.
+    pub fn exports_as_downloads(&self) -> bool {
+        self.files.downloads.is_some()
+    }
+
+    /// What it has left since the last call.
+    pub fn take_downloads(&mut self) -> Vec<Download> {
+        self.files.downloads.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub(crate) fn close_trace(&mut self) -> Result<(), Error> {

@@ -113,14 +113,19 @@ pub fn export_to(
     folder: &Path,
     gate: &Gate,
 ) -> Result<Exported, Error> {
+    let (exported, files) = export_chips(roms, made_up);
+    let chips = Vec::from_iter(files.iter().map(|(name, bytes)| (*name, &bytes[..])));
+    Ok(Exported { removed: export_files(&chips, Contents::Chips, folder, gate)?, ..exported })
+}
+
+/// The names and contents of the files that [`export_to`] writes, for a host that has no folders.
+pub fn export_chips(roms: &Roms, made_up: &[Art]) -> (Exported, Vec<(&'static str, Vec<u8>)>) {
     let (set, mut files) = export_set(roms);
     let is_made_up = |chip: &&Chip| chip.art().is_some_and(|art| made_up.contains(&art));
     let left_out =
         Vec::from_iter(set_for(roms).chips.iter().filter(is_made_up).map(|chip| &*chip.name));
     files.retain(|(name, _)| !left_out.contains(name));
-    let chips = Vec::from_iter(files.iter().map(|(name, bytes)| (*name, &bytes[..])));
-    let removed = export_files(&chips, Contents::Chips, folder, gate)?;
-    Ok(Exported { set, removed, chips: chips.len(), left_out })
+    (Exported { set, removed: Vec::new(), chips: files.len(), left_out }, files)
 }
 
 /// Writes named files to `folder`. It removes those chips of an earlier export that would be read as
