@@ -9,6 +9,7 @@ mod checking;
 mod cycles;
 mod debugging;
 mod family;
+mod hacks;
 mod homebrew;
 mod kinds;
 mod misreading;

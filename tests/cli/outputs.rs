@@ -6,7 +6,7 @@ use std::fs;
 use crate::common::{Sandbox, test_program};
 
 /// For each command that writes: how to run it, and one of the files that it then reads.
-const COMMANDS: [Usage; 7] = [
+const COMMANDS: [Usage; 8] = [
     Usage { command: "run", arguments: "set --headless --frames 2", input: "set/pacman.6e" },
     Usage {
         command: "debug",
@@ -22,14 +22,16 @@ const COMMANDS: [Usage; 7] = [
         input: "set/pacman.6j",
     },
     Usage { command: "export", arguments: "passes.bin", input: "passes.bin" },
+    Usage { command: "diff", arguments: "set passes.bin", input: "passes.bin" },
     Usage { command: "manpages", arguments: "", input: "" },
 ];
 
 /// The value names of options that are not written. Any other must be `OUTFILE` or `OUTDIR`, so
 /// the author of a new option has to decide which it is.
-const NOT_WRITTEN: [&str; 4] = ["ROMS", "PATH", "PATHS", "PROGRAM"];
+const NOT_WRITTEN: [&str; 6] = ["OLD", "NEW", "ROMS", "PATH", "PATHS", "PROGRAM"];
 /// The options whose value is `FILE` or `PNG`, all of which are read.
-const READ: [&str; 12] = [
+const READ: [&str; 13] = [
+    "--patch",
     "--manifest",
     "--symbols",
     "--tiles",

@@ -2,7 +2,7 @@
 
 use pacboard_files::{self as files, Cause};
 use pacboard_launch as launch;
-use pacboard_roms::{self as roms, Mistake, Unfit};
+use pacboard_roms::{self as roms, Mistake, PatchProblem, Unfit};
 
 /// An error and its causes, and then what to type.
 pub fn describe(error: &anyhow::Error) -> String {
@@ -35,6 +35,13 @@ fn for_roms(error: &roms::Error) -> Option<&'static str> {
         roms::Error::Ambiguous { .. } => "Or choose one with --set NAME",
         roms::Error::Syntax { cause: Mistake::NoManifest, .. } => {
             "`pacboard verify --write-manifest` writes an example"
+        }
+        roms::Error::Patch {
+            cause: PatchProblem::Unnamed { .. } | PatchProblem::Unclear(_),
+            ..
+        } => "Or say which, as in --patch 6e=FILE",
+        roms::Error::Unfit { cause: Unfit::Foreign(files::Format::Patch(_)), .. } => {
+            "To play a hack, name its set and add --patch FILE"
         }
         roms::Error::Unfit { cause, .. } => match cause {
             Unfit::OriginForSet | Unfit::OriginForRecords(_) => "Leave out --origin",

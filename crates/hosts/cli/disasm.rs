@@ -11,7 +11,7 @@ use crate::args::DisasmArgs;
 use crate::{launch, terminal};
 
 /// How long the program is run, to see what is code. Many start with a self-test of some seconds.
-const FRAMES_EXPLORED: u64 = 1200;
+pub const FRAMES_EXPLORED: u64 = 1200;
 /// How much is listed from an address outside the program.
 const SHORT_LISTING: u16 = 0x100;
 const ERASED: u8 = 0xFF;

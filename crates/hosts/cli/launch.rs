@@ -176,6 +176,7 @@ impl ChipArgs {
             manifests: self.manifest.clone(),
             symbols: self.symbols.clone(),
             origin: self.origin,
+            patches: self.patch.clone(),
             art: art.into_iter().flat_map(file).collect(),
         }
     }

@@ -4,6 +4,7 @@ mod advice;
 mod args;
 mod bench;
 mod debug;
+mod diff;
 mod disasm;
 mod export;
 mod launch;
@@ -88,6 +89,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Test(args)) => return test::test(&args),
         Some(Command::Solve(args)) => return solve::solve(&args),
         Some(Command::Export(args)) => return export::export(&args),
+        Some(Command::Diff(args)) => return diff::diff(&args),
         Some(Command::Disasm(args)) => disasm::disasm(&args)?,
         Some(Command::Bench(args)) => bench::bench(&args)?,
         Some(Command::Settings) => {

@@ -46,6 +46,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "set pc = 8\nset word[5062] = -1\nset [pc] = $76\nhold left+up2\ns 2\nreset\nback",
         "save a\ntrace \"b\"\ns 9\ntrace off\nprofile 1\nload a\ncoverage\nquit",
         "screenshot c",
+        "asm 100\nx: djnz y ; z\nn equ 2\ndefs n\ny: defw x\nend\nspace\nbalance 200\nsum 0..fff\nrst 8 table",
+        "freeze 4c00 = 1\nfill 10..20 3\ndump d 0..9\ninsert d 30\npaint tile 1 2 3 1\nsearch bcd == 12\npatches",
     ];
     let with_each = |script: &str| b"0123".map(|choice| [&[choice], script.as_bytes()].concat());
     scripts.into_iter().flat_map(with_each).collect()

@@ -16,6 +16,7 @@ mod hex;
 mod inputs;
 mod machine;
 mod manifests;
+mod patches;
 mod rig;
 mod states;
 mod symbols;
@@ -43,6 +44,7 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| match env::var("FUZZ_TARGET")
     Ok("inputs") => Target { seeds: inputs::seeds, run: inputs::run },
     Ok("machine") => Target { seeds: machine::seeds, run: machine::run },
     Ok("manifests") => Target { seeds: manifests::seeds, run: manifests::run },
+    Ok("patches") => Target { seeds: patches::seeds, run: patches::run },
     Ok("states") => Target { seeds: states::seeds, run: states::run },
     Ok("symbols") => Target { seeds: symbols::seeds, run: symbols::run },
     other => panic!("FUZZ_TARGET must name a target, but is {other:?}"),

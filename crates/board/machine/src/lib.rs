@@ -34,8 +34,12 @@ mod watch;
 use pacboard_bus::Bus;
 pub use pacboard_bus::{CPU_HZ, FRAME_LINES, FRAME_TSTATES, LINE_TSTATES, Time, VBLANK_LINES};
 use pacboard_memmap::Select;
-pub use pacboard_memmap::{Button, Buttons, Controls, Inputs, Output, Port, RomByte, Switch};
-pub use pacboard_video::{Banks, BeamLine, BeamSide, GraphicsBank, Picture, Turn, VideoRoms};
+pub use pacboard_memmap::{
+    Button, Buttons, Controls, Inputs, Output, Port, RomByte, RomSpace, Switch,
+};
+pub use pacboard_video::{
+    Banks, BeamLine, BeamSide, GraphicsBank, Picture, Shape, Turn, VideoRoms,
+};
 pub use pacboard_wsg::{FRAME_SAMPLES, Resampler, SAMPLE_HZ, Voice};
 use pacboard_z80::Cpu;
 pub use pacboard_z80::{Instruction, Register, Registers, Word};

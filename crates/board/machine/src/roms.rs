@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pacboard_memmap::RomBoard;
+use pacboard_memmap::{RomBoard, RomByte, RomSpace, auxiliary_chip_at, auxiliary_data};
 use pacboard_video::{GraphicsBank, Turn, VideoRoms};
 
 use crate::Use;
@@ -145,19 +145,63 @@ impl Roms {
     /// The auxiliary board's own three chips are written as they are dumped.
     pub fn write_program(&mut self, address: u16, data: u8, kind: Use) -> bool {
         let (cipher, address) = (self.variant.cipher, usize::from(address));
-        let decodes = |&byte: &u8| cipher.decode(cipher.view(kind), address, byte) == data;
-        let byte = std::iter::once(data).chain(0..=u8::MAX).find(decodes);
-        match (self.socket_mut(RomRegion::Program, cipher.offset(address)), byte) {
-            (Some([cell, ..]), Some(byte)) => *cell = byte,
+        match self.socket_mut(RomRegion::Program, cipher.offset(address)) {
+            Some([cell, ..]) => *cell = cipher.encode(cipher.view(kind), address, data),
             _ => return false,
         }
         true
     }
 
-    /// Whether each byte of the program decodes in one way only, so that a patch to what the CPU
-    /// reads can be put in the chips.
-    pub fn has_one_decoding(&self) -> bool {
-        !self.variant.cipher.has_views() && self.variant.circuit != Circuit::Auxiliary
+    /// Puts a [patch](crate::Machine::patch) in the chips, scrambled as this board needs.
+    pub fn patch(&mut self, place: RomByte, data: u8) {
+        let (is_tile, at) = (place.space == RomSpace::Tiles, usize::from(place.address));
+        match (place.space, at.checked_sub(0x1000)) {
+            (RomSpace::Program, _) => _ = self.write_program(place.address, data, Use::Read),
+            (RomSpace::Auxiliary, _) => {
+                let byte = (0..=u8::MAX).find(|&byte| auxiliary_data(byte) == data);
+                let offset = self.program_offset(place);
+                let socket = offset.and_then(|offset| self.socket_mut(RomRegion::Program, offset));
+                if let (Some([cell, ..]), Some(byte)) = (socket, byte) {
+                    *cell = byte;
+                }
+            }
+            (_, None) => {
+                let mut video = self.descrambled_video();
+                let chip = if is_tile { &mut video.tiles } else { &mut video.sprites };
+                chip[at] = data;
+                self.set_descrambled_video(&video);
+            }
+            (_, Some(at)) => {
+                let Some(bank) = &mut self.second_bank else { return };
+                let chip = if is_tile { &mut bank.tiles } else { &mut bank.sprites };
+                chip[at] = data;
+            }
+        }
+    }
+
+    /// Where in [`RomRegion::Program`] a byte of the program is.
+    pub fn program_offset(&self, place: RomByte) -> Option<usize> {
+        match place.space {
+            RomSpace::Program => Some(self.variant.cipher.offset(place.address.into())),
+            RomSpace::Auxiliary => {
+                let (chip, offset) = auxiliary_chip_at(place.address)?;
+                Some(self.variant.more_sockets.get(chip)?.0 + offset)
+            }
+            RomSpace::Tiles | RomSpace::Sprites => None,
+        }
+    }
+
+    /// The first byte of the tile or sprite that is at `offset` in [`RomRegion::Graphics`].
+    pub fn shape_at(&self, offset: usize) -> RomByte {
+        let half = if self.second_bank.is_some() { 0x2000 } else { 0x1000 };
+        let space = if offset < half { RomSpace::Tiles } else { RomSpace::Sprites };
+        let address = (offset % half) as u16;
+        RomByte { space, address: address - address % space.shape_size().unwrap_or(1) }
+    }
+
+    /// Whether its cipher can decode one byte in several ways.
+    pub fn has_several_decodings(&self) -> bool {
+        self.variant.cipher.has_views()
     }
 
     /// [`video`](Self::video) in Pac-Man's layout, whatever this board's is.

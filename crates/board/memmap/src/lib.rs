@@ -33,7 +33,7 @@ pub use controls::{Controls, Switch};
 pub use inputs::{Inputs, Port};
 pub use latch::{Latch, Output};
 use mechanisms::Mechanisms;
-pub use rom_board::{RomBoard, RomByte, rewire};
+pub use rom_board::{RomBoard, RomByte, RomSpace, auxiliary_chip_at, auxiliary_data, rewire};
 
 const A14: u16 = 0x4000;
 const A12: u16 = 0x1000;

@@ -37,13 +37,37 @@ pub struct RomBoard {
 
 const AUXILIARY_MAP: u16 = 0x4000;
 
-/// One byte of one program chip, however many addresses it is seen at.
+/// One byte of one chip, however many addresses it is seen at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RomByte {
-    /// It is in U5, U6 or U7, and so is seen only while the auxiliary board's latch is on.
-    pub is_auxiliary: bool,
-    /// The lowest address at which it is seen.
+    /// Which chips it is in.
+    pub space: RomSpace,
+    /// The lowest address at which it is seen there.
     pub address: u16,
+}
+
+/// Chips that have one range of addresses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RomSpace {
+    /// The main board's program, by the CPU's addresses.
+    Program,
+    /// U5, U6 and U7, which the CPU sees only while the auxiliary board's latch is on.
+    Auxiliary,
+    /// The tiles, in Pac-Man's layout. A second bank starts at `1000`.
+    Tiles,
+    /// The sprites, likewise.
+    Sprites,
+}
+
+impl RomSpace {
+    /// How many bytes each tile or sprite has, if it holds those.
+    pub fn shape_size(self) -> Option<u16> {
+        match self {
+            Self::Program | Self::Auxiliary => None,
+            Self::Tiles => Some(16),
+            Self::Sprites => Some(64),
+        }
+    }
 }
 
 impl RomByte {
@@ -54,10 +78,26 @@ impl RomByte {
             None => matches!(address, 0x3000..0x4000 | 0x8000..0x9800).then_some(address),
         };
         match low.filter(|_| is_latch_on) {
-            Some(address) => Self { is_auxiliary: true, address },
-            None => Self { is_auxiliary: false, address: address & 0x3FFF },
+            Some(address) => Self { space: RomSpace::Auxiliary, address },
+            None => Self { space: RomSpace::Program, address: address & 0x3FFF },
         }
     }
+}
+
+/// Which of U5, U6 and U7 answers at `address` with the latch on, and from which offset.
+pub fn auxiliary_chip_at(address: u16) -> Option<(usize, usize)> {
+    let address = usize::from(shown_piece(address).map_or(address, |(_, high)| high));
+    match address {
+        0x8000..0x8800 => Some((0, rewire(address, &U5_ADDRESS))),
+        0x8800..0x9800 => Some((1, rewire(address, &U6_U7_ADDRESS))),
+        0x3000..0x4000 => Some((2, rewire(address, &U6_U7_ADDRESS))),
+        _ => None,
+    }
+}
+
+/// What the CPU reads when U5, U6 or U7 gives `byte`.
+pub fn auxiliary_data(byte: u8) -> u8 {
+    rewire(byte.into(), &DATA) as u8
 }
 
 /// Both addresses of a byte of U5 that is one of [`PATCHES`], given either.
@@ -102,7 +142,7 @@ impl RomBoard {
                 0x8800..0x9800 => u6[rewire(address, &U6_U7_ADDRESS)],
                 _ => return program[address & 0x3FFF],
             };
-            rewire(scrambled.into(), &DATA) as u8
+            auxiliary_data(scrambled)
         };
         let own = usize::from(AUXILIARY_MAP);
         for address in (0x0000..0x4000).chain(0x8000..0xC000) {
@@ -146,7 +186,7 @@ impl RomBoard {
 
     /// A byte of the auxiliary board or of the chips under it, wherever the latch is.
     pub fn peek_chip(&self, place: RomByte) -> u8 {
-        let map = if place.is_auxiliary { AUXILIARY_MAP } else { 0 };
+        let map = if place.space == RomSpace::Auxiliary { AUXILIARY_MAP } else { 0 };
         self.image[usize::from(place.address | map)]
     }
 

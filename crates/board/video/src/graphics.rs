@@ -16,10 +16,10 @@ pub struct VideoRoms {
 /// Eight palette indices along a scan line, the first in the low byte.
 pub(crate) type Strip = u64;
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Graphics {
-    tiles: [u8; 0x1000],
-    sprites: [u8; 0x1000],
+    pub(crate) tiles: [u8; 0x1000],
+    pub(crate) sprites: [u8; 0x1000],
     /// For each colour and ROM byte, the palette indices of that byte's four pixels.
     quads: [[u32; 256]; 32],
 }

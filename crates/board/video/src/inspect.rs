@@ -123,7 +123,7 @@ impl Video {
         (index, self.ink(index))
     }
 
-    fn turn(&self) -> Turn {
+    pub(crate) fn turn(&self) -> Turn {
         self.picture().turn
     }
 
@@ -131,7 +131,7 @@ impl Video {
         self.picture().ink(index | self.banks.first_ink())
     }
 
-    fn graphics_of(&self, second_bank: bool) -> &Graphics {
+    pub(crate) fn graphics_of(&self, second_bank: bool) -> &Graphics {
         match &self.relative {
             Some(relative) => relative.graphics(second_bank, self.banks.lookup),
             None => &self.graphics,

@@ -20,6 +20,7 @@
 
 mod graphics;
 mod inspect;
+mod painting;
 mod picture;
 mod raster;
 mod relatives;
@@ -34,6 +35,7 @@ use pacboard_bus::{Exchange, Time};
 use graphics::Graphics;
 pub use graphics::VideoRoms;
 pub use inspect::{BeamLine, BeamSide};
+pub use painting::Shape;
 pub use picture::Picture;
 use raster::{Raster, Scene};
 use relatives::Relative;

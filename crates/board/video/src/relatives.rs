@@ -96,11 +96,12 @@ impl TileLine {
 }
 
 /// The renderer of a [`Circuit`].
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Relative {
     /// Each bank of graphics, in the colours of each bank of the lookup PROM.
     graphics: Vec<Graphics>,
     scrolls: bool,
+    pub(crate) has_banks: bool,
     pub(crate) shifts_first_sprites: bool,
     pub(crate) eight_sprites: bool,
 }
@@ -120,11 +121,17 @@ impl Relative {
             roms.lookup.rotate_left(0x80);
             graphics.push(Graphics::new(&roms));
         }
-        Self { graphics, scrolls, shifts_first_sprites, eight_sprites }
+        let has_banks = !matches!(circuit, Circuit::Ponpoko);
+        Self { graphics, scrolls, has_banks, shifts_first_sprites, eight_sprites }
     }
 
     pub(crate) fn graphics(&self, second_bank: bool, second_lookup: bool) -> &Graphics {
         &self.graphics[2 * usize::from(second_bank) + usize::from(second_lookup)]
+    }
+
+    /// One bank of graphics, in the colours of both banks of the lookup PROM.
+    pub(crate) fn bank_mut(&mut self, second_bank: bool) -> &mut [Graphics] {
+        &mut self.graphics[2 * usize::from(second_bank)..][..2]
     }
 
     /// The tile in `column` of line `y`, before the flip.

@@ -17,7 +17,7 @@ pub struct ExportArgs {
     #[arg(long)]
     pub art: bool,
     /// Write each chip whose fault is proved as it should be, and leave out any other bad one
-    #[arg(long, conflicts_with_all = ["art", "origin", "arcade_art", "tiles", "sprites", "palette", "lookup", "waveforms"])]
+    #[arg(long, conflicts_with_all = ["art", "origin", "patch", "arcade_art", "tiles", "sprites", "palette", "lookup", "waveforms"])]
     pub repair: bool,
     #[command(flatten)]
     pub chips: ChipArgs,

@@ -3,6 +3,7 @@
 //! A path that is written has the value name `OUTFILE` or `OUTDIR`, and one that is read has
 //! another. The tests of the gate find every output by that.
 
+mod diff;
 mod disasm;
 mod export;
 mod solve;
@@ -15,6 +16,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use pacboard_launch::Ram;
 use pacboard_session::Allowance;
 
+pub use diff::*;
 pub use disasm::*;
 pub use export::*;
 pub use solve::*;
@@ -63,6 +65,8 @@ pub enum Command {
     Solve(SolveArgs),
     /// Write chip files under MAME's names
     Export(ExportArgs),
+    /// Say what differs between two sets, or write that as a patch
+    Diff(DiffArgs),
     /// Print a labelled listing
     Disasm(DisasmArgs),
     /// Measure speed, drawing every frame and rendering all sound
@@ -96,6 +100,9 @@ pub struct ChipArgs {
     /// Where a raw binary goes, in hex
     #[arg(long, value_name = "ADDR", value_parser = hex_address)]
     pub origin: Option<u16>,
+    /// A hack to apply: an IPS, BPS or .dat file, a folder or zip of them, or CHIP=FILE
+    #[arg(long, value_name = "PATH")]
+    pub patch: Vec<PathBuf>,
     /// For a program that expects the arcade's order of tiles and its colour numbers
     #[arg(long)]
     pub arcade_art: bool,

@@ -26,18 +26,27 @@ pub fn run(debugger: &mut Debugger, console: &mut Console) -> anyhow::Result<Out
     );
     let mut command = String::new();
     while !debugger.is_finished() && !console.outputs.interrupted() {
+        let is_in_routine = debugger.is_in_routine();
+        let prompt = if is_in_routine { "(asm, up to `end`) " } else { "(pacboard) " };
         let symbols = debugger.session().symbols().clone();
         editor.set_helper(Some(Completer { symbols }));
-        let Some((returned, line)) = read_line(editor) else { break };
+        let Some((returned, line)) = read_line(editor, prompt) else { break };
         editor = returned;
         match line {
-            Ok(line) if line.trim().is_empty() => {}
+            Ok(line) if line.trim().is_empty() && !is_in_routine => {}
             Ok(line) => command = line,
-            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Interrupted) => {
+                debugger.abandon_routine();
+                command.clear();
+                continue;
+            }
             Err(_) => break,
         }
         if let Err(error) = console.execute(debugger, &command) {
             terminal::eprintln(&error.to_string());
+        }
+        if is_in_routine {
+            command.clear();
         }
         signals::forget_ctrl_c();
     }
@@ -45,13 +54,16 @@ pub fn run(debugger: &mut Debugger, console: &mut Console) -> anyhow::Result<Out
 }
 
 /// Reads on another thread, so that this one can give up when a signal comes.
-fn read_line(mut editor: Editor) -> Option<(Editor, rustyline::Result<String>)> {
+fn read_line(
+    mut editor: Editor,
+    prompt: &'static str,
+) -> Option<(Editor, rustyline::Result<String>)> {
     // The editor turns echo off while it reads, and cannot be told to stop.
     #[cfg(unix)]
     let modes = rustix::termios::tcgetattr(std::io::stdin());
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        let line = editor.readline("(pacboard) ");
+        let line = editor.readline(prompt);
         let _ = sender.send((editor, line));
     });
     let answer = signals::receive(&receiver);

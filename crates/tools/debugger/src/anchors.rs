@@ -68,7 +68,8 @@ pub(crate) fn anchor_all(notes: &[String], session: &Session) -> Vec<String> {
 
 /// Where the only note of `notes` is.
 fn address_of(notes: &Notes) -> Option<u16> {
-    let texts = notes.labels.keys().chain(notes.comments.keys()).copied();
+    let texts =
+        notes.labels.keys().chain(notes.comments.keys()).chain(notes.restarts.keys()).copied();
     texts.chain(notes.ranges.iter().map(|range| range.first)).next()
 }
 
@@ -82,5 +83,6 @@ fn moved(notes: Notes, address: u16) -> Option<Notes> {
         labels: notes.labels.into_values().map(|name| (address, name)).collect(),
         comments: notes.comments.into_values().map(|text| (address, text)).collect(),
         ranges: notes.ranges.into_iter().map(move_range).collect::<Option<_>>()?,
+        restarts: notes.restarts,
     })
 }

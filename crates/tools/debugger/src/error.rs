@@ -67,8 +67,8 @@ pub enum Error {
     LabelTaken { name: String, address: u16 },
     #[error("`{0}` is not a kind of data. Write bytes, words or text")]
     UnknownContent(String),
-    #[error("{0} does not fit in a byte. Search for one byte of it")]
-    SearchedForWord(i64),
+    #[error("{0} does not fit in {1}. `search start word` or `search start bcd` looks for more")]
+    TooLargeToSearch(i64, &'static str),
     #[error("there is nothing to compare with. Use `search start` first, and run on")]
     NoSearch,
     #[error("{value} does not fit in {target}, which holds 0 to {most}")]
@@ -77,17 +77,40 @@ pub enum Error {
     NotSettable(String),
     #[error("${0:04X} is not ROM or RAM. Check the address")]
     NotMemory(u16),
-    #[error("${0:04X} is not patched. `patches` lists what is")]
-    NotPatched(u16),
+    #[error("{0} is not patched. `patches` lists what is")]
+    NotPatched(String),
     #[error("a CP/M program has no reset button. `goto 0` goes back to its start")]
     NoResetButton,
     #[error("a CP/M program has no chips to export. `save` keeps it with its changes")]
     NoChips,
+    #[error("no chip of this set can hold the patch at {0}. Move it, or `unpatch` it")]
+    NoChipFor(String),
+    #[error("line {line} of the routine, `{text}`: {cause}")]
+    InRoutine { line: usize, text: String, cause: AssemblyError },
+    #[error("a routine may have {0} lines. Split it")]
+    TooManyLines(usize),
+    #[error("the routine has no instructions, so nothing was written")]
+    EmptyRoutine,
+    #[error("the routine at ${0:04X} has no `end`, so it was not written. Add that line")]
+    NoEnd(u16),
     #[error(
-        "patches cannot be exported for this board, which reads its scrambled chips in more \
-         than one way. `save` keeps them in a state"
+        "that is {size} bytes, and ${address:04X} has room for {room}. `space` lists the spare ROM"
     )]
-    ScrambledChips,
+    NoRoom { address: u16, size: usize, room: usize },
+    #[error("{0} is not raw bytes. Name a file such as an assembler's .bin, or one from `dump`")]
+    NotRawBytes(String),
+    #[error("${0:04X} is not two bytes of one program chip. `space` lists the spare ROM")]
+    NotTwoOfAChip(u16),
+    #[error("the program uses ${0:04X}. `space` lists the spare ROM")]
+    InUse(u16),
+    #[error("${0:04X} is not RAM. To change ROM, use `set`")]
+    NotRam(u16),
+    #[error("${0:04X} is not frozen. `freeze` lists what is")]
+    NotFrozen(u16),
+    #[error("this board has no {0} {1}")]
+    NoShape(&'static str, i64),
+    #[error("no restart goes to ${0:04X}. Write $00, $08, and so on to $38")]
+    NotARestart(u16),
     #[error(
         "SP is ${0:04X}, where there is no RAM for a return address. Run the program until it has \
          a stack, or set sp"

@@ -14,6 +14,7 @@
 //! | `commands`, `jobs` | The table of commands, and those that replay history in slices |
 //! | `language`, `c_values`, `assembler` | Reading what is typed |
 //! | `points`, `checks`, `displays`, `notes`, `finding`, `patches` | What the user has set up; `kept` stores it, and `anchors` takes it to another build |
+//! | `workshop`, `sums` | Writing routines into the program, and keeping its self-test happy |
 //! | `running`, `goal`, `calling`, `stop`, `trace` | Running forwards, and saying why that ended |
 //! | `survey`, `listing`, `profile`, `waiting` | What history says of the code |
 //! | `timeline`, `cycles` | What it says of one frame, and of the bus |
@@ -42,10 +43,12 @@ mod profile;
 mod running;
 mod script;
 mod stop;
+mod sums;
 mod survey;
 mod timeline;
 mod trace;
 mod waiting;
+mod workshop;
 
 pub use assembler::AssemblyError;
 pub use c_values::CError;
@@ -63,10 +66,12 @@ pub use language::{ArgumentError, ValueError};
 pub use listing::{How, Listing, Reference, Row, address_name, hex_bytes, row};
 pub use output::Line;
 pub use pacboard_session::PatchStatus;
-pub use patches::Patch;
+pub use patches::{Patch, describe_shape};
 pub use points::{Dormant, GhostFilter, Point, Trigger};
 pub use profile::{Profile, Routine};
 pub use running::SuspendedRun;
 pub use script::{Script, ScriptError, ScriptResult};
 pub use stop::{Accessor, Event, Hit, StopReason};
+pub use sums::Upset;
 pub use timeline::{Activity, Mark, MarkKind, Timeline};
+pub use workshop::Fit;

@@ -23,6 +23,7 @@ impl Notebook {
         own.labels.retain(|address, name| self.given.labels.get(address) != Some(name));
         own.comments.retain(|address, text| self.given.comments.get(address) != Some(text));
         own.ranges.retain(|range| !self.given.ranges.contains(range));
+        own.restarts.retain(|address, inline| self.given.restarts.get(address) != Some(inline));
         own
     }
 }
@@ -44,6 +45,7 @@ pub(crate) fn add_all(notes: &mut Notes, more: &Notes) {
     notes.labels.retain(|_, name| !names.contains(name));
     notes.labels.extend(more.labels.clone());
     notes.comments.extend(more.comments.clone());
+    notes.restarts.extend(&more.restarts);
     for &range in &more.ranges {
         add_range(notes, range);
     }
@@ -75,6 +77,7 @@ pub(crate) fn from_lines(lines: &[String]) -> Notes {
     for one in lines.iter().filter_map(|line| Notes::parse(line).ok()) {
         notes.labels.extend(one.labels);
         notes.comments.extend(one.comments);
+        notes.restarts.extend(one.restarts);
         for range in one.ranges {
             add_range(&mut notes, range);
         }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use pacboard_machine::{RomByte, Roms, Use};
+use pacboard_machine::{Machine, Model, RomByte, RomSpace, Roms};
 use pacboard_session::{PatchStatus, PatchedByte, Program, Session};
 
 use crate::Error;
 
-/// Neighbouring bytes of ROM that differ from the chips, or are to.
+/// Bytes of ROM that differ from the chips, or are to: neighbours, or those of one tile or sprite.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patch {
     /// The first byte.
@@ -23,13 +23,18 @@ pub struct Patch {
 impl Patch {
     /// Whether `place` is one of its bytes.
     pub fn contains(&self, place: RomByte) -> bool {
-        place.is_auxiliary == self.place.is_auxiliary
-            && usize::from(place.address.wrapping_sub(self.place.address)) < self.bytes.len()
+        match describe_shape(place) {
+            Some(_) => shape_of(place) == shape_of(self.place),
+            None => {
+                let offset = place.address.wrapping_sub(self.place.address);
+                place.space == self.place.space && usize::from(offset) < self.bytes.len()
+            }
+        }
     }
 
     /// What else a list must say of it, with a space in front.
     pub fn remarks(&self) -> String {
-        let chip = if self.place.is_auxiliary { " (auxiliary board)" } else { "" };
+        let chip = if self.place.space == RomSpace::Auxiliary { " (auxiliary board)" } else { "" };
         let status = match self.status {
             PatchStatus::InForce => "",
             PatchStatus::Later => " (made later)",
@@ -39,11 +44,23 @@ impl Patch {
     }
 }
 
+/// The kind and number of the tile or sprite that `place` is in, if it is in one.
+fn shape_of(place: RomByte) -> Option<(&'static str, u16)> {
+    let kind = if place.space == RomSpace::Tiles { "tile" } else { "sprite" };
+    Some((kind, place.address / place.space.shape_size()?))
+}
+
+/// `tile $41` or `sprite $05`, if `place` is in one.
+pub fn describe_shape(place: RomByte) -> Option<String> {
+    shape_of(place).map(|(kind, number)| format!("{kind} ${number:02X}"))
+}
+
 /// Joins the neighbours among `bytes`, which are in order.
 pub(crate) fn joined(bytes: &[PatchedByte]) -> Vec<Patch> {
     let runs = bytes.chunk_by(|one, next| {
-        (one.status, one.place.is_auxiliary) == (next.status, next.place.is_auxiliary)
-            && one.place.address + 1 == next.place.address
+        (one.status, one.place.space) == (next.status, next.place.space)
+            && shape_of(one.place) == shape_of(next.place)
+            && (one.place.address + 1 == next.place.address || shape_of(one.place).is_some())
     });
     let patch = |run: &[PatchedByte]| Patch {
         place: run[0].place,
@@ -67,14 +84,20 @@ pub(crate) fn patched_roms(session: &Session, patches: &[PatchedByte]) -> Result
     let Program::Board(roms) = &session.setup().program else {
         return Err(Error::NoChips);
     };
-    if !patches.is_empty() && !roms.has_one_decoding() {
-        return Err(Error::ScrambledChips);
-    }
     let mut roms = roms.clone();
     for patch in patches {
-        roms.write_program(patch.place.address, patch.data, Use::Read);
+        roms.patch(patch.place, patch.data);
     }
-    Ok(roms)
+    let [wanted, held] = [&*roms, &pacboard_roms::as_exported(&roms)]
+        .map(|roms| Machine::new(roms, Model::Board, Default::default()));
+    let is_lost = |place: &RomByte| held.peek_rom(*place) != wanted.peek_rom(*place);
+    match patches.iter().map(|patch| patch.place).find(is_lost) {
+        Some(place) => {
+            let address = || format!("${:04X}", place.address);
+            Err(Error::NoChipFor(describe_shape(place).unwrap_or_else(address)))
+        }
+        None => Ok(roms),
+    }
 }
 
 /// The patched bytes that some file holds.

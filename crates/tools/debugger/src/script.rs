@@ -82,8 +82,12 @@ impl Script {
         if self.result(debugger) != ScriptResult::Unfinished {
             return None;
         }
+        let Some(line) = self.lines.next() else {
+            let error = Error::NoEnd(debugger.abandon_routine()?);
+            return Some(Err(self.fail("asm", error)));
+        };
         self.lines_taken += 1;
-        let command = match self.lines.next()? {
+        let command = match line {
             Ok(command) => command,
             Err(error) => return Some(Err(self.fail("", error))),
         };
@@ -115,6 +119,7 @@ impl Script {
         match self.failure {
             Some(failure) => failure,
             None if self.is_under_way() && is_on_its_way => ScriptResult::Unfinished,
+            None if debugger.is_in_routine() => ScriptResult::Unfinished,
             None if debugger.is_finished() || self.lines.peek().is_none() => ScriptResult::Done,
             None => ScriptResult::Unfinished,
         }

@@ -1,11 +1,13 @@
 //! One pass over the whole of history, made a slice at a time and then kept up to date. It gives
 //! the code map its evidence, and the call stack its oldest calls.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use pacboard_machine::{Registers, Time};
 use pacboard_session::{CallStack, Session, Trail};
 
+use crate::assembler::Statement;
 use crate::listing::{CodeMap, Evidence, Jump, Listing};
 
 const FRAMES_BETWEEN_CHECKPOINTS: u64 = 20;
@@ -51,6 +53,23 @@ impl Survey {
     /// Call this when the memory, the symbols or the next instruction may have changed.
     pub(crate) fn forget_listing(&mut self) {
         self.code_map.take();
+    }
+
+    /// A survey for another run of the same program, whose patches stay.
+    pub(crate) fn restarted(&self) -> Self {
+        let assembled = self.evidence.assembled.clone();
+        Self { evidence: Evidence { assembled, ..Evidence::default() }, ..Self::default() }
+    }
+
+    pub(crate) fn note_assembled(&mut self, address: u16, statement: Statement) {
+        let last = address.saturating_add(statement.bytes.len().saturating_sub(1) as u16);
+        self.forget_assembled(address..=last);
+        self.evidence.assembled.insert(address, statement);
+    }
+
+    pub(crate) fn forget_assembled(&mut self, addresses: RangeInclusive<u16>) {
+        self.evidence.assembled.extract_if(addresses, |_, _| true).for_each(drop);
+        self.forget_listing();
     }
 
     pub(crate) fn has_caught_up(&self, session: &Session) -> bool {
@@ -100,7 +119,9 @@ impl Survey {
         for _ in 0..frames {
             let end = Time::of_frame(future.machine().frame() + 1);
             steps += self.learn(&mut future, end, &mut CallStack::default());
-            if steps > STEPS_EXPLORED {
+            // Nothing wakes a bare CPU.
+            let has_ended = future.machine().is_bare_cpu() && future.machine().is_idle();
+            if steps > STEPS_EXPLORED || has_ended {
                 break;
             }
         }

@@ -22,6 +22,8 @@ pub enum Kind {
     Memory,
     /// An exported chip. The exporter's own record says which chips it may replace.
     Chip,
+    /// A patch, or a list of them.
+    Patch,
     /// A list of chips and their checksums.
     Manifest,
     /// Labels, comments and data ranges.
@@ -41,6 +43,7 @@ impl Kind {
             Format::State => Some(Self::State),
             Format::Replay => Some(Self::Replay),
             Format::Memory => Some(Self::Memory),
+            Format::Patch(_) => Some(Self::Patch),
             Format::Picture(_) => Some(Self::Picture),
             Format::Sound(_) => Some(Self::Sound),
             Format::Video(_) => Some(Self::Video),

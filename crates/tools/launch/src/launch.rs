@@ -263,6 +263,11 @@ impl Launch {
 
     /// What to call the program in a window's title.
     pub fn title(&self) -> String {
+        let remark = if self.options.chips.patches.is_empty() { "" } else { ", patched" };
+        self.unpatched_title() + remark
+    }
+
+    fn unpatched_title(&self) -> String {
         let loaded = &self.build.loaded;
         if let Some(builtin) = loaded.builtin {
             return builtin_title(builtin).into();

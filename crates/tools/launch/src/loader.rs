@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pacboard_builtin::{Edition, Program as Builtin};
 use pacboard_files::{Files, Format, Gate, PROGRAM_ENDINGS, has_ending, shown};
 use pacboard_machine::{Controls, VideoRoms};
-use pacboard_roms::Catalog;
+use pacboard_roms::{Catalog, ChipSet, PatchProblem};
 use pacboard_session::Program;
 use pacboard_symbols::{Finder, Symbols};
 
@@ -79,6 +79,14 @@ impl Loader {
             self.load_path(&self.locate(path), None)?
         };
         loaded.files.extend_from_slice(&self.options.manifests);
+        for path in &self.options.patches {
+            let mut chips = self.chip_set(&loaded).ok_or_else(|| PatchProblem::NoChips.at(path))?;
+            let names = chips.apply(&self.options.files, path, &mut loaded.files)?.join(", ");
+            // A note about a faulty chip has to stay the last.
+            let at = loaded.notes.len() - usize::from(loaded.is_faulty && !loaded.notes.is_empty());
+            loaded.notes.insert(at, format!("patched {names} with {}", shown(path)));
+            loaded.program = Program::Board(Box::new(chips.roms().clone()));
+        }
         if let Program::Board(roms) = &mut loaded.program {
             for (art, path) in &self.options.art {
                 if let Some(name) = shown(path).strip_prefix(BUILTIN) {
@@ -93,6 +101,12 @@ impl Loader {
             }
         }
         Ok(loaded)
+    }
+
+    /// The chips of a program for the board, as the files of its set.
+    pub fn chip_set(&self, loaded: &Loaded) -> Option<ChipSet> {
+        let Program::Board(roms) = &loaded.program else { return None };
+        Some(ChipSet::new(roms, &loaded.made_up, &self.catalog, loaded.set.as_deref()))
     }
 
     fn locate(&self, path: &Path) -> PathBuf {
@@ -202,10 +216,10 @@ impl Loader {
     /// Has `gate` protect the files that the options name and the symbols beside `program`, without
     /// loading any of them.
     pub fn protect_files_for(&self, program: &Path, gate: &Gate) {
-        let ChipOptions { manifests, symbols, art, .. } = &self.options;
+        let ChipOptions { manifests, symbols, patches, art, .. } = &self.options;
         let beside = self.finder.symbol_files_beside(program);
         let art = art.iter().map(|(_, path)| path);
-        for path in manifests.iter().chain(symbols).chain(art).chain(&beside) {
+        for path in manifests.iter().chain(symbols).chain(patches).chain(art).chain(&beside) {
             gate.add_input(path);
         }
     }

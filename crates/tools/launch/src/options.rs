@@ -89,6 +89,8 @@ pub struct ChipOptions {
     pub symbols: Vec<PathBuf>,
     /// Where a raw binary goes.
     pub origin: Option<u16>,
+    /// Patches to apply in turn: see [`ChipSet::apply`](pacboard_roms::ChipSet::apply).
+    pub patches: Vec<PathBuf>,
     /// Files that take the place of graphics and sound chips.
     pub art: Vec<(Art, PathBuf)>,
 }

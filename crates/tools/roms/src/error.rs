@@ -33,6 +33,8 @@ pub enum Error {
     Unsupported { path: String, set: String, reason: &'static str },
     #[error("{path}: {cause}")]
     Unfit { path: String, cause: Unfit },
+    #[error("{path}: {cause}")]
+    Patch { path: String, cause: crate::PatchProblem },
 }
 
 /// Why an archive, or one file in it, cannot be unpacked.

@@ -11,6 +11,7 @@
 //! | `loading` | [`load`]: the chips on a board |
 //! | `diagnosing` | [`verify`]: what is wrong with them |
 //! | `writing` | [`export_to`] and [`Record`]. Nothing else changes a file |
+//! | `patching` | [`ChipSet`]: comparing chips, and making and applying patches |
 
 mod diagnosing;
 mod error;
@@ -19,6 +20,7 @@ mod known;
 mod limits;
 mod loading;
 mod names;
+mod patching;
 mod reading;
 mod writing;
 
@@ -31,7 +33,10 @@ pub use known::hashes::Hashes;
 pub use known::set::Checksums;
 pub use loading::{Loaded, load, replace_chip};
 pub use pacboard_art::Chip as Art;
+pub use patching::{ChipChange, ChipSet, PatchFormat, PatchProblem};
 pub use reading::archive::unpack;
 pub use reading::source::Source;
-pub use writing::export::{Contents, Exported, export_chips, export_files, export_set, export_to};
+pub use writing::export::{
+    Contents, Exported, as_exported, export_chips, export_files, export_set, export_to,
+};
 pub use writing::record::Record;

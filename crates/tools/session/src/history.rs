@@ -7,6 +7,7 @@ use pacboard_ghosts::Tracker;
 use pacboard_machine::{CPU_HZ, FRAME_TSTATES, Snapshot, Time};
 
 use crate::Session;
+use crate::journal::Frozen;
 use crate::playhead::Playhead;
 use crate::watchers::{Ghosts, Jump};
 
@@ -36,6 +37,7 @@ struct Earliest {
 struct Moment {
     snapshot: Snapshot,
     edits_made: usize,
+    frozen: Frozen,
     /// A ghost can be in the middle of a decision when a frame ends.
     tracker: Option<Tracker>,
 }
@@ -68,6 +70,7 @@ impl Session {
             history.moments.push_back(Arc::new(Moment {
                 snapshot: machine.snapshot(),
                 edits_made: self.playhead.edits_made,
+                frozen: self.playhead.frozen.clone(),
                 tracker: self.watchers.ghosts.as_ref().map(|ghosts| ghosts.tracker.clone()),
             }));
         }
@@ -102,6 +105,7 @@ impl Session {
                     journal,
                     traps: self.playhead.traps.clone(),
                     edits_made: moment.edits_made,
+                    frozen: moment.frozen.clone(),
                     at_frame_start: true,
                     stop_reported: false,
                 };

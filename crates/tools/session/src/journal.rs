@@ -11,6 +11,10 @@ pub enum Edit {
     Poke(u16, u8),
     /// A byte of one chip is changed, as by [`Machine::patch`].
     Patch(RomByte, u8),
+    /// A byte of RAM is set, now and at each frame boundary from now on.
+    Freeze(u16, u8),
+    /// That byte is left alone again.
+    Unfreeze(u16),
     /// The registers are replaced.
     Registers(Registers),
     /// The reset button is pressed. A bare CPU has none.
@@ -20,15 +24,37 @@ pub enum Edit {
 }
 
 impl Edit {
-    pub(crate) fn apply(self, machine: &mut Machine) {
+    pub(crate) fn apply(self, machine: &mut Machine, frozen: &mut Frozen) {
         // Otherwise a reset that is due would undo the edit.
         machine.finish_reset();
+        frozen.follow(self);
         match self {
-            Self::Poke(address, data) => machine.poke(address, data),
+            Self::Poke(address, data) | Self::Freeze(address, data) => machine.poke(address, data),
             Self::Patch(place, data) => machine.patch(place, data),
             Self::Registers(registers) => machine.set_registers(&registers),
             Self::Reset if !machine.is_bare_cpu() => machine.press_reset(),
-            Self::Reset | Self::Pause => {}
+            Self::Unfreeze(_) | Self::Reset | Self::Pause => {}
+        }
+    }
+}
+
+/// The bytes that the edits so far have left frozen, by address.
+#[derive(Clone, Default)]
+pub(crate) struct Frozen(pub(crate) BTreeMap<u16, u8>);
+
+impl Frozen {
+    pub(crate) fn follow(&mut self, edit: Edit) {
+        match edit {
+            Edit::Freeze(address, data) => _ = self.0.insert(address, data),
+            Edit::Unfreeze(address) => _ = self.0.remove(&address),
+            _ => {}
+        }
+    }
+
+    /// Call this once at each frame boundary.
+    pub(crate) fn apply(&self, machine: &mut Machine) {
+        for (&address, &data) in &self.0 {
+            machine.poke(address, data);
         }
     }
 }

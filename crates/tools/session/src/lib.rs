@@ -25,7 +25,7 @@ mod watchers;
 use std::sync::Arc;
 
 use pacboard_ghosts::{Decision, Ghost, Tracker, Traps, Unfit};
-use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time, Timing};
+use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time, Timing, Use};
 use pacboard_symbols::{SourceFile, Symbols};
 
 pub use button_names::{ButtonsError, parse_buttons};
@@ -273,7 +273,7 @@ impl Session {
             self.change_future(Playhead::forget_later_edits);
         }
         if let Edit::Poke(address, data) = edit
-            && let Some(place) = self.machine().rom_byte(address)
+            && let Some((place, data)) = self.machine().patch_for(address, data, Use::Read)
         {
             edit = Edit::Patch(place, data);
         }
@@ -289,6 +289,11 @@ impl Session {
     /// The edits that have been made so far, each with its time.
     pub fn edits(&self) -> impl Iterator<Item = (Time, Edit)> {
         self.playhead.journal.edits[..self.playhead.edits_made].iter().copied()
+    }
+
+    /// Each address that is frozen now, with its byte.
+    pub fn frozen(&self) -> impl Iterator<Item = (u16, u8)> {
+        self.playhead.frozen.0.iter().map(|(&address, &data)| (address, data))
     }
 
     /// See [`Machine::finish_reset`].
@@ -307,6 +312,7 @@ impl Session {
             Arc::make_mut(&mut self.setup).settings.timing = Timing::First;
             self.playhead.machine = self.setup.power_on();
             self.playhead.edits_made = 0;
+            self.playhead.frozen = Default::default();
             self.playhead.follow_journal();
             if self.history.take().is_some() {
                 self.keep_history();

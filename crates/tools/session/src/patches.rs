@@ -97,7 +97,7 @@ impl Session {
 
     /// Gives the program a patch that is switched off, unless it has one there.
     pub fn offer_patch(&mut self, place: RomByte, data: u8) {
-        if self.machine().rom_bytes(place.address).is_some_and(|bytes| bytes.contains(&place)) {
+        if self.machine().find_rom(place) == Some(place) {
             self.patches.own.entry(place).or_insert(Own { data, is_on: false });
         }
     }
@@ -168,9 +168,7 @@ impl Session {
 /// the auxiliary board.
 fn rom_writes(edit: Edit, machine: &Machine) -> impl Iterator<Item = (RomByte, u8)> {
     let writes = match edit {
-        Edit::Patch(place, data) => machine
-            .rom_bytes(place.address)
-            .map(|bytes| ([bytes[usize::from(place.is_auxiliary)]; 2], data)),
+        Edit::Patch(place, data) => machine.find_rom(place).map(|place| ([place; 2], data)),
         Edit::Poke(address, data) => machine.rom_bytes(address).map(|bytes| (bytes, data)),
         _ => None,
     };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pacboard_ghosts::Traps;
 use pacboard_machine::{Access, Buttons, Machine, Marks, Stop, Time};
 
+use crate::journal::Frozen;
 use crate::{Edit, Journal};
 
 #[derive(Clone)]
@@ -14,6 +15,7 @@ pub(crate) struct Playhead {
     pub(crate) traps: Arc<Traps>,
     /// How many of the journal's edits have been made.
     pub(crate) edits_made: usize,
+    pub(crate) frozen: Frozen,
     /// No instruction has run in this frame, so its buttons can still be changed.
     pub(crate) at_frame_start: bool,
     /// `Stop::Before` was already returned for the instruction at PC, so the next run applies its
@@ -24,7 +26,15 @@ pub(crate) struct Playhead {
 impl Playhead {
     pub(crate) fn new(machine: Machine, traps: Traps) -> Self {
         let (journal, traps) = (Arc::default(), Arc::new(traps));
-        Self { machine, journal, traps, edits_made: 0, at_frame_start: true, stop_reported: false }
+        Self {
+            machine,
+            journal,
+            traps,
+            edits_made: 0,
+            frozen: Frozen::default(),
+            at_frame_start: true,
+            stop_reported: false,
+        }
     }
 
     /// Runs to `deadline`, a mark, the next frame or the next edit. `marks` must include the traps'.
@@ -50,6 +60,9 @@ impl Playhead {
         if self.machine.now() != start {
             self.at_frame_start = self.machine.frame() != frame;
             self.stop_reported = false;
+            if self.at_frame_start {
+                self.frozen.apply(&mut self.machine);
+            }
         }
         self.stop_reported |= stop == Stop::Before;
         stop
@@ -72,7 +85,7 @@ impl Playhead {
         while let Some(&(_, edit)) =
             self.journal.edits.get(self.edits_made).filter(|(time, _)| *time <= self.machine.now())
         {
-            edit.apply(&mut self.machine);
+            edit.apply(&mut self.machine, &mut self.frozen);
             self.edits_made += 1;
             self.stop_reported = false;
         }

@@ -2,18 +2,27 @@
 //! say goes in `#!` lines, which other tools take for comments.
 //!
 //! Formats 1 and 2 are written alike. Format 1 is played with [`Timing::First`], as it was recorded.
-//! A file with no `#! format` line is a person's script, and gets the present timing.
+//! Format 3 adds patches and freezes, and is written only for a run that has some. It says
+//! `#! timing first` where it needs that. A file with no `#! format` line is a person's script, and gets the present timing.
 
 use std::fmt;
 
 use pacboard_files as files;
-use pacboard_machine::{Button, Buttons, Controls, Register, Registers, RomByte, Time, Timing};
+use pacboard_machine::{
+    Button, Buttons, Controls, Register, Registers, RomByte, RomSpace, Time, Timing,
+};
 
 use crate::button_names::{self, excerpt, parse_buttons};
 use crate::{Edit, Error, Journal, LineError, Settings, Setup};
 
-const FORMAT: u32 = 2;
-const DIRECTIVES: [&str; 5] = ["format", "roms", "settings", "also", "at"];
+const FORMAT: u32 = 3;
+const DIRECTIVES: [&str; 6] = ["format", "timing", "roms", "settings", "also", "at"];
+const PATCHES: [(&str, RomSpace); 4] = [
+    ("patch", RomSpace::Program),
+    ("patch-auxiliary", RomSpace::Auxiliary),
+    ("patch-tiles", RomSpace::Tiles),
+    ("patch-sprites", RomSpace::Sprites),
+];
 const HEADING: &str = "# A pacboard replay: each line holds its buttons from that frame on.";
 
 /// A journal, and what it was recorded with.
@@ -78,6 +87,10 @@ impl Replay {
             }
             "format" => {
                 self.journal.needs_first_timing = rest.trim() == "1";
+                true
+            }
+            "timing" if rest.trim() == "first" => {
+                self.journal.needs_first_timing = true;
                 true
             }
             "roms" => self.roms.replace(rest.trim().to_lowercase()).is_none(),
@@ -194,10 +207,13 @@ fn parse_edit(text: &str) -> Option<(Time, Edit)> {
     let edit = match (kind, &numbers[..]) {
         ("reset", []) => Edit::Reset,
         ("poke", &[address, data]) => Edit::Poke(address, data.try_into().ok()?),
-        ("patch" | "patch-auxiliary", &[address, data]) => {
-            Edit::Patch(RomByte { is_auxiliary: kind != "patch", address }, data.try_into().ok()?)
-        }
+        ("freeze", &[address, data]) => Edit::Freeze(address, data.try_into().ok()?),
+        ("unfreeze", &[address]) => Edit::Unfreeze(address),
         ("registers", _) => Edit::Registers(parse_registers(&numbers)?),
+        (_, &[address, data]) => {
+            let (_, space) = PATCHES.into_iter().find(|&(word, _)| word == kind)?;
+            Edit::Patch(RomByte { space, address }, data.try_into().ok()?)
+        }
         _ => return None,
     };
     Some((time, edit))
@@ -206,7 +222,14 @@ fn parse_edit(text: &str) -> Option<(Time, Edit)> {
 /// The text of the file.
 impl fmt::Display for Replay {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let format = if self.journal.needs_first_timing { 1 } else { FORMAT };
+        let is_new = |edit| matches!(edit, Edit::Patch(..) | Edit::Freeze(..) | Edit::Unfreeze(_));
+        let has_new_edits = self.journal.edits.iter().any(|&(_, edit)| is_new(edit));
+        let format = match (has_new_edits, self.journal.needs_first_timing) {
+            (false, true) => "1",
+            (false, false) => "2",
+            (true, false) => "3",
+            (true, true) => "3\n#! timing first",
+        };
         writeln!(f, "{HEADING}\n#! format {format}")?;
         self.roms.iter().try_for_each(|roms| writeln!(f, "#! roms {roms}"))?;
         self.settings.iter().try_for_each(|settings| writeln!(f, "#! settings {settings}"))?;
@@ -226,10 +249,14 @@ impl fmt::Display for Replay {
                 Edit::Poke(address, data) => {
                     writeln!(f, "#! at {time} poke {address:04X} {data:02X}")
                 }
-                Edit::Patch(RomByte { is_auxiliary, address }, data) => {
-                    let kind = if *is_auxiliary { "patch-auxiliary" } else { "patch" };
+                Edit::Patch(RomByte { space, address }, data) => {
+                    let (kind, _) = PATCHES[*space as usize];
                     writeln!(f, "#! at {time} {kind} {address:04X} {data:02X}")
                 }
+                Edit::Freeze(address, data) => {
+                    writeln!(f, "#! at {time} freeze {address:04X} {data:02X}")
+                }
+                Edit::Unfreeze(address) => writeln!(f, "#! at {time} unfreeze {address:04X}"),
                 Edit::Reset => writeln!(f, "#! at {time} reset"),
                 Edit::Registers(registers) => {
                     writeln!(f, "#! at {time} registers {}", write_registers(registers))

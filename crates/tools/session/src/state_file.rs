@@ -17,9 +17,10 @@ use pacboard_machine::{Machine, Region};
 use pacboard_symbols::Symbols;
 use sha2::{Digest, Sha256};
 
+use crate::journal::Frozen;
 use crate::playhead::Playhead;
 use crate::watchers::Jump;
-use crate::{Edit, Error, Program, Refusal, Replay, Session, Setup};
+use crate::{Edit, Error, LineError, Program, Refusal, Replay, Session, Setup};
 
 const MAGIC: &[u8; 16] = b"pacboard state\n\0";
 /// Version 1 is laid out alike, and holds version 1 of the replay and of the machine.
@@ -48,7 +49,10 @@ impl Session {
     pub fn restore_state(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
         let refuse = |cause| Error::Refused { path: path.into(), cause };
         let Parts { at_frame_start, replay, machine } = Parts::of(bytes).map_err(refuse)?;
-        let replay = Replay::parse(path, replay).map_err(|_| refuse(Refusal::Damaged))?;
+        let replay = Replay::parse(path, replay).map_err(|error| match error {
+            Error::Syntax { cause: LineError::Newer, .. } => refuse(Refusal::Newer),
+            _ => refuse(Refusal::Damaged),
+        })?;
         let (Some(roms), Some(settings)) = (&replay.roms, replay.settings) else {
             return Err(refuse(Refusal::Damaged));
         };
@@ -62,7 +66,9 @@ impl Session {
             return Err(refuse(Refusal::Damaged));
         }
         // A state holds no ROM, so patches to it are made again.
+        let mut frozen = Frozen::default();
         for &(_, edit) in &replay.journal.edits {
+            frozen.follow(edit);
             match edit {
                 Edit::Patch(place, data) => machine.patch(place, data),
                 Edit::Poke(address, data) if machine.region(address) == Region::Rom => {
@@ -76,6 +82,7 @@ impl Session {
         self.playhead = Playhead {
             edits_made: replay.journal.edits.len(),
             journal: Arc::new(replay.journal),
+            frozen,
             at_frame_start,
             ..fresh
         };

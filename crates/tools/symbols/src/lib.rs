@@ -30,7 +30,7 @@ use crate::names::{Definitions, Names};
 use crate::sjasmplus::Sjasmplus;
 
 pub use finder::Finder;
-pub use notes::{Content, NotedRange, Notes, NotesError, NotesMistake};
+pub use notes::{Content, Inline, NotedRange, Notes, NotesError, NotesMistake};
 pub use sources::{SourceFile, Sources};
 pub use words::is_name;
 

@@ -74,6 +74,7 @@ impl Symbols {
         self.own_notes.labels.extend(notes.labels);
         self.own_notes.comments.extend(notes.comments);
         self.own_notes.ranges.extend(notes.ranges);
+        self.own_notes.restarts.extend(notes.restarts);
         self.forget_indexes();
     }
 

@@ -8,7 +8,6 @@ use pacboard_files::{parse_hex, printable};
 use crate::words::is_name;
 
 const HEADING: &str = "pacboard notes";
-const VERSION: &str = "1";
 
 /// What a user has noted about a program. `Display` writes the file that [`Notes::parse`] reads:
 ///
@@ -19,6 +18,8 @@ const VERSION: &str = "1";
 /// data $3000..$30FF words
 /// code $0100..$01FF
 /// ```
+///
+/// Version 2 adds `rst $28 bytes 2` and `rst $20 table`. It is written only if there is such a line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
     /// A name for each address.
@@ -27,6 +28,33 @@ pub struct Notes {
     pub comments: BTreeMap<u16, String>,
     /// Where ranges overlap, the later one holds.
     pub ranges: Vec<NotedRange>,
+    /// What follows each use of the restart at an address.
+    pub restarts: BTreeMap<u16, Inline>,
+}
+
+/// What a restart takes from the bytes after each `rst`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inline {
+    /// This many bytes, after which it returns.
+    Bytes(u8),
+    /// One address from a table, to which it jumps.
+    Table,
+}
+
+impl Inline {
+    /// Whether an `rst` can go to `address`.
+    pub fn is_restart(address: u16) -> bool {
+        address & !0x38 == 0
+    }
+}
+
+impl fmt::Display for Inline {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bytes(count) => write!(out, "bytes {count}"),
+            Self::Table => out.write_str("table"),
+        }
+    }
 }
 
 /// Addresses whose content the user has stated.
@@ -69,8 +97,10 @@ pub struct NotesError {
 pub enum NotesMistake {
     #[error("these notes need a newer pacboard. Update it")]
     Newer,
-    #[error("start the line with label, comment, data or code")]
+    #[error("start the line with label, comment, data, code or rst")]
     Keyword,
+    #[error("write a restart as `rst $28 bytes 2` or `rst $20 table`")]
+    Restart,
     #[error("write a label as `label $2966 pick_exit`")]
     Label,
     #[error(
@@ -104,7 +134,7 @@ impl Notes {
         let (keyword, rest) = split_word(statement);
         let (place, text) = split_word(rest);
         match (keyword.to_lowercase().as_str(), text.to_lowercase().as_str()) {
-            ("pacboard", VERSION) => {}
+            ("pacboard", "1" | "2") => {}
             ("pacboard", _) => return Err(NotesMistake::Newer),
             ("label", _) if is_name(text) => _ = self.labels.insert(address(place)?, text.into()),
             ("label", _) => return Err(NotesMistake::Label),
@@ -115,6 +145,11 @@ impl Notes {
             ("data", "words") => self.ranges.push(range(place, Content::Words)?),
             ("data", "text") => self.ranges.push(range(place, Content::Text)?),
             ("code" | "data", _) => return Err(NotesMistake::Range),
+            ("rst", text) => {
+                let restart = Some(address(place)?).filter(|&it| Inline::is_restart(it));
+                let (restart, inline) = restart.zip(inline(text)).ok_or(NotesMistake::Restart)?;
+                self.restarts.insert(restart, inline);
+            }
             _ => return Err(NotesMistake::Keyword),
         }
         Ok(())
@@ -123,7 +158,7 @@ impl Notes {
 
 impl fmt::Display for Notes {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "{HEADING} {VERSION}")?;
+        writeln!(out, "{HEADING} {}", if self.restarts.is_empty() { 1 } else { 2 })?;
         for (address, name) in &self.labels {
             writeln!(out, "label ${address:04X} {name}")?;
         }
@@ -138,6 +173,9 @@ impl fmt::Display for Notes {
                 Content::Words => writeln!(out, "data {place} words"),
                 Content::Text => writeln!(out, "data {place} text"),
             }?;
+        }
+        for (address, inline) in &self.restarts {
+            writeln!(out, "rst ${address:02X} {inline}")?;
         }
         Ok(())
     }
@@ -156,6 +194,14 @@ fn split_word(text: &str) -> (&str, &str) {
 
 fn address(word: &str) -> Result<u16, NotesMistake> {
     parse_hex(word).ok_or_else(|| NotesMistake::Address(printable(word)))
+}
+
+fn inline(text: &str) -> Option<Inline> {
+    match split_word(text) {
+        ("table", "") => Some(Inline::Table),
+        ("bytes", count) => count.parse().ok().map(Inline::Bytes),
+        _ => None,
+    }
 }
 
 fn range(place: &str, content: Content) -> Result<NotedRange, NotesMistake> {

@@ -72,6 +72,13 @@ impl Cipher {
             Self::JrPacMan => jr_pacman::decode(address, byte),
         }
     }
+
+    /// The byte that [decodes](Self::decode) to `data`.
+    pub(crate) fn encode(self, view: View, address: usize, data: u8) -> u8 {
+        let mut bytes = std::iter::once(data).chain(0..=u8::MAX);
+        let byte = bytes.find(|&byte| self.decode(view, address, byte) == data);
+        byte.expect("no two bytes decode alike, so each value has one")
+    }
 }
 
 fn reorder(byte: u8, lines: &DataLines) -> u8 {

@@ -15,16 +15,16 @@ const KEYS: u8 = 4;
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Epos {
     /// The program, under each key.
-    programs: Views,
+    pub(super) programs: Views,
     count_at_reset: u8,
     count: u8,
-    key: u8,
+    pub(super) key: u8,
 }
 
 impl Epos {
     pub(super) fn new(roms: &Roms, keys: &EposKeys) -> Self {
         let views = (0..KEYS).map(|key| roms.deciphered(&roms.program, 0, key.into()).into());
-        let programs = Views::new(views.collect(), keys.view_at_reset());
+        let programs = Views::new(roms.variant().cipher, views.collect(), keys.view_at_reset());
         let mut epos = Self { programs, count_at_reset: keys.count_at_reset, count: 0, key: 0 };
         epos.set_count(keys.count_at_reset);
         epos

@@ -13,6 +13,7 @@ use pacboard_bus::{Exchange, Time};
 use pacboard_memmap::{Select, UNDRIVEN};
 
 use crate::board::Board;
+use crate::cipher::{DATA, OPCODES, View};
 use crate::map::{self, Map};
 use crate::variant::Circuit;
 use crate::{Roms, Use};
@@ -23,6 +24,7 @@ use jr_pacman::JrPacMan;
 use magic_brush::MagicBrush;
 use pengo::Pengo;
 use vectors::{AlteredVectors, MsPacManIi};
+use views::Views;
 
 impl Map {
     /// Every board's map, with the plain board's first.
@@ -134,6 +136,24 @@ impl Kit {
             Circuit::MsPacManIi => Self::MsPacManIi(MsPacManIi),
             Circuit::CrushRoller => Self::CrushRoller(CrushRoller::AT_RESET),
             Circuit::MagicBrush => Self::MagicBrush(MagicBrush),
+        }
+    }
+
+    /// The program, if it can be decoded in several ways, and the way that this use gets now.
+    pub(crate) fn views(&self, kind: Use) -> Option<(&Views, View)> {
+        match self {
+            Self::Epos(kit) => Some((&kit.programs, kit.key.into())),
+            Self::Pengo(kit) if kind == Use::Execute => Some((&kit.program, OPCODES)),
+            Self::Pengo(kit) => Some((&kit.program, DATA)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn views_mut(&mut self) -> Option<&mut Views> {
+        match self {
+            Self::Epos(kit) => Some(&mut kit.programs),
+            Self::Pengo(kit) => Some(&mut kit.program),
+            _ => None,
         }
     }
 

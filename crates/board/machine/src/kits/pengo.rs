@@ -55,7 +55,7 @@ pub(crate) static MAP: Map = Map {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Pengo {
     /// The program as opcode fetches see it, and as other reads do.
-    program: Views,
+    pub(super) program: Views,
     /// With a cipher, MAME can fetch opcodes only from ROM and work RAM.
     limits_fetches: bool,
 }
@@ -69,7 +69,7 @@ impl Pengo {
             [roms.deciphered(&roms.program, 0, view), roms.deciphered(upper, 0x4000, view)].concat()
         });
         let limits_fetches = roms.variant().has_cipher() && board.behaviour.model == Model::Mame;
-        Self { program: Views::new(views.into(), DATA), limits_fetches }
+        Self { program: Views::new(roms.variant().cipher, views.into(), DATA), limits_fetches }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The changes that have been made to the program's ROM.
 
 use egui::{Button, ScrollArea, Ui};
-use pacboard_debugger::{Patch, PatchStatus, hex_bytes};
+use pacboard_debugger::{Patch, PatchStatus, describe_shape, hex_bytes};
 
 use super::points::is_deleted;
 use crate::question::Question;
@@ -29,6 +29,15 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
     });
     list(ui, ScrollArea::vertical(), patches.len(), |ui, index| {
         let patch @ Patch { place, status, original, bytes } = &patches[index];
+        if let Some(shape) = describe_shape(*place) {
+            let text = Text::of(shape.clone(), theme::TEXT)
+                .then(format!(" painted{}", patch.remarks()), theme::DIM);
+            let row = strip(ui, None);
+            if is_deleted(ui, &row, row.rect, text, "") {
+                view.command(format!("unpatch {shape}"));
+            }
+            return;
+        }
         let address = &place.address;
         let text = Text::of(format!("{address:04X} "), theme::TEXT)
             .then(

@@ -4,14 +4,20 @@
 use std::collections::BTreeMap;
 
 use pacboard_files::parse_hex;
-use pacboard_machine::RomByte;
+use pacboard_machine::{RomByte, RomSpace};
 use pacboard_session::Session;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::storage::{Item, Records};
 
-const AUXILIARY: &str = "auxiliary ";
+/// What comes before an address in each space.
+const PREFIXES: [(&str, RomSpace); 4] = [
+    ("", RomSpace::Program),
+    ("auxiliary ", RomSpace::Auxiliary),
+    ("tiles ", RomSpace::Tiles),
+    ("sprites ", RomSpace::Sprites),
+];
 
 /// Bytes by their places, both in hex.
 type Bytes = BTreeMap<String, String>;
@@ -30,15 +36,15 @@ pub(super) struct Patches {
 
 fn of_session(session: &Session) -> (String, Bytes) {
     let bytes = session.own_patches().into_iter().map(|patch| {
-        let chip = if patch.place.is_auxiliary { AUXILIARY } else { "" };
+        let (chip, _) = PREFIXES[patch.place.space as usize];
         (format!("{chip}{:04X}", patch.place.address), format!("{:02X}", patch.data))
     });
     (hex::encode(session.setup().program.sha256()), bytes.collect())
 }
 
 fn parse((place, data): (&String, &String)) -> Option<(RomByte, u8)> {
-    let address = parse_hex(place.strip_prefix(AUXILIARY).unwrap_or(place))?;
-    Some((RomByte { is_auxiliary: place.starts_with(AUXILIARY), address }, parse_hex(data)?))
+    let (prefix, space) = PREFIXES.into_iter().rfind(|(prefix, _)| place.starts_with(prefix))?;
+    Some((RomByte { space, address: parse_hex(&place[prefix.len()..])? }, parse_hex(data)?))
 }
 
 fn read(key: &str, records: &mut Records) -> Result<Stored, Error> {

@@ -173,7 +173,7 @@ impl Referee {
     }
 }
 
-/// Whether a change from outside is still in force: a patch, or a poke since the last reset whose
+/// Whether a change from outside is still in force: a patch, a freeze, or a poke since the last reset whose
 /// byte is still in RAM.
 fn is_changed(debugger: &Debugger, score: &HighScore) -> bool {
     let (session, mut pokes) = (debugger.session(), BTreeMap::new());
@@ -191,5 +191,6 @@ fn is_changed(debugger: &Debugger, score: &HighScore) -> bool {
     let machine = session.machine();
     let holds =
         |(address, byte)| machine.region(address) != Region::Rom && machine.peek(address) == byte;
-    pokes.into_iter().any(holds) || !debugger.patches().is_empty()
+    let is_frozen = session.frozen().next().is_some();
+    is_frozen || pokes.into_iter().any(holds) || !debugger.patches().is_empty()
 }

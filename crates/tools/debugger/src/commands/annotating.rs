@@ -2,7 +2,7 @@
 
 use pacboard_files::{Files, Kind, printable, shown};
 use pacboard_machine::{Region, Register, Use};
-use pacboard_symbols::{Content, NotedRange, Notes, is_name};
+use pacboard_symbols::{Content, Inline, NotedRange, Notes, is_name};
 
 use super::Outcome;
 use crate::anchors::note_of;
@@ -59,16 +59,57 @@ pub(super) fn data(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
         other => return Err(Error::UnknownContent(other.into())),
     };
     let (first, last) = range.into_inner();
-    debugger.change_notes(|notes| add_range(notes, NotedRange { first, last, content }));
+    note_range(debugger, NotedRange { first, last, content });
     Ok(())
+}
+
+fn note_range(debugger: &mut Debugger, range: NotedRange) {
+    debugger.survey.forget_assembled(range.first..=range.last);
+    debugger.change_notes(|notes| add_range(notes, range));
 }
 
 pub(super) fn code(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let (range, _) = arguments.range(&debugger.session)?;
     arguments.end()?;
     let (first, last) = range.into_inner();
-    let range = NotedRange { first, last, content: Content::Code };
-    debugger.change_notes(|notes| add_range(notes, range));
+    note_range(debugger, NotedRange { first, last, content: Content::Code });
+    Ok(())
+}
+
+pub(super) fn rst(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    if arguments.is_empty() {
+        let noted = &debugger.session.symbols().own_notes().restarts;
+        let line = |(restart, inline): (&u16, &Inline)| {
+            let source = if noted.contains_key(restart) { "your note" } else { "seen" };
+            format!("rst ${restart:02X} {inline}  # {source}")
+        };
+        let lines = Vec::from_iter(debugger.listing().restarts().iter().map(line));
+        if lines.is_empty() {
+            debugger.output.note("No restart is known to take the bytes after it.".into());
+        }
+        debugger.output.say_all(lines);
+        return Ok(());
+    }
+    let restart = arguments.address(&debugger.session)?;
+    if !Inline::is_restart(restart) {
+        return Err(Error::NotARestart(restart));
+    }
+    let inline = if arguments.take("table") {
+        Some(Inline::Table)
+    } else if arguments.take("bytes") {
+        let value = arguments.value(&debugger.session)?;
+        let count = value.try_into().map_err(|_| ArgumentError::OutOfRange { value, limit: 256 });
+        Some(Inline::Bytes(count?))
+    } else if arguments.is_empty() {
+        None
+    } else {
+        return Err(arguments.unexpected("`bytes COUNT` or `table`").into());
+    };
+    arguments.end()?;
+    debugger.change_notes(|notes| match inline {
+        Some(inline) => _ = notes.restarts.insert(restart, inline),
+        None => _ = notes.restarts.remove(&restart),
+    });
     Ok(())
 }
 

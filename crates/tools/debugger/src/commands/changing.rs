@@ -1,20 +1,12 @@
 //! Commands that change the machine.
 
-use pacboard_machine::{Region, Register, Word};
+use pacboard_machine::{Register, Use, Word};
 use pacboard_session::{Edit, parse_buttons};
 
 use super::Outcome;
-use crate::assembler::assemble;
 use crate::language::{Arguments, Expression, Formula};
-use crate::listing::hex_bytes;
-use crate::{Debugger, Error, Patch, StopReason, row};
-
-fn poke(debugger: &mut Debugger, address: u16, bytes: &[u8]) {
-    for (offset, &byte) in (0..).zip(bytes) {
-        debugger.session.edit(Edit::Poke(address.wrapping_add(offset), byte));
-    }
-    debugger.survey.forget_listing();
-}
+use crate::listing::describe_data;
+use crate::{Debugger, Error, StopReason};
 
 pub(super) fn set(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let Formula { text: target, expression } = arguments.formula(debugger.session.symbols())?;
@@ -31,10 +23,11 @@ pub(super) fn set(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
     let machine = debugger.session.machine();
     match expression {
         Expression::Byte(address) | Expression::Written(address) => {
-            poke(debugger, address.evaluate_address(machine)?, &[fitted(0xFF)? as u8]);
+            debugger.write_bytes(address.evaluate_address(machine)?, &[fitted(0xFF)? as u8]);
         }
         Expression::Word(address) => {
-            poke(debugger, address.evaluate_address(machine)?, &fitted(0xFFFF)?.to_le_bytes());
+            debugger
+                .write_bytes(address.evaluate_address(machine)?, &fitted(0xFFFF)?.to_le_bytes());
         }
         Expression::Register(register) => {
             let mut registers = machine.registers();
@@ -49,76 +42,60 @@ pub(super) fn set(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
     Ok(())
 }
 
-pub(super) fn asm(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    let address = arguments.address(&debugger.session)?;
-    arguments.take(",");
-    let bytes = assemble(arguments, address, &debugger.session)?;
-    let machine = debugger.session.machine();
-    if matches!(machine.region(address), Region::Registers | Region::Hole) {
-        return Err(Error::NotMemory(address));
+/// Reads the last argument as a byte. A negative number is taken as two's complement.
+pub(super) fn last_byte(debugger: &Debugger, arguments: &mut Arguments) -> Result<u8, Error> {
+    match arguments.last_value(&debugger.session)? {
+        value @ -0x80..=0xFF => Ok(value as u8),
+        value => Err(Error::DoesNotFit { value, target: "a byte".into(), most: 0xFF }),
     }
-    let mut replaced = 0;
-    while replaced < bytes.len() {
-        replaced += machine.instruction(address.wrapping_add(replaced as u16)).bytes().len();
-    }
-    poke(debugger, address, &bytes);
+}
 
-    let row = row(debugger.session.machine(), debugger.session.symbols(), address);
-    if row.bytes != bytes {
-        debugger.output.note(format!("{address:04X}  {}", hex_bytes(&bytes)));
+pub(super) fn freeze(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let session = &debugger.session;
+    if arguments.is_empty() {
+        let line = |(at, data)| format!("{} = {data}", describe_data(session, at, Use::Read));
+        let lines = Vec::from_iter(session.frozen().map(line));
+        if lines.is_empty() {
+            debugger.output.note("Nothing is frozen.".into());
+        }
+        debugger.output.say_all(lines);
         return Ok(());
     }
-    debugger.output.note(row.to_string());
-    if replaced > bytes.len() && debugger.session.machine().instruction(address).falls_through() {
-        debugger.output.note(format!(
-            "warning: {} of the old instruction's bytes are left at ${:04X}, and will run. \
-            Assemble over them too, for example with `nop`",
-            replaced - bytes.len(),
-            row.next()
-        ));
+    let address = ram_address(debugger, arguments)?;
+    if !arguments.take("=") {
+        return Err(Error::Usage("freeze ADDR = BYTE"));
     }
+    let data = last_byte(debugger, arguments)?;
+    debugger.session.edit(Edit::Freeze(address, data));
     Ok(())
 }
 
-pub(super) fn patches(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    let switch = match arguments.take_rest().to_lowercase().as_str() {
-        "" => None,
-        "on" => Some(true),
-        "off" => Some(false),
-        _ => return Err(Error::Usage("patches [on|off]")),
-    };
-    if let Some(is_on) = switch {
-        debugger.session.switch_patches(is_on);
-        debugger.survey.forget_listing();
-    }
-    let line = |patch: &Patch| {
-        let place = debugger.session.symbols().describe(patch.place.address);
-        let (bytes, original) = (hex_bytes(&patch.bytes), hex_bytes(&patch.original));
-        format!("{place}: {bytes}, was {original}{}", patch.remarks())
-    };
-    let lines = Vec::from_iter(debugger.all_patches().iter().map(line));
-    if lines.is_empty() {
-        debugger.output.note("The ROM has no patches.".into());
-    }
-    debugger.output.say_all(lines);
-    Ok(())
-}
-
-pub(super) fn unpatch(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
-    let mut patches = debugger.all_patches();
+pub(super) fn unfreeze(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
+    let mut addresses = Vec::from_iter(debugger.session.frozen().map(|(address, _)| address));
     if !arguments.is_empty() {
-        let address = arguments.last_address(&debugger.session)?;
-        let machine = debugger.session.machine();
-        // If two chips have a patch at this address, the one in sight is meant.
-        let places = machine.rom_bytes(address).into_iter().flatten();
-        let place = (machine.rom_byte(address).into_iter().chain(places))
-            .find(|&place| patches.iter().any(|patch| patch.contains(place)))
-            .ok_or(Error::NotPatched(address))?;
-        patches.retain(|patch| patch.contains(place));
+        let address = ram_address(debugger, arguments)?;
+        arguments.end()?;
+        if !addresses.contains(&address) {
+            return Err(Error::NotFrozen(address));
+        }
+        addresses = vec![address];
     }
-    debugger.session.unpatch(|place| patches.iter().any(|patch| patch.contains(place)));
-    debugger.survey.forget_listing();
+    for address in addresses {
+        debugger.session.edit(Edit::Unfreeze(address));
+    }
     Ok(())
+}
+
+/// Reads `ADDR`, or `[ADDR]` as `set` has it.
+fn ram_address(debugger: &Debugger, arguments: &mut Arguments) -> Result<u16, Error> {
+    let has_brackets = arguments.take("[");
+    let address = arguments.address(&debugger.session)?;
+    if has_brackets {
+        arguments.expect("]")?;
+    }
+    let machine = debugger.session.machine();
+    let first = machine.first_mirror(address, Use::Read);
+    if machine.region(address).is_ram() { Ok(first) } else { Err(Error::NotRam(address)) }
 }
 
 pub(super) fn hold(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {

@@ -64,6 +64,7 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     let patches = counted(&patches);
     let (chips, set) = (exported.chips, exported.set);
     debugger.output.note(format!("Wrote {chips} chips of {set} to {place}, with {patches}."));
+    super::patching::warn_of_upsets(debugger);
     if exported.left_out.is_empty() {
         Ok(())
     } else {

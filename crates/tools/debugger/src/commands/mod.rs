@@ -6,6 +6,7 @@ mod files;
 mod looking;
 mod moving;
 mod past;
+mod patching;
 mod searching;
 mod stopping;
 mod table;
@@ -36,7 +37,7 @@ impl Command {
 
     fn check_for_arguments(&self, has_arguments: bool) -> Outcome {
         let wanted = self.usage[self.name().len()..].trim_start();
-        let wanted = wanted.trim_start_matches("[r|w|rw] ");
+        let wanted = wanted.trim_start_matches("[r|w|rw] ").trim_start_matches("[byte|word|bcd] ");
         let is_right = if has_arguments {
             !wanted.is_empty()
         } else {

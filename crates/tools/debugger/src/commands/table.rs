@@ -4,8 +4,8 @@
 //! such a short form away, give the older command that form as an alias. A test lists them all.
 
 use super::{
-    Command, Outcome, annotating, changing, files, help, looking, moving, past, quit, searching,
-    stopping,
+    Command, Outcome, annotating, changing, files, help, looking, moving, past, patching, quit,
+    searching, stopping,
 };
 use crate::Debugger;
 use crate::language::Arguments;
@@ -48,8 +48,8 @@ pub(super) static COMMANDS: &[Command] = &[
     command("over [N]", &[], moving::over, "Run to the Nth next line of this function, over calls and interrupts").after_survey(),
     command("call ADDR", &[], moving::call, "Run one routine with no interrupt, and come back with PC and SP as they were"),
     command("line [N]", &[], moving::line, "Run to the Nth next scan line"),
-    command("frame [N]", &["f"], moving::frame, "Run to the Nth next frame boundary"),
-    command("back [N]", &[], moving::back, "Undo N instructions"),
+    command("frame [N]", &["f", "fr"], moving::frame, "Run to the Nth next frame boundary"),
+    command("back [N]", &["ba"], moving::back, "Undo N instructions"),
     command("reverse-continue", &["rc"], moving::reverse, "Run backwards to the latest earlier hit"),
     command("goto TSTATES", &[], moving::goto, "Go back, or on, to a time"),
 
@@ -74,25 +74,35 @@ pub(super) static COMMANDS: &[Command] = &[
     command("coverage", &[], past::coverage, "Show which labels and source lines have not run"),
 
     command("xref ADDR", &[], searching::xref, "List the instructions that call, jump to, read or write ADDR").after_survey(),
-    command("find BYTE... | \"TEXT\"", &[], searching::find, "List the addresses that hold these bytes, in hex; ?? is any byte"),
-    command("search start | == N | changed | same | up | down", &[], searching::search, "Narrow down RAM addresses from one stop to the next"),
+    command("find BYTE... | \"TEXT\" | word N | bcd N", &[], searching::find, "List the addresses that hold these bytes, in hex; ?? is any byte"),
+    command("search [byte|word|bcd] start | == N | changed | same | up | down", &[], searching::search, "Narrow down RAM addresses from one stop to the next"),
     command("label ADDR [NAME]", &[], annotating::label, "Name an address, or remove its name"),
     command("comment ADDR [TEXT]", &[], annotating::comment, "Comment on an address, or remove its comment"),
     command("data ADDR..ADDR [bytes|words|text]", &[], annotating::data, "Say that a range is data"),
     command("code ADDR..ADDR", &[], annotating::code, "Say that a range is code"),
+    command("rst [N [bytes COUNT | table]]", &[], annotating::rst, "Say what follows each use of a restart, or list what is known").after_survey(),
     command("notes [save FILE | load FILE | drop]", &[], annotating::notes, "List, write or read the notes, or drop those set aside"),
 
     command("set TARGET = EXPR", &["se"], changing::set, "Change a register, [ADDR] or word[ADDR]; ROM too"),
-    command("asm ADDR INSTRUCTION", &[], changing::asm, "Assemble one instruction in place"),
-    command("patches [on|off]", &[], changing::patches, "List the changes to ROM, or switch them"),
-    command("unpatch [ADDR]", &[], changing::unpatch, "Undo the one at ADDR, or all"),
+    command("freeze [ADDR = BYTE]", &[], changing::freeze, "Set a byte of RAM at each frame, or list those that are"),
+    command("unfreeze [ADDR]", &[], changing::unfreeze, "Leave that byte alone again, or all"),
     command("hold BUTTON[+BUTTON...] | none", &[], changing::hold, "Hold buttons, from the next frame boundary"),
     command("reset", &[], changing::reset, "Press the reset button"),
+
+    command("asm ADDR [INSTRUCTION]", &[], patching::asm, "Assemble one instruction in place, or the lines that follow, up to `end`"),
+    command("insert FILE ADDR", &[], patching::insert, "Put a file's bytes there"),
+    command("fill ADDR..ADDR BYTE", &[], patching::fill, "Set each byte of a range"),
+    command("paint tile|sprite N X Y PEN", &[], patching::paint, "Change one pixel in a graphics chip"),
+    command("space", &[], patching::space, "List the ROM that is filling, and has not run or been read").after_survey(),
+    command("sum ADDR..ADDR", &[], patching::sum, "Add up all, the even and the odd bytes"),
+    command("balance ADDR", &[], patching::balance, "Set the two bytes there so that their chip has its old even and odd sums").after_survey(),
+    command("patches [on|off]", &["pa"], patching::patches, "List the changes to ROM, or switch them"),
+    command("unpatch [ADDR | tile N | sprite N]", &[], patching::unpatch, "Undo that one, or all"),
 
     command("save FILE", &[], files::save, "Write a state"),
     command("load FILE", &[], files::load, "Read a state"),
     command("dump FILE ADDR..ADDR", &[], files::dump, "Write those bytes, as the CPU reads them"),
-    command("export DIR", &[], files::export, "Write the chips, with the patches"),
+    command("export DIR", &[], files::export, "Write the chips, with the patches").after_survey(),
     command("screenshot FILE", &[], files::screenshot, "Write the screen, as drawn so far, as a PNG"),
     command("trace FILE | off", &[], files::trace, "Log each instruction, with T-states and registers; or the pins, in a FILE.vcd"),
 

@@ -17,7 +17,7 @@ use crate::{Error, Goal, Point, Progress, Shortfall, StopReason, commands};
 const LINE_LIMIT: usize = 4096;
 
 /// A line as the commands read it.
-pub(super) fn clean(line: &str) -> Result<String, Error> {
+pub(crate) fn clean(line: &str) -> Result<String, Error> {
     if line.len() > LINE_LIMIT {
         return Err(Error::LineTooLong(LINE_LIMIT));
     }
@@ -40,6 +40,9 @@ impl Debugger {
         let line = clean(line)?;
         self.revision += 1;
         self.cancel_job();
+        if self.is_in_routine() {
+            return self.continue_routine(&line);
+        }
         commands::carry_out(self, &line)?;
         // Most jobs need only one slice.
         if self.job.is_some() { self.work(host) } else { Ok(()) }

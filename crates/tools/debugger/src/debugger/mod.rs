@@ -14,6 +14,8 @@ use pacboard_machine::Time;
 use pacboard_session::{Journal, PatchStatus, Session, Setup};
 use pacboard_symbols::{Notes, Symbols};
 
+pub(crate) use control::clean;
+
 use crate::anchors::anchor_all;
 use crate::displays::Displays;
 use crate::finding::RamSearch;
@@ -25,6 +27,7 @@ use crate::running::Runner;
 use crate::stop::LastStop;
 use crate::survey::Survey;
 use crate::trace::Trace;
+use crate::workshop::Workshop;
 use crate::{Checks, Error, Kept, Line, kept, patches};
 
 /// A session under the user's control.
@@ -39,6 +42,7 @@ pub struct Debugger {
     /// See [`Kept::set_aside`].
     pub(crate) set_aside: Vec<String>,
     pub(crate) search: Option<RamSearch>,
+    pub(crate) workshop: Workshop,
 
     // What is going on.
     pub(crate) runner: Runner,
@@ -87,6 +91,7 @@ impl Debugger {
             notebook: Notebook::new(session.symbols()),
             set_aside: Vec::new(),
             search: None,
+            workshop: Workshop::default(),
             runner: Runner::new(&session, limit.map(Time::of_frame)),
             job: None,
             survey: Survey::default(),
@@ -186,7 +191,14 @@ impl Debugger {
             let patches = patches::counted(&left_behind);
             self.output.note(format!("This build runs without the last one's {patches}."));
         }
-        self.survey = Survey::default();
+        if is_same {
+            self.survey = self.survey.restarted();
+        } else {
+            self.survey = Survey::default();
+            let draft = self.workshop.draft.take();
+            self.workshop = Workshop::default();
+            self.workshop.draft = draft;
+        }
         self.search = None;
         self.job = None;
         if self.runner.pursuit.take_if(|pursuit| pursuit.goes_by_steps()).is_some() {

@@ -43,6 +43,8 @@ pub(crate) struct Arguments<'a> {
     pub(crate) knows_access: bool,
     /// The T-states of the latest run, if they are to be worked out at once.
     pub(crate) elapsed: Option<u64>,
+    /// A routine's own names, which win over the program's.
+    pub(crate) locals: Vec<(String, i64)>,
 }
 
 /// Tokens.
@@ -58,6 +60,7 @@ impl<'a> Arguments<'a> {
             dollar: None,
             knows_access: false,
             elapsed: None,
+            locals: Vec::new(),
         }
     }
 

@@ -142,6 +142,10 @@ impl<'a, 'line> Parser<'a, 'line> {
         if let Some(here) = self.arguments.dollar.filter(|_| word.is("$")) {
             return Ok(Expression::Number(here.into()));
         }
+        if let Some(&(_, value)) = self.arguments.locals.iter().find(|(name, _)| name == word.text)
+        {
+            return Ok(Expression::Number(value));
+        }
         for (name, meaning) in [("value", Expression::Value), ("address", Expression::Address)] {
             if word.is(name) && self.symbols.value(word.text).is_none() {
                 let is_known = self.arguments.knows_access;

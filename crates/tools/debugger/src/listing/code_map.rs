@@ -2,19 +2,22 @@
 //!
 //! Each kind of evidence claims the bytes that a better kind has left:
 //!
-//! 1. what the user has said;
+//! 1. what the user has assembled, or said;
 //! 2. the instructions that have run;
 //! 3. the bytes that have been read as data;
-//! 4. what can be reached from the start, or from an instruction that has run;
+//! 4. what can be reached from the start, or from an instruction that has run, past the bytes
+//!    that its [`restarts`] take;
 //! 5. a guess: the rest is taken for code, unless it is beside data and makes no sense as code.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use pacboard_machine::{Instruction, Machine, Region, Use};
 use pacboard_session::{Session, Skimmer};
-use pacboard_symbols::{Content, Symbols};
+use pacboard_symbols::{Content, Inline, Symbols};
 
+use super::restarts::{self, LONGEST_TABLE, restart_of};
 use super::{How, LEAST_FILL, LEAST_POINTER, Reference};
+use crate::assembler::Statement;
 
 const ADDRESSES: usize = 0x10000;
 const BYTES_IN_A_ROW: usize = 4;
@@ -31,11 +34,17 @@ pub(crate) struct Evidence {
     pub(crate) skimmer: Skimmer,
     /// Where jumps to the address in a register have gone.
     pub(crate) indirect_jumps: BTreeSet<Jump>,
+    /// Each line that the user has assembled, by its address. It counts while its bytes are there.
+    pub(crate) assembled: BTreeMap<u16, Statement>,
 }
 
 impl Default for Evidence {
     fn default() -> Self {
-        Self { skimmer: Skimmer::with_reads(), indirect_jumps: BTreeSet::new() }
+        Self {
+            skimmer: Skimmer::with_reads(),
+            indirect_jumps: BTreeSet::new(),
+            assembled: BTreeMap::new(),
+        }
     }
 }
 
@@ -69,6 +78,8 @@ pub(crate) struct CodeMap {
     pub(super) references: BTreeMap<u16, Vec<Reference>>,
     /// For each address, whether no evidence has claimed it.
     pub(super) is_guessed: Vec<bool>,
+    /// What each restart takes from after its uses.
+    pub(super) restarts: BTreeMap<u16, Inline>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,6 +100,10 @@ struct Mapper<'a> {
     references: BTreeMap<u16, Vec<Reference>>,
     /// Where the instructions that have been claimed can go next.
     leads: Vec<u16>,
+    evidence: &'a Evidence,
+    restarts: BTreeMap<u16, Inline>,
+    /// Where an `rst` has been claimed, and the bytes that it takes have not.
+    open_restarts: Vec<(u16, Inline)>,
 }
 
 impl CodeMap {
@@ -101,11 +116,15 @@ impl CodeMap {
             claims: vec![Claim::Outside; ADDRESSES],
             references: BTreeMap::new(),
             leads: Vec::new(),
+            evidence,
+            restarts: restarts::habits(session, evidence),
+            open_restarts: Vec::new(),
         };
         for &address in &memory {
             mapper.claims[usize::from(address)] = Claim::Free;
         }
 
+        mapper.follow_assembled();
         mapper.follow_notes();
         mapper.claim_instruction(machine.first_mirror(machine.pc(), Use::Execute));
         for &address in memory.iter().filter(|&&address| skimmer.has_run(address)) {
@@ -117,21 +136,108 @@ impl CodeMap {
         let (_, start) = session.setup().program.code();
         mapper.leads.push(start);
         mapper.leads.extend((machine.registers().im == 1).then_some(MODE_1_HANDLER));
-        while let Some(lead) = mapper.leads.pop() {
-            mapper.claim_instruction(machine.first_mirror(lead, Use::Execute));
-        }
+        mapper.follow_leads();
         for jump in &evidence.indirect_jumps {
             mapper.refer(jump.from, How::Jumps, jump.to);
         }
         let is_guessed = mapper.claims.iter().map(|&claim| claim == Claim::Free).collect();
         mapper.guess(&memory);
-        Self { pieces: mapper.pieces(), references: mapper.references, is_guessed }
+        let pieces = mapper.pieces();
+        Self { pieces, references: mapper.references, is_guessed, restarts: mapper.restarts }
     }
 }
 
 impl Mapper<'_> {
     fn claim_at(&self, address: usize) -> Claim {
         self.claims.get(address).copied().unwrap_or(Claim::Outside)
+    }
+
+    fn follow_assembled(&mut self) {
+        for (&address, statement) in &self.evidence.assembled {
+            if !statement.is_at(address, self.machine) {
+                continue;
+            }
+            if statement.content != Content::Code || !self.claim_instruction(address) {
+                let is_words = statement.content == Content::Words;
+                for at in (address..=u16::MAX).take(statement.bytes.len()) {
+                    self.claim_data(at, if is_words { Content::Words } else { Content::Bytes });
+                }
+            }
+        }
+    }
+
+    fn follow_leads(&mut self) {
+        loop {
+            if let Some(lead) = self.leads.pop() {
+                let lead = self.machine.first_mirror(lead, Use::Execute);
+                if !self.is_erased(lead) {
+                    self.claim_instruction(lead);
+                }
+            } else if let Some((site, inline)) = self.open_restarts.pop() {
+                self.claim_inline(site, inline);
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Whether the chip is blank from `address` on.
+    fn is_erased(&self, address: u16) -> bool {
+        self.machine.peek(address) == 0xFF && self.is_filling(address)
+    }
+
+    fn is_filling(&self, address: u16) -> bool {
+        let mut bytes = (address..=u16::MAX).take(LEAST_FILL).map(|at| self.machine.peek(at));
+        self.machine.region(address) == Region::Rom
+            && bytes.all(|byte| byte == self.machine.peek(address))
+    }
+
+    /// What `instruction` takes from the bytes after it, if it is an `rst` that takes any.
+    fn inline_after(&self, instruction: &Instruction) -> Option<Inline> {
+        let inline = *self.restarts.get(&restart_of(instruction)?)?;
+        (inline != Inline::Bytes(0)).then_some(inline)
+    }
+
+    /// Claims the bytes that the `rst` at `site` takes, and notes where it goes on.
+    fn claim_inline(&mut self, site: u16, inline: Inline) {
+        let start = site.wrapping_add(1);
+        let Inline::Bytes(count) = inline else { return self.claim_table(site) };
+        for address in (start..=u16::MAX).take(count.into()) {
+            self.claim_data(address, Content::Bytes);
+        }
+        self.leads.push(start.wrapping_add(count.into()));
+    }
+
+    /// Nothing says where a table ends, so it goes on for as long as it makes sense. Its entries
+    /// are taken for routines only if it has been used.
+    fn claim_table(&mut self, site: u16) {
+        let skimmer = &self.evidence.skimmer;
+        let mut targets = Vec::new();
+        for entry in (site.saturating_add(1)..u16::MAX).step_by(2).take(LONGEST_TABLE.into()) {
+            let is_open = |at: u16| match self.claim_at(at.into()) {
+                Claim::Free => !targets.contains(&at),
+                claim => claim == Claim::Data(Content::Bytes) && skimmer.was_read(at),
+            };
+            let is_named = !targets.is_empty() && self.starts_row(entry.into());
+            let target = self.machine.peek_word(entry);
+            let is_inside = (site + 1..=entry + 1).contains(&target);
+            if !is_open(entry)
+                || !is_open(entry + 1)
+                || is_named
+                || is_inside
+                || !self.can_run(target)
+            {
+                break;
+            }
+            self.claims[entry.into()..][..2].fill(Claim::Data(Content::Words));
+            targets.push(target);
+        }
+        if skimmer.has_run(site) {
+            for target in targets {
+                self.refer(site, How::Jumps, target);
+                self.leads.push(target);
+            }
+        }
     }
 
     fn follow_notes(&mut self) {
@@ -167,7 +273,11 @@ impl Mapper<'_> {
         self.claim_bytes_of(address, &instruction);
         self.note_references(address, &instruction);
         self.leads.extend(instruction.branch_target());
-        self.leads.extend(instruction.falls_through().then(|| address.wrapping_add(length as u16)));
+        if let Some(inline) = self.inline_after(&instruction) {
+            self.open_restarts.push((address, inline));
+        } else if instruction.falls_through() {
+            self.leads.push(address.wrapping_add(length as u16));
+        }
         true
     }
 
@@ -251,6 +361,9 @@ impl Mapper<'_> {
         if self.is_plausible(&instruction) {
             self.note_references(address, &instruction);
         }
+        if let Some(inline) = self.inline_after(&instruction) {
+            self.claim_inline(address, inline);
+        }
         is_suspect
     }
 
@@ -275,25 +388,33 @@ impl Mapper<'_> {
             at += instruction.bytes().len();
             if !self.is_plausible(&instruction) {
                 break at;
-            } else if !instruction.falls_through() {
-                return None;
+            }
+            match self.inline_after(&instruction) {
+                Some(Inline::Bytes(count)) => at += usize::from(count),
+                None if instruction.falls_through() => {}
+                _ => return None,
             }
         };
         let label = (start + 1..end).find(|&at| self.symbols.at(at as u16).is_some());
         Some(label.unwrap_or(end))
     }
 
+    /// Whether a jump to `target` would make sense.
+    fn can_run(&self, target: u16) -> bool {
+        match self.claim_at(target.into()) {
+            Claim::Opcode(_) => true,
+            Claim::Free if self.machine.is_bare_cpu() => true,
+            Claim::Free => self.machine.region(target) == Region::Rom && !self.is_filling(target),
+            Claim::Outside | Claim::Operand | Claim::Data(_) => false,
+        }
+    }
+
     /// Whether a programmer might have written it.
     fn is_plausible(&self, instruction: &Instruction) -> bool {
-        let can_run = |target: u16| match self.claim_at(target.into()) {
-            Claim::Opcode(_) => true,
-            Claim::Free => self.machine.is_bare_cpu() || self.machine.region(target) == Region::Rom,
-            Claim::Outside | Claim::Operand | Claim::Data(_) => false,
-        };
         let is_senseless = matches!(instruction.bytes(), [opcode] if SENSELESS.contains(opcode));
         !is_senseless
             && instruction.is_usual_encoding()
-            && instruction.branch_target().is_none_or(can_run)
+            && instruction.branch_target().is_none_or(|target| self.can_run(target))
     }
 
     /// Where an instruction at `start` would cover a label, or a byte that is claimed.

@@ -3,12 +3,16 @@
 mod code_map;
 pub(crate) mod hardware;
 mod names;
+mod restarts;
 mod row;
 mod source;
+mod space;
+
+use std::collections::BTreeMap;
 
 use pacboard_machine::{Region, Use};
 use pacboard_session::Session;
-use pacboard_symbols::Content;
+use pacboard_symbols::{Content, Inline};
 
 use code_map::Piece;
 pub(crate) use code_map::{CodeMap, Evidence, Jump, memory_addresses};
@@ -82,6 +86,24 @@ impl Listing<'_> {
     pub fn label(&self, address: u16) -> Option<String> {
         let symbol = self.session.symbols().at(address);
         symbol.map(|symbol| symbol.name.clone()).or_else(|| self.made_up_name(address))
+    }
+
+    /// The name of the routine or table that `address` is in: the nearest label or called address.
+    pub fn routine_around(&self, address: u16) -> Option<String> {
+        let is_start = |at: u16| {
+            let mut references = self.map.references.get(&at).into_iter().flatten();
+            self.session.symbols().at(at).is_some() || references.any(|it| it.how == How::Calls)
+        };
+        // Filling ends a routine, though a new one may be in it.
+        let earlier = self.map.pieces[..=self.index_of(address)].iter().rev();
+        let mut pieces =
+            earlier.take_while(|it| it.content == Content::Code || it.length < LEAST_FILL);
+        self.label(pieces.find(|piece| is_start(piece.address))?.address)
+    }
+
+    /// What each restart takes from the bytes after its uses.
+    pub(crate) fn restarts(&self) -> &BTreeMap<u16, Inline> {
+        &self.map.restarts
     }
 
     /// Whether an instruction at `address` has run.

@@ -69,7 +69,6 @@ fn asm_takes_what_people_type() {
         ("bit 8,a", "the Z80 has no"),
         ("djzn start", "Did you mean `djnz`?"),
         ("nop nop", "not a symbol"),
-        ("", "an instruction"),
     ] {
         rig.refuses(&format!("asm 2000 {text}"), error);
     }

@@ -155,7 +155,8 @@ fn no_command_writes_over_an_input_another_output_or_a_foreign_file() {
         let (name, forms) = usage.split_once(' ').unwrap_or((&usage, ""));
         for form in forms.trim_matches(['[', ']']).split(" | ") {
             let command = format!("{name} {form}").replace("ADDR", "0");
-            if (form.contains("FILE") || form.contains("DIR")) && !command.contains("load") {
+            let reads = command.contains("load") || name == "insert";
+            if (form.contains("FILE") || form.contains("DIR")) && !reads {
                 writers.push(command);
             }
         }

@@ -5,6 +5,7 @@ mod calls;
 mod commands;
 mod expressions;
 mod family;
+mod hacking;
 mod hosting;
 mod listing;
 mod looking;

@@ -9,14 +9,14 @@ use pacboard_symbols::Symbols;
 use crate::rig::{CLOCKWORK, Rig, listed, session};
 
 /// Starts the same program again, as the page's "Start a game" does.
-fn restart(rig: &mut Rig) {
+pub fn restart(rig: &mut Rig) {
     let session = rig.debugger.session();
     rig.debugger.rebuilt(session.setup().clone(), session.symbols().clone()).unwrap();
 }
 
 /// Checks that both a replay and a state of the run give this very machine, ROM and all.
 #[track_caller]
-fn assert_exact(rig: &Rig) {
+pub fn assert_exact(rig: &Rig) {
     let ours = rig.debugger.session();
     let fresh = || Session::new(ours.setup().clone(), ours.symbols().clone()).unwrap();
     let mut replayed = fresh();

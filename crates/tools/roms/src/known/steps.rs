@@ -98,6 +98,11 @@ impl Span {
         self.to..self.to + self.length
     }
 
+    /// Where in the region the file's byte at `offset` goes, if it is one of these.
+    pub(crate) fn place_of(self, offset: usize) -> Option<usize> {
+        offset.checked_sub(self.from).filter(|&index| index < self.length).map(|it| self.to + it)
+    }
+
     /// Copies from `file` to the board. Returns whether there was a place for every byte.
     pub(crate) fn load(self, file: &[u8], roms: &mut Roms, region: &str) -> bool {
         let visited = self.visit(roms, region, |from, cell| {

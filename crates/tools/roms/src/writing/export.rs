@@ -51,6 +51,8 @@ pub enum Contents {
     Repairs,
     /// Pictures and text files, to be edited.
     Art,
+    /// The files of one patch. They replace those of an earlier one in the same format.
+    Patch,
 }
 
 /// The name of a MAME set that has the same board as `roms`, and each of its files.
@@ -59,6 +61,21 @@ pub enum Contents {
 /// in for those that are not there.
 pub fn export_set(roms: &Roms) -> (&'static str, Vec<(&'static str, Vec<u8>)>) {
     let set = set_for(roms);
+    (&set.name, files_of(set, roms))
+}
+
+/// The chips that a board gets from an export of `roms`. A set can lack a chip where its board has
+/// a socket, and then they differ.
+pub fn as_exported(roms: &Roms) -> Roms {
+    let (set, mut loaded) = (set_for(roms), Roms::blank_for(roms.variant()));
+    for (chip, (_, file)) in set.chips.iter().zip(files_of(set, roms)) {
+        _ = chip.load(&file, &mut loaded);
+    }
+    loaded
+}
+
+/// The name and contents of each chip of `set`, and then of each of its logic chips.
+pub(crate) fn files_of<'a>(set: &'a Set, roms: &Roms) -> Vec<(&'a str, Vec<u8>)> {
     let origin = roms.origin.as_deref().filter(|origin| set.is_called(&origin.set));
     let original = |chip: &Chip| {
         let mut files = origin.iter().flat_map(|origin| &origin.files);
@@ -76,11 +93,11 @@ pub fn export_set(roms: &Roms) -> (&'static str, Vec<(&'static str, Vec<u8>)>) {
     for (chip, (_, file)) in set.chips.iter().zip(&mut files) {
         chip.spans().for_each(|span| span.save(file, &mut now, &mut loaded, &chip.region));
     }
-    (&set.name, files)
+    files
 }
 
 /// The set that `roms` came from, or else the one with most room on the same board.
-fn set_for(roms: &Roms) -> &'static Set {
+pub(crate) fn set_for(roms: &Roms) -> &'static Set {
     let board = Board::Emulated(roms.variant());
     let sets = catalog::built_in_sets().iter().filter(|set| set.board == board);
     let is_origin = |set: &&Set| roms.origin.as_ref().is_some_and(|it| set.is_called(&it.set));
@@ -143,6 +160,7 @@ pub fn export_files(
     let record_path = folder.join(match contents {
         Contents::Chips | Contents::Repairs => ".pacboard-export",
         Contents::Art => ".pacboard-art",
+        Contents::Patch => ".pacboard-patch",
     });
     let record = Files::DISK.read_text(&record_path, DUMP_LIMIT).unwrap_or_default();
     let mut earlier = parse_record(&record);
@@ -171,7 +189,11 @@ pub fn export_files(
     }
     let (stale, kept): (Vec<_>, Vec<_>) = (earlier.iter())
         .filter(|file| !names.contains(&&*file.name))
-        .partition(|file| contents == Contents::Chips && goes_with(&file.name, &names));
+        .partition(|file| match contents {
+            Contents::Chips => goes_with(&file.name, &names),
+            Contents::Patch => names.iter().any(|name| ending(name) == ending(&file.name)),
+            Contents::Repairs | Contents::Art => false,
+        });
     for file in &stale {
         gate.claim(&folder.join(&file.name), kind_of(&file.name, contents))?;
     }
@@ -188,6 +210,10 @@ pub fn export_files(
     }
     gate.write(&record_path, Kind::Text, record_text(written.iter().chain(kept)).as_bytes())?;
     Ok(stale.into_iter().map(|file| file.name.clone()).collect())
+}
+
+fn ending(name: &str) -> Option<&str> {
+    name.rsplit_once('.').map(|(_, ending)| ending)
 }
 
 /// Whether a file called `other` could be read as a part of one set with any of these `names`.
@@ -246,6 +272,7 @@ fn kind_of(name: &str, contents: Contents) -> Kind {
         Contents::Chips | Contents::Repairs => Kind::Chip,
         Contents::Art if name.ends_with(".png") => Kind::Picture,
         Contents::Art => Kind::Text,
+        Contents::Patch => Kind::Patch,
     }
 }
 

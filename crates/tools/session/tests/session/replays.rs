@@ -81,7 +81,7 @@ fn a_mistake_is_reported_with_its_line() {
         ("5 up\n5 down", "line 2: frame 5 does not come after frame 5"),
         ("up 5", "line 1: `up` is not a frame number"),
         ("5", "line 1: a button is missing"),
-        ("#! format 3", "a newer pacboard"),
+        ("#! format 4", "a newer pacboard"),
         ("#! at 9 reset\n#! at 8 reset", "line 2: this `#! at` line is damaged"),
         ("#! at 9 registers 1 2", "damaged"),
         ("#! settings level=257", "damaged"),

@@ -37,7 +37,8 @@ fn each_fault_names_its_line() {
         ("data $20..$10", "ends before it starts"),
         ("data $10..$20 floats", "bytes, words or text"),
         ("lable $10 x", "start the line with"),
-        ("pacboard notes 2", "newer pacboard"),
+        ("pacboard notes 3", "newer pacboard"),
+        ("rst $21 table", "write a restart as"),
     ] {
         let message = Notes::parse(&format!("pacboard notes 1\n{line}")).unwrap_err().to_string();
         assert!(message.starts_with("line 2: ") && message.contains(cause), "{message}");
@@ -56,4 +57,10 @@ fn random_notes_are_read_as_they_were_written() {
         notes.ranges.push(NotedRange { first, last: rng.u16(first..), content: content.unwrap() });
     }
     assert_eq!(Notes::parse(&notes.to_string()).unwrap(), notes);
+}
+
+#[test]
+fn version_2_has_restarts() {
+    let text = "pacboard notes 2\nlabel $0020 dispatch\nrst $20 table\nrst $28 bytes 2\n";
+    assert_eq!(Notes::parse(text).unwrap().to_string(), text);
 }

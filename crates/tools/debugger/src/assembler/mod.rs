@@ -3,13 +3,17 @@
 //! There is no table of opcodes here. Every opcode is disassembled once, and what is typed is
 //! matched against those texts, so the two directions cannot disagree.
 
+mod routine;
+
 use std::sync::LazyLock;
 
 use pacboard_files::parse_hex;
-use pacboard_machine::{Instruction, Register};
+use pacboard_machine::{Instruction, Machine, Register, Use};
 use pacboard_session::Session;
+use pacboard_symbols::Content;
 
 use crate::language::{ArgumentError, Arguments, TokenKind, ValueError, closest};
+pub(crate) use routine::{LINE_LIMIT, Lines, assemble_lines};
 
 /// The byte that stands for any operand while the forms are made, and how it is then written.
 const FILLER: u8 = 0x55;
@@ -22,9 +26,7 @@ const CONDITIONS: [&str; 8] = ["nz", "z", "nc", "c", "po", "pe", "p", "m"];
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum AssemblyError {
-    #[error(
-        "`{0}` is not a Z80 instruction. Write `asm ADDR INSTRUCTION`, as in `asm 2966 ld a,3`"
-    )]
+    #[error("`{0}` is not a Z80 instruction. Write one such as `ld a,3`, or end a label with `:`")]
     UnknownMnemonic(String),
     #[error("`{word}` is not a Z80 instruction. Did you mean `{closest}`?")]
     MisspeltMnemonic { word: String, closest: &'static str },
@@ -40,10 +42,47 @@ pub enum AssemblyError {
     NotAnOffset(i64),
     #[error("${target:04X} is {distance} bytes away, too far for a relative jump. Use `jp`")]
     TooFar { target: i64, distance: i16 },
+    #[error("{0} is not a count of bytes from 1 to 65535")]
+    NotACount(i64),
+    #[error("`{0}` cannot be a label. Start with a letter, and avoid the registers' names")]
+    BadLabel(String),
+    #[error("`{0}` is defined twice. Rename one")]
+    LabelTwice(String),
+    #[error("its size depends on a label that depends on its size. Write a number")]
+    Unsettled,
+    #[error("it runs past $FFFF. Start lower")]
+    PastTheEnd,
     #[error(transparent)]
     Argument(#[from] ArgumentError),
     #[error(transparent)]
     Value(#[from] ValueError),
+}
+
+/// What one line has become.
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) content: Content,
+}
+
+impl Statement {
+    /// Each byte, and how the CPU takes it.
+    pub(crate) fn uses(&self) -> impl Iterator<Item = (u8, Use)> {
+        let opcodes = match self.bytes[..] {
+            _ if self.content != Content::Code => 0,
+            [0xCB | 0xDD | 0xED | 0xFD, ..] => 2,
+            _ => 1,
+        };
+        let kind = move |index| if index < opcodes { Use::Execute } else { Use::Read };
+        self.bytes.iter().enumerate().map(move |(index, &byte)| (byte, kind(index)))
+    }
+
+    pub(crate) fn is_at(&self, address: u16, machine: &Machine) -> bool {
+        (address..=u16::MAX).zip(self.uses()).all(|(at, (byte, kind))| match kind {
+            Use::Execute => machine.peek_opcode(at) == byte,
+            _ => machine.peek(at) == byte,
+        })
+    }
 }
 
 /// An opcode, and its text.
@@ -92,15 +131,27 @@ pub(crate) fn assemble(
     arguments: &mut Arguments,
     address: u16,
     session: &Session,
-) -> Result<Vec<u8>, AssemblyError> {
+) -> Result<Statement, AssemblyError> {
     arguments.dollar = Some(address);
     let start = arguments.position();
     let mnemonic = arguments.take_token("an instruction")?.text.to_lowercase();
-    match mnemonic.as_str() {
-        "defb" | "db" | "defm" => return read_data(arguments, session, byte),
-        "defw" | "dw" => return read_data(arguments, session, word),
-        _ => {}
-    }
+    let (bytes, content) = match mnemonic.as_str() {
+        "defb" | "db" | "defm" => (read_data(arguments, session, byte)?, Content::Bytes),
+        "defw" | "dw" => (read_data(arguments, session, word)?, Content::Words),
+        "defs" | "ds" => (read_filling(arguments, session)?, Content::Bytes),
+        _ => (instruction(mnemonic, start, arguments, address, session)?, Content::Code),
+    };
+    Ok(Statement { bytes, content })
+}
+
+/// Reads the operands of `mnemonic`, which was at the position `start`.
+fn instruction(
+    mnemonic: String,
+    start: usize,
+    arguments: &mut Arguments,
+    address: u16,
+    session: &Session,
+) -> Result<Vec<u8>, AssemblyError> {
     let forms = Vec::from_iter(FORMS.iter().filter(|form| form.mnemonic == mnemonic));
     if forms.is_empty() {
         return Err(match closest(&mnemonic, FORMS.iter().map(|form| form.mnemonic.as_str())) {
@@ -222,6 +273,17 @@ fn read_data(
             arguments.end()?;
             return Ok(bytes);
         }
+    }
+}
+
+/// `COUNT`, or `COUNT, BYTE`.
+fn read_filling(arguments: &mut Arguments, session: &Session) -> Result<Vec<u8>, AssemblyError> {
+    let count = read_constant(arguments, session)?;
+    let filler = if arguments.take(",") { read_constant(arguments, session)? } else { 0 };
+    arguments.end()?;
+    match count {
+        1..=0xFFFF => Ok(byte(filler)?.repeat(count as usize)),
+        _ => Err(AssemblyError::NotACount(count)),
     }
 }
 

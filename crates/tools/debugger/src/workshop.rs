@@ -1,0 +1,214 @@
+//! Writing code and bytes into the program.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pacboard_machine::{Region, Use};
+use pacboard_session::Edit;
+use pacboard_symbols::Content;
+
+use crate::assembler::{LINE_LIMIT, Lines, Statement, assemble_lines};
+use crate::debugger::clean;
+use crate::language::Arguments;
+use crate::{Debugger, Error, notes};
+
+/// What has been written into this program, so that doing it again goes well.
+#[derive(Default)]
+pub(crate) struct Workshop {
+    /// The address and the lines so far of an `asm` that has yet to have its `end`.
+    pub(crate) draft: Option<(u16, Vec<String>)>,
+    /// The routines that have been put in spare ROM, by their addresses.
+    placed: BTreeMap<u16, Placed>,
+    pub(crate) balanced_at: BTreeSet<u16>,
+}
+
+struct Placed {
+    bytes: Vec<u8>,
+    /// What filled that space.
+    filler: u8,
+}
+
+/// How much a routine takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fit {
+    /// Its bytes.
+    pub size: usize,
+    /// The spare bytes from its address on, unless it is to replace something.
+    pub room: Option<usize>,
+}
+
+impl std::fmt::Display for Fit {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} byte{}", self.size, if self.size == 1 { "" } else { "s" })?;
+        match self.room {
+            Some(room) => write!(f, ", with {} left after it", room.saturating_sub(self.size)),
+            None => write!(f, ", in place of what is there"),
+        }
+    }
+}
+
+impl Debugger {
+    /// Whether `asm` is waiting for more lines, or for `end`.
+    pub fn is_in_routine(&self) -> bool {
+        self.workshop.draft.is_some()
+    }
+
+    /// Gives up the routine that `asm` is reading, if it is, and returns its address.
+    pub fn abandon_routine(&mut self) -> Option<u16> {
+        self.workshop.draft.take().map(|(address, _)| address)
+    }
+
+    /// Takes one line of the routine that `asm` is reading.
+    pub(crate) fn continue_routine(&mut self, line: &str) -> Result<(), Error> {
+        let Some((address, mut lines)) = self.workshop.draft.take() else { return Ok(()) };
+        let mut arguments = Arguments::new(line);
+        if arguments.take("end") && arguments.is_empty() {
+            return self.write_routine(address, &lines.join("\n"));
+        }
+        // One line too many is kept, so that `end` refuses it.
+        lines.extend((lines.len() <= LINE_LIMIT).then(|| line.into()));
+        self.workshop.draft = Some((address, lines));
+        Ok(())
+    }
+
+    /// How `text` would fit at `address`. Nothing changes.
+    pub fn try_routine(&self, address: u16, text: &str) -> Result<Fit, Error> {
+        self.assembled(address, text).map(|(_, fit)| fit)
+    }
+
+    fn assembled(&self, address: u16, text: &str) -> Result<(Lines, Fit), Error> {
+        if text.lines().count() > LINE_LIMIT {
+            return Err(Error::TooManyLines(LINE_LIMIT));
+        }
+        let lines: Vec<_> = text.lines().map(clean).collect::<Result<_, _>>()?;
+        let lines = assemble_lines(&lines, address, &self.session)?;
+        let size = lines.statements.iter().map(|statement| statement.bytes.len()).sum();
+        self.check_for_memory(address, size)?;
+        match self.room_at(address) {
+            Some(room) if size > room => Err(Error::NoRoom { address, size, room }),
+            room => Ok((lines, Fit { size, room })),
+        }
+    }
+
+    /// The routine that was put at `address` before, if it is still there.
+    fn placed_at(&self, address: u16) -> Option<&Placed> {
+        let peek = |at| self.session.machine().peek(at);
+        let is_there = |it: &&Placed| {
+            (address..=u16::MAX).map(peek).take(it.bytes.len()).eq(it.bytes.iter().copied())
+        };
+        self.workshop.placed.get(&address).filter(is_there)
+    }
+
+    fn room_at(&self, address: u16) -> Option<usize> {
+        let machine = self.session.machine();
+        if let Some(Placed { bytes, filler }) = self.placed_at(address) {
+            let listing = self.listing();
+            let is_spare = |&at: &u16| {
+                machine.holds_program(at) && machine.peek(at) == *filler && !listing.is_in_use(at)
+            };
+            let after = (address..=u16::MAX).skip(bytes.len()).take_while(is_spare);
+            return Some(bytes.len() + after.count());
+        }
+        let space = self.listing().space().into_iter().find(|space| space.contains(&address))?;
+        Some((address..=*space.end()).len())
+    }
+
+    /// Assembles `text` at `address`, and makes notes of its labels. An error changes nothing.
+    pub fn write_routine(&mut self, address: u16, text: &str) -> Result<(), Error> {
+        let (Lines { statements, labels, warnings }, fit) = self.assembled(address, text)?;
+        if statements.is_empty() {
+            return Err(Error::EmptyRoutine);
+        }
+        for warning in warnings {
+            self.output.note(format!("warning: {warning}"));
+        }
+        let earlier = self.placed_at(address).map(|it| (it.filler, it.bytes.len()));
+        let (filler, old_size) = earlier.unwrap_or((self.session.machine().peek(address), 0));
+        let remark = self.write_code(address, statements);
+        let end = address.wrapping_add(fit.size as u16);
+        // What is left of an earlier version would be published with this one.
+        self.write_bytes(end, &vec![filler; old_size.saturating_sub(fit.size)]);
+        if fit.room.is_some() {
+            let machine = self.session.machine();
+            let bytes = (address..=u16::MAX).take(fit.size).map(|at| machine.peek(at)).collect();
+            self.workshop.placed.insert(address, Placed { bytes, filler });
+        }
+        self.note_labels(address, old_size, labels);
+        self.output.note(format!("Assembled at ${address:04X}: {fit}."));
+        remark.into_iter().for_each(|remark| self.output.note(remark));
+        Ok(())
+    }
+
+    /// The labels of the `old_size` bytes at `address` make way. The program's own names stay.
+    fn note_labels(&mut self, address: u16, old_size: usize, mut labels: Vec<(String, u16)>) {
+        let symbols = self.session.symbols();
+        let is_note = |name: &String| symbols.own_notes().labels.values().any(|it| it == name);
+        labels.retain(|(name, _)| symbols.value(name).is_none() || is_note(name));
+        let mut more = pacboard_symbols::Notes::default();
+        // Of two names for one address, the first is the routine's.
+        more.labels.extend(labels.into_iter().rev().map(|(name, address)| (address, name)));
+        self.change_notes(|all| {
+            let is_inside = |at: u16| (1..old_size).contains(&at.wrapping_sub(address).into());
+            all.labels.retain(|&at, _| !is_inside(at));
+            notes::add_all(all, &more);
+        });
+    }
+
+    /// Writes `statements` one after another. Returns a warning if they end inside an instruction
+    /// whose other bytes will run.
+    pub(crate) fn write_code(&mut self, start: u16, statements: Vec<Statement>) -> Option<String> {
+        let size: usize = statements.iter().map(|statement| statement.bytes.len()).sum();
+        let machine = self.session.machine();
+        let mut replaced = 0;
+        while replaced < size && self.placed_at(start).is_none() {
+            replaced += machine.instruction(start.wrapping_add(replaced as u16)).bytes().len();
+        }
+        let (mut address, mut runs_on) = (start, false);
+        for statement in statements {
+            let first = address;
+            for (byte, kind) in statement.uses() {
+                self.write_byte(address, byte, kind);
+                address = address.wrapping_add(1);
+            }
+            let machine = self.session.machine();
+            runs_on =
+                statement.content == Content::Code && machine.instruction(first).falls_through();
+            self.survey.note_assembled(machine.first_mirror(first, Use::Execute), statement);
+        }
+        (replaced > size && runs_on).then(|| {
+            format!(
+                "warning: {} of the old instruction's bytes are left at ${address:04X}, and will \
+                run. Assemble over them too, for example with `nop`",
+                replaced - size,
+            )
+        })
+    }
+
+    /// Writes `bytes` from `address` on, as data.
+    pub(crate) fn write_bytes(&mut self, address: u16, bytes: &[u8]) {
+        for (offset, &byte) in (0..=u16::MAX).zip(bytes) {
+            self.write_byte(address.wrapping_add(offset), byte, Use::Read);
+        }
+        self.survey.forget_listing();
+    }
+
+    fn write_byte(&mut self, address: u16, byte: u8, kind: Use) {
+        self.session.edit(match self.session.machine().patch_for(address, byte, kind) {
+            Some((place, data)) => Edit::Patch(place, data),
+            None => Edit::Poke(address, byte),
+        });
+    }
+
+    /// Refuses `size` bytes from `start`, unless all are ROM or RAM.
+    pub(crate) fn check_for_memory(&self, start: u16, size: usize) -> Result<(), Error> {
+        let machine = self.session.machine();
+        let is_other = |&at: &u16| matches!(machine.region(at), Region::Registers | Region::Hole);
+        let is_rom = |at: u16| machine.region(at) == Region::Rom;
+        let mut addresses = (start..=u16::MAX).take(size);
+        if let Some(address) = addresses.clone().find(is_other) {
+            return Err(Error::NotMemory(address));
+        }
+        let room = addresses.position(|at| is_rom(at) != is_rom(start));
+        let room = room.unwrap_or((start..=u16::MAX).len());
+        if size > room { Err(Error::NoRoom { address: start, size, room }) } else { Ok(()) }
+    }
+}
