@@ -44,7 +44,7 @@ fn a_game_starts_on_any_layout_and_with_an_absent_input_method() {
             desktop.xdotool(&format!("key {key}"));
             game.wait_for(&format!("frame > {} + 5", game.value("frame")));
         }
-        desktop.xdotool("key Escape");
+        desktop.xdotool("key Escape Down Return");
         process.finish().ends(0, &[]);
         let pressed = presses(&desktop.sandbox, "keys");
         assert_eq!(pressed, ["coin1", "start1", "up", "left"], "{layout} {input_method}");
@@ -78,8 +78,7 @@ fn lit_rows(image: &Image) -> Option<(usize, usize)> {
 #[ignore = "needs Xvfb, openbox, xdotool and ImageMagick"]
 fn the_picture_fills_the_screen_and_comes_back_with_or_without_a_window_manager() {
     for desktop in [Desktop::of_size(640, 480).with_window_manager(), Desktop::of_size(640, 480)] {
-        let process = desktop
-            .start("builtin:testcard --scale 1 --fit fill --fullscreen --record-inputs keys");
+        let process = desktop.start("builtin:testcard --scale 1 --fullscreen --record-inputs keys");
         let window = desktop.focus_game();
         for size @ (_, height) in [(640, 480), (224, 288), (640, 480)] {
             wait_until(&format!("a picture of {size:?}"), || {
@@ -117,7 +116,7 @@ fn a_switch_and_the_high_score_are_there_after_a_restart() {
     let best = "[high_score] + 256 * [high_score + 1]";
     let score = game.value(best);
     assert!(score > 0);
-    desktop.xdotool("key Escape");
+    desktop.xdotool("key Escape Down Return");
     process.finish().ends(0, &[]);
 
     let process = desktop.start("");
@@ -209,4 +208,30 @@ fn a_game_is_found_by_name_on_the_rom_path_of_the_settings_but_not_when_headless
     // With no display, a set that is found gets as far as the window.
     sandbox.run("mine").ends(2, &["no display"]);
     sandbox.run("mine --headless --frames 1").ends(2, &["no such file"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_mouse_alone_opens_the_menu_and_changes_the_game() {
+    let desktop = Desktop::new();
+    let process = desktop.start("--scale 1");
+    let window = desktop.focus_game();
+    // Each press lasts until a frame has been drawn for it, as the window only looks at the buttons.
+    let click = |button: u8, y: usize| {
+        desktop.xdotool(&format!("mousemove --window {window} 100 {y}"));
+        let before = desktop.screenshot(&window);
+        let page_top = |image: &Image| image.pixels.iter().position(|&pixel| pixel == 0x0C1226);
+        desktop.xdotool(&format!("mousedown {button}"));
+        wait_until("another page", || {
+            (page_top(&desktop.screenshot(&window)) != page_top(&before)).then_some(())
+        });
+        desktop.xdotool(&format!("mouseup {button} sleep 0.2"));
+    };
+    click(3, 10);
+    // Games, and then the test card.
+    click(1, 100);
+    click(1, 143);
+    desktop.focus("pacboard - Test card");
+    desktop.xdotool("key Escape");
+    process.finish().ends(0, &[]);
 }

@@ -65,7 +65,7 @@ fn keys_work_the_stick_and_the_picture_is_sharp_at_any_size() {
         desktop.xdotool(&format!("windowsize --sync {window} {size} sleep 0.2"));
     }
 
-    desktop.xdotool("key Escape");
+    desktop.xdotool("key Escape Down Return");
     let ran = process.finish().ends(0, &["playing without sound"]);
     assert_eq!(ran.stderr.lines().count(), 2, "{ran:?}");
     let text = desktop.sandbox.text("keys.txt");
@@ -90,7 +90,9 @@ fn a_game_with_rewinds_and_states_replays_without_a_window() {
     desktop.xdotool("keydown Tab keydown Up");
     game.wait_for("frame > 500");
     desktop.xdotool("keyup Tab keyup Up key F3 sleep 0.1 key F7 keydown Right sleep 0.3");
-    desktop.xdotool("keydown BackSpace sleep 0.1 keyup BackSpace sleep 0.1 keyup Right key Escape");
+    desktop.xdotool(
+        "keydown BackSpace sleep 0.1 keyup BackSpace sleep 0.1 keyup Right key Escape Down Return",
+    );
     process.finish().ends(0, &[]);
     assert_eq!(desktop.sandbox.list("data/pacboard/states"), ["maze-1.state"]);
 

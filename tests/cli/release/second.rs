@@ -129,7 +129,7 @@ impl Visit<'_> {
     fn check_slot(&self, slot: usize) {
         let process = self.desktop.start(&format!("{} --save-state loaded.state", self.program));
         self.desktop.focus_game();
-        self.desktop.xdotool(&format!("key p {}F7 Escape", "F5 ".repeat(slot - 1)));
+        self.desktop.xdotool(&format!("key p {}F7 Escape Down Return", "F5 ".repeat(slot - 1)));
         process.finish().ends(0, &[]);
         self.assert_in_state("loaded.state", "frame > 200");
         let options = format!("{} --load-state loaded.state", self.program);

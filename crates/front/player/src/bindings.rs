@@ -36,6 +36,11 @@ impl Action {
     pub(crate) const COIN: Self = Self::Press(Button::Coin1);
     pub(crate) const START: Self = Self::Press(Button::Start1);
 
+    /// Whether it needs a window of our own, which a web page does not give us.
+    fn needs_window(self) -> bool {
+        matches!(self, Self::Clip | Self::FullScreen | Self::Debugger | Self::Quit)
+    }
+
     /// What player 2's pad does with the button that does this on player 1's.
     pub(crate) fn for_player_2(self) -> Self {
         match self {
@@ -47,11 +52,14 @@ impl Action {
     }
 }
 
-/// The actions that mean something on this cabinet.
-pub(crate) fn actions_for(cabinet: Controls) -> impl Iterator<Item = &'static ActionInfo> {
+/// The actions that mean something on this cabinet and host.
+pub(crate) fn actions_for(
+    cabinet: Controls,
+    is_embedded: bool,
+) -> impl Iterator<Item = &'static ActionInfo> {
     ACTIONS.iter().filter(move |info| match info.action {
         Action::Press(contact) => cabinet.has(contact),
-        _ => true,
+        action => !(is_embedded && action.needs_window()),
     })
 }
 

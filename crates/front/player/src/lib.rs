@@ -13,13 +13,14 @@
 //! | `run` | One run: the machine, whether its score counts, and the trainer |
 //! | `input` | Which controls are down, and the contacts that they close |
 //! | `keys`, `bindings` | The names of keys and pad buttons, and what each does |
-//! | `menu` | The menu's pages, and how they look |
+//! | `menu`, `key_list` | The menu's pages and how they look, and the list of keys |
 //! | `output`, `screen`, `pace` | Where a run's frames go, what the window shows, and real time |
 //! | `storage` | Reading and writing what is kept |
 
 mod bindings;
 mod error;
 mod input;
+mod key_list;
 mod keys;
 mod menu;
 mod output;
@@ -32,7 +33,7 @@ mod screen;
 mod storage;
 
 pub use error::{Error, HostError};
-pub use input::Event;
+pub use input::{Event, Gesture};
 pub use keys::{Key, PadButton};
 pub use output::Frontend;
 pub use pacboard_debugger::ScriptResult;

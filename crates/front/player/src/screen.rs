@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use pacboard_view::{Area, Canvas, GLYPH_HEIGHT, Look, Rotation, View, text_width};
+use pacboard_view::{Canvas, Fit, Guide, Look, Rotation, View};
 
 use crate::bindings::{Action, actions_for};
+use crate::key_list::KeyList;
 use crate::keys::Device;
 use crate::menu::Menu;
 use crate::pace::Meter;
@@ -26,6 +27,8 @@ pub struct Screen {
     pub(crate) window_size: (usize, usize),
     pub(crate) menu: Option<Menu>,
     pub(crate) shows_keys: bool,
+    /// The host is a page, which shows the messages itself.
+    pub(crate) is_embedded: bool,
     message: Option<Message>,
     pub(crate) meter: Meter,
     /// Something besides the machine has changed since the last drawing.
@@ -104,9 +107,10 @@ impl Screen {
         person.preferences.rotation.turn_size(self.window_size)
     }
 
-    pub(crate) fn has_room_for_keys(&self, person: &Person, run: &Run) -> bool {
-        let (_, height) = self.upright_size(person);
-        height >= actions_for(run.cabinet()).count() * (GLYPH_HEIGHT + 1)
+    /// `None` if the window has no room for it.
+    pub(crate) fn key_list(&self, person: &Person, run: &Run) -> Option<KeyList> {
+        let actions = actions_for(run.cabinet(), self.is_embedded);
+        KeyList::new(actions, &person.preferences.bindings, self.upright_size(person))
     }
 
     /// Draws for the window.
@@ -119,9 +123,10 @@ impl Screen {
             return;
         }
         let is_new = self.meter.count.time < MESSAGE_TIME && !run.is_paused() && !self.is_covered();
+        let needs_hint = is_new && !self.is_embedded && run.trainer.is_none();
         let canvas = self.compose(person, run, status);
-        if is_new {
-            draw_first_keys(canvas, &person.preferences);
+        if needs_hint {
+            canvas.show_hint(&first_keys(&person.preferences));
         }
         let (canvas, rotation) = (self.view.canvas(), person.preferences.rotation);
         self.is_unchanged = !has_news && canvas.is_unchanged() && rotation == self.rotation;
@@ -141,48 +146,38 @@ impl Screen {
         let size = self.upright_size(person);
         let (preferences, session) = (&person.preferences, run.session());
         let trainer = run.trainer.as_ref().filter(|_| self.menu.is_none());
-        self.view.guide = trainer.and_then(|trainer| trainer.guide(run.frame()));
+        self.view.guide = trainer.map(|trainer| {
+            let words = trainer.advice(run.frame()).filter(|_| !self.is_embedded);
+            let mut guide = Guide::new(&trainer.route, run.frame());
+            guide.words = words.map(|advice| (advice, trainer.remark(preferences.speed)));
+            guide
+        });
         self.view.overlays = person.overlays;
-        self.view.look = Look { fit: preferences.fit, scan_lines: preferences.scan_lines };
+        let fills = preferences.fit == Fit::Auto && preferences.fullscreen && !run.is_debugging;
+        let fit = if fills { Fit::Fill } else { preferences.fit };
+        self.view.look = Look { fit, scan_lines: preferences.scan_lines };
+        let key_list = self.shows_keys.then(|| self.key_list(person, run)).flatten();
         self.view.explains_turn = run.is_stopped();
         let canvas = self.view.draw(session, session.machine().picture(), size, self.meter.text());
         if let Some(menu) = &self.menu {
             menu.sheet(preferences).draw(canvas);
-        } else if self.shows_keys {
-            canvas.show_table(&Vec::from_iter(actions_for(run.cabinet()).map(|info| {
-                let keys = preferences.bindings.names(info.action, Device::Keyboard);
-                (keys[..keys.len().min(2)].join(" "), info.label)
-            })));
+        } else if let Some(key_list) = key_list {
+            key_list.draw(canvas);
         }
-        if let Some(status) = status {
+        if let Some(status) = status.filter(|_| !self.is_embedded) {
             canvas.show_message(status);
         }
         canvas
     }
 }
 
-/// Names the keys that a new user needs, at the bottom right of the picture. Games leave that empty
-/// until they are started.
-fn draw_first_keys(canvas: &mut Canvas, preferences: &Preferences) {
-    let meanings = [
-        (Action::COIN, "coin"),
-        (Action::START, "start"),
-        (Action::Menu, "menu"),
-        (Action::Help, "keys"),
-    ];
+/// Names the keys that a new user needs, and the one that explains a silence.
+fn first_keys(preferences: &Preferences) -> String {
+    let last = if preferences.mute { (Action::Mute, "sound") } else { (Action::Help, "keys") };
+    let meanings = [(Action::COIN, "coin"), (Action::START, "start"), (Action::Menu, "menu"), last];
     let hints = meanings.into_iter().filter_map(|(action, meaning)| {
         let key = preferences.bindings.first_name(action, Device::Keyboard)?;
         Some(format!("{key} {meaning}"))
     });
-    let text = Vec::from_iter(hints).join("  ");
-
-    let picture = canvas.picture_area();
-    // The left third has the number of credits.
-    let size = (picture.width * 2 / 3 / text_width(&text, 1).max(1)).max(1);
-    let width = text_width(&text, size) + 2 * size;
-    let height = (GLYPH_HEIGHT + 2) * size;
-    let left = (picture.left + picture.width).saturating_sub(width);
-    let top = (picture.top + picture.height).saturating_sub(height);
-    canvas.fill(Area { left, top, width, height }, 0x000000, 0.8);
-    canvas.write((left + size, top + size), &text, size, 0xFFFFFF);
+    Vec::from_iter(hints).join("  ")
 }

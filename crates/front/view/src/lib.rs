@@ -165,7 +165,7 @@ impl View {
         };
 
         if let Some(rate) = rate {
-            practice_note(&mut stage, session, targets);
+            practice_note(&mut stage, session);
             if fps {
                 speed_notes(&mut stage, rate, scene.as_ref().map(|_| &self.speeds));
             }
@@ -182,7 +182,10 @@ impl View {
         if let Some(turn) = &turn {
             match tracker.and_then(|tracker| tracker.progress(machine)) {
                 Some(progress) => turn::draw_so_far(&mut stage, turn, &progress),
-                None => turn::draw_alone(&mut stage, turn),
+                None => {
+                    turn::draw_exits(&mut stage, turn);
+                    turn::draw_alone(&mut stage, turn);
+                }
             }
         } else if targets && let (Some(scene), Some(reader)) = (&scene, &self.reader) {
             if path {
@@ -199,14 +202,10 @@ impl View {
 }
 
 /// Names the practice options that are on.
-fn practice_note(stage: &mut Stage, session: &Session, has_timeline: bool) {
+fn practice_note(stage: &mut Stage, session: &Session) {
     let names = session.setup().settings.practice.names();
     if !names.is_empty() {
-        // The bottom hides least of the game, but the timeline needs it more.
-        let bounds = stage.canvas.bounds();
-        let bottom = Place::new(bounds.centre().x, bounds.bottom);
-        let place = if has_timeline { bounds.corner() } else { bottom };
-        stage.label(place, format!("practice: {}", names.join(" ")), PRACTICE_COLOUR);
+        stage.label(Place::default(), format!("practice: {}", names.join(" ")), PRACTICE_COLOUR);
     }
 }
 

@@ -13,21 +13,24 @@ pub struct Look {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd)]
 pub enum Fit {
     /// By the greatest whole number that fits.
-    #[default]
     Integer,
     /// Until it touches two edges. Its pixels stay even, because their borders are blended.
     Fill,
+    /// As [`Integer`](Self::Integer), unless the player has the full screen to fill.
+    #[default]
+    Auto,
 }
 
 impl Fit {
     /// Each of them.
-    pub const ALL: [Self; 2] = [Self::Integer, Self::Fill];
+    pub const ALL: [Self; 3] = [Self::Integer, Self::Fill, Self::Auto];
 
     /// What options and settings call it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Integer => "integer",
             Self::Fill => "fill",
+            Self::Auto => "auto",
         }
     }
 

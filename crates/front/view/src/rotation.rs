@@ -35,6 +35,18 @@ impl Rotation {
         }
     }
 
+    /// Where a pixel of a turned drawing of this size was, before it was turned.
+    pub fn turn_back(self, (x, y): (usize, usize), size: (usize, usize)) -> (usize, usize) {
+        let (from_right, from_bottom) =
+            (size.0.saturating_sub(x + 1), size.1.saturating_sub(y + 1));
+        match self {
+            Self::None => (x, y),
+            Self::Quarter => (y, from_right),
+            Self::Half => (from_right, from_bottom),
+            Self::ThreeQuarters => (from_bottom, x),
+        }
+    }
+
     /// Replaces `turned` with the pixels of `canvas`, turned.
     pub fn turn(self, canvas: &Canvas, turned: &mut Vec<u32>) {
         /// Writing this many rows together keeps the reading within the cache.

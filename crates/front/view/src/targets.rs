@@ -19,28 +19,32 @@ fn shown(scene: &Scene, only: Option<Ghost>) -> impl Iterator<Item = Ghost> {
     })
 }
 
-/// A ghost's latest decision. When it is `alone`, its latest real choice stays until the next one,
-/// because a tile passes too quickly for the distances to be read.
-fn decision_to_show(session: &Session, ghost: Ghost, alone: bool) -> Option<&Decision> {
+/// A ghost's recent decisions, the latest first.
+fn decisions(session: &Session, ghost: Ghost) -> impl Iterator<Item = &Decision> {
     let frame = session.machine().frame();
-    let mut own = session.decisions().filter(|decision| {
+    session.decisions().filter(move |decision| {
         decision.ghost == ghost && frame <= decision.time.frame() + FRESH_FRAMES
-    });
-    let latest = own.next()?;
-    if !alone || latest.is_real_choice() {
-        return Some(latest);
+    })
+}
+
+/// A tile passes too quickly for its distances to be read, so they stay until the next real choice.
+fn draw_last_choice(stage: &mut Stage, session: &Session, latest: &Decision) {
+    let mut own = decisions(session, latest.ghost).take_while(|it| it.mode == latest.mode);
+    match own.find(|decision| decision.is_real_choice()) {
+        Some(choice) if choice.target == latest.target => turn::draw_exits(stage, &choice.into()),
+        Some(choice) => turn::draw_distances(stage, &choice.into(), Some(choice.choice)),
+        None => {}
     }
-    let mut in_this_mode = own.take_while(|decision| decision.mode == latest.mode);
-    in_this_mode.find(|decision| decision.is_real_choice()).or(Some(latest))
 }
 
 pub(crate) fn draw(stage: &mut Stage, scene: &Scene, session: &Session, only: Option<Ghost>) {
     let turns: Vec<Turn> = shown(scene, only)
         .filter(|&ghost| scene.moods[ghost as usize] != Mood::Home)
-        .filter_map(|ghost| decision_to_show(session, ghost, only.is_some()))
+        .filter_map(|ghost| decisions(session, ghost).next())
         .map(Turn::from)
         .collect();
-    if let (Some(_), [turn]) = (only, &turns[..]) {
+    if let (Some(_), [turn @ Turn { decision: Some(latest), .. }]) = (only, &turns[..]) {
+        draw_last_choice(stage, session, latest);
         turn::draw_alone(stage, turn);
     } else {
         for turn in turns.iter().filter(|turn| turn.is_real_choice()) {

@@ -78,6 +78,61 @@ fn no_label_or_message_covers_another() {
 }
 
 #[test]
+fn no_words_cover_the_scores_or_the_credits() {
+    let mut session = demo_at(700);
+    let overlays = Overlays { tiles: false, ..EVERYTHING };
+    for frame in (700..1500).step_by(100) {
+        session.run_until(Time::of_frame(frame), &mut ());
+        let picture = session.machine().picture();
+        for size in SIZES.into_iter().chain([(224, 288), (448, 576)]) {
+            let mut view = View::new(overlays, &session);
+            view.look.fit = Fit::Fill;
+            let mut plates =
+                Vec::from_iter(labels(&mut view, &session, size).into_iter().map(|it| it.1));
+            let before = view.canvas.pixels().to_vec();
+            view.canvas.show_hint("5 coin  1 start  F10 menu  F1 keys");
+            view.canvas.show_message("Paused");
+            let changed = (0..before.len()).filter(|&at| before[at] != view.canvas.pixels()[at]);
+            plates.extend(changed.map(|at| {
+                Rect::from(Area { left: at % size.0, top: at / size.0, width: 1, height: 1 })
+            }));
+
+            let area = Rect::from(view.canvas.picture_area());
+            let scale = area.width() / Picture::WIDTH as f32;
+            let text = (0..16).chain(272..288).flat_map(|y| (0..224).map(move |x| (x, y)));
+            for (x, y) in text.filter(|&(x, y)| picture.pixel(x, y) != 0) {
+                let middle =
+                    area.corner().moved((x as f32 + 0.5) * scale, (y as f32 + 0.5) * scale);
+                let dot = Rect::square(middle, 0.1);
+                assert!(!plates.iter().any(|it| it.overlaps(dot)), "{frame} at {size:?}: {x},{y}");
+            }
+        }
+    }
+}
+
+#[test]
+fn one_ghost_alone_has_its_ring_on_its_latest_target() {
+    let mut session = demo_at(900);
+    let mut view = View::new(Overlays::default().next_ghost().next_ghost(), &session);
+    let size = view.overlays.size_for(session.machine().picture(), 3);
+    let mut checked = 0;
+    for frame in (900..1500).step_by(7) {
+        session.run_until(Time::of_frame(frame), &mut ());
+        let shown = labels(&mut view, &session, size);
+        let latest = session.decisions().find(|it| it.ghost == Ghost::Pinky).unwrap();
+        let is_named = shown.iter().any(|(text, _)| text == "Pinky/Coral");
+        let Some((x, y)) = latest.target.filter(|_| is_named).map(|it| it.tile_on_screen()) else {
+            continue;
+        };
+        // The ring's left edge is 5.8 pixels of the picture from its middle.
+        let at = (3 * (y + 32) * size.0 as i32 + 3 * (x + 32) - 18) as usize;
+        checked += usize::from(!latest.is_real_choice());
+        assert_eq!(view.canvas.pixels()[at], stage::colour_of(Ghost::Pinky), "frame {frame}");
+    }
+    assert!(checked > 20, "{checked}");
+}
+
+#[test]
 fn overlays_do_not_shrink_the_maze_and_are_large_at_1080p() {
     let session = demo_at(900);
     let with_margin = EVERYTHING.size_for(session.machine().picture(), 5);

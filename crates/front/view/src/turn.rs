@@ -17,9 +17,8 @@ fn colour(turn: &Turn) -> u32 {
     turn.ghost().map_or(PLAYER_COLOUR, colour_of)
 }
 
-/// All of a turn, with the maze to itself. There is room for a crab's name too.
+/// A turn that has the maze to itself. There is room for a crab's name too.
 pub(crate) fn draw_alone(stage: &mut Stage, turn: &Turn) {
-    draw_exits(stage, turn);
     draw(stage, turn, &full_name(turn));
 }
 
@@ -32,7 +31,7 @@ pub(crate) fn draw_so_far(stage: &mut Stage, turn: &Turn, progress: &Progress) {
         stage.canvas.outline(exit.grown(stage.scale), 1.5 * stage.scale, TRIAL_COLOUR);
     }
     let exits = progress.exits.map(|exit| exit.unwrap_or(Exit::Unscored));
-    draw_distances(stage, &Turn { exits, ..turn.clone() }, progress.best);
+    draw_lines_and_distances(stage, &Turn { exits, ..turn.clone() }, progress.best);
     for (direction, exit) in Direction::ALL.into_iter().zip(progress.exits) {
         let reason = match exit {
             Some(Exit::Wall) => "wall",
@@ -72,26 +71,35 @@ fn draw_aim(stage: &mut Stage, turn: &Turn, choice: Option<Direction>, name: &st
     }
 }
 
-/// For each open exit: the tile that it leads to, a line from there to the target, and the squared
-/// distance that the program found. The winner's line is solid, and its number is lit.
+/// The distances, and a line from each open exit to the target. The winner's line is solid.
 pub(crate) fn draw_exits(stage: &mut Stage, turn: &Turn) {
-    draw_distances(stage, turn, Some(turn.choice));
+    draw_lines_and_distances(stage, turn, Some(turn.choice));
 }
 
-fn draw_distances(stage: &mut Stage, turn: &Turn, winner: Option<Direction>) {
+fn draw_lines_and_distances(stage: &mut Stage, turn: &Turn, winner: Option<Direction>) {
     let Some(target) = turn.target.map(|target| stage.tile(target)) else { return };
     let tile = stage.tile(turn.tile);
     let unit = stage.scale;
+    for (direction, _) in turn.open_exits() {
+        let exit = stage.towards(tile, direction, TILE);
+        if Some(direction) == winner {
+            stage.canvas.line(exit, target, unit.max(1.5), colour(turn));
+        } else {
+            stage.canvas.dashes(exit, target, (0.6 * unit).max(1.0), 2.0 * unit, LOSER_COLOUR);
+        }
+    }
+    draw_distances(stage, turn, winner);
+}
+
+/// For each open exit: the tile that it leads to, and the squared distance that the program found.
+/// The winner's number is lit.
+pub(crate) fn draw_distances(stage: &mut Stage, turn: &Turn, winner: Option<Direction>) {
+    let tile = stage.tile(turn.tile);
     for (direction, distance) in turn.open_exits() {
         let exit = stage.towards(tile, direction, TILE);
         let is_winner = Some(direction) == winner;
         let colour = if is_winner { colour(turn) } else { LOSER_COLOUR };
-        if is_winner {
-            stage.canvas.line(exit, target, unit.max(1.5), colour);
-        } else {
-            stage.canvas.dashes(exit, target, (0.6 * unit).max(1.0), 2.0 * unit, colour);
-        }
-        stage.canvas.dot(exit, 3.0 * unit, colour);
+        stage.canvas.dot(exit, 3.0 * stage.scale, colour);
         stage.canvas.keep_clear(stage.square(exit));
         // The label goes just beyond the exit.
         let centre = stage.towards(exit, direction, TILE);
@@ -125,6 +133,7 @@ fn draw_origin(stage: &mut Stage, decision: &Decision, target: Place) {
         stage.canvas.circle(player, radius, 0.6 * unit, colour);
         stage.label(player.moved(0.0, -radius), format!("{CLYDE_RANGE} tiles"), colour);
     }
+    stage.canvas.keep_clear(stage.square(player).grown(3.0 * unit));
     let Some(lead_tile) = decision.lead() else { return };
     let lead = stage.tile(lead_tile);
     if decision.overflowed() {
@@ -132,9 +141,12 @@ fn draw_origin(stage: &mut Stage, decision: &Decision, target: Place) {
         let intended = stage.tile(Point { x: decision.player.x, y: lead_tile.y });
         stage.canvas.line(player, intended, unit, colour);
         stage.canvas.line(intended, lead, 1.25 * unit, OVERFLOW_COLOUR);
+        stage.canvas.keep_clear(Rect::between(player, intended).grown(2.0 * unit));
+        stage.canvas.keep_clear(Rect::between(intended, lead).grown(2.0 * unit));
         stage.label_above(intended.moved(0.0, -2.0 * unit), "up overflow", OVERFLOW_COLOUR);
     } else {
         stage.canvas.line(player, lead, unit, colour);
+        stage.canvas.keep_clear(Rect::between(player, lead).grown(2.0 * unit));
     }
     if decision.ghost == Ghost::Inky {
         let blinky = stage.tile(decision.blinky);

@@ -3,6 +3,7 @@
 use pacboard_ghosts::Scene;
 
 use crate::FRAMES_PER_SECOND;
+use crate::canvas::SCORE_ROWS;
 use crate::geometry::{Place, Rect};
 use crate::stage::Stage;
 
@@ -14,18 +15,21 @@ const SCATTER_COLOUR: u32 = 0x4080FF;
 const CHASE_COLOUR: u32 = 0xE05050;
 const KEY_COLOUR: u32 = 0xA0A8B8;
 
-/// Where there is no margin, this goes over the picture's last rows, and without the key.
+/// Where there is no margin, the bar lies on the maze's bottom wall, with only a short caption.
 pub(crate) fn draw(stage: &mut Stage, scene: &Scene, with_paths: bool) {
     let line = stage.canvas.label_height();
     let bar_height = 4.0 * stage.scale;
     let floor = stage.canvas.bounds().bottom;
-    let top = (stage.picture.bottom + 2.0 * stage.scale).min(floor - line - bar_height);
+    let under_picture = stage.picture.bottom + 2.0 * stage.scale;
+    let has_margin = under_picture + bar_height + line <= floor;
+    let on_wall = stage.picture.bottom - SCORE_ROWS as f32 * stage.scale - bar_height;
+    let top = if has_margin { under_picture } else { on_wall };
     let bar = Rect { top, bottom: top + bar_height, ..stage.picture };
     draw_bar(stage, scene, bar);
 
     let under_bar = Place::new(bar.centre().x, bar.bottom);
-    stage.label_below(under_bar, caption(scene), 0xFFFFFF);
-    if bar.bottom + 2.0 * line <= floor {
+    stage.label_below(under_bar, caption(scene, has_margin), 0xFFFFFF);
+    if has_margin && bar.bottom + 2.0 * line <= floor {
         let path = if with_paths { "  ... path ahead" } else { "" };
         let key = format!("(+) target  -> chosen exit{path}");
         stage.label_below(under_bar.moved(0.0, line), key, KEY_COLOUR);
@@ -54,16 +58,17 @@ fn draw_bar(stage: &mut Stage, scene: &Scene, bar: Rect) {
     }
 }
 
-fn caption(scene: &Scene) -> String {
+fn caption(scene: &Scene, is_long: bool) -> String {
     let number = scene.phase + 1;
     let (name, next) =
         if is_scatter(scene.phase) { ("scatter", "chase") } else { ("chase", "scatter") };
-    match length(scene, scene.phase) {
-        Some(length) => {
-            let seconds = f64::from((length - elapsed(scene)).max(0.0)) / FRAMES_PER_SECOND;
-            format!("wave {number}: {name}; {next} in {} s", seconds.ceil())
-        }
-        None => format!("wave {number}: {name}, from now on"),
+    let seconds = length(scene, scene.phase)
+        .map(|length| (f64::from((length - elapsed(scene)).max(0.0)) / FRAMES_PER_SECOND).ceil());
+    match (seconds, is_long) {
+        (Some(seconds), true) => format!("wave {number}: {name}; {next} in {seconds} s"),
+        (Some(seconds), false) => format!("{name} {seconds} s"),
+        (None, true) => format!("wave {number}: {name}, from now on"),
+        (None, false) => name.into(),
     }
 }
 

@@ -26,7 +26,7 @@ pub struct ViewArgs {
     /// Turn the picture clockwise, for a monitor on its side [default: 0]
     #[arg(long, value_name = "DEGREES", value_parser = rotation())]
     pub rotate: Option<Rotation>,
-    /// Enlarge the picture by a whole number, or until it fills the window [default: integer]
+    /// Enlarge the picture by a whole number, or until it fills the window [default: auto]
     #[arg(long, value_name = "HOW", value_parser = fit(), ignore_case = true)]
     pub fit: Option<Fit>,
     /// Darken the gaps between the monitor's scan lines

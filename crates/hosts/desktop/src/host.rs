@@ -46,6 +46,7 @@ pub fn play<F: Frontend + 'static, T: 'static>(
 ) -> anyhow::Result<T> {
     let devices = Devices::open(&start, debugger.session())?;
     start.accepts_layout = Some(accepts_layout);
+    start.home = std::env::home_dir().filter(|it| it.is_dir()).or(std::env::current_dir().ok());
     let player = Player::new(launch, debugger, start, frontend, Rc::new(Folders::new(gate)));
     let player = Rc::new(RefCell::new(Some(player)));
     let stranded = player.clone();
@@ -161,6 +162,8 @@ impl Devices {
         if let Err(error) = self.window.set_fullscreen(is_full) {
             borrow(player).warn(&format!("{error:#}"));
         }
+        let needs_pointer = !is_full || borrow(player).is_in_menu();
+        self.window.show_pointer(needs_pointer);
 
         if !is_debugging {
             self.close_debugger_window(player);

@@ -43,7 +43,7 @@ pub use options::{BoardOptions, ChipOptions, NotRam, Options, Ram};
 pub use pacboard_files::Files;
 pub use pacboard_ghosts::Practice;
 pub use pacboard_roms::Art;
-pub use rom_path::{Game, games};
+pub use rom_path::{Game, Listing, games};
 pub use switches::Switch;
 
 /// A program could not be started.

@@ -14,7 +14,7 @@ use crate::{Art, Error};
 const ENTRY_LIMIT: usize = 100_000;
 const DEPTH_LIMIT: usize = 16;
 /// The sizes of the EPROMs of the usual boards.
-const EPROM_SIZES: [u64; 2] = [0x800, 0x1000];
+pub(crate) const EPROM_SIZES: [u64; 2] = [0x800, 0x1000];
 
 pub(crate) struct Project {
     root: PathBuf,

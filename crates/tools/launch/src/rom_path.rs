@@ -1,11 +1,13 @@
-//! Finding sets by name, in the folders of the ROM path.
+//! Finding sets: by name in the folders of the ROM path, or by looking in a folder.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pacboard_builtin::Program as Builtin;
-use pacboard_files::{Files, has_ending};
+use pacboard_files::{Files, PROGRAM_ENDINGS, has_ending};
 use pacboard_roms::Catalog;
+
+use crate::project::EPROM_SIZES;
 
 /// Something that can be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +35,37 @@ pub fn games(rom_path: &[PathBuf]) -> Vec<Game> {
         }
     }
     builtins.chain(sets.into_values()).collect()
+}
+
+/// What a folder holds, for someone who is looking for their games.
+#[derive(Default)]
+pub struct Listing {
+    /// The folders that are not hidden. At the top, these include any other drives.
+    pub folders: Vec<PathBuf>,
+    /// The archives and programs.
+    pub files: Vec<PathBuf>,
+    /// Whether some files have the size of a chip.
+    pub has_chips: bool,
+}
+
+impl Listing {
+    /// That of `folder`, in order of name whatever its letter case.
+    pub fn of(folder: &Path) -> Self {
+        let mut entries = Vec::from_iter(Files::DISK.entries(folder));
+        entries.retain(|path| !path.file_name().is_some_and(|it| it.as_encoded_bytes()[0] == b'.'));
+        entries.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
+        if cfg!(windows) && folder.parent().is_none() {
+            let drives = ('A'..='Z').map(|letter| PathBuf::from(format!("{letter}:\\")));
+            entries.splice(0..0, drives.filter(|drive| drive != folder));
+        }
+        let (folders, mut files): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|it| it.is_dir());
+        let is_chip =
+            |path: &&PathBuf| Files::DISK.size(path).is_ok_and(|it| EPROM_SIZES.contains(&it));
+        let has_chips = files.iter().filter(is_chip).nth(1).is_some();
+        files.retain(|it| has_ending(it, &["zip", "7z"]) || has_ending(it, &PROGRAM_ENDINGS));
+        Self { folders, files, has_chips }
+    }
 }
 
 pub(crate) fn builtin_title(builtin: Builtin) -> &'static str {

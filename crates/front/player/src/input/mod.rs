@@ -31,10 +31,25 @@ pub enum Event {
     PadConnected { pad: usize, name: String },
     /// A pad was unplugged.
     PadGone { pad: usize },
+    /// The mouse or a finger is at this pixel of the window.
+    Pointer { x: usize, y: usize, gesture: Gesture },
     /// The window got or lost the keyboard.
     Focus(bool),
     /// The window has this size, in pixels.
     Resize { width: usize, height: usize },
+}
+
+/// What a pointer did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    /// It moved.
+    Hover,
+    /// A click or a tap.
+    Click,
+    /// A click of the other button.
+    RightClick,
+    /// It scrolled down by this many rows.
+    Scroll(isize),
 }
 
 impl Event {

@@ -1,8 +1,9 @@
 //! The menu: where the user is in it, and what a move there asks for.
 //!
-//! `pages` says which rows each page has, and `sheet` how they look. The player carries out
-//! each [`Choice`].
+//! `pages` says which rows each page has, `folders` those for finding a game, and `sheet` how they
+//! look. The player carries out each [`Choice`].
 
+mod folders;
 mod pages;
 mod sheet;
 
@@ -13,12 +14,14 @@ use pacboard_launch::{Game, Practice, games};
 use pacboard_machine::{Controls, Picture};
 
 use crate::bindings::{Action, Move};
-use crate::person::Preferences;
+use crate::input::Gesture;
+use crate::person::{Person, Preferences};
 use crate::program::{Program, SLOTS};
 use crate::run::Run;
+use folders::Folder;
 pub(crate) use pages::Preference;
 use pages::{Effect, Row};
-use sheet::Sheet;
+use sheet::{Sheet, Spot};
 
 /// The state slots stand in a grid.
 const SLOT_COLUMNS: usize = 3;
@@ -31,6 +34,7 @@ const REBINDING_TIME: Duration = Duration::from_secs(5);
 pub(crate) enum Page {
     Main,
     Games,
+    Folder,
     Switches,
     Practice,
     Save,
@@ -38,6 +42,7 @@ pub(crate) enum Page {
     Controls,
     Preferences,
     Warnings,
+    Quit,
 }
 
 /// What the player is asked to do.
@@ -47,6 +52,11 @@ pub(crate) enum Choice {
     Close,
     Quit,
     Play(PathBuf),
+    Browse(PathBuf),
+    /// Play what was found by browsing, and remember its folder.
+    PlayFound(PathBuf),
+    /// Remember a folder, or forget it.
+    KeepFolder(PathBuf, bool),
     FollowPattern,
     StopTrainer,
     ComeBack,
@@ -87,14 +97,14 @@ impl Switch {
 }
 
 /// What a state slot holds.
-enum Slot {
+pub(crate) enum Slot {
     Empty,
     Unusable,
     Saved { picture: Picture, frame: u64 },
 }
 
 impl Slot {
-    fn of(run: &Run, program: &Program, slot: usize) -> Self {
+    pub(crate) fn of(run: &Run, program: &Program, slot: usize) -> Self {
         let mut trial = run.session().fork();
         match program.read_slot(slot) {
             Ok(None) => Self::Empty,
@@ -112,6 +122,14 @@ impl Slot {
 struct Cursor {
     page: Page,
     row: usize,
+    /// The first row in sight, while the pointer keeps the list still.
+    first_row: Option<usize>,
+}
+
+impl Cursor {
+    fn at(page: Page, row: usize) -> Self {
+        Self { page, row, first_row: None }
+    }
 }
 
 /// An action that waits for its new control.
@@ -122,10 +140,11 @@ struct Awaited {
 
 pub(crate) struct Menu {
     cursor: Cursor,
-    /// The page to go back to, unless this is the first.
-    parent: Option<Cursor>,
+    /// The pages to go back to.
+    parents: Vec<Cursor>,
     awaited: Option<Awaited>,
     cabinet: Controls,
+    is_embedded: bool,
 
     game_title: String,
     /// Whether a pattern has been loaded, and whether the user is following it now.
@@ -135,6 +154,9 @@ pub(crate) struct Menu {
     waiting_title: Option<String>,
     warnings: Vec<String>,
     games: Vec<Game>,
+    /// Where the search for more games starts, if the host has folders.
+    pub(crate) first_folder: Option<PathBuf>,
+    folder: Folder,
     slots: Vec<Slot>,
     /// The switches and practice options take effect when the menu is closed.
     switches: Vec<Switch>,
@@ -144,15 +166,18 @@ pub(crate) struct Menu {
 
 impl Menu {
     /// During a visit, the switches and practice options are those of the run that is `waiting`.
-    pub(crate) fn new(page: Page, run: &Run, waiting: Option<&Run>) -> Self {
+    pub(crate) fn new(page: Page, run: &Run, waiting: Option<&Run>, is_embedded: bool) -> Self {
         let own = waiting.unwrap_or(run);
         let settings = own.session().setup().settings;
         let switches = own.launch.switches().into_iter().map(|switch| {
             Switch::new(switch.name, &switch.values, switch.current(&settings.inputs))
         });
         Self {
-            cursor: Cursor { page, row: 0 },
-            parent: None,
+            cursor: Cursor::at(page, 0),
+            parents: Vec::new(),
+            is_embedded,
+            first_folder: None,
+            folder: Folder::default(),
             awaited: None,
             cabinet: run.cabinet(),
             game_title: run.launch.title(),
@@ -168,21 +193,75 @@ impl Menu {
         }
     }
 
-    /// Turns to `page`. `slot` is the one that was used last.
-    pub(crate) fn enter(&mut self, page: Page, run: &Run, program: &Program, slot: usize) {
+    /// Turns to `page`.
+    pub(crate) fn enter(&mut self, page: Page, run: &Run, program: &Program, person: &Person) {
         let row = match page {
             Page::Games => {
-                self.games = games(&run.launch.options().chips.rom_path);
+                self.games = games(&person.rom_folders);
                 let playing = run.launch.set_name();
                 self.games.iter().position(|game| Some(&*game.name) == playing).unwrap_or(0)
             }
             Page::Save | Page::Load => {
                 self.slots = (1..=SLOTS).map(|slot| Slot::of(run, program, slot)).collect();
-                slot - 1
+                person.slot - 1
             }
             _ => 0,
         };
-        self.parent = Some(std::mem::replace(&mut self.cursor, Cursor { page, row }));
+        self.parents.push(std::mem::replace(&mut self.cursor, Cursor::at(page, row)));
+    }
+
+    /// Shows what is in `path`. On the way up, the folder that has been left is selected.
+    pub(crate) fn browse(&mut self, path: PathBuf, preferences: &Preferences) {
+        if self.cursor.page != Page::Folder {
+            self.parents.push(self.cursor);
+        }
+        let left = std::mem::replace(&mut self.folder, Folder::at(path));
+        let way_back = Choice::Browse(left.path);
+        let is_left = |row: &Row| matches!(&row.effect, Effect::Choose(it) if *it == way_back);
+        let rows = self.folder.rows(preferences);
+        let is_up = matches!(&way_back, Choice::Browse(it) if it.starts_with(&self.folder.path));
+        let row = rows.iter().position(is_left).filter(|_| is_up);
+        self.cursor = Cursor::at(Page::Folder, row.unwrap_or(0));
+    }
+
+    /// Goes back from a folder to the games, and selects the first that is in it.
+    pub(crate) fn leave_folder(&mut self, person: &Person) {
+        self.parents.pop();
+        self.games = games(&person.rom_folders);
+        let is_new = |game: &Game| game.path.parent() == Some(&self.folder.path);
+        let row = self.games.iter().position(is_new).unwrap_or(self.games.len());
+        self.cursor = Cursor::at(Page::Games, row);
+    }
+
+    /// Takes what a pointer did at `place`, in a window of this `size`.
+    pub(crate) fn point(
+        &mut self,
+        place: (usize, usize),
+        gesture: Gesture,
+        size: (usize, usize),
+        preferences: &Preferences,
+    ) -> Option<Move> {
+        if self.awaited.is_some() {
+            self.awaited.take_if(|_| gesture != Gesture::Hover);
+            return None;
+        }
+        let sheet = self.sheet(preferences);
+        let (spot, last) = (sheet.spot(place, size), sheet.rows.len().saturating_sub(1));
+        match (gesture, spot) {
+            (Gesture::RightClick, _) | (Gesture::Click, Spot::Head | Spot::Outside) => {
+                Some(Move::Back)
+            }
+            (Gesture::Scroll(rows), _) => {
+                let row = self.cursor.row.saturating_add_signed(rows).min(last);
+                self.cursor = Cursor::at(self.cursor.page, row);
+                None
+            }
+            (_, Spot::Row { row, first_row, movement }) => {
+                self.cursor = Cursor { row, first_row: Some(first_row), ..self.cursor };
+                (gesture == Gesture::Click).then_some(movement)
+            }
+            _ => None,
+        }
     }
 
     /// Whether closing it starts the game again.
@@ -219,8 +298,8 @@ impl Menu {
         let rows = self.rows(preferences);
         let columns = if self.is_grid() { SLOT_COLUMNS as isize } else { 1 };
         let effect = rows.get(self.cursor.row).map_or(Effect::Nothing, |row| row.effect.clone());
-        let is_long_list =
-            matches!(self.cursor.page, Page::Games | Page::Controls) && rows.len() as isize > LEAP;
+        let is_long_list = matches!(self.cursor.page, Page::Games | Page::Folder | Page::Controls)
+            && rows.len() as isize > LEAP;
         let distance = match movement {
             Move::Up => -columns,
             Move::Down => columns,
@@ -233,12 +312,13 @@ impl Menu {
             Move::Choose => return self.choose(effect, now),
             Move::Close => return Some(Choice::Close),
             Move::Back => {
-                let Some(parent) = self.parent.take() else { return Some(Choice::Close) };
+                let Some(parent) = self.parents.pop() else { return Some(Choice::Close) };
                 self.cursor = parent;
                 return None;
             }
         };
-        self.cursor.row = step_round(self.cursor.row, distance, rows.len());
+        self.cursor =
+            Cursor::at(self.cursor.page, step_round(self.cursor.row, distance, rows.len()));
         None
     }
 
@@ -285,7 +365,12 @@ impl Menu {
         }
         Sheet {
             title: self.title(),
-            subtitle: &self.game_title,
+            subtitle: if self.cursor.page == Page::Folder {
+                &self.folder.name
+            } else {
+                &self.game_title
+            },
+            first_row: self.cursor.first_row,
             rows,
             selected: self.cursor.row,
             slots: self.is_grid().then_some(&self.slots[..]),

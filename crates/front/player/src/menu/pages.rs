@@ -1,11 +1,10 @@
 //! The rows of each page of the menu.
 
 use pacboard_launch::Practice;
-use pacboard_machine::Controls;
 use pacboard_view::{Fit, Rotation};
 
 use super::{Choice, Menu, Page, Slot, step_round};
-use crate::bindings::{Action, actions_for};
+use crate::bindings::{Action, ActionInfo, actions_for};
 use crate::keys::Device;
 use crate::pace::FRAME;
 use crate::person::Preferences;
@@ -34,11 +33,11 @@ pub(super) enum Effect {
 }
 
 impl Row {
-    fn new(label: &str, hint: &str, effect: Effect) -> Self {
+    pub(super) fn new(label: &str, hint: &str, effect: Effect) -> Self {
         Self { label: label.into(), value: String::new(), hint: hint.into(), effect }
     }
 
-    fn with_value(self, value: impl ToString) -> Self {
+    pub(super) fn with_value(self, value: impl ToString) -> Self {
         Self { value: value.to_string(), ..self }
     }
 
@@ -61,6 +60,7 @@ pub(crate) enum Preference {
     ScanLines,
     Volume,
     PauseUnfocused,
+    Sound,
     Speed,
 }
 
@@ -74,6 +74,7 @@ impl Preference {
             Self::ScanLines => changed.scan_lines = !old.scan_lines,
             Self::Volume => changed.volume = (old.volume as isize + 10 * step).clamp(0, 100) as u8,
             Self::PauseUnfocused => changed.pause_unfocused = !old.pause_unfocused,
+            Self::Sound => changed.mute = !old.mute,
             Self::Speed => changed.speed = next(&SPEEDS, old.speed, step),
         }
     }
@@ -83,8 +84,10 @@ impl Preference {
         match self {
             Self::FullScreen => row("Full screen", "Alt+Enter does this at any time.")
                 .with_value(on_or_off(preferences.fullscreen)),
-            Self::Fit => row("Size", "A whole multiple is sharpest. Fill uses all the room.")
-                .with_value(if preferences.fit == Fit::Fill { "fill" } else { "whole" }),
+            Self::Fit => row("Size", "Integer is sharpest. Auto fills only the full screen.")
+                .with_value(preferences.fit.name()),
+            Self::Sound => row("Sound", "Off keeps the volume for later.")
+                .with_value(on_or_off(!preferences.mute)),
             Self::Rotation => row("Rotation", "Degrees clockwise, for a monitor on its side.")
                 .with_value(preferences.rotation.degrees()),
             Self::ScanLines => row("Scan lines", "They show at twice the size or more.")
@@ -109,6 +112,8 @@ impl Page {
         match self {
             Self::Main => "pacboard",
             Self::Games => "Games",
+            Self::Folder => "Folder",
+            Self::Quit => "Quit?",
             Self::Switches => "Switches",
             Self::Practice => "Practice",
             Self::Save => "Save a state",
@@ -134,10 +139,22 @@ impl Menu {
             Page::Practice => self.practice_rows(preferences),
             Page::Save => self.slot_rows(Choice::Save),
             Page::Load => self.slot_rows(Choice::Load),
-            Page::Controls => control_rows(self.cabinet, preferences),
-            Page::Preferences => [FullScreen, Fit, Rotation, ScanLines, Volume, PauseUnfocused]
-                .map(|preference| preference.row(preferences))
-                .into(),
+            Page::Controls => {
+                control_rows(actions_for(self.cabinet, self.is_embedded), preferences)
+            }
+            Page::Folder => self.folder.rows(preferences),
+            Page::Quit => vec![
+                Row::new("Keep playing", "A game is on.", Effect::Choose(Choice::Close)),
+                Row::new("Quit", "The game in progress is lost.", Effect::Choose(Choice::Quit)),
+            ],
+            Page::Preferences if self.is_embedded => {
+                [Rotation, ScanLines, Volume, Sound].map(|it| it.row(preferences)).into()
+            }
+            Page::Preferences => {
+                [FullScreen, Fit, Rotation, ScanLines, Volume, PauseUnfocused, Sound]
+                    .map(|preference| preference.row(preferences))
+                    .into()
+            }
             Page::Warnings => {
                 self.warnings.iter().map(|text| Row::new(text, text, Effect::Nothing)).collect()
             }
@@ -162,15 +179,17 @@ impl Menu {
             rows.push(page(Page::Warnings, hint).with_value(self.warnings.len()));
         }
         rows.extend([
-            page(Page::Games, "Choose a game from your ROM folders."),
+            page(Page::Games, "Choose another game."),
             page(Page::Switches, "Lives, coins and difficulty. They are kept for each game."),
             page(Page::Practice, "Slow motion, a later level, endless lives or a pattern."),
             page(Page::Save, "Keep this moment in one of nine slots."),
             page(Page::Load, "Go back to a moment that you kept."),
             page(Page::Controls, "Choose your own keys and pad buttons."),
-            page(Page::Preferences, "Full screen, rotation, scan lines and volume."),
-            Row::new("Quit", "Close pacboard.", Effect::Choose(Choice::Quit)),
+            page(Page::Preferences, "Rotation, scan lines, volume and more."),
         ]);
+        if !self.is_embedded {
+            rows.push(Row::new("Quit", "Close pacboard.", Effect::Choose(Choice::Quit)));
+        }
         rows
     }
 
@@ -178,8 +197,10 @@ impl Menu {
         let mut rows = Vec::from_iter(self.games.iter().map(|game| {
             Row::new(&game.title, &game.name, Effect::Choose(Choice::Play(game.path.clone())))
         }));
-        let hint = "Name their folder as rom-path. Run `pacboard settings` to see where.";
-        rows.push(Row::new("More games...", hint, Effect::Nothing));
+        rows.extend(self.first_folder.clone().map(|folder| {
+            let hint = "Look for the folder that has your ROMs.";
+            Row::new("More games...", hint, Effect::Choose(Choice::Browse(folder)))
+        }));
         rows
     }
 
@@ -220,7 +241,11 @@ impl Menu {
         });
         if self.is_training {
             let stop = Effect::Choose(Choice::StopTrainer);
-            rows.push(Row::new("Stop the trainer", "Play on from here by yourself.", stop));
+            rows.push(Row::new(
+                "Stop the trainer",
+                "Play on from here by yourself, at your own speed.",
+                stop,
+            ));
         }
         rows
     }
@@ -229,7 +254,7 @@ impl Menu {
         let rows = self.slots.iter().zip(1..).map(|(slot, number)| {
             let hint = match slot {
                 Slot::Empty => format!("Slot {number} is empty."),
-                Slot::Unusable => format!("Slot {number} is damaged, or is for other chips."),
+                Slot::Unusable => format!("Slot {number} cannot be loaded."),
                 Slot::Saved { frame, .. } => {
                     let seconds = FRAME.mul_f64(*frame as f64).as_secs();
                     format!("Slot {number}: {}:{:02} after power-on.", seconds / 60, seconds % 60)
@@ -241,8 +266,11 @@ impl Menu {
     }
 }
 
-fn control_rows(cabinet: Controls, preferences: &Preferences) -> Vec<Row> {
-    let mut rows = Vec::from_iter(actions_for(cabinet).map(|info| {
+fn control_rows(
+    actions: impl Iterator<Item = &'static ActionInfo>,
+    preferences: &Preferences,
+) -> Vec<Row> {
+    let mut rows = Vec::from_iter(actions.map(|info| {
         let [keys, pad] = [Device::Keyboard, Device::Pad]
             .map(|device| preferences.bindings.names(info.action, device));
         let list =

@@ -3,11 +3,14 @@
 //! It is laid out in dots, which are the size of the font's own. A dot is a whole number of
 //! pixels, so the menu is sharp in any window.
 
+use std::ops::Range;
+
 use pacboard_machine::Picture;
-use pacboard_view::{Area, Canvas, GLYPH_HEIGHT, GLYPH_WIDTH, text_width};
+use pacboard_view::{Area, Canvas, GLYPH_HEIGHT, GLYPH_WIDTH, text_width, wrap};
 
 use super::pages::{Effect, Row};
 use super::{Choice, SLOT_COLUMNS, Slot};
+use crate::bindings::Move;
 
 const SHADE: u32 = 0x000000;
 const PANEL: u32 = 0x0C1226;
@@ -38,8 +41,36 @@ pub(crate) struct Sheet<'a> {
     pub(super) subtitle: &'a str,
     pub(super) rows: Vec<Row>,
     pub(super) selected: usize,
+    /// Without this, the selected row is in the middle.
+    pub(super) first_row: Option<usize>,
     /// With these, the rows are pictures in a grid.
     pub(super) slots: Option<&'a [Slot]>,
+}
+
+/// Where a sheet's parts are. The corner is in pixels, and the rest in dots.
+struct Layout {
+    dot: usize,
+    left: usize,
+    top: usize,
+    width: usize,
+    height: usize,
+    foot_top: usize,
+    hint_lines: usize,
+    /// Those that are in sight.
+    rows: Range<usize>,
+}
+
+/// What a pointer is on.
+pub(super) enum Spot {
+    Outside,
+    Head,
+    Blank,
+    /// A click there makes this `movement`.
+    Row {
+        row: usize,
+        first_row: usize,
+        movement: Move,
+    },
 }
 
 /// Draws in dots, counted from the panel's top left corner.
@@ -81,9 +112,8 @@ impl Pen<'_> {
         self.write(right.saturating_sub(text_width(text, 1)), top, text, colour);
     }
 
-    /// How many characters fit across the panel.
     fn columns(&self) -> usize {
-        (self.width - 2 * PADDING) / GLYPH_WIDTH
+        columns(self.width)
     }
 }
 
@@ -97,32 +127,66 @@ impl Sheet<'_> {
         [self.title.to_owned()].into_iter().chain(rows).collect()
     }
 
-    pub(crate) fn draw(&self, canvas: &mut Canvas) {
-        let whole = Area { left: 0, top: 0, width: canvas.width(), height: canvas.height() };
-        canvas.fill(canvas.picture_area(), SHADE, 0.7);
+    fn layout(&self, (window_width, window_height): (usize, usize)) -> Layout {
         let (least_width, least_height) = LEAST_ROOM;
-        let dot = (whole.width / least_width).min(whole.height / least_height).max(1);
-        let width = ((whole.width / dot).max(least_width) - 2 * MARGIN).min(GREATEST_WIDTH);
-        let greatest_height = (whole.height / dot).max(least_height) - 2 * MARGIN;
+        let dot = (window_width / least_width).min(window_height / least_height).max(1);
+        let width = ((window_width / dot).max(least_width) - 2 * MARGIN).min(GREATEST_WIDTH);
+        let greatest_height = (window_height / dot).max(least_height) - 2 * MARGIN;
 
-        let has_long_hints = self.rows.iter().all(|row| matches!(row.effect, Effect::Nothing));
-        let hint_lines = match self.slots {
-            Some(_) => 1,
-            None if has_long_hints => LONG_HINT_LINES,
-            None => HINT_LINES,
-        };
+        let longest_hint =
+            self.rows.iter().map(|row| lines(&row.hint, columns(width)).count()).max();
+        let least_lines = if self.slots.is_some() { 1 } else { HINT_LINES };
+        let hint_lines = longest_hint.unwrap_or(0).clamp(least_lines, LONG_HINT_LINES);
         let foot_height = hint_lines * LINE_HEIGHT + 2 * GAP + 1;
         let room = greatest_height - HEAD_HEIGHT - foot_height - 2 * GAP;
-        let visible_rows = self.rows.len().min(room / ROW_HEIGHT);
+        let visible = self.rows.len().min(room / ROW_HEIGHT);
+        let first = self.first_row.unwrap_or(self.selected.saturating_sub(visible / 2));
+        let first = first.min(self.rows.len() - visible);
         let body_height = match self.slots {
             Some(slots) => slots.len().div_ceil(SLOT_COLUMNS) * SLOT_HEIGHT,
-            None => visible_rows * ROW_HEIGHT,
+            None => visible * ROW_HEIGHT,
         };
         let foot_top = HEAD_HEIGHT + body_height + 2 * GAP;
         let height = foot_top + foot_height;
+        let left = window_width.saturating_sub(width * dot) / 2;
+        let top = window_height.saturating_sub(height * dot) / 2;
+        let rows = first..first + visible;
+        Layout { dot, left, top, width, height, foot_top, hint_lines, rows }
+    }
 
-        let left = whole.width.saturating_sub(width * dot) / 2;
-        let top = whole.height.saturating_sub(height * dot) / 2;
+    /// What is at a pixel of a window of this `size`.
+    pub(super) fn spot(&self, (x, y): (usize, usize), size: (usize, usize)) -> Spot {
+        let Layout { dot, left, top, width, height, foot_top, rows, .. } = self.layout(size);
+        let inside = |pixel: usize, start, length| {
+            Some(pixel.checked_sub(start)? / dot).filter(|&it| it < length)
+        };
+        let (Some(x), Some(y)) = (inside(x, left, width), inside(y, top, height)) else {
+            return Spot::Outside;
+        };
+        if y < HEAD_HEIGHT {
+            return Spot::Head;
+        }
+        if !(HEAD_HEIGHT + GAP..foot_top - GAP).contains(&y) {
+            return Spot::Blank;
+        }
+        let down = y - HEAD_HEIGHT - GAP;
+        let row = match self.slots {
+            Some(_) => down / SLOT_HEIGHT * SLOT_COLUMNS + x * SLOT_COLUMNS / width,
+            None => rows.start + down / ROW_HEIGHT,
+        };
+        // The `<` before a value, and a character's width on either side of it.
+        let value = (width - PADDING)
+            .saturating_sub(text_width(&self.rows[row].value, 1) + 2 * GLYPH_WIDTH);
+        let is_back = (value.saturating_sub(3 * GLYPH_WIDTH)..value).contains(&x);
+        let movement =
+            if is_back && self.rows[row].is_adjustable() { Move::Left } else { Move::Choose };
+        Spot::Row { row, first_row: rows.start, movement }
+    }
+
+    pub(crate) fn draw(&self, canvas: &mut Canvas) {
+        canvas.fill(canvas.picture_area(), SHADE, 0.7);
+        let Layout { dot, left, top, width, height, foot_top, hint_lines, rows } =
+            self.layout((canvas.width(), canvas.height()));
         let mut pen = Pen { canvas, dot, left, top, width };
         pen.fill_rounded(Area { left: 0, top: 0, width, height }, EDGE);
         pen.fill_rounded(Area { left: 1, top: 1, width: width - 2, height: height - 2 }, BAND);
@@ -132,16 +196,17 @@ impl Sheet<'_> {
         self.draw_head(&mut pen);
         match self.slots {
             Some(slots) => self.draw_slots(&mut pen, slots),
-            None => self.draw_rows(&mut pen, visible_rows),
+            None => self.draw_rows(&mut pen, rows),
         }
         let hint = self.rows.get(self.selected).map_or("", |row| &row.hint);
-        for (index, line) in wrap(hint, pen.columns()).iter().take(hint_lines).enumerate() {
+        for (index, line) in lines(hint, pen.columns()).take(hint_lines).enumerate() {
             pen.write(PADDING, foot_top + GAP + 1 + index * LINE_HEIGHT, line, DIM);
         }
     }
 
     fn draw_head(&self, pen: &mut Pen) {
-        let title = self.title.to_uppercase();
+        // A click on the head goes back.
+        let title = format!("< {}", self.title.to_uppercase());
         let top = 8;
         // Twice, a dot apart, makes it bold.
         let spaced = GLYPH_WIDTH + 1;
@@ -158,8 +223,8 @@ impl Sheet<'_> {
         }
     }
 
-    fn draw_rows(&self, pen: &mut Pen, visible: usize) {
-        let first = self.selected.saturating_sub(visible / 2).min(self.rows.len() - visible);
+    fn draw_rows(&self, pen: &mut Pen, rows: Range<usize>) {
+        let (first, visible) = (rows.start, rows.len());
         let body_top = HEAD_HEIGHT + GAP;
         for (index, row) in self.rows.iter().enumerate().skip(first).take(visible) {
             draw_row(pen, row, body_top + (index - first) * ROW_HEIGHT, index == self.selected);
@@ -220,7 +285,7 @@ fn draw_row(pen: &mut Pen, row: &Row, top: usize, is_selected: bool) {
         pen.fill_rounded(bar, ACCENT);
     }
     let value = match row.effect {
-        Effect::Choose(Choice::Open(_)) => format!("{} >", row.value),
+        Effect::Choose(Choice::Open(_) | Choice::Browse(_)) => format!("{} >", row.value),
         _ if row.is_adjustable() && is_selected => format!("< {} >", row.value),
         _ if row.is_adjustable() => format!("{}  ", row.value),
         _ => row.value.clone(),
@@ -231,7 +296,7 @@ fn draw_row(pen: &mut Pen, row: &Row, top: usize, is_selected: bool) {
         Effect::Choose(_) => (TEXT, DIM),
         _ => (TEXT, VALUE),
     };
-    let label = shorten(&row.label, pen.columns());
+    let label = shorten(&row.label, pen.columns() - value.len().min(3));
     let value = shorten(&value, pen.columns().saturating_sub(label.chars().count() + 1));
     let top = top + (ROW_HEIGHT - GLYPH_HEIGHT) / 2;
     pen.write(PADDING, top, &label, label_colour);
@@ -268,19 +333,11 @@ fn shorten(text: &str, columns: usize) -> String {
     text.chars().take(columns.saturating_sub(2)).chain("..".chars()).take(columns).collect()
 }
 
-/// Breaks `text` at spaces, into lines of at most `columns` characters.
-fn wrap(text: &str, columns: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    for paragraph in text.lines() {
-        let mut line = String::new();
-        for word in paragraph.split(' ') {
-            if !line.is_empty() && line.chars().count() + word.chars().count() > columns {
-                lines.push(std::mem::take(&mut line));
-            }
-            line += &shorten(word, columns);
-            line.push(' ');
-        }
-        lines.push(line);
-    }
-    lines
+/// How many characters fit across a panel of this width.
+fn columns(width: usize) -> usize {
+    (width - 2 * PADDING) / GLYPH_WIDTH
+}
+
+fn lines(text: &str, columns: usize) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(move |line| wrap(line, columns))
 }

@@ -4,10 +4,12 @@ mod menu_choices;
 mod preferences;
 mod settings_file;
 
+use std::path::{Path, PathBuf};
+
 use pacboard_view::Overlays;
 
 use crate::bindings::Action;
-use crate::error::Error;
+use crate::error::{Error, HostError};
 use crate::keys::Control;
 use crate::pace::FULL_SPEED;
 use crate::storage::Records;
@@ -21,6 +23,8 @@ pub(crate) struct Person {
     pub(crate) overlays: Overlays,
     /// The state slot that is saved and loaded, from 1 up.
     pub(crate) slot: usize,
+    /// The folders in which the menu looks for games.
+    pub(crate) rom_folders: Vec<PathBuf>,
     pub(crate) records: Records,
 }
 
@@ -46,6 +50,24 @@ impl Person {
     pub(crate) fn reset_controls(&mut self) -> Result<(), Error> {
         let own = Preferences::without_menu_choices(&*self.records.storage).bindings;
         self.change_and_keep(|preferences| preferences.bindings = own.clone())
+    }
+
+    /// Makes `folder` one of those that have their games, or no longer one.
+    pub(crate) fn keep_folder(&mut self, folder: &Path, is_kept: bool) -> Result<(), Error> {
+        let change = |folders: &mut Vec<PathBuf>| {
+            if !is_kept {
+                folders.retain(|other| other != folder);
+            } else if !folders.iter().any(|other| other == folder) {
+                folders.push(folder.into());
+            }
+        };
+        change(&mut self.rom_folders);
+        if folder.to_str().is_none() {
+            let cause =
+                "this folder's name is not UTF-8, so it is forgotten when you quit. Rename it";
+            return Err(HostError::from(cause).into());
+        }
+        self.change_and_keep(|preferences| change(&mut preferences.rom_path))
     }
 
     pub(crate) fn slow_down(&mut self) {

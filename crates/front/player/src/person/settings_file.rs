@@ -121,7 +121,7 @@ impl Preferences {
         }
         if let Some(name) = file.fit {
             self.fit = Fit::named(name.get_ref())
-                .ok_or_else(|| Mistake::at(&name, "write \"integer\" or \"fill\""))?;
+                .ok_or_else(|| Mistake::at(&name, "write \"auto\", \"integer\" or \"fill\""))?;
         }
         if let Some(folders) = file.rom_path {
             // Only here does letter case matter, so this is read again as it was written.
@@ -183,7 +183,7 @@ scale = {scale}
 ui-scale = {ui_scale:?}
 fullscreen = {fullscreen}
 rotate = {rotate} # degrees clockwise: 0, 90, 180 or 270
-fit = "{fit}" # "integer" or "fill"
+fit = "{fit}" # "auto", "integer" or "fill"
 scan-lines = {scan_lines}
 speed = {speed} # percent
 pause-unfocused = {pause_unfocused}

@@ -7,7 +7,7 @@ use pacboard_view::Overlays;
 use super::Player;
 use crate::bindings::{Action, Move, action_named};
 use crate::error::Error;
-use crate::input::{Event, Job, Limits, Source};
+use crate::input::{Event, Gesture, Job, Limits, Source};
 use crate::keys::{Control, Device, PadButton};
 use crate::menu::{Choice, Menu, Page, Preference};
 use crate::output::Frontend;
@@ -59,6 +59,7 @@ impl<F: Frontend> Player<F> {
                 self.input.unplug(pad);
                 self.say(&format!("Player {}'s pad is unplugged", pad % 2 + 1));
             }
+            Event::Pointer { x, y, gesture } => self.point((x, y), gesture),
             Event::Focus(has_focus) => self.set_focus(has_focus),
             Event::Resize { width, height } if (width, height) != self.size() => {
                 // A clip's size cannot change.
@@ -95,6 +96,25 @@ impl<F: Frontend> Player<F> {
         }
     }
 
+    fn point(&mut self, place: (usize, usize), gesture: Gesture) {
+        let (screen, preferences) = (&mut self.output.screen, &self.person.preferences);
+        let place = preferences.rotation.turn_back(place, screen.window_size);
+        let size = screen.upright_size(&self.person);
+        match (&mut screen.menu, gesture) {
+            (Some(menu), _) => {
+                if let Some(movement) = menu.point(place, gesture, size, preferences) {
+                    self.move_in_menu(movement);
+                }
+            }
+            (None, Gesture::Click) if screen.shows_keys => screen.shows_keys = false,
+            (None, Gesture::Click) if !screen.is_embedded && !self.run.is_debugging => {
+                screen.say("A right click opens the menu");
+            }
+            (None, Gesture::RightClick) => self.open_menu(Page::Main),
+            (None, _) => {}
+        }
+    }
+
     fn set_focus(&mut self, has_focus: bool) {
         let run = &mut self.run;
         if has_focus {
@@ -114,10 +134,14 @@ impl<F: Frontend> Player<F> {
     fn act(&mut self, action: Action) -> Result<(), Error> {
         let Self { person, program, run, input, output, .. } = self;
         let overlays @ Overlays { targets, path, tiles, fps, .. } = person.overlays;
+        let had_keys = output.screen.shows_keys;
+        output.screen.shows_keys &=
+            matches!(action, Action::Screenshot | Action::Clip | Action::FullScreen);
         match action {
             // Whoever wants a game wants their own, with their own settings.
             Action::Press(Button::Coin1 | Button::Coin2 | Button::Start1 | Button::Start2) => {
                 self.come_back();
+                self.run.has_been_played = true;
             }
             // These count for as long as they are held.
             Action::Press(_) | Action::FastForward | Action::Rewind => {}
@@ -137,8 +161,9 @@ impl<F: Frontend> Player<F> {
                 self.say(if is_on { "Service switch on" } else { "Service switch off" });
             }
             Action::Mute => {
-                person.preferences.mute ^= true;
-                output.screen.say(if person.preferences.mute { "Sound off" } else { "Sound on" });
+                let mute = !person.preferences.mute;
+                output.screen.say(if mute { "Sound off" } else { "Sound on" });
+                person.change_and_keep(|preferences| preferences.mute = mute)?;
             }
             Action::NextSlot => {
                 person.slot = person.slot % SLOTS + 1;
@@ -162,16 +187,27 @@ impl<F: Frontend> Player<F> {
             Action::Debugger if run.is_debugging => self.close_debugger(),
             Action::Debugger => self.open_debugger(),
             Action::Menu => self.open_menu(Page::Main),
-            Action::Help | Action::Quit if output.screen.shows_keys => {
-                output.screen.shows_keys = false
-            }
-            Action::Help if output.screen.has_room_for_keys(person, run) => {
+            Action::Help | Action::Quit if had_keys => {}
+            Action::Help if output.screen.key_list(person, run).is_some() => {
                 output.screen.shows_keys = true
             }
             Action::Help => self.open_menu(Page::Controls),
-            Action::Quit => self.is_quitting = true,
+            Action::Quit => self.escape(),
         }
         Ok(())
+    }
+
+    /// Leaves the trainer or else the program, but never loses a game without asking.
+    fn escape(&mut self) {
+        if self.run.trainer.is_some() && self.is_visiting() {
+            self.come_back();
+        } else if self.output.screen.is_embedded {
+            // A page is closed by its browser.
+        } else if self.has_game_to_lose() {
+            self.open_menu(Page::Quit);
+        } else {
+            self.is_quitting = true;
+        }
     }
 
     pub(super) fn say(&mut self, text: &str) {
@@ -180,7 +216,10 @@ impl<F: Frontend> Player<F> {
 
     pub(super) fn open_menu(&mut self, page: Page) {
         self.input.end_jobs(|_| true);
-        let menu = Menu::new(page, &self.run, self.waiting.as_ref().map(|own| &own.run));
+        let waiting = self.waiting.as_ref().map(|own| &own.run);
+        let mut menu = Menu::new(page, &self.run, waiting, self.output.screen.is_embedded);
+        let latest = self.person.rom_folders.iter().rfind(|it| it.is_absolute() && it.is_dir());
+        menu.first_folder = latest.or(self.home.as_ref()).cloned();
         let screen = &mut self.output.screen;
         screen.clear_message();
         screen.shows_keys = false;
@@ -200,8 +239,23 @@ impl<F: Frontend> Player<F> {
         match choice {
             Choice::Open(page) => {
                 if let Some(menu) = &mut self.output.screen.menu {
-                    menu.enter(page, &self.run, &self.program, self.person.slot);
+                    menu.enter(page, &self.run, &self.program, &self.person);
                 }
+            }
+            Choice::Browse(folder) => {
+                if let Some(menu) = &mut self.output.screen.menu {
+                    menu.browse(folder, &self.person.preferences);
+                }
+            }
+            Choice::KeepFolder(folder, is_kept) => {
+                self.output.report(self.person.keep_folder(&folder, is_kept));
+                if let Some(menu) = &mut self.output.screen.menu {
+                    menu.leave_folder(&self.person);
+                }
+            }
+            Choice::PlayFound(path) => {
+                self.change_game(path.clone())?;
+                self.person.keep_folder(path.parent().unwrap_or(&path), true)?;
             }
             Choice::Close => self.close_menu()?,
             Choice::Quit => self.is_quitting = true,

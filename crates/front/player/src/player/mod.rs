@@ -12,6 +12,7 @@ mod remote;
 mod starting;
 mod visiting;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -35,7 +36,7 @@ use visiting::Waiting;
 
 const FAST_FORWARD_FRAMES: usize = 8;
 const WATCHDOG_LOOP: &str =
-    "The watchdog keeps resetting the board. If this is a dump, check it with `pacboard verify`";
+    "The watchdog keeps resetting the board. If this is a dump, one of its chips may be bad";
 
 /// How to start playing.
 #[derive(Default)]
@@ -52,6 +53,10 @@ pub struct Start {
     pub commands: Option<Vec<String>>,
     /// Whether the debugger's panels can use a layout that was kept, if the host has panels.
     pub accepts_layout: Option<fn(&str) -> bool>,
+    /// Where the menu starts to look for games, if the host has folders.
+    pub home: Option<PathBuf>,
+    /// The host is a page. It has no window of ours to fill or close, and shows the messages itself.
+    pub is_embedded: bool,
 }
 
 impl Start {
@@ -86,6 +91,7 @@ pub struct Player<F> {
     /// The commands to start with. Each waits for the one before to stop.
     script: Script,
     last_frame: Option<u64>,
+    home: Option<PathBuf>,
     is_quitting: bool,
     saved_at: Duration,
 }
@@ -101,11 +107,13 @@ impl<F: Frontend> Player<F> {
     ) -> Self {
         let mut output = Output::new(frontend);
         output.screen.window_size = start.window_size(debugger.session());
-        let Start { preferences, overlays, last_frame, commands, accepts_layout, .. } = start;
+        output.screen.is_embedded = start.is_embedded;
+        let Start { preferences, overlays, last_frame, commands, accepts_layout, home, .. } = start;
+        let rom_folders = [&launch.options().chips.rom_path[..], &preferences.rom_path].concat();
         let is_debugging = commands.is_some();
         let records = || Records::new(storage.clone());
         let mut player = Self {
-            person: Person { preferences, overlays, slot: 1, records: records() },
+            person: Person { preferences, overlays, slot: 1, rom_folders, records: records() },
             program: Program::new(&launch, Notebook::new(accepts_layout), records()),
             run: Run::new(launch, debugger),
             waiting: None,
@@ -113,6 +121,7 @@ impl<F: Frontend> Player<F> {
             output,
             script: Script::of_commands(commands.unwrap_or_default()),
             last_frame,
+            home,
             is_quitting: false,
             saved_at: Duration::ZERO,
         };
@@ -224,6 +233,17 @@ impl<F: Frontend> Player<F> {
         &self.person.preferences
     }
 
+    /// The speed in force, in percent. The trainer sets it, unless the user has.
+    pub fn speed(&self) -> u32 {
+        let chosen = self.person.preferences.speed;
+        self.run.trainer.as_ref().map_or(chosen, |trainer| trainer.speed(chosen))
+    }
+
+    /// Whether the menu is open.
+    pub fn is_in_menu(&self) -> bool {
+        self.output.screen.menu.is_some()
+    }
+
     /// The overlays that are on.
     pub fn overlays(&self) -> Overlays {
         self.person.overlays
@@ -241,12 +261,12 @@ impl<F: Frontend> Player<F> {
 
     /// Does one frame's worth of real time.
     fn beat(&mut self) {
-        let speed = self.person.preferences.speed;
+        let speed = self.speed();
         let frames = self.output.pace.take_frames(speed);
         let is_fast = self.input.is_holding(Action::FastForward);
         if self.input.is_holding(Action::Rewind) {
             self.run.rewind();
-        } else if self.output.screen.menu.is_none() && !self.run.is_searching() {
+        } else if !self.output.screen.is_covered() && !self.run.is_searching() {
             for _ in 0..if is_fast { FAST_FORWARD_FRAMES.max(frames) } else { frames } {
                 self.play_frame();
             }
@@ -263,10 +283,10 @@ impl<F: Frontend> Player<F> {
         if self.is_paused() || self.is_over() {
             return;
         }
-        let Preferences { stick, speed, .. } = self.person.preferences;
+        let (stick, speed, now) = (self.person.preferences.stick, self.speed(), self.now());
         let session = self.run.debugger.session_mut();
         let buttons = self.input.presses.next_frame(&session.machine().inputs(), stick);
-        match self.run.trainer.as_mut().map(|trainer| trainer.before_frame(session, buttons)) {
+        match self.run.trainer.as_mut().map(|trainer| trainer.before_frame(session, buttons, now)) {
             None | Some(Ruling::Play) => {}
             Some(Ruling::Wait) => return,
             Some(Ruling::Rewound) => return self.run.take_over(),
@@ -285,7 +305,8 @@ impl<F: Frontend> Player<F> {
         self.run_to_frame_end();
 
         let Run { debugger, trainer, referee, is_replay, .. } = &mut self.run;
-        if let Some(words) = trainer.as_mut().and_then(|it| it.after_frame(debugger.session())) {
+        if let Some(words) = trainer.as_mut().and_then(|it| it.after_frame(debugger.session(), now))
+        {
             *trainer = None;
             self.output.screen.say(&words);
         }

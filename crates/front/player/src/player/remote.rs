@@ -2,15 +2,18 @@
 
 use pacboard_debugger::Goal;
 use pacboard_launch::{Launch, Practice};
-use pacboard_machine::Time;
+use pacboard_machine::{Picture, Time};
 use pacboard_view::Overlays;
 
 use super::Player;
+use crate::bindings::action_named;
 use crate::error::Error;
-use crate::keys::{Control, Key};
+use crate::keys::{Control, Device, Key};
+use crate::menu::Slot;
 use crate::output::Frontend;
 use crate::person::Preferences;
 use crate::program::SLOTS;
+use crate::run::is_game_on;
 
 impl<F: Frontend> Player<F> {
     /// What loaded the program.
@@ -26,6 +29,25 @@ impl<F: Frontend> Player<F> {
     /// What the trainer says now, if a pattern is being followed.
     pub fn advice(&self) -> Option<String> {
         self.run.trainer.as_ref()?.advice(self.run.frame())
+    }
+
+    /// The first key that does the action which a settings file calls `name`.
+    pub fn key_for(&self, name: &str) -> Option<String> {
+        self.preferences().bindings.first_name(action_named(name)?.action, Device::Keyboard)
+    }
+
+    /// Whether the person is in the middle of a game of their own, as far as can be told.
+    pub fn has_game_to_lose(&self) -> bool {
+        let own = self.own_run();
+        !own.is_replay && is_game_on(own.session()).unwrap_or(own.has_been_played)
+    }
+
+    /// The picture of what a slot holds, if that can be loaded.
+    pub fn slot_picture(&self, slot: usize) -> Option<Picture> {
+        match Slot::of(&self.run, &self.program, slot) {
+            Slot::Saved { picture, .. } => Some(picture),
+            Slot::Empty | Slot::Unusable => None,
+        }
     }
 
     /// Whether `key` does anything now, so that the host should leave it alone.
@@ -118,11 +140,8 @@ impl<F: Frontend> Player<F> {
         self.output.screen.clear_message();
     }
 
-    /// For a host that cannot close. Quitting then only leaves the menu or the debugger.
+    /// For a host that cannot close. The command `quit` then only leaves the debugger.
     pub fn take_back_quit(&mut self) {
-        if std::mem::take(&mut self.is_quitting) {
-            self.output.screen.menu = None;
-        }
         if self.debugger().is_finished() {
             self.save_records();
             self.run.debugger = self.launch().debugger(self.run.session().clone(), None);

@@ -31,6 +31,8 @@ pub(crate) struct Run {
     last_buttons: Option<Buttons>,
     /// An inputs file has the controls, and the user has not taken them yet.
     pub(crate) is_replay: bool,
+    /// The user has put in a coin, pressed start or loaded a state.
+    pub(crate) has_been_played: bool,
     /// It is paused only until the window has the keyboard again.
     pub(crate) is_paused_by_focus: bool,
     /// It has been stopped at a moment that is to be looked at, and has not gone on since.
@@ -41,7 +43,7 @@ pub(crate) struct Run {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Progress {
     referee: Referee,
-    trainer: Option<(trainer::State, u32)>,
+    trainer: Option<trainer::Pupil>,
     is_replay: bool,
     /// The controls were at rest, so whatever the journal has in store is still to be played.
     was_at_rest: bool,
@@ -62,6 +64,7 @@ impl Run {
             trainer: None,
             last_buttons: None,
             is_replay: false,
+            has_been_played: false,
             is_paused_by_focus: false,
             is_on_show: false,
         }
@@ -75,9 +78,10 @@ impl Run {
         if self.session().now() > Time(0) {
             self.referee.after_jump(Help::State);
         }
-        self.trainer = None;
+        self.has_been_played = self.launch.options().load_state.is_some();
+        let earlier = self.trainer.take();
         if let Some(text) = self.launch.pattern() {
-            self.trainer = Some(Trainer::begin(self.debugger.session_mut(), text)?);
+            self.trainer = Some(Trainer::begin(self.debugger.session_mut(), text, earlier)?);
             self.take_over();
             // Nobody expects a high score of the trainer.
             self.referee.after_jump(Help::Inputs);
@@ -94,7 +98,7 @@ impl Run {
     pub(crate) fn progress(&self) -> Progress {
         Progress {
             referee: self.referee.clone(),
-            trainer: self.trainer.as_ref().map(|it| (it.state.clone(), it.mistakes)),
+            trainer: self.trainer.as_ref().map(|it| it.pupil.clone()),
             is_replay: self.is_replay,
             was_at_rest: self.last_buttons == Some(Buttons::NONE),
             is_paused: self.is_paused(),
@@ -107,7 +111,7 @@ impl Run {
     pub(crate) fn set_progress(&mut self, progress: Progress) {
         self.referee = progress.referee;
         let trainer = self.trainer.take().zip(progress.trainer);
-        self.trainer = trainer.map(|(it, (state, mistakes))| Trainer { state, mistakes, ..it });
+        self.trainer = trainer.map(|(it, pupil)| Trainer { pupil, ..it });
         self.is_replay = progress.is_replay;
         self.last_buttons = progress.was_at_rest.then_some(Buttons::NONE);
         self.is_paused_by_focus = progress.is_paused_by_focus;
@@ -176,7 +180,8 @@ impl Run {
     /// Plays on from a state. `name` is for an error.
     pub(crate) fn load_state(&mut self, name: &str, state: &[u8]) -> Result<(), Error> {
         self.debugger.session_mut().restore_state(name, state)?;
-        self.referee.after_jump(Help::State);
+        self.referee.after_load();
+        self.has_been_played = true;
         self.take_over();
         Ok(())
     }

@@ -92,6 +92,12 @@ impl Referee {
         self.help.get_or_insert(help);
     }
 
+    /// The user has loaded a state, which may be from before their best score.
+    pub(crate) fn after_load(&mut self) {
+        self.after_jump(Help::State);
+        self.scoreboard.may_be_behind = true;
+    }
+
     fn begin_game(&mut self, debugger: &Debugger, score: &HighScore) {
         self.help = is_changed(debugger, score).then_some(Help::Change);
         (self.has_told, self.has_record) = (false, false);

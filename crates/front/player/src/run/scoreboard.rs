@@ -22,6 +22,8 @@ pub(super) struct Scoreboard {
     settled_frames: u32,
     /// RAM may have a score that did not count, which would hide a lower one that does.
     is_doubtful: bool,
+    /// RAM may have a lower score than the kept one.
+    pub(super) may_be_behind: bool,
     /// What the score's places held in the last frame.
     seen: Vec<u8>,
 }
@@ -68,6 +70,8 @@ impl Scoreboard {
             // The screen is being drawn afresh.
         } else if std::mem::take(&mut self.is_doubtful) {
             wanted = score.in_place_of(&bytes);
+        } else if std::mem::take(&mut self.may_be_behind) {
+            wanted = score.in_place_of(&bytes).filter(|kept| places.is_as_good(kept, Some(&bytes)));
         } else if bytes != self.seen {
             self.seen.clone_from(&bytes);
             return Some(bytes);

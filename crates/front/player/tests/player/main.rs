@@ -4,6 +4,7 @@ mod debugging;
 mod high_scores;
 mod homebrew;
 mod menu;
+mod newcomers;
 mod owners;
 mod patches;
 mod playing;

@@ -66,7 +66,7 @@ fn coin_start_pause_rewind_save_load_and_debugger() {
     let (_, mut session) = Launch::start(options).unwrap();
     session.run_until(rig.session().now(), &mut ());
     assert!(session.machine().ram() == rig.machine().ram());
-    rig.tap("Escape");
+    rig.tap("Escape Down Enter");
     assert!(rig.player.is_over());
 }
 

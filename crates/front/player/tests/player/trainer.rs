@@ -26,7 +26,7 @@ fn obey(rig: &mut Rig, advice: &str) {
 fn play_out(rig: &mut Rig, delay: usize) {
     let mut heard = Vec::new();
     while let Some(advice) = rig.player.advice() {
-        assert!(heard.len() < 5000, "{advice}");
+        assert!(heard.len() < 10_000, "{advice}");
         heard.push(advice);
         obey(rig, &heard[heard.len().saturating_sub(1 + delay)]);
     }
@@ -40,6 +40,37 @@ fn someone_who_does_as_they_are_told_clears_the_level() {
         assert_eq!(rig.player.status().unwrap(), "Pattern complete, with no mistake");
         assert_eq!((rig.peek("dots_eaten"), rig.peek("lives")), (244, 3));
     }
+}
+
+#[test]
+fn it_starts_slowly_and_goes_as_fast_as_the_user_can_follow() {
+    // In ticks. Twenty are a third of a second.
+    let speeds = [0, 20].map(|delay| {
+        let mut rig = following();
+        assert_eq!(rig.player.speed(), 40);
+        let (mut heard, mut speeds) = (Vec::new(), Vec::new());
+        while let Some(advice) = rig.player.advice() {
+            assert!(heard.len() < 10_000, "{advice}");
+            heard.push(advice);
+            speeds.push(rig.player.speed());
+            obey(&mut rig, &heard[heard.len().saturating_sub(1 + delay)]);
+        }
+        assert_eq!(rig.player.status().unwrap(), "Pattern complete, with no mistake", "{delay}");
+        assert_eq!((rig.peek("dots_eaten"), rig.player.speed()), (244, 100));
+        speeds
+    });
+    assert!(speeds[0].is_sorted() && speeds[0].last() == Some(&100));
+    assert!(speeds[1].len() > speeds[0].len() && speeds[1].iter().any(|&speed| speed > 60));
+}
+
+#[test]
+fn the_users_own_speed_wins_and_escape_leaves() {
+    let mut rig = Rig::new();
+    rig.player.follow_pattern().unwrap();
+    rig.tap("Z");
+    assert_eq!(rig.player.speed(), 50);
+    rig.tap("Escape");
+    assert_eq!((rig.player.advice(), rig.player.speed(), rig.player.is_over()), (None, 100, false));
 }
 
 #[test]

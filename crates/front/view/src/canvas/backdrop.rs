@@ -34,7 +34,7 @@ fn area_for(picture: &Picture, size: (usize, usize), fit: Fit) -> Area {
     let (canvas_width, canvas_height) = size;
     let (own_width, own_height) = picture.size();
     let scale = whole_scale(picture, size);
-    let (width, height) = if fit == Fit::Integer && scale > 0 {
+    let (width, height) = if fit != Fit::Fill && scale > 0 {
         (own_width * scale, own_height * scale)
     } else {
         let width = (canvas_height * own_width).div_ceil(own_height);
@@ -89,6 +89,7 @@ impl Canvas {
         self.backdrop.look = look;
         self.is_unchanged = columns.is_empty() && self.painted.is_empty();
         self.taken.clear();
+        self.keep_scores_clear(picture);
         while let Some(span) = self.painted.pop() {
             self.rub_out(span);
         }

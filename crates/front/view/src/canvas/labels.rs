@@ -1,6 +1,8 @@
 //! Text on plates, each of which goes to the nearest place where it covers no other.
 
-use super::Canvas;
+use pacboard_machine::Picture;
+
+use super::{Canvas, SCORE_ROWS};
 use crate::font::{GLYPH_HEIGHT, GLYPH_WIDTH, text_width, wrap};
 use crate::geometry::{Place, Rect};
 
@@ -89,23 +91,37 @@ impl Canvas {
         self.draw_plate(plate, &block, &label);
     }
 
-    /// A table of two columns over the whole canvas.
-    pub fn show_table(&mut self, rows: &[(String, &str)]) {
-        let key_width = rows.iter().map(|(key, _)| text_width(key, 1) + GLYPH_WIDTH).max();
-        let key_width = key_width.unwrap_or(0);
-        let meaning_width = rows.iter().map(|(_, meaning)| text_width(meaning, 1)).max();
-        let width = key_width + meaning_width.unwrap_or(0);
-        let size = (self.width / (width + 8)).min(self.height / (LINE * rows.len() + 8));
-        let size = size.clamp(1, self.text_size());
-        let pitch = ((LINE + 3) * size).min(self.height / rows.len().max(1));
-        let left = self.width.saturating_sub(width * size) / 2;
-        let top = (self.height - pitch * rows.len()) / 2;
+    /// A hint, at the bottom right of the picture.
+    pub fn show_hint(&mut self, text: &str) {
+        let picture = Rect::from(self.picture_area());
+        let block = self.block(text);
+        let centre = Place::new(picture.right - block.width() / 2.0, picture.bottom);
+        self.label(&Label::new(centre, text, 0xFFFFFF));
+    }
 
-        self.rectangle(self.bounds(), 0, 0.92);
-        for (index, (key, meaning)) in rows.iter().enumerate() {
-            let top = top + pitch * index;
-            self.write((left, top), key, size, 0xFFE060);
-            self.write((left + key_width * size, top), meaning, size, 0xFFFFFF);
+    /// Keeps labels off the rows where games write their scores, lives and credits. At the bottom,
+    /// the widest dark stretch is left free.
+    pub(super) fn keep_scores_clear(&mut self, picture: &Picture) {
+        let (width, height) = picture.size();
+        let area = Rect::from(self.picture_area());
+        let scale = area.width() / width as f32;
+        let band = SCORE_ROWS as f32 * scale;
+        self.keep_clear(Rect { bottom: area.top + band, ..area });
+
+        let is_lit = |&x: &usize| (height - SCORE_ROWS..height).any(|y| picture.pixel(x, y) != 0);
+        let (mut widest, mut start) = (0..0, 0);
+        for end in (0..width).filter(is_lit).chain([width]) {
+            if end - start > widest.len() {
+                widest = start..end;
+            }
+            start = end + 1;
+        }
+        let foot = Rect { top: area.bottom - band, ..area };
+        if widest.start > 0 {
+            self.keep_clear(Rect { right: area.left + widest.start as f32 * scale, ..foot });
+        }
+        if widest.end < width {
+            self.keep_clear(Rect { left: area.left + widest.end as f32 * scale, ..foot });
         }
     }
 

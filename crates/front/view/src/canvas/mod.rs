@@ -14,6 +14,8 @@ pub(crate) use labels::Label;
 /// A solid line is drawn in pieces of this length, so that the boxes to be painted hug it.
 const PIECE: f32 = 24.0;
 const CIRCLE_SIDES: usize = 64;
+/// The rows of pixels at the top and bottom of a picture that hold a game's scores, lives and credits.
+pub(crate) const SCORE_ROWS: usize = 16;
 
 /// Pixels as `0x00RRGGBB`, row by row. Drawing outside it is harmless.
 #[derive(Default)]

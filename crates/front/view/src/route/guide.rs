@@ -22,12 +22,13 @@ pub struct Guide {
     near: Vec<Point>,
     far: Vec<Point>,
     turn: Option<(Point, Direction)>,
-    words: String,
+    /// What is written above the maze, and under it.
+    pub words: Option<(String, String)>,
 }
 
 impl Guide {
-    /// The guide for the start of `frame`, with `words` above the maze.
-    pub fn new(route: &Route, frame: u64, words: String) -> Self {
+    /// The guide for the start of `frame`.
+    pub fn new(route: &Route, frame: u64) -> Self {
         let end = frame + FRAMES_AHEAD;
         let turn = route.turns().find(|turn| (frame + 1..end).contains(&turn.frame));
         let split = turn.map_or(end, |turn| turn.frame);
@@ -36,7 +37,7 @@ impl Guide {
             near: (frame..=split).map_while(pixel).collect(),
             far: (split..=end).map_while(pixel).collect(),
             turn: turn.and_then(|turn| Some((pixel(turn.frame + 2)?, turn.way))),
-            words,
+            words: None,
         }
     }
 }
@@ -52,9 +53,11 @@ pub(crate) fn draw(stage: &mut Stage, guide: &Guide) {
             chevron(stage.canvas, centre, way, 4.0 * stage.scale, width * stage.scale, colour);
         }
     }
+    let Some((advice, remark)) = &guide.words else { return };
     let place =
         Place::new(stage.picture.centre().x, stage.picture.top + WORDS_HEIGHT * stage.scale);
-    stage.label(place, &guide.words, TURN_COLOUR);
+    stage.label(place, advice, TURN_COLOUR);
+    stage.label(Place::new(place.x, stage.picture.bottom), remark, FAR_COLOUR);
 }
 
 fn draw_stretch(stage: &mut Stage, pixels: &[Point], width: f32, colour: u32) {

@@ -57,6 +57,7 @@ pub(crate) struct Window {
     mouse: Mouse,
     title: String,
     is_fullscreen: bool,
+    shows_pointer: bool,
     /// Where it was, while a window that covers the monitor stands in for it.
     before_fullscreen: Option<Placement>,
     had_focus: bool,
@@ -104,6 +105,7 @@ impl Window {
             mouse: Mouse::default(),
             title: String::new(),
             is_fullscreen: false,
+            shows_pointer: true,
             before_fullscreen: None,
             had_focus: false,
             reported_size: size,
@@ -143,6 +145,7 @@ impl Window {
         self.typed = self.typing.events(&inputs, focus == Some(false));
         let mut events = self.platform.key_events(&inputs);
         events.extend(focus.map(Event::Focus));
+        events.extend(self.mouse.gestures(&mut self.window));
         let (width, height) = self.size();
         // A minimised window has no size on Windows.
         if width > 0 && height > 0 && (width, height) != self.reported_size {
@@ -209,8 +212,13 @@ impl Window {
             self.replace_window(Role::Cover, monitor)?;
             self.before_fullscreen = Some(placement);
         }
-        self.window.set_cursor_visibility(!is_full);
         Ok(())
+    }
+
+    pub(crate) fn show_pointer(&mut self, is_shown: bool) {
+        if std::mem::replace(&mut self.shows_pointer, is_shown) != is_shown {
+            self.window.set_cursor_visibility(is_shown);
+        }
     }
 
     fn replace_window(&mut self, role: Role, placement: Placement) -> anyhow::Result<()> {
@@ -218,6 +226,7 @@ impl Window {
         window.set_position(placement.left, placement.top);
         window.set_title(&self.title);
         self.window = window;
+        self.shows_pointer = true;
         Ok(())
     }
 

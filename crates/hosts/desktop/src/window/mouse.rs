@@ -2,6 +2,7 @@
 
 use minifb::{MouseButton, MouseMode, Window};
 use pacboard_panels::{Event, PointerButton};
+use pacboard_player::Gesture;
 
 const BUTTONS: [(MouseButton, PointerButton); 2] =
     [(MouseButton::Left, PointerButton::Primary), (MouseButton::Right, PointerButton::Secondary)];
@@ -50,6 +51,22 @@ impl Mouse {
         if let Some((x, y)) = self.wheel.take() {
             events.push(Event::Wheel { x: x / units_per_notch(), y: y / units_per_notch() });
         }
+    }
+
+    /// The same, for the game's menu.
+    pub(super) fn gestures(&mut self, window: &mut Window) -> Vec<pacboard_player::Event> {
+        let mut events = Vec::new();
+        self.read(window, &mut events);
+        let Some((x, y)) = self.pointer else { return Vec::new() };
+        let gestures = events.into_iter().filter_map(|event| match event {
+            Event::PointerMoved { .. } => Some(Gesture::Hover),
+            Event::Button { button: PointerButton::Primary, pressed: true } => Some(Gesture::Click),
+            Event::Button { pressed: true, .. } => Some(Gesture::RightClick),
+            Event::Wheel { y, .. } => Some(Gesture::Scroll(-(y.abs().ceil().copysign(y) as isize))),
+            _ => None,
+        });
+        let (x, y) = (x as usize, y as usize);
+        gestures.map(|gesture| pacboard_player::Event::Pointer { x, y, gesture }).collect()
     }
 }
 
