@@ -6,7 +6,7 @@ use std::time::Duration;
 use pacboard_ghosts::Ghost;
 use pacboard_launch::{Launch, Options, Practice};
 use pacboard_machine::Resampler;
-use pacboard_player::{Event, Key, PadButton, Player, Preferences, Start};
+use pacboard_player::{Event, Gesture, Key, PadButton, Player, Preferences, Start};
 use pacboard_session::Session;
 use pacboard_view::Overlays;
 use wasm_bindgen::prelude::*;
@@ -42,13 +42,12 @@ impl Emulator {
         };
         let start = Start {
             preferences,
+            is_embedded: true,
             #[cfg(feature = "tools")]
             accepts_layout: Some(pacboard_panels::accepts_layout),
             ..Start::default()
         };
         let mut player = Player::new(launch, debugger, start, page.clone(), Rc::new(page.clone()));
-        // The page names the first keys itself.
-        player.clear_message();
         if let Some(mistake) = mistake {
             player.warn(&format!("{mistake}. The usual settings are used"));
         }
@@ -98,6 +97,17 @@ impl Emulator {
         Ok(())
     }
 
+    /// The pointer is at this pixel of the picture's canvas, where it may have clicked, or scrolled
+    /// down by some `rows`.
+    pub fn point(&mut self, x: usize, y: usize, is_click: bool, rows: isize) {
+        let gesture = match rows {
+            _ if is_click => Gesture::Click,
+            0 => Gesture::Hover,
+            _ => Gesture::Scroll(rows),
+        };
+        self.events.push(Event::Pointer { x, y, gesture });
+    }
+
     /// A pad's button has gone down or up.
     #[wasm_bindgen(js_name = padButton)]
     pub fn pad_button(&mut self, pad: usize, name: &str, down: bool) {
@@ -120,7 +130,7 @@ impl Emulator {
         });
     }
 
-    /// The page has been hidden or shown. A hidden one may never tick again, so it saves now.
+    /// The picture has gone out of sight, or come back. A hidden page may never tick again, so it saves now.
     #[wasm_bindgen(js_name = setVisible)]
     pub fn set_visible(&mut self, is_visible: bool) {
         self.events.push(Event::Focus(is_visible));
@@ -182,6 +192,16 @@ impl Emulator {
     #[wasm_bindgen(js_name = chooseSlot)]
     pub fn choose_slot(&mut self, slot: usize) {
         self.player.choose_slot(slot);
+    }
+
+    /// Paints what a slot holds on the canvas `slot-NUMBER`. Returns false if there is nothing.
+    #[wasm_bindgen(js_name = paintSlot)]
+    pub fn paint_slot(&self, slot: usize) -> bool {
+        let Some(picture) = self.player.slot_picture(slot) else { return false };
+        let (width, height) = picture.size();
+        let pixels = (0..width * height).map(|at| picture.pixel(at % width, at / width));
+        Canvas::new(&format!("slot-{slot}")).show(&self.page, &Vec::from_iter(pixels), width);
+        true
     }
 
     /// Gives the user a state file.

@@ -42,13 +42,13 @@ fn report_panics() {
 
 /// One of the page's canvases.
 pub(crate) struct Canvas {
-    id: &'static str,
+    id: String,
     rgba: Vec<[u8; 4]>,
 }
 
 impl Canvas {
-    pub(crate) fn new(id: &'static str) -> Self {
-        Self { id, rgba: Vec::new() }
+    pub(crate) fn new(id: &str) -> Self {
+        Self { id: id.into(), rgba: Vec::new() }
     }
 
     /// Shows `pixels`, whose low three bytes are red, green and blue.
@@ -57,7 +57,7 @@ impl Canvas {
         for (rgba, pixel) in self.rgba.iter_mut().zip(pixels) {
             *rgba = (pixel << 8 | 0xFF).to_be_bytes();
         }
-        page.paint(self.id, Clamped(self.rgba.as_flattened()), width);
+        page.paint(&self.id, Clamped(self.rgba.as_flattened()), width);
     }
 }
 

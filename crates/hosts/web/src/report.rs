@@ -1,10 +1,12 @@
 //! What `pacboard verify` says of the user's files, for the page's table.
 
+use pacboard_files::shown;
 use pacboard_roms::{Catalog, ChipReport, Report, Source, verify};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use crate::dropped::Dropped;
+use crate::emulator::Emulator;
 
 #[wasm_bindgen]
 impl Dropped {
@@ -22,6 +24,22 @@ impl Dropped {
     }
 }
 
+#[wasm_bindgen]
+impl Emulator {
+    /// What has been loaded, as JSON. `Loaded` in `site/js/report.js` describes it.
+    pub fn loaded(&self) -> String {
+        let launch = self.player.launch();
+        let symbols = self.session().symbols().files().iter().map(|path| shown(path));
+        json!({
+            "title": launch.title(),
+            "isHomebrew": launch.loaded().is_homebrew(),
+            "symbols": Value::from_iter(symbols),
+            "notes": launch.notes(),
+        })
+        .to_string()
+    }
+}
+
 fn to_json(report: &Report) -> Value {
     let chip = |chip: &ChipReport| {
         json!({
@@ -30,6 +48,14 @@ fn to_json(report: &Report) -> Value {
             "verdict": report.verdict(chip),
             "crc32": chip.hashes.map(|hashes| format!("{:08x}", hashes.crc32)),
             "sha1": chip.hashes.map(|hashes| hex::encode(hashes.sha1)),
+            "size": chip.hashes.map(|hashes| hashes.size),
+            "sum": chip.hashes.map(|hashes| format!("{:04x}", hashes.sum)),
+            "sha256": chip.hashes.map(|hashes| hex::encode(hashes.sha256)),
+            "expected": chip.expected.map(|expected| json!({
+                "crc32": expected.crc32.map(|crc32| format!("{crc32:08x}")),
+                "sha1": expected.sha1.map(hex::encode),
+                "sha256": expected.sha256.map(hex::encode),
+            })),
             "file": chip.source.as_ref().map(|path| report.file(path, chip.treatment.as_deref())),
         })
     };

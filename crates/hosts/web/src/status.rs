@@ -6,6 +6,10 @@ use wasm_bindgen::prelude::*;
 
 use crate::emulator::Emulator;
 
+/// The actions whose keys the page names.
+const NAMED_KEYS: &str = "up down left right coin1 start1 pause advance slow-motion fast-forward \
+    rewind mute save load screenshot menu help";
+
 #[wasm_bindgen]
 impl Emulator {
     /// How many frames have been completed.
@@ -13,20 +17,31 @@ impl Emulator {
         self.session().machine().frame() as f64
     }
 
+    /// What the running program's slots are kept under.
+    pub fn program(&self) -> String {
+        self.player.launch().identity().key
+    }
+
     /// Whatever changes only now and then, as JSON. `Status` in `site/js/game.js` describes it.
     pub fn status(&self) -> String {
         let (player, session) = (&self.player, self.session());
         let preferences = player.preferences();
+        let own = player.own_launch();
         let pc = session.machine().pc();
         let controls = session.machine().inputs().controls;
         let buttons = Button::NUMBERED.into_iter().filter(|&button| controls.has(button));
         json!({
             "title": player.launch().title(),
             "message": player.status().or(player.advice()),
+            "isTraining": player.advice().is_some(),
+            "isInMenu": player.is_in_menu(),
+            "hasGameToLose": player.has_game_to_lose(),
+            "hasFiles": own.loaded().path.is_some(),
+            "keys": Vec::from_iter(NAMED_KEYS.split(' ').map(|it| json!([it, player.key_for(it)]))),
             "isPaused": player.is_paused(),
             "isDebugging": player.is_debugging(),
             "isReplaying": session.has_inputs_ahead(),
-            "isBuiltIn": player.own_launch().options().roms.is_none(),
+            "isBuiltIn": own.loaded().path.is_none() && own.set_name() == Some("maze"),
             "isVisiting": player.is_visiting(),
             "stoppedAt": player.is_stopped().then(|| session.symbols().describe(pc)),
             "overlays": self.overlay_names(),
@@ -34,7 +49,7 @@ impl Emulator {
             "practice": player.own_launch().settings().practice.names(),
             "buttons": Vec::from_iter(buttons.map(|button| button.name())),
             "slot": player.slot(),
-            "speed": preferences.speed,
+            "speed": player.speed(),
             "mute": preferences.mute,
             "volume": preferences.volume,
             "scanLines": preferences.scan_lines,

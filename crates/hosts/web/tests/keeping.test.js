@@ -123,6 +123,29 @@ test('programs that are dropped alike stay apart, and one is itself however it i
   assert.match(await command(page, 'notes'), /mine/);
 }));
 
+test("Tidepool's chips with one changed sprite have their own slots", () => rig.visit({ hash: '#options' }, async (page) => {
+  const own = await save(page);
+  const chips = chipsOf('builtin:maze');
+  const sprites = chips.find((chip) => chip.endsWith('.5f')) ?? assert.fail();
+  fs.writeFileSync(sprites, fs.readFileSync(sprites).map((byte, at) => (at === 100 ? ~byte : byte)));
+  await give(page, chips);
+  await assertSlot(page);
+  await save(page);
+  await goTo(page, 'ROMs');
+  await press(page, 'Back to Tidepool');
+  await goTo(page, 'Options');
+  await assertSlot(page, own);
+}));
+
+test('a patch outlasts "Start a game"', () => rig.visit({ hash: '#debugger' }, async (page) => {
+  await command(page, 'asm 3F00 ld a,$42');
+  await goTo(page, 'Play');
+  await press(page, 'Start a game');
+  await waitFrames(page, 5);
+  await goTo(page, 'Debugger');
+  assert.match(await command(page, 'print word[3F00]'), /423E/i);
+}));
+
 test('a game waits for the lesson, and takes none of its settings', () => rig.visit({}, async (page) => {
   await give(page, program(1));
   const state = await pause(page);
@@ -172,7 +195,6 @@ test('a kept point stops nothing outside the debugger', () => rig.visit({ hash: 
   await waitForText(page, '#state', '$2966');
   await goTo(page, 'Play');
   await press(page, 'Start a game');
-  await page.waitForFunction(() => Number(document.getElementById('frame')?.textContent) < 100);
   await waitFrames(page, 10);
   await goTo(page, 'Debugger');
   assert.match(await command(page, 'points'), /^1: catch interrupt$/m);
@@ -193,6 +215,6 @@ test('the second download leaves the trainer, the sound and the waiting game as 
   await waitForText(page, '#refusal', 'cut.state');
   await waitForText(page, '#message', advice ?? assert.fail());
   assert.deepEqual([await frameOf(page), await page.getAttribute('#mute', 'aria-pressed')], [frame, 'true']);
-  await press(page, 'Back to your game');
+  await press(page, 'Stop');
   assert.deepEqual(await stateOf(page), own);
 }));

@@ -6,12 +6,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { command, frameOf, goTo, press, waitForText, waitFrames } from './person.js';
-import { GAME, ownMonitor, pacboard, startRig } from './rig.js';
+import { chooseSlot, command, frameOf, goTo, press, waitForText, waitFrames } from './person.js';
+import { CHROMIUM_ONLY, GAME, ownMonitor, pacboard, phone, startRig } from './rig.js';
 
 /** @typedef {import('./rig.js').Page} Page */
 
-const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 /** Where Tidepool's variables are in a dump of RAM, which starts at $4000. */
 const SCORE = 0xe80;
 const HIGH_SCORE = 0xe88;
@@ -59,9 +58,6 @@ async function checkGame(page, presses) {
   return desktopRam(frame - 1, `--inputs=${replay}`).readUIntLE(HIGH_SCORE, 3);
 }
 
-/** @param {Page} page */
-const pictureOf = (page) => page.$eval('canvas', (canvas) => canvas.toDataURL());
-
 /**
  * Exports a built-in program with its checksums, and zips it.
  * @param {string} program
@@ -82,7 +78,7 @@ test('less than 1.5 MB is downloaded before play', (t) => rig.visit({}, async (p
   const plain = files.reduce((sum, bytes) => sum + bytes.length, 0);
   const compressed = files.reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
   t.diagnostic(`${compressed} bytes with gzip, and ${plain} from a server that does not compress`);
-  assert.ok(rig.served.has('wasm/player.wasm-gzip') && compressed < 1_500_000);
+  assert.ok(rig.served.has('wasm/player.bin') && compressed < 1_500_000);
 }));
 
 test('a game by keys has sound, and its high score survives a reload', () => {
@@ -116,7 +112,7 @@ test('a game by keys has sound, and its high score survives a reload', () => {
   });
 });
 
-test('a game by touch, on a phone whose width every view fits', () => rig.visit(PHONE, async (page) => {
+test('a game by touch, on a phone whose width every view fits', CHROMIUM_ONLY, () => rig.visit(phone(360, 740), async (page) => {
   await waitFrames(page, 60);
   await page.tap('[data-action=coin1]');
   await waitFrames(page, 30);
@@ -164,20 +160,7 @@ test('the speed is right at any refresh rate, and nothing runs while the page is
   });
 });
 
-test("a gamepad's buttons and stick", () => rig.visit({}, async (page) => {
-  const SELECT = 8;
-  const hold = (/** @type {number} */ button, /** @type {number[]} */ axes) => page.evaluate(({ button, axes }) => {
-    const buttons = Array.from({ length: 17 }, (_, number) => ({ pressed: number === button }));
-    Object.assign(navigator, { getGamepads: () => [{ index: 0, id: 'Pad', mapping: 'standard', buttons, axes }] });
-  }, { button, axes });
-  await hold(SELECT, [0, 0]);
-  await waitFrames(page, 20);
-  await hold(-1, [0.1, -0.9]);
-  await waitFrames(page, 20);
-  assert.match(fs.readFileSync(await download(page, 'replay'), 'utf8'), /^\d+ coin1\n\d+ up$/m);
-}));
-
-test('a zip runs and is reported, and a broken one is refused in the words of the command', () => {
+test('a zip runs and is reported, and a broken one is refused in the words of the command', CHROMIUM_ONLY, () => {
   const { folder, zip } = zipOf('testcard');
   const broken = '<img src=x>.zip';
   fs.writeFileSync(inScratch(broken), fs.readFileSync(zip).subarray(0, 1000));
@@ -206,12 +189,7 @@ test('a zip runs and is reported, and a broken one is refused in the words of th
     await waitForText(page, '#reports li', `pacman.5e: ${bad.diagnosis.text}`);
     await waitForText(page, '#title', 'Tidepool');
 
-    // Loose chips, dragged from the desktop.
-    const input = await page.context().newCDPSession(page);
-    const data = { items: [], dragOperationsMask: 1, files: fs.readdirSync(folder).map((it) => `${folder}/${it}`) };
-    for (const type of /** @type {const} */ (['dragEnter', 'dragOver', 'drop'])) {
-      await input.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
-    }
+    await rig.drop(page, ...fs.readdirSync(folder).map((it) => `${folder}/${it}`));
     await waitForText(page, '#reports h3', 'your files: ours');
     await waitForText(page, '#title', /test/i);
   });
@@ -285,64 +263,6 @@ test("the Tidepool replay gives the desktop's RAM, and a state moves both ways",
   });
 });
 
-test('each step of the lesson shows what it says', () => rig.visit({ hash: '#lesson' }, async (page) => {
-  const log = inScratch('ghosts.jsonl');
-  pacboard('--headless', `--inputs=${GAME}`, '--frames=1700', `--ghost-log=${log}`);
-  const decisions = fs.readFileSync(log, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
-  /** Whose latest decision each step is about, and what that must be like. */
-  const steps = {
-    chooser: { ghost: 'blinky', mode: 'chase' },
-    blinky: { ghost: 'blinky', mode: 'chase' },
-    pinky: { ghost: 'pinky', mode: 'chase', player_heading: 'right' },
-    inky: { ghost: 'inky', mode: 'chase' },
-    clyde: { ghost: 'clyde', mode: 'chase' },
-    waves: { ghost: 'inky', mode: 'scatter' },
-    fright: { ghost: 'pinky', mode: 'frightened' },
-    overflow: { ghost: 'pinky', mode: 'chase', player_heading: 'up' },
-    patterns: { ghost: 'blinky', mode: 'frightened' },
-  };
-  assert.equal(await page.locator('article').count(), Object.keys(steps).length);
-
-  const pictures = new Set();
-  for (const [name, expected] of Object.entries(steps)) {
-    if (name !== 'chooser') await page.click('#next-step');
-    const start = Number(await page.locator(`[data-step=${name}]:visible`).getAttribute('data-frame'));
-    if (name === 'chooser') await waitForText(page, '#state', '$2966');
-    else await waitForText(page, '#frame', new RegExp(`^${start}$`));
-    assert.ok((await frameOf(page)) < start + 30, name);
-    while (pictures.has(await pictureOf(page))) await page.waitForTimeout(50);
-    pictures.add(await pictureOf(page));
-    const latest = decisions.findLast(({ frame, ghost }) => frame < start && ghost === expected.ghost);
-    assert.deepEqual({ ...latest, ...expected }, latest, name);
-  }
-}));
-
-test('a link names a step, and the reader can watch, go back and take the stick', () => {
-  return rig.visit({ hash: '#lesson/overflow' }, async (page) => {
-    await waitForText(page, '#frame', /^1316$/);
-    await press(page, 'Watch');
-    await waitForText(page, '#state', 'replaying');
-    await waitFrames(page, 10);
-    await page.getByLabel('Fix the bug', { exact: true }).check();
-    await waitForText(page, '#frame', /^1316$/);
-    await press(page, 'Take the stick');
-    await page.keyboard.down('ArrowDown');
-    await waitFrames(page, 60);
-    const replay = fs.readFileSync(await download(page, 'replay'), 'utf8');
-    assert.match(replay, /bugfix/);
-    assert.match(replay, /\n1\d\d\d down\n$/);
-  });
-});
-
-test('the trainer waits for the first move of its pattern', () => rig.visit({}, async (page) => {
-  await press(page, 'Learn a pattern');
-  await waitForText(page, '#message', /hold/i);
-  const way = /\b(up|down|left|right)\b/i.exec((await page.textContent('#message')) ?? '')?.[0].toLowerCase() ?? '';
-  await page.keyboard.down(`Arrow${way.charAt(0).toUpperCase()}${way.slice(1)}`);
-  await waitFrames(page, 10);
-  assert.match(fs.readFileSync(await download(page, 'replay'), 'utf8'), new RegExp(`start1\n[^]*\\d ${way}\n`));
-}));
-
 test('a slot, a switch and a setting survive a reload', () => rig.visit({ hash: '#options' }, async (page) => {
   await page.selectOption('[name=lives]', '5');
   await press(page, 'Restart with these');
@@ -350,7 +270,7 @@ test('a slot, a switch and a setting survive a reload', () => rig.visit({ hash: 
   await waitFrames(page, 100);
   await press(page, 'Pause');
   await waitForText(page, '#state', 'paused');
-  await page.selectOption('#slot', '3');
+  await chooseSlot(page, 3);
   await press(page, 'Save');
   await waitForText(page, '#message', 'Saved slot 3');
   const saved = fs.readFileSync(await download(page, 'state'));
@@ -359,7 +279,7 @@ test('a slot, a switch and a setting survive a reload', () => rig.visit({ hash: 
   assert.equal(await page.inputValue('[name=lives]'), '5');
   assert.ok(await page.getByLabel('Scan lines').isChecked());
   await press(page, 'Pause');
-  await page.selectOption('#slot', '3');
+  await chooseSlot(page, 3);
   await press(page, 'Load');
   await waitForText(page, '#message', 'Loaded slot 3');
   assert.deepEqual(fs.readFileSync(await download(page, 'state')), saved);

@@ -7,7 +7,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { command, goTo, press, waitForText, waitFrames } from './person.js';
+import { chooseSlot, command, goTo, press, waitForText, waitFrames } from './person.js';
 import { inPrograms, openAfresh, RELEASE_2, ROWS } from './release-2.js';
 import { pacboard, startRig } from './rig.js';
 
@@ -72,7 +72,7 @@ test('each program has what the page of 0.2.0 kept for it', () => rig.visit({}, 
     await goTo(page, 'Options');
     if (!(await page.textContent('#state'))?.includes('paused')) await press(page, 'Pause');
     await waitForText(page, '#state', 'paused');
-    await page.selectOption('#slot', slot);
+    await chooseSlot(page, slot);
     await press(page, 'Load');
     await waitForText(page, '#message', `Loaded slot ${slot}`);
     assertRunsOn(name, files[0] ? inPrograms(files[0]) : 'builtin:maze', await rig.download(page, 'state'));

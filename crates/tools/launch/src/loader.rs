@@ -13,6 +13,7 @@ use pacboard_symbols::{Finder, Symbols};
 use crate::project::{self, Project};
 use crate::{Art, ChipOptions, Error, rom_path};
 
+const READS_FILES: bool = !cfg!(feature = "built-in-only");
 const BUILTIN: &str = "builtin:";
 /// A `.com` file can fill no more than a Z80's memory.
 const COM_LIMIT: usize = 64 << 10;
@@ -20,8 +21,10 @@ const COM_LIMIT: usize = 64 << 10;
 /// The known sets, and those of the `manifests`.
 pub fn catalog(files: &Files, manifests: &[PathBuf]) -> Result<Catalog, Error> {
     let mut catalog = Catalog::default();
-    for manifest in manifests {
-        catalog.add_manifest(files, manifest)?;
+    if READS_FILES {
+        for manifest in manifests {
+            catalog.add_manifest(files, manifest)?;
+        }
     }
     Ok(catalog)
 }
@@ -71,6 +74,9 @@ impl Loader {
     /// Loads what `roms` names, or else the built-in game.
     pub fn load(&self, roms: Option<&Path>) -> Result<Loaded, Error> {
         let path = roms.unwrap_or("builtin:maze".as_ref());
+        if !READS_FILES {
+            return self.load_builtin(shown(path).trim_start_matches(BUILTIN));
+        }
         let mut loaded = if let Some(name) = shown(path).strip_prefix(BUILTIN) {
             self.load_builtin(name)?
         } else if let Some((root, name)) = project::split(&self.options.files, path) {

@@ -52,7 +52,7 @@ impl Listing {
     /// That of `folder`, in order of name whatever its letter case.
     pub fn of(folder: &Path) -> Self {
         let mut entries = Vec::from_iter(Files::DISK.entries(folder));
-        entries.retain(|path| !path.file_name().is_some_and(|it| it.as_encoded_bytes()[0] == b'.'));
+        entries.retain(|path| path.file_name().is_none_or(|it| it.as_encoded_bytes()[0] != b'.'));
         entries.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
         if cfg!(windows) && folder.parent().is_none() {
             let drives = ('A'..='Z').map(|letter| PathBuf::from(format!("{letter}:\\")));

@@ -1,6 +1,6 @@
 // The debugger: the panels' canvas, and a command box for those who cannot use that.
 
-import { all, byId, one, onResize } from './dom.js';
+import { all, byId, make, one, onResize } from './dom.js';
 import { loadTools } from './modules.js';
 import { describe } from './notices.js';
 
@@ -49,7 +49,7 @@ export function connectDebugger(game) {
   return {
     async enter() {
       isWanted = true;
-      const { Panels } = await loadTools();
+      const { Panels } = await fetchPanels();
       tools = await game.tools();
       if (!isWanted || panels) return;
       // The panels' text grows with the page's, but less: they have more to show.
@@ -65,6 +65,19 @@ export function connectDebugger(game) {
       byId('answer').textContent = '';
     },
   };
+}
+
+/** If the download fails, the user is offered another try. */
+async function fetchPanels() {
+  const note = byId('bench-loading');
+  for (;;) {
+    note.textContent = 'Fetching the debugger…';
+    try {
+      return await loadTools();
+    } catch (error) {
+      await new Promise((onclick) => note.replaceChildren(describe(error), make('button', { onclick }, 'Try again')));
+    }
+  }
 }
 
 /**

@@ -47,3 +47,13 @@ export function make(tag, properties, ...children) {
 export function onResize(element, listener) {
   new ResizeObserver(() => listener(element.clientWidth, element.clientHeight)).observe(element);
 }
+
+/**
+ * Goes to a view at once. Setting the address would do so later, and undo any scrolling since.
+ * @param {string} name
+ */
+export function showView(name) {
+  if (location.hash === `#${name}`) return;
+  history.pushState(null, '', `#${name}`);
+  dispatchEvent(new HashChangeEvent('hashchange'));
+}

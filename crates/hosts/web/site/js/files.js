@@ -1,35 +1,30 @@
 // Files that are dropped or chosen. They go to the emulator, and nowhere else.
 
-import { all, byId, make, one } from './dom.js';
+import { all, byId, make, one, showView } from './dom.js';
 import { loadTools } from './modules.js';
-import { attempt, describe } from './notices.js';
-import { showReports } from './report.js';
-import { turnToScreen } from './stage.js';
+import { attempt, describe, markNotices } from './notices.js';
+import { describeProgram, describeSet } from './report.js';
+import { leaveFullScreen, turnToScreen } from './stage.js';
 
-/** @typedef {{ path: string, file: File }} Found */
+/**
+ * @typedef {{ path: string, open: () => File | Promise<File> }} Found
+ * @typedef {(text: string) => void} Progress Says how far it has come, or throws if later files have come since.
+ */
 
 const FILE_LIMIT = 4096;
 const MEBIBYTE_LIMIT = 64;
-
-/** @param {Found[]} found */
-function checkLimits(found) {
-  const bytes = found.reduce((sum, { file }) => sum + file.size, 0);
-  if (found.length > FILE_LIMIT || bytes > MEBIBYTE_LIMIT * 2 ** 20) {
-    throw new Error(`that is more than ${FILE_LIMIT} files or ${MEBIBYTE_LIMIT} MiB. Give just one set`);
-  }
-}
+const TOO_MUCH = `that is more than ${FILE_LIMIT} files or ${MEBIBYTE_LIMIT} MiB. Give just one set`;
 
 /**
- * Adds the files at and below `entry` to `found`.
+ * Adds the files at and below `entry` to `found`. None is opened yet, as that is slow.
  * @param {FileSystemEntry} entry
  * @param {Found[]} found
+ * @param {Progress} progress
  */
-async function walk(entry, found) {
+async function walk(entry, found, progress) {
   if (entry.isFile) {
-    /** @type {File} */
-    const file = await new Promise((...done) => /** @type {FileSystemFileEntry} */ (entry).file(...done));
-    found.push({ path: entry.fullPath.slice(1), file });
-    checkLimits(found);
+    const open = () => new Promise((...done) => /** @type {FileSystemFileEntry} */ (entry).file(...done));
+    if (found.push({ path: entry.fullPath.slice(1), open }) > FILE_LIMIT) throw new Error(TOO_MUCH);
     return;
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
@@ -37,75 +32,130 @@ async function walk(entry, found) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((...done) => reader.readEntries(...done));
     if (batch.length === 0) return;
-    for (const child of batch) if (!child.name.startsWith('.')) await walk(child, found);
+    for (const child of batch) if (!child.name.startsWith('.')) await walk(child, found, progress);
+    progress(`Looking through your files: ${found.length}`);
   }
 }
 
-/** @param {DataTransfer} transfer */
-async function filesOf(transfer) {
+/**
+ * @param {DataTransfer} transfer
+ * @param {Progress} progress
+ */
+async function filesOf(transfer, progress) {
   // The items can be read only during the event.
   const items = [...transfer.items].map((it) => ({ entry: it.webkitGetAsEntry(), file: it.getAsFile() }));
   /** @type {Found[]} */
   const found = [];
   for (const { entry, file } of items) {
-    if (entry?.isDirectory) await walk(entry, found);
-    else if (file) found.push({ path: file.name, file });
+    if (entry?.isDirectory) await walk(entry, found, progress);
+    else if (file) found.push({ path: file.name, open: () => file });
   }
   return found;
 }
 
 /**
- * @param {import('./game.js').Game} game
  * @param {Found[]} found
- * @param {number[]} chosen The user's answers so far, where the files could mean several things.
- * @returns {Promise<string[]>} The names to choose from next. If there are any, nothing was opened.
+ * @param {Progress} progress
  */
-async function open(game, found, chosen) {
+async function readAll(found, progress) {
   if (found.length === 0) throw new Error('there are no files in that. Give a set, or a program');
-  checkLimits(found);
-  byId('reading').hidden = false;
-  const tools = await game.tools();
-  const dropped = new (await loadTools()).Dropped();
-  try {
-    for (const { path, file } of found) dropped.add(path, new Uint8Array(await file.arrayBuffer()));
-    for (const index of chosen) dropped.choose(index);
-    if (dropped.isProgram()) {
-      location.hash = 'roms';
-      const choices = dropped.choices();
-      if (choices.length > 0) return choices;
-      showReports(JSON.parse(dropped.verify()));
-    }
-    tools.open(dropped);
-    turnToScreen();
-    return [];
-  } finally {
-    dropped.free();
+  if (found.length > FILE_LIMIT) throw new Error(TOO_MUCH);
+  const files = [];
+  let size = 0;
+  for (const { path, open } of found) {
+    const file = await open();
+    size += file.size;
+    if (size > MEBIBYTE_LIMIT * 2 ** 20) throw new Error(TOO_MUCH);
+    const bytes = await file.arrayBuffer().catch(() => {
+      throw new Error(`cannot read ${path}. It may have changed or moved, so give it again`);
+    });
+    files.push({ path, bytes: new Uint8Array(bytes) });
+    progress(`Reading your files: ${files.length} of ${found.length}`);
   }
+  return files;
 }
 
 /** @param {import('./game.js').Game} game */
 export function connectFiles(game) {
-  const refusal = byId('refusal');
-  const choice = byId('choice');
-  /**
-   * @param {Found[] | Promise<Found[]>} found
-   * @param {number[]} chosen
-   */
-  const take = async (found, chosen = []) => {
+  const [refusal, choice, reading, reports] = [byId('refusal'), byId('choice'), byId('reading'), byId('reports')];
+  /** What is said of the running program. Files that are refused take its place only for a while. @type {Node[]} */
+  let ownReports = [];
+  let latest = 0;
+
+  const clear = () => {
     refusal.textContent = '';
     choice.hidden = true;
-    showReports([]);
+    reports.replaceChildren(...ownReports);
+  };
+  /** @param {HTMLElement} element */
+  const pointOut = (element) => {
+    leaveFullScreen();
+    showView('roms');
+    element.scrollIntoView({ block: 'center' });
+  };
+
+  /**
+   * @param {import('../wasm/tools.js').Dropped} dropped
+   * @param {import('./game.js').Tools} tools
+   */
+  const run = (dropped, tools) => {
+    /** @type {import('./report.js').Report[]} */
+    const found = JSON.parse(dropped.verify());
+    if (found.length > 0) reports.replaceChildren(...found.map(describeSet));
+    const removeOldNotices = markNotices();
+    tools.open(dropped);
+    removeOldNotices();
+    ownReports = describeProgram(JSON.parse(tools.loaded()), found);
+    clear();
+    if (found.some(({ set, passed }) => set && !passed)) return pointOut(one('#reports ul', HTMLElement));
+    showView('roms');
+    turnToScreen();
+  };
+
+  /**
+   * @param {(progress: Progress) => Found[] | Promise<Found[]>} find
+   * @param {number[]} chosen The user's answers so far, where the files could mean several things.
+   */
+  const take = async (find, chosen = []) => {
+    const own = ++latest;
+    /** @type {Progress} */
+    const progress = (text) => {
+      if (own !== latest) throw new Error('later files have come');
+      reading.textContent = text;
+      reading.hidden = false;
+    };
+    clear();
+    progress('Reading your files…');
+    let dropped;
     try {
-      const names = await open(game, await found, chosen);
-      const buttons = names.map((name, index) => make('button', { onclick: () => void take(found, [...chosen, index]) }, name));
-      byId('choices').replaceChildren(...buttons);
-      choice.hidden = buttons.length === 0;
-      buttons[0]?.focus();
+      const found = await find(progress);
+      const files = await readAll(found, progress);
+      const tools = await game.tools();
+      dropped = new (await loadTools()).Dropped();
+      progress('Checking your files…');
+      for (const { path, bytes } of files) dropped.add(path, bytes);
+      for (const index of chosen) dropped.choose(index);
+      const names = dropped.choices();
+      if (names.length > 0) {
+        const buttons = names.map((name, index) => make('button', { onclick: () => void take(() => found, [...chosen, index]) }, name));
+        byId('choices').replaceChildren(...buttons);
+        choice.hidden = false;
+        pointOut(choice);
+        buttons[0]?.focus();
+      } else if (dropped.isProgram()) {
+        run(dropped, tools);
+      } else {
+        tools.open(dropped);
+        turnToScreen();
+      }
     } catch (error) {
+      if (own !== latest) return;
       refusal.textContent = describe(error);
-      location.hash = 'roms';
+      pointOut(refusal);
+    } finally {
+      dropped?.free();
     }
-    byId('reading').hidden = true;
+    reading.hidden = true;
   };
 
   for (const button of all('[data-choose]', HTMLElement)) {
@@ -113,7 +163,8 @@ export function connectFiles(game) {
   }
   for (const input of all('[type=file]', HTMLInputElement)) {
     input.addEventListener('change', () => {
-      void take([...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+      const files = [...(input.files ?? [])].filter((file) => !file.webkitRelativePath.includes('/.'));
+      void take(() => files.map((file) => ({ path: file.webkitRelativePath || file.name, open: () => file })));
       // So that the same file can be chosen again, once it has been rebuilt.
       input.value = '';
     });
@@ -129,12 +180,16 @@ export function connectFiles(game) {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     document.body.classList.remove('dropping');
-    void take(filesOf(event.dataTransfer));
+    const transfer = event.dataTransfer;
+    void take((progress) => filesOf(transfer, progress));
   });
 
   byId('built-in').addEventListener('click', () => attempt(() => game.emulator.openBuiltIn()));
-  game.watch((status) => status.isBuiltIn, (isBuiltIn) => {
-    byId('built-in').hidden = isBuiltIn;
-    if (isBuiltIn) showReports([]);
+  game.watch((status) => status.isBuiltIn, (isBuiltIn) => (byId('built-in').hidden = isBuiltIn));
+  game.watch((status) => status.hasFiles, (hasFiles) => {
+    if (hasFiles || latest === 0) return;
+    ownReports = [];
+    clear();
+    markNotices()();
   });
 }

@@ -10,7 +10,12 @@ import { Page } from './page.js';
  *
  * @typedef {object} Status
  * @property {string} title
- * @property {string | null} message what is written over the picture
+ * @property {string | null} message the answer to what was just done, or the trainer's advice
+ * @property {boolean} isTraining
+ * @property {boolean} isInMenu
+ * @property {boolean} hasGameToLose
+ * @property {boolean} hasFiles the user's own game came from their files
+ * @property {[string, string | null][]} keys some actions, each with its first key
  * @property {boolean} isPaused
  * @property {boolean} isDebugging
  * @property {boolean} isReplaying

@@ -11,9 +11,17 @@ export function connectGamepads(game) {
   addEventListener('gamepaddisconnected', ({ gamepad }) => {
     if (seen.delete(gamepad.index)) game.emulator.padChanged(gamepad.index, undefined);
   });
-  game.onTick.add(() => {
-    // A page that is not on HTTPS may have no such function.
-    for (const pad of navigator.getGamepads?.() ?? []) {
+  const read = () => {
+    try {
+      return navigator.getGamepads();
+    } catch {
+      // The server forbids them, or the page is not on HTTPS.
+      game.onTick.delete(poll);
+      return [];
+    }
+  };
+  const poll = () => {
+    for (const pad of read()) {
       if (!pad) continue;
       const before = seen.get(pad.index);
       if (!before) game.emulator.padChanged(pad.index, pad.id.replace(/ \(.*/, ''));
@@ -27,5 +35,6 @@ export function connectGamepads(game) {
       if (x !== before?.x || y !== before.y) game.emulator.padStick(pad.index, x, -y);
       seen.set(pad.index, { buttons, x, y });
     }
-  });
+  };
+  game.onTick.add(poll);
 }

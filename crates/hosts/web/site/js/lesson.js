@@ -21,13 +21,15 @@ export function connectLesson(game) {
 
   /** @type {HTMLElement | undefined} */
   let current;
-  /** @type {string | undefined} */
-  let replay;
+  /** Each game's inputs file, by its name. @type {Map<string, string>} */
+  const replays = new Map();
 
   const showMoment = async () => {
-    replay ??= await (await fetchOwn('lesson.inputs')).text();
-    if (!current) return;
-    const { frame, choice, overlays = '' } = current.dataset;
+    const step = current;
+    const { frame, choice, overlays = '', game: name = 'lesson' } = step?.dataset ?? {};
+    const replay = replays.get(name) ?? (await fetchOwn(`${name}.txt`, (response) => response.text()));
+    replays.set(name, replay);
+    if (!step || step !== current) return;
     game.emulator.showMoment(replay, Number(frame), mend.checked);
     game.emulator.setOverlays(overlays.split(' '));
     if (choice) game.emulator.goToChoice(choice);
@@ -51,6 +53,7 @@ export function connectLesson(game) {
       mend.checked = false;
       for (const step of steps) step.hidden = step !== current;
       for (const link of links) link.ariaCurrent = link === links[index] ? 'step' : null;
+      current?.scrollTo(0, 0);
       const previous = one('#previous-step', HTMLAnchorElement);
       previous.hidden = index === 0;
       previous.href = links[index - 1]?.hash ?? '#lesson';

@@ -11,7 +11,7 @@ import { loadPlayer } from './modules.js';
 import { attempt, describe } from './notices.js';
 import { connectOptions } from './options.js';
 import { connectStage } from './stage.js';
-import { connectStick } from './touch.js';
+import { connectMenu, connectStick } from './touch.js';
 
 /** @typedef {{ enter: (part: string) => unknown, leave: () => void }} View */
 
@@ -38,12 +38,12 @@ function connect(game) {
   connectKeyboard(game);
   connectGamepads(game);
   connectStick(game);
+  connectMenu(game);
   connectOptions(game);
   connectFiles(game);
   for (const gesture of ['keydown', 'pointerup']) {
     addEventListener(gesture, () => navigator.userActivation?.isActive !== false && game.page.sound.wake());
   }
-  document.addEventListener('visibilitychange', () => game.emulator.setVisible(!document.hidden));
   followAddress(new Map([
     ['lesson', connectLesson(game)],
     ['debugger', connectDebugger(game)],

@@ -1,17 +1,30 @@
 // Fetching the two WebAssembly modules. They are stored compressed, as few file servers compress.
 
-/** @param {string} path from the top of the site */
-export async function fetchOwn(path) {
-  const response = await fetch(new URL(`../${path}`, import.meta.url)).catch(() => undefined);
-  if (!response?.ok) throw new Error(`cannot fetch ${path}. Check the connection, and try again`);
-  return response;
+/** @param {string} path */
+const failure = (path) => new Error(`cannot fetch ${path}. Check the connection, and try again`);
+
+/**
+ * Fetches a file, and gives it to `read`. A download may fail at its start, or half way.
+ * @template T
+ * @param {string} path from the top of the site
+ * @param {(response: Response) => Promise<T>} read
+ */
+export async function fetchOwn(path, read) {
+  try {
+    const response = await fetch(new URL(`../${path}`, import.meta.url));
+    if (response.ok) return await read(response);
+  } catch {
+    // The browser's own words for this are no help.
+  }
+  throw failure(path);
 }
 
 /** @param {string} name */
-async function fetchModule(name) {
-  const { body } = await fetchOwn(`wasm/${name}.wasm-gzip`);
-  const bytes = body?.pipeThrough(new DecompressionStream('gzip'));
-  return new Response(bytes, { headers: { 'Content-Type': 'application/wasm' } });
+function fetchModule(name) {
+  return fetchOwn(`wasm/${name}.bin`, async (response) => {
+    const packed = await response.blob();
+    return new Response(packed.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+  });
 }
 
 /** The small module, which plays. */
@@ -33,10 +46,16 @@ export function loadTools() {
   return tools;
 }
 
+let failedImports = 0;
+
 async function fetchTools() {
-  // A failed import cannot be tried again, so the likelier failure comes first.
   const bytes = await fetchModule('tools');
-  const module = await import('../wasm/tools.js');
+  // A browser remembers a failed import, so another try needs another address.
+  /** @type {typeof import('../wasm/tools.js')} */
+  const module = await import(`../wasm/tools.js?${failedImports}`).catch(() => {
+    failedImports++;
+    throw failure('wasm/tools.js');
+  });
   await module.default({ module_or_path: bytes });
   return module;
 }

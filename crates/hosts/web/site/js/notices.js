@@ -33,3 +33,9 @@ export async function attempt(job) {
     tell(describe(error));
   }
 }
+
+/** Returns a function that takes away the notices that are shown now, and spares any later ones. */
+export function markNotices() {
+  const shown = [...byId('notices').children];
+  return () => shown.forEach((notice) => notice.remove());
+}

@@ -1,13 +1,13 @@
 // The controls of the views "Play" and "Options".
 
-import { all, byId, make, one } from './dom.js';
+import { all, byId, make, one, showView } from './dom.js';
 import { attempt } from './notices.js';
 import { turnToScreen } from './stage.js';
 
 const SLOTS = 9;
 /** A program takes a coin only once it has started, and a start button only once it has the coin. */
 const COIN_FRAME = 60;
-const COIN_TO_START_FRAMES = 30;
+const FRAMES_BETWEEN_PRESSES = 30;
 
 /** @param {string} selector */
 const ticked = (selector) => all(`${selector}:checked`, HTMLInputElement).map((box) => box.value);
@@ -29,28 +29,60 @@ export function connectOptions(game) {
   connectPreferences(game);
 }
 
+/** The switches and practice options that the form shows, as the emulator names them. */
+function chosenSettings() {
+  const switches = all('#switches select', HTMLSelectElement).map((it) => `${it.name}=${it.value}`);
+  const level = one('#level', HTMLInputElement).valueAsNumber;
+  return { switches, practice: [...ticked('[name=practice]'), ...(level > 1 ? [`level=${level}`] : [])] };
+}
+
+/**
+ * Starts again with what the form shows. If the program cannot have that, the form goes back.
+ * @param {import('./game.js').Game} game
+ */
+function restart(game) {
+  const { switches, practice } = chosenSettings();
+  try {
+    game.emulator.restart(switches, practice);
+  } finally {
+    showBoard(game.status);
+  }
+}
+
+/** @param {import('./game.js').Status} status */
+function showBoard({ practice, switches }) {
+  tick('[name=practice]', practice);
+  one('#level', HTMLInputElement).value = practice.find((name) => name.startsWith('level='))?.replace('level=', '') ?? '1';
+  for (const select of all('#switches select', HTMLSelectElement)) {
+    select.value = switches.find(({ name }) => name === select.name)?.value ?? '';
+  }
+  byId('pending').hidden = true;
+}
+
 /** @param {import('./game.js').Game} game */
 function connectNewGame(game) {
-  let hasCoin = false;
-  const pressButtons = () => {
+  /** The buttons that are still to be pressed. @type {string[]} */
+  let presses = [];
+  let dueFrame = 0;
+  game.onTick.add(() => {
     const frame = game.emulator.frame();
-    if (!hasCoin && frame >= COIN_FRAME) {
-      game.tap('coin1');
-      hasCoin = true;
-    } else if (frame >= COIN_FRAME + COIN_TO_START_FRAMES) {
-      game.tap('start1');
-      game.onTick.delete(pressButtons);
-    }
-  };
+    const action = frame >= dueFrame && presses.shift();
+    if (!action) return;
+    game.tap(action);
+    dueFrame = frame + FRAMES_BETWEEN_PRESSES;
+  });
+  game.watch((status) => status.isVisiting, (isVisiting) => isVisiting && (presses = []));
   byId('new-game').addEventListener('click', () => attempt(() => {
-    game.emulator.restart([], game.status.practice);
-    hasCoin = false;
-    game.onTick.add(pressButtons);
+    restart(game);
+    const coinage = game.status.switches.find(({ name }) => name === 'coinage')?.value ?? '';
+    const coins = coinage === 'free' ? 0 : parseInt(coinage) || 1;
+    presses = [...Array(coins).fill('coin1'), 'start1'];
+    dueFrame = COIN_FRAME;
     turnToScreen();
   }));
   for (const button of all('[data-learn-pattern]', HTMLElement)) {
     button.addEventListener('click', () => attempt(() => {
-      location.hash = 'play';
+      showView('play');
       game.emulator.learnPattern();
       game.emulator.setOverlays([]);
       turnToScreen();
@@ -77,10 +109,6 @@ function connectOverlays(game) {
     await attempt(() => game.emulator.setOverlays(isPart ? [...names, 'targets'] : names));
     show(game.status.overlays);
   });
-  // After a click the arrows should steer, and not choose another ghost.
-  byId('overlays').addEventListener('click', (event) => {
-    if (event.detail > 0) byId('screen').focus({ preventScroll: true });
-  });
 
   for (const button of all('[data-next-choice]', HTMLElement)) {
     button.addEventListener('click', () => attempt(() => {
@@ -93,24 +121,23 @@ function connectOverlays(game) {
 
 /** @param {import('./game.js').Game} game */
 function connectBoard(game) {
-  const level = one('#level', HTMLInputElement);
-  game.watch((status) => status.practice, (names) => {
-    tick('[name=practice]', names);
-    level.value = names.find((name) => name.startsWith('level='))?.replace('level=', '') ?? '1';
-  });
-  game.watch((status) => status.switches, (switches) => {
-    byId('switches').replaceChildren(...switches.map(({ name, values, value }) => {
-      const choices = values.map((own) => make('option', { selected: own === value }, own));
-      return make('label', {}, name, make('select', { name }, ...choices));
+  game.watch((status) => status.switches.map(({ name, values }) => ({ name, values })), (switches) => {
+    byId('switches').replaceChildren(...switches.map(({ name, values }) => {
+      return make('label', {}, name, make('select', { name }, ...values.map((value) => make('option', {}, value))));
     }));
   });
-  byId('board').addEventListener('submit', (event) => {
+  game.watch((status) => [status.switches, status.practice, status.title], () => showBoard(game.status));
+
+  const form = one('#board', HTMLFormElement);
+  form.addEventListener('change', () => {
+    if (!form.reportValidity()) return;
+    if (game.status.hasGameToLose) byId('pending').hidden = false;
+    else void attempt(() => restart(game));
+  });
+  form.addEventListener('submit', (event) => {
     event.preventDefault();
-    const switches = all('#switches select', HTMLSelectElement).map((it) => `${it.name}=${it.value}`);
-    const practice = ticked('[name=practice]');
-    if (level.valueAsNumber > 1) practice.push(`level=${level.valueAsNumber}`);
     void attempt(() => {
-      game.emulator.restart(switches, practice);
+      restart(game);
       turnToScreen();
     });
   });
@@ -118,10 +145,26 @@ function connectBoard(game) {
 
 /** @param {import('./game.js').Game} game */
 function connectStates(game) {
-  const slot = one('#slot', HTMLSelectElement);
-  for (let number = 1; number <= SLOTS; number++) slot.append(make('option', {}, String(number)));
-  slot.addEventListener('change', () => game.emulator.chooseSlot(Number(slot.value)));
-  game.watch((status) => status.slot, (number) => (slot.value = String(number)));
+  const numbers = Array.from({ length: SLOTS }, (_, index) => index + 1);
+  byId('slots').append(...numbers.map((number) => {
+    const onchange = () => game.emulator.chooseSlot(number);
+    const radio = make('input', { type: 'radio', name: 'slot', value: String(number), onchange });
+    return make('label', { className: 'chip' }, radio, make('canvas', { id: `slot-${number}` }), String(number));
+  }));
+  game.watch((status) => status.slot, (number) => tick('[name=slot]', [String(number)]));
+
+  let painted = '';
+  game.onTick.add(() => {
+    const wanted = document.body.dataset.view === 'options' ? `${game.emulator.program()} ${game.page.slotWrites}` : '';
+    if (wanted && wanted !== painted) {
+      for (const radio of all('[name=slot]', HTMLInputElement)) {
+        const isUsed = game.emulator.paintSlot(Number(radio.value));
+        radio.ariaLabel = `Slot ${radio.value}${isUsed ? '' : ', empty'}`;
+        radio.parentElement?.classList.toggle('used', isUsed);
+      }
+    }
+    painted = wanted;
+  });
   byId('download-state').addEventListener('click', () => game.emulator.downloadState());
   byId('download-replay').addEventListener('click', () => game.emulator.downloadReplay());
 }

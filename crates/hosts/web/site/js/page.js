@@ -8,6 +8,8 @@ const PREFIX = 'pacboard/';
 
 export class Page {
   sound = new Sound();
+  /** How many times a state slot has been written. */
+  slotWrites = 0;
   /** What the browser would not keep. @type {Map<string, Uint8Array>} */
   #unkept = new Map();
 
@@ -73,6 +75,7 @@ export class Page {
    * @param {Uint8Array} bytes
    */
   writeItem(name, bytes) {
+    if (name.startsWith('states/')) this.slotWrites++;
     try {
       localStorage.setItem(PREFIX + name, Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
       this.#unkept.delete(name);

@@ -17,6 +17,8 @@ export class Sound {
 
   /** A browser allows sound only after a gesture. */
   wake() {
+    // Otherwise an iPhone's silent switch mutes the game.
+    if ('audioSession' in navigator) Object.assign(Object(navigator.audioSession), { type: 'playback' });
     this.#context ??= new AudioContext({ sampleRate: SAMPLE_RATE, latencyHint: 'interactive' });
     if (this.#context.state !== 'running') void this.#context.resume();
   }

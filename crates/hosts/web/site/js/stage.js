@@ -8,6 +8,7 @@ import { holdWhilePressed } from './touch.js';
 export function connectStage(game) {
   connectPicture(game);
   connectFullScreen();
+  pauseOutOfSight(game);
 
   for (const button of all('[data-action]', HTMLElement)) {
     const action = button.dataset.action ?? '';
@@ -30,7 +31,11 @@ export function connectStage(game) {
     game.emulator.comeBack();
     turnToScreen();
   });
-  game.watch((status) => status.isVisiting, (isVisiting) => (byId('come-back').hidden = !isVisiting));
+  game.watch((status) => status, ({ isVisiting, isTraining }) => {
+    byId('come-back').hidden = !isVisiting;
+    byId('come-back').textContent = isTraining ? 'Stop' : 'Back to your game';
+    document.body.classList.toggle('training', isTraining);
+  });
 
   game.watch((status) => status, (status) => {
     document.title = `pacboard: ${status.title}`;
@@ -41,7 +46,28 @@ export function connectStage(game) {
     byId('pause').ariaPressed = String(status.isPaused);
     byId('mute').ariaPressed = String(status.mute);
   });
-  game.watch((status) => status.message, (message) => (byId('message').textContent = message));
+  game.watch((status) => status.message, (message) => {
+    byId('message').textContent = message;
+    const isSaidElsewhere = message === 'Paused' || byId('notices').textContent?.includes(message ?? '');
+    byId('message').className = isSaidElsewhere ? 'unseen' : '';
+  });
+}
+
+/**
+ * A game that cannot be seen waits, and its messages come to where the user is.
+ * @param {import('./game.js').Game} game
+ */
+function pauseOutOfSight(game) {
+  let isOnScreen = true;
+  const report = () => game.emulator.setVisible(isOnScreen && !document.hidden);
+  document.addEventListener('visibilitychange', report);
+  new IntersectionObserver((entries) => {
+    isOnScreen = (entries.at(-1)?.intersectionRatio ?? 1) >= 0.5;
+    document.body.classList.toggle('out-of-sight', !isOnScreen);
+    report();
+  }, { threshold: 0.5 }).observe(byId('screen'));
+  // A new run starts by itself.
+  game.watch((status) => status.isPaused, (isPaused) => !isPaused && !isOnScreen && report());
 }
 
 /** @param {import('./game.js').Status} status */
@@ -82,6 +108,11 @@ function connectFullScreen() {
     else if (isOn && document.fullscreenEnabled) void document.documentElement.requestFullscreen();
     byId('screen').focus();
   });
+}
+
+/** Uncovers the rest of the page, for something that the user has to read there. */
+export function leaveFullScreen() {
+  if (byId('stage').classList.contains('filling')) byId('fullscreen').click();
 }
 
 /** Gives the keys to the game, and brings it into sight. */

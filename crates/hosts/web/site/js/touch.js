@@ -1,9 +1,11 @@
 // Fingers and the mouse: swipes, the arrows, and buttons that act for as long as they are held.
 
-import { all, byId } from './dom.js';
+import { all, byId, one } from './dom.js';
 
 /** How far a finger moves, in CSS pixels, before that is a swipe. */
 const SWIPE = 14;
+/** How far a finger or the wheel scrolls the menu for each row. */
+const ROW = 24;
 
 /**
  * @param {number} right
@@ -81,7 +83,7 @@ export function connectStick(game) {
       hasSwiped = false;
     },
     move: ({ x, y }) => {
-      if (Math.hypot(x - from.x, y - from.y) < SWIPE) return;
+      if (Math.hypot(x - from.x, y - from.y) < SWIPE || game.status.isInMenu) return;
       push(directionOf(x - from.x, y - from.y));
       from = { x, y };
       hasSwiped = true;
@@ -90,7 +92,13 @@ export function connectStick(game) {
   });
   addEventListener('keydown', () => push(), { capture: true });
   addEventListener('hashchange', () => push());
-  game.watch((status) => status.isPaused, () => push());
+  game.watch((status) => [status.isPaused, status.isInMenu, status.isVisiting], () => push());
+  // So does going back in time: for a new game, a state, or the trainer's second try.
+  let frame = 0;
+  game.onTick.add(() => {
+    if (game.emulator.frame() < frame) push();
+    frame = game.emulator.frame();
+  });
 
   // A thumb may roll from one arrow to the next without lifting.
   const dpad = byId('dpad');
@@ -103,4 +111,44 @@ export function connectStick(game) {
   for (const arrow of arrows) {
     arrow.addEventListener('click', (event) => event.detail === 0 && push(arrow.dataset.direction));
   }
+}
+
+/**
+ * The menu is drawn in the picture, and takes clicks, taps, drags and the wheel there.
+ * @param {import('./game.js').Game} game
+ */
+export function connectMenu(game) {
+  const screen = one('#screen', HTMLCanvasElement);
+  let isOpen = false;
+  game.watch((status) => status.isInMenu, (isInMenu) => (isOpen = isInMenu));
+  /** @param {MouseEvent} event */
+  const point = ({ offsetX, offsetY }, isClick = false, rows = 0) => {
+    const scale = Math.min(screen.clientWidth / screen.width, screen.clientHeight / screen.height);
+    const x = (offsetX - screen.clientWidth / 2) / scale + screen.width / 2;
+    const y = (offsetY - screen.clientHeight / 2) / scale + screen.height / 2;
+    game.emulator.point(Math.max(x, 0), Math.max(y, 0), isClick, rows);
+  };
+
+  let from = 0;
+  let hasDragged = false;
+  follow(screen, {
+    start: ({ y }) => {
+      from = y;
+      hasDragged = false;
+    },
+    move: (event) => {
+      const rows = Math.trunc((from - event.y) / ROW);
+      if (rows === 0 || !isOpen) return;
+      point(event, false, rows);
+      from -= rows * ROW;
+      hasDragged = true;
+    },
+  });
+  screen.addEventListener('pointerup', (event) => event.button === 0 && !hasDragged && point(event, true));
+  screen.addEventListener('pointermove', (event) => isOpen && event.buttons === 0 && point(event));
+  screen.addEventListener('wheel', (event) => {
+    if (!isOpen) return;
+    event.preventDefault();
+    point(event, false, Math.sign(event.deltaY));
+  }, { passive: false });
 }

@@ -93,6 +93,8 @@ impl From<ZipError> for Problem {
             ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
                 Self::Unsupported
             }
+            // The crate's own words for these are the format's jargon.
+            ZipError::InvalidArchive(_) => Self::damaged("its list of files cannot be read"),
             _ => Self::damaged(error),
         }
     }
