@@ -75,6 +75,7 @@ fn opens_window(cli: &Cli) -> bool {
         None => !cli.run.headless,
         Some(Command::Run(args)) => !args.headless,
         Some(Command::Debug(args)) => !args.run.headless,
+        Some(Command::Dap) => true,
         Some(_) => false,
     }
 }
@@ -85,6 +86,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Outcome> {
         None => return run::run(&cli.run),
         Some(Command::Run(args)) => return run::run(&args),
         Some(Command::Debug(args)) => return debug::debug(&args),
+        Some(Command::Dap) => return debug::dap(),
         Some(Command::Verify(args)) => return verify::verify(&args),
         Some(Command::Test(args)) => return test::test(&args),
         Some(Command::Solve(args)) => return solve::solve(&args),

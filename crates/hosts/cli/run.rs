@@ -82,5 +82,5 @@ fn windowed(args: &RunArgs) -> anyhow::Result<Outcome> {
     let gate = args.output.gate();
     let (launch, session) = launch::start(args, &gate, Purpose::Debugging)?;
     let debugger = launch.debugger(session, None);
-    window::play(args, launch, debugger, None, &gate)
+    window::play(args, launch, debugger, window::Driver::Player, &gate)
 }

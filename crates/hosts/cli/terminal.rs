@@ -4,11 +4,26 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use pacboard_editor::Client;
+
 static OUTPUT_ERROR: OnceLock<io::Error> = OnceLock::new();
+static EDITOR: OnceLock<Client> = OnceLock::new();
+
+/// Sends all that follows to an editor's debug console, as standard output carries its protocol.
+pub fn send_to(editor: Client) {
+    let _ = EDITOR.set(editor);
+}
+
+/// The editor that has taken the terminal's place.
+pub fn editor() -> Option<&'static Client> {
+    EDITOR.get()
+}
 
 /// Writes a result.
 pub fn print(text: &str) {
-    if !is_closed()
+    if let Some(editor) = editor() {
+        editor.print(text);
+    } else if !is_closed()
         && let Err(error) = io::stdout().write_all(text.as_bytes())
     {
         let _ = OUTPUT_ERROR.set(error);
@@ -28,7 +43,11 @@ pub fn print_now(text: &str) {
 
 /// Writes a line to standard error.
 pub fn eprintln(text: &str) {
-    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    let line = format!("{text}\n");
+    match editor() {
+        Some(editor) => editor.print(&line),
+        None => _ = io::stderr().write_all(line.as_bytes()),
+    }
 }
 
 /// Writes a note, a warning or an error.

@@ -2,6 +2,7 @@
 
 use pacboard_debugger::{Debugger, Line};
 use pacboard_desktop::Folders;
+use pacboard_editor::Adapter;
 use pacboard_files::{Gate, shown};
 use pacboard_launch::Launch;
 use pacboard_player::{
@@ -15,14 +16,28 @@ use crate::outputs::Outputs;
 use crate::record::Clip;
 use crate::{Outcome, debug, signals, terminal};
 
-/// Plays in a window; with the debugger open if there are `commands` for it, even none.
+/// Who has the debugger at the start.
+pub enum Driver<'a> {
+    /// Nobody: the game just plays.
+    Player,
+    /// The panels, which carry out these commands.
+    Panels(Vec<String>),
+    Editor(&'a mut Adapter),
+}
+
+/// Plays in a window.
 pub fn play(
     args: &RunArgs,
     launch: Launch,
     debugger: Debugger,
-    commands: Option<Vec<String>>,
+    driver: Driver,
     gate: &Gate,
 ) -> anyhow::Result<Outcome> {
+    let (commands, mut editor) = match driver {
+        Driver::Player => (None, None),
+        Driver::Panels(commands) => (Some(commands), None),
+        Driver::Editor(adapter) => (None, Some(adapter)),
+    };
     signals::catch();
     let outputs = Outputs::open(args, gate, debugger.session())?;
     let preferences = preferences(&args.view);
@@ -30,12 +45,26 @@ pub fn play(
         size: window_size(&args.view, &preferences, debugger.session()),
         preferences,
         overlays: args.view.overlays(),
-        last_frame: args.frames.filter(|_| commands.is_none()),
+        last_frame: args.frames.filter(|_| commands.is_none() && editor.is_none()),
+        is_in_editor: editor.is_some(),
         commands,
         ..Start::default()
     };
     let frontend = CommandLine { outputs, gate: gate.clone(), clip: None };
-    pacboard_desktop::play(launch, debugger, start, frontend, gate.clone(), finish)
+    let mut serve_editor = |debugger: &mut Debugger, host: &mut dyn Host| {
+        if let Some(adapter) = &mut editor {
+            adapter.turn(debugger, host);
+        }
+    };
+    pacboard_desktop::play(
+        launch,
+        debugger,
+        start,
+        frontend,
+        gate.clone(),
+        &mut serve_editor,
+        finish,
+    )
 }
 
 fn finish(

@@ -57,6 +57,8 @@ pub enum Command {
     Run(RunArgs),
     /// Play under the debugger, in a window or from a script
     Debug(DebugArgs),
+    /// Debug from an editor, through the Debug Adapter Protocol on standard input and output
+    Dap,
     /// Say which set some chips are, whether each is good, and what to fix
     Verify(VerifyArgs),
     /// Run test programs and report their verdicts

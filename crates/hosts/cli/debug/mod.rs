@@ -1,5 +1,6 @@
 //! `pacboard debug`: in a window, from a script, or at a prompt.
 
+mod editor;
 mod prompt;
 mod script;
 
@@ -7,7 +8,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::anyhow;
 use pacboard_debugger::{Debugger, Error, Line, ScriptResult};
-use pacboard_files::{self as files, shown};
+use pacboard_files::{self as files, Gate, shown};
 use pacboard_machine::Time;
 
 use crate::args::DebugArgs;
@@ -15,20 +16,24 @@ use crate::outputs::Outputs;
 use crate::reload::Reloader;
 use crate::{Outcome, launch, run, signals, terminal, window};
 
+pub use editor::dap;
+
+fn read_script(args: &DebugArgs, gate: &Gate) -> anyhow::Result<Option<String>> {
+    let Some(path) = &args.script else { return Ok(None) };
+    gate.add_input(path);
+    let text = files::Files::DISK.read_text(path, script::SIZE_LIMIT)?;
+    // One with no presses is all comments, and would pass.
+    if let found @ files::Format::Replay = files::Format::of(path, text.as_bytes()) {
+        return Err(
+            files::Error::reading(path, files::Cause::OtherFormat(found, "a script")).into()
+        );
+    }
+    Ok(Some(text))
+}
+
 pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
     let gate = args.run.output.gate();
-    let mut script_text = None;
-    if let Some(path) = &args.script {
-        gate.add_input(path);
-        let text = files::Files::DISK.read_text(path, script::SIZE_LIMIT)?;
-        // One with no presses is all comments, and would pass.
-        if let found @ files::Format::Replay = files::Format::of(path, text.as_bytes()) {
-            return Err(
-                files::Error::reading(path, files::Cause::OtherFormat(found, "a script")).into()
-            );
-        }
-        script_text = Some(text);
-    }
+    let script_text = read_script(args, &gate)?;
     let (launch, session) = launch::start(&args.run, &gate, launch::Purpose::Debugging)?;
     let mut debugger = launch.debugger(session, args.run.frames);
     let breaks = Vec::from_iter(args.breaks.iter().map(|place| format!("break {place}")));
@@ -47,7 +52,7 @@ pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
         // The window sets the breakpoints again, after those that were kept from earlier runs.
         debugger.clear_points();
         debugger.take_output();
-        return window::play(&args.run, launch, debugger, Some(commands), &gate)
+        return window::play(&args.run, launch, debugger, window::Driver::Panels(commands), &gate)
             .map_err(run::suggest_headless);
     }
 

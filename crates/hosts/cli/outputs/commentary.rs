@@ -17,6 +17,9 @@ pub struct Commentary {
 
 impl Commentary {
     pub fn notice(&mut self, notice: &Notice, session: &Session) {
+        if terminal::editor().is_some_and(|editor| editor.show(notice, session)) {
+            return;
+        }
         match notice {
             Notice::Console(byte) => {
                 let text = self.transcript.text(*byte);

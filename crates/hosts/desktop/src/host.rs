@@ -9,7 +9,7 @@ use pacboard_files::Gate;
 use pacboard_launch::Launch;
 use pacboard_panels::{Workbench, accepts_layout};
 use pacboard_player::{Event, Finished, Frontend, Player, Start};
-use pacboard_session::Session;
+use pacboard_session::{Host, Session};
 
 use crate::Folders;
 use crate::audio::Speaker;
@@ -32,6 +32,9 @@ impl std::fmt::Display for NoDisplay {
 
 impl std::error::Error for NoDisplay {}
 
+/// What else drives the debugger, as an editor does.
+pub type BetweenTicks<'a> = dyn FnMut(&mut Debugger, &mut dyn Host) + 'a;
+
 /// Plays until the window is closed, and then calls `finish`.
 ///
 /// That is called even if the display is lost, though the process then ends straight afterwards.
@@ -42,6 +45,7 @@ pub fn play<F: Frontend + 'static, T: 'static>(
     mut start: Start,
     frontend: F,
     gate: Gate,
+    between_ticks: &mut BetweenTicks,
     finish: fn(Finished<F>) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     let devices = Devices::open(&start, debugger.session())?;
@@ -58,7 +62,7 @@ pub fn play<F: Frontend + 'static, T: 'static>(
         }
         std::process::exit(UNUSABLE);
     };
-    let played = with_last_resort(rescue, || devices.serve(&player));
+    let played = with_last_resort(rescue, || devices.serve(&player, between_ticks));
     let finished = finish(player.take().expect("only the rescue takes the player").finish());
     played.and(finished)
 }
@@ -90,10 +94,19 @@ impl Devices {
     }
 
     /// Serves `player` until it is over or its window is closed.
-    fn serve<F: Frontend>(mut self, player: &Shared<F>) -> anyhow::Result<()> {
+    fn serve<F: Frontend>(
+        mut self,
+        player: &Shared<F>,
+        between_ticks: &mut BetweenTicks,
+    ) -> anyhow::Result<()> {
         let started = Instant::now();
         let mut outcome = Ok(());
         while outcome.is_ok() && self.window.is_open() && !borrow(player).is_over() {
+            {
+                let mut player = borrow(player);
+                let (debugger, host) = player.debugger_and_host();
+                between_ticks(debugger, host);
+            }
             outcome = self.serve_one_tick(player, started);
             let next_tick = borrow(player).next_tick();
             std::thread::sleep(next_tick.saturating_sub(started.elapsed()));

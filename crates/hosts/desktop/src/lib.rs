@@ -20,5 +20,5 @@ mod pads;
 mod window;
 
 pub use folders::{Folders, NumberedFile, rom_path, save_screenshot};
-pub use host::{NoDisplay, play};
+pub use host::{BetweenTicks, NoDisplay, play};
 pub use window::{prepare_process, show_last_words};

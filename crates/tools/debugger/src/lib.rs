@@ -12,7 +12,7 @@
 //! |---|---|
 //! | `debugger` | Holds the parts below, and keeps them in step |
 //! | `commands`, `jobs` | The table of commands, and those that replay history in slices |
-//! | `language`, `c_values`, `assembler` | Reading what is typed |
+//! | `language`, `c_values`, `inspection`, `assembler` | Reading what is typed |
 //! | `points`, `checks`, `displays`, `notes`, `finding`, `patches` | What the user has set up; `kept` stores it, and `anchors` takes it to another build |
 //! | `workshop`, `sums` | Writing routines into the program, and keeping its self-test happy |
 //! | `running`, `goal`, `calling`, `stop`, `trace` | Running forwards, and saying why that ended |
@@ -31,6 +31,7 @@ mod displays;
 mod error;
 mod finding;
 mod goal;
+mod inspection;
 mod jobs;
 mod kept;
 mod language;
@@ -56,10 +57,11 @@ pub use calling::NoReturn;
 pub use checks::Checks;
 pub use commands::complete;
 pub use cycles::{BusStep, Cycle, CycleKind, Pins, TILE_TSTATES};
-pub use debugger::{Debugger, Download};
+pub use debugger::{Back, Debugger, Download};
 pub use error::{Error, Shortfall};
 pub use finding::Candidate;
 pub use goal::Goal;
+pub use inspection::{Inspection, names_in};
 pub use jobs::Progress;
 pub use kept::Kept;
 pub use language::{ArgumentError, ValueError};
@@ -67,7 +69,7 @@ pub use listing::{How, Listing, Reference, Row, address_name, hex_bytes, row};
 pub use output::Line;
 pub use pacboard_session::PatchStatus;
 pub use patches::{Patch, describe_shape};
-pub use points::{Dormant, GhostFilter, Point, Trigger};
+pub use points::{Dormant, GhostFilter, HitCount, Point, Rule, Trigger};
 pub use profile::{Profile, Routine};
 pub use running::SuspendedRun;
 pub use script::{Script, ScriptError, ScriptResult};

@@ -115,11 +115,16 @@ impl Sources {
         self.starting_at(start)
     }
 
-    /// The files whose name is `name`, or ends with it after a slash.
+    /// The file whose name is `name`, or else those whose name ends with it after a slash.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &SourceFile> {
         let wanted =
             format!("/{}", name.replace('\\', "/").trim_start_matches("./").to_lowercase());
+        let is_exact = self.files.iter().any(|file| file.name == name);
+        let name = name.to_owned();
         self.files.iter().filter(move |file| {
+            if is_exact {
+                return file.name == name;
+            }
             let own = format!("/{}", file.name.replace('\\', "/").to_lowercase());
             own.ends_with(&wanted) || wanted.ends_with(&own)
         })

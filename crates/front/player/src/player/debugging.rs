@@ -14,7 +14,7 @@ impl<F: Frontend> Player<F> {
 
     /// Whether the debugger's panels should be open.
     pub fn is_debugging(&self) -> bool {
-        self.run.is_debugging
+        self.run.is_debugging && !self.is_in_editor
     }
 
     /// What the panels need, to carry out the user's commands.
@@ -50,6 +50,9 @@ impl<F: Frontend> Player<F> {
 
     /// Leaves the debugger, and plays on without stopping at its breakpoints.
     pub fn close_debugger(&mut self) {
+        if self.is_in_editor {
+            return self.say("The debugger is in your editor");
+        }
         self.output.console = None;
         self.run.is_debugging = false;
         // This ends any search.
@@ -60,7 +63,7 @@ impl<F: Frontend> Player<F> {
 
     /// An open debugger has the program's points, and stops at them.
     pub(super) fn attach_debugger(&mut self) {
-        self.run.debugger.set_attached(self.is_debugging());
+        self.run.debugger.set_attached(self.run.is_debugging);
         if self.is_debugging() {
             self.open_notebook();
         }
@@ -68,7 +71,7 @@ impl<F: Frontend> Player<F> {
 
     /// Does a slice of any search, and the script's next commands.
     pub(super) fn serve_debugger(&mut self) {
-        if !self.is_debugging() {
+        if !self.run.is_debugging {
             self.run.debugger.take_output();
             return;
         }

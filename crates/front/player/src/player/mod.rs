@@ -51,6 +51,8 @@ pub struct Start {
     pub last_frame: Option<u64>,
     /// With these, even none, it starts stopped in the debugger, which carries them out.
     pub commands: Option<Vec<String>>,
+    /// An editor drives the debugger, between ticks. The panels then stay shut.
+    pub is_in_editor: bool,
     /// Whether the debugger's panels can use a layout that was kept, if the host has panels.
     pub accepts_layout: Option<fn(&str) -> bool>,
     /// Where the menu starts to look for games, if the host has folders.
@@ -92,6 +94,7 @@ pub struct Player<F> {
     script: Script,
     last_frame: Option<u64>,
     home: Option<PathBuf>,
+    is_in_editor: bool,
     is_quitting: bool,
     saved_at: Duration,
 }
@@ -105,6 +108,7 @@ impl<F: Frontend> Player<F> {
         frontend: F,
         storage: Rc<dyn Storage>,
     ) -> Self {
+        let is_in_editor = start.is_in_editor;
         let mut output = Output::new(frontend);
         output.screen.window_size = start.window_size(debugger.session());
         output.screen.is_embedded = start.is_embedded;
@@ -122,9 +126,11 @@ impl<F: Frontend> Player<F> {
             script: Script::of_commands(commands.unwrap_or_default()),
             last_frame,
             home,
+            is_in_editor,
             is_quitting: false,
             saved_at: Duration::ZERO,
         };
+        player.run.is_debugging = is_in_editor;
         player.begin_program(None);
         if is_debugging {
             player.open_debugger();

@@ -45,4 +45,12 @@ pub enum CError {
     NoField { name: String, fields: Vec<String> },
     #[error("only whole numbers can be added, or be an index. Show each part alone")]
     NotAnInteger,
+    #[error("that is not one number. Name one of its fields or elements")]
+    NotOneNumber,
+    #[error("that value is not in memory. Change its registers, or make it volatile")]
+    NotInMemory,
+    #[error("only a whole number fits there")]
+    NotWhole,
+    #[error("that does not fit in {0} bits. Give a smaller number")]
+    TooWide(u32),
 }

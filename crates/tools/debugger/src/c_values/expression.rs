@@ -22,6 +22,19 @@ pub(super) fn evaluate(text: &str, scope: &Scope) -> Outcome {
     }
 }
 
+/// The variable, field or element that `text` starts with, and the rest of `text`.
+pub(super) fn evaluate_operand<'a>(
+    text: &'a str,
+    scope: &Scope,
+) -> Result<(Value, &'a str), CError> {
+    if text.len() > LENGTH_LIMIT {
+        return Err(CError::TooLong(LENGTH_LIMIT));
+    }
+    let mut parser = Parser { rest: text, scope };
+    let value = parser.unary()?;
+    Ok((value, &text[text.len() - parser.rest.len()..]))
+}
+
 struct Parser<'a> {
     rest: &'a str,
     scope: &'a Scope<'a>,

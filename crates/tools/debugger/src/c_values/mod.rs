@@ -3,6 +3,7 @@
 mod error;
 mod expression;
 mod frame;
+mod inspecting;
 mod printing;
 mod registers;
 #[cfg(test)]
@@ -23,8 +24,7 @@ pub(crate) fn show(
     session: &Session,
     trail: &dyn Fn() -> Trail,
 ) -> Result<String, CError> {
-    let (machine, symbols) = (session.machine(), session.symbols());
-    let scope = Scope { session, machine, symbols, program: symbols.c_program(), trail };
+    let scope = Scope::new(session, trail);
     match expression::evaluate(text, &scope) {
         Err(unknown @ CError::Unknown(_)) => Ok(unknown.to_string()),
         value => Ok(printing::print(&value?, &scope)),
@@ -45,7 +45,7 @@ enum Place {
 }
 
 /// What an expression can see.
-struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     session: &'a Session,
     machine: &'a Machine,
     symbols: &'a Symbols,
@@ -77,10 +77,19 @@ impl Value {
     }
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub(crate) fn new(session: &'a Session, trail: &'a dyn Fn() -> Trail) -> Self {
+        let (machine, symbols) = (session.machine(), session.symbols());
+        Self { session, machine, symbols, program: symbols.c_program(), trail }
+    }
+
+    /// Where the function that is running starts.
+    fn function(&self) -> Option<u16> {
+        self.symbols.function(self.machine.pc()).map(|function| *function.addresses.start())
+    }
+
     fn variable(&self, name: &str) -> Result<Value, CError> {
-        let pc = self.machine.pc();
-        let function = self.symbols.function(pc).map(|function| *function.addresses.start());
+        let (pc, function) = (self.machine.pc(), self.function());
         let Some(variable) = self.program.variable(name, function, pc) else {
             return Err(self.why_unknown(name));
         };

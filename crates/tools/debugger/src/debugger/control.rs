@@ -186,8 +186,10 @@ impl Debugger {
         if self.runner.is_detached {
             return;
         }
-        self.output.note(self.last_stop.heading(&self.session));
-        self.output.note(format!("  {}", describe_next_step(&self.session)));
+        if !self.stops_quietly {
+            self.output.note(self.describe_stop());
+            self.output.note(format!("  {}", describe_next_step(&self.session)));
+        }
         for (text, value) in self.displays.values(&self.session, &self.survey, self.runner.elapsed)
         {
             self.output.note(format!("  {text} = {value}"));

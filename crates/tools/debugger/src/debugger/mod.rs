@@ -4,6 +4,7 @@
 //! what a host may ask.
 
 mod control;
+mod editing;
 mod hooking;
 mod questions;
 
@@ -15,6 +16,7 @@ use pacboard_session::{Journal, PatchStatus, Session, Setup};
 use pacboard_symbols::{Notes, Symbols};
 
 pub(crate) use control::clean;
+pub use editing::Back;
 
 use crate::anchors::anchor_all;
 use crate::displays::Displays;
@@ -53,6 +55,8 @@ pub struct Debugger {
     last_stop: LastStop,
     pub(crate) output: Output,
     revision: u64,
+    restart_count: u64,
+    stops_quietly: bool,
     pub(crate) is_finished: bool,
 }
 
@@ -98,6 +102,8 @@ impl Debugger {
             last_stop: LastStop::default(),
             output: Output::default(),
             revision: 0,
+            restart_count: 0,
+            stops_quietly: false,
             is_finished: false,
             session,
         };
@@ -181,6 +187,7 @@ impl Debugger {
         let before = self.kept();
         let left_behind = if is_same { Vec::new() } else { self.session.own_patches() };
         self.session.restart(setup, symbols)?;
+        self.restart_count += 1;
         let after = if is_same { before.clone() } else { before.carried_to(&self.session) };
         if let Some(remark) = after.remark_on_set_aside(&before) {
             self.output.note(remark);

@@ -1,11 +1,13 @@
 //! Commands that replay history. That can take seconds, so each is done in slices of a few
 //! milliseconds, between which a window can draw, and the user can cancel.
 
+mod line_back;
 mod profiling;
 mod searches;
 
 use pacboard_machine::Time;
 
+pub(crate) use line_back::LineBack;
 pub(crate) use profiling::{Profiling, Report};
 pub(crate) use searches::{Accesses, LastDecision, LastHit, LastWrite, Search, StepsBack};
 

@@ -105,7 +105,7 @@ impl Question for LastHit {
     type Answer = (Time, Hit);
 
     fn look(&mut self, debugger: &Debugger, mut past: Session, end: Time) -> Option<(Time, Hit)> {
-        let stops = |hit: &Hit| debugger.points.get(hit.number).is_some_and(|it| !it.is_log());
+        let stops = |hit: &Hit| debugger.points.stops(hit.number);
         let mut latest = None;
         while past.now() < end {
             let from = past.now();

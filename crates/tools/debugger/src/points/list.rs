@@ -1,11 +1,13 @@
 //! All the points, and what a run has to do for them.
 
+use std::collections::HashMap;
+
 use pacboard_machine::{Stop, Time};
 use pacboard_session::Session;
 
 use super::hooks::Hooks;
 use super::index::Index;
-use super::{Dormant, GhostFilter, Point};
+use super::{Dormant, GhostFilter, Point, Rule};
 use crate::output::Output;
 use crate::stop::{Hit, StopReason};
 use crate::{Checks, Error};
@@ -17,6 +19,8 @@ const POINT_LIMIT: usize = 1000;
 pub(crate) struct Points {
     active: Vec<Point>,
     dormant: Vec<Dormant>,
+    /// By number, for the points that an editor has set.
+    rules: HashMap<usize, Rule>,
     pub(crate) hooks: Hooks,
     /// The source's own.
     pub(crate) checks: Checks,
@@ -104,6 +108,20 @@ impl Points {
         Ok(())
     }
 
+    /// Adds an editor's point, and returns its number. If it cannot be set, it is dormant.
+    pub(crate) fn add_with_rule(
+        &mut self,
+        text: &str,
+        rule: Rule,
+        session: &Session,
+    ) -> Result<usize, Error> {
+        self.changed();
+        let number = self.new_number()?;
+        let _ = self.add_by_text(number, text, true, session);
+        self.rules.insert(number, rule);
+        Ok(number)
+    }
+
     fn add_by_text(
         &mut self,
         number: usize,
@@ -126,6 +144,7 @@ impl Points {
         self.changed();
         self.active.retain(|point| test(point.number));
         self.dormant.retain(|point| test(point.number));
+        self.rules.retain(|&number, _| test(number));
     }
 
     /// Goes back to how a debugger starts.
@@ -216,7 +235,18 @@ impl Points {
     /// What the last advance of `session` has hit. It began at `from`, and ended in `stop`.
     pub(crate) fn hits(&self, session: &Session, from: Time, stop: Stop) -> Vec<Hit> {
         let Some(index) = &self.index else { return Vec::new() };
-        index.hits(&self.active, session, from, stop)
+        let mut hits = index.hits(&self.active, session, from, stop);
+        // A condition that cannot be worked out counts as true, so that it is not missed.
+        hits.retain(|hit| {
+            self.rules.get(&hit.number).is_none_or(|it| it.holds(session).unwrap_or(true))
+        });
+        hits
+    }
+
+    /// Whether a hit of this point would stop a run, and not only print something.
+    pub(crate) fn stops(&self, number: usize) -> bool {
+        let has_message = self.rules.get(&number).is_some_and(|rule| rule.message.is_some());
+        !has_message && self.get(number).is_some_and(|point| !point.is_log())
     }
 
     /// Counts hits, and prints those of log points. Returns the ones that stop the run.
@@ -231,8 +261,16 @@ impl Points {
             let Ok(position) = self.position(hit.number) else { continue };
             let point = &mut self.active[position];
             point.hits += 1;
+            let rule = self.rules.get(&hit.number);
+            if let Some(Err(error)) = rule.map(|rule| rule.holds(session)) {
+                output.note(format!("The condition of point {} fails: {error}", hit.number));
+            }
             if point.hits_to_ignore > 0 {
                 point.hits_to_ignore -= 1;
+            } else if rule.and_then(|rule| rule.count).is_some_and(|it| !it.includes(point.hits)) {
+                continue;
+            } else if let Some(line) = rule.and_then(|rule| rule.log_line(session)) {
+                output.say(line);
             } else if point.is_log() {
                 output.say(point.log_line(session));
             } else {

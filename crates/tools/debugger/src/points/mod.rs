@@ -4,6 +4,7 @@ mod hooks;
 mod index;
 mod list;
 mod reading;
+mod rule;
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -15,6 +16,7 @@ use pacboard_symbols::Symbols;
 
 pub(crate) use index::mark_mirrors;
 pub(crate) use list::Points;
+pub use rule::{HitCount, Rule};
 
 use crate::language::Formula;
 use crate::stop::{Event, Hit};

@@ -29,6 +29,8 @@ pub struct Call {
     pub returns_to: u16,
     /// It was not seen, but read from the stack, where data can pass for a call.
     pub is_guess: bool,
+    /// When it was made, unless it is a guess.
+    pub time: Option<Time>,
 }
 
 impl Call {
@@ -43,7 +45,15 @@ impl Call {
         let from = returns_to.checked_sub(CALL_LENGTH)?;
         let is_call = machine.peek_opcode(from) == 0xCD || machine.peek_opcode(from) & 0xC7 == 0xC4;
         let to = machine.peek_word(from + 1);
-        is_call.then_some(Self { from, to, sp, is_interrupt: false, returns_to, is_guess: true })
+        is_call.then_some(Self {
+            from,
+            to,
+            sp,
+            is_interrupt: false,
+            returns_to,
+            is_guess: true,
+            time: None,
+        })
     }
 }
 
@@ -143,6 +153,7 @@ impl CallStack {
                 is_interrupt: step.is_interrupt,
                 returns_to: machine.peek_word(machine.sp()),
                 is_guess: false,
+                time: Some(step.time),
             });
         }
     }
