@@ -40,7 +40,9 @@ pub fn play(
     };
     signals::catch();
     let outputs = Outputs::open(args, gate, debugger.session())?;
-    let preferences = preferences(&args.view);
+    let mut preferences = preferences(&args.view);
+    // A full screen would hide the editor.
+    preferences.fullscreen &= editor.is_none() || args.view.fullscreen;
     let start = Start {
         size: window_size(&args.view, &preferences, debugger.session()),
         preferences,

@@ -210,8 +210,8 @@ impl Adapter {
 
     /// Tells the editor what has happened, and does what it has asked.
     pub fn turn(&mut self, debugger: &mut Debugger, host: &mut dyn Host) {
+        debugger.stop_quietly();
         if let Some(request) = self.launch.take() {
-            debugger.stop_quietly();
             debugger.pause();
             self.client.respond(&request, Ok(json!({})));
             self.client.event("initialized", json!({}));
@@ -281,7 +281,9 @@ impl Adapter {
             return;
         }
         let has_restarted = self.told.restart_count != Some(debugger.restart_count());
-        let is_at_entry = has_restarted && self.told.stop_count == debugger.stop_count();
+        let is_at_entry = has_restarted
+            && (self.told.stop_count == debugger.stop_count()
+                || debugger.stop_reasons() == [StopReason::Reloaded]);
         if is_at_entry && !debugger.is_running() && !self.stops_on_entry && self.script.is_none() {
             debugger.set_out();
         }
@@ -340,7 +342,7 @@ impl Adapter {
         });
         let hits = Vec::from_iter(hits);
         let reason = match reasons.first() {
-            None if is_at_entry => "entry",
+            _ if is_at_entry => "entry",
             None | Some(StopReason::Returned { .. } | StopReason::HistoryStart) => "step",
             Some(StopReason::Hit(hit)) => self.breakpoints.kind_of(hit.number),
             Some(StopReason::Assertion(_) | StopReason::Watchdog { .. }) => "exception",
@@ -350,7 +352,7 @@ impl Adapter {
         let mut body = json!({ "reason": reason, "threadId": THREAD, "hitBreakpointIds": hits });
         let is_plain = |reason: &StopReason| match reason {
             StopReason::Hit(hit) => hit.event == Event::Breakpoint && hit.condition_error.is_none(),
-            other => *other == StopReason::Paused,
+            other => matches!(other, StopReason::Paused | StopReason::Reloaded),
         };
         if !reasons.iter().all(is_plain) {
             self.client.print(&format!("{}\n", debugger.describe_stop()));

@@ -243,6 +243,7 @@ describe('in C', () => {
     assert.equal(await editor.value('fruit', 'hover'), '{x = 5, y = 60}');
 
     const locals = await editor.scope('Locals');
+    assert.deepEqual(Object.keys(await editor.variables(locals)), ['colour', 'look', 'n', 'x', 'y']);
     assert.equal((await editor.variables(locals)).colour.value, '17');
     assert.equal((await editor.ask('setVariable', { variablesReference: locals, name: 'y', value: '61' })).value, '61');
     assert.deepEqual(Object.keys(await editor.variables(await editor.scope('Locals', 2))), ['stick']);

@@ -184,7 +184,7 @@ impl Debugger {
     }
 
     /// Writes `bytes` from `address` on, as data.
-    pub(crate) fn write_bytes(&mut self, address: u16, bytes: &[u8]) {
+    pub fn write_bytes(&mut self, address: u16, bytes: &[u8]) {
         for (offset, &byte) in (0..=u16::MAX).zip(bytes) {
             self.write_byte(address.wrapping_add(offset), byte, Use::Read);
         }

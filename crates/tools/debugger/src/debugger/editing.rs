@@ -1,7 +1,7 @@
 //! What an editor does with a mouse, where others would type a command.
 
 use pacboard_machine::Region;
-use pacboard_session::{Call, Edit};
+use pacboard_session::Call;
 
 use super::Debugger;
 use super::control::clean;
@@ -118,16 +118,8 @@ impl Debugger {
         }
         let whole = if decimal.is_some() { whole.ok() } else { Some(whole?) };
         let (address, bytes) = scope.bytes_to_assign(&target, whole, decimal)?;
-        self.write(address, &bytes);
+        self.write_bytes(address, &bytes);
         Ok(())
-    }
-
-    /// Writes bytes as `set` does.
-    pub fn write(&mut self, address: u16, bytes: &[u8]) {
-        for (address, &byte) in (address..=u16::MAX).zip(bytes) {
-            self.session.edit(Edit::Poke(address, byte));
-        }
-        self.survey.forget_listing();
     }
 
     /// Another debugger, at the moment at which `call` was made, if history reaches that.

@@ -39,7 +39,11 @@ impl Blocks {
     pub(super) fn is_open(&self, block: Block, line: Block) -> bool {
         let here = self.true_number(line);
         let mut opened_since = self.0.iter().filter(|&(&it, _)| block.number < it && it <= here);
-        block.number == 0 || block.number <= here && opened_since.all(|(_, &it)| it > block.depth)
+        // Parameters on the stack have a block of their own, which is no deeper than the body's.
+        let is_outermost = block.depth.level == 1;
+        block.number == 0
+            || block.number <= here
+                && (is_outermost || opened_since.all(|(_, &it)| it > block.depth))
     }
 
     /// A line after a late declaration may have that one's depth, but the number of its braces.

@@ -165,9 +165,11 @@ impl Program {
         names
     }
 
-    /// Whether `variable` belongs to the function that starts at `function`.
+    /// Whether `variable` is declared in the function that starts at `function`. The compiler's own
+    /// temporaries are not.
     pub fn is_local(&self, variable: &Variable, function: Option<u16>) -> bool {
-        variable.is_local_to(function.and_then(|start| self.functions.get(&start)))
+        variable.block.depth.level > 0
+            && variable.is_local_to(function.and_then(|start| self.functions.get(&start)))
     }
 
     /// The blocks of the function that starts at `start`.
