@@ -201,12 +201,11 @@ for (const { name, file, lines, inside, fruitY, turtleX, ...starter } of STARTER
         await editor.breakAt(file, { line: line + 1 });
         const source = fs.readFileSync(editor.file(file), 'utf8').split('\n');
         fs.writeFileSync(editor.file(file), source.toSpliced(line - 1, 0, `    ${starter.careless}`).join('\n'));
-        // Built elsewhere and moved in at once, so that there is only one new build to notice.
-        const staging = `${editor.folder}.next`;
-        fs.cpSync(editor.folder, staging, { recursive: true });
-        execFileSync('make', ['-s', '-B'], { cwd: staging });
+        // The adapter sleeps meanwhile, so that it sees one new build however slow the machine is.
         const stopped = editor.waitForEvent('stopped');
-        fs.cpSync(staging, editor.folder, { recursive: true });
+        editor.process.kill('SIGSTOP');
+        execFileSync('make', ['-s', '-B'], { cwd: editor.folder });
+        editor.process.kill('SIGCONT');
         await stopped;
         assert.deepEqual([(await editor.stack())[0].line, await editor.number(fruitY)], [line + 1, 48]);
         const lint = editor.output().find((body) => body.output.startsWith('lint rom-write'));
