@@ -40,7 +40,7 @@ const STARTERS = [
  * @param {(editor: Editor) => Promise<void>} body
  */
 function debugging(title, folder, body) {
-  test(title, async (context) => {
+  test(title, { timeout: 120_000 }, async (context) => {
     const editor = new Editor(folder());
     context.after(() => editor.process.kill('SIGKILL'));
     await body(editor);
@@ -286,6 +286,31 @@ describe('any editor', () => {
     assert.match(content.split('\n').slice(0, line).join('\n'), /pick_exit:[^:]*$/);
     await editor.ask('disconnect');
     assert.match(fs.readFileSync(editor.file('game.info'), 'utf8'), /^DA:\d+,1$/m);
+  });
+
+  debugging('gets an answer to any arguments', () => copyStarter('c'), async (editor) => {
+    await editor.open(undefined, { stopOnEntry: true });
+    await editor.go('configurationDone');
+    await editor.go('evaluate', { expression: 'until drop_fruit', context: 'repl' });
+    const commands = `setBreakpoints setFunctionBreakpoints setInstructionBreakpoints setDataBreakpoints stackTrace source
+      scopes variables dataBreakpointInfo completions readMemory writeMemory disassemble evaluate setVariable setExpression`;
+    let seed = 1;
+    const pick = (/** @type {any[]} */ choices) => choices[(seed = (seed * 48271) % 0x7fffffff) % choices.length];
+    const number = () => pick([0, 1, 2, 3, 7, 65535, 2 ** 31 - 1, undefined]);
+    const text = () => pick(['', 'fruit', '*&fruit.x', 'é{', '0xFFFF', '0', '"', '[', '%', 'a&&*', "'", '1/0', '-1', 'AAAA', 'hl']);
+    for (let round = 0; round < 1500; round++) {
+      const command = pick(commands.split(/\s+/));
+      const wish = { line: number(), name: text(), instructionReference: text(), dataId: text(), condition: text() };
+      await editor.ask(command, {
+        ...Object.fromEntries(['frameId', 'variablesReference', 'sourceReference', 'count', 'instructionCount', 'levels'].map((key) => [key, number()])),
+        ...Object.fromEntries(['expression', 'value', 'memoryReference', 'data'].map((key) => [key, text()])),
+        offset: pick([0, -1, 70000, -(2 ** 31)]),
+        instructionOffset: pick([0, -3, 5]),
+        source: { path: editor.file('turtle.c') },
+        breakpoints: [wish],
+      }).catch(() => {});
+    }
+    assert.equal((await editor.ask('threads')).threads.length, 1);
   });
 
   test('would have a wrong message noticed', () => {
