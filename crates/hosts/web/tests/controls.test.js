@@ -153,5 +153,5 @@ test("when the debugger's download is cut short, trying again works", () => rig.
     rig.cutShort.delete(file);
     await press(page, 'Try again');
   }
-  await page.locator('#bench-loading').waitFor({ state: 'hidden' });
+  await page.locator('#bench-loading[hidden]').waitFor({ state: 'attached' });
 }));

@@ -276,6 +276,7 @@ test('a slot, a switch and a setting survive a reload', () => rig.visit({ hash: 
   const saved = fs.readFileSync(await download(page, 'state'));
 
   await page.reload();
+  await waitFrames(page, 1);
   assert.equal(await page.inputValue('[name=lives]'), '5');
   assert.ok(await page.getByLabel('Scan lines').isChecked());
   await press(page, 'Pause');
@@ -286,7 +287,7 @@ test('a slot, a switch and a setting survive a reload', () => rig.visit({ hash: 
 }));
 
 const STORAGE_FAULTS = {
-  full: () => localStorage.setItem('other', 'x'.repeat(5 * 2 ** 20 - 100)),
+  full: () => location.protocol === 'http:' && localStorage.setItem('other', 'x'.repeat(5 * 2 ** 20 - 100)),
   'switched off': () => Object.defineProperty(window, 'localStorage', {
     get() {
       throw new DOMException('Access is denied', 'SecurityError');

@@ -38,7 +38,7 @@ export const goTo = (page, name) => page.getByRole('navigation').getByRole('link
  * @param {string} line
  */
 export async function command(page, line) {
-  await page.locator('#bench-loading').waitFor({ state: 'hidden' });
+  await page.locator('#bench-loading[hidden]').waitFor({ state: 'attached' });
   await page.fill('#console input', line);
   await page.press('#console input', 'Enter');
   return (await page.textContent('#answer')) ?? '';
