@@ -1,8 +1,13 @@
 //! The debugger's panels, on a canvas of their own.
 
-use pacboard_debugger::Line;
+use std::io::{Cursor, Write};
+
+use pacboard_debugger::Download;
 use pacboard_panels::{CursorIcon, Event, Modifiers, PointerButton, Workbench, key_named};
 use wasm_bindgen::prelude::*;
+use zip::result::ZipResult;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 use crate::emulator::{Emulator, time};
 use crate::page::Canvas;
@@ -21,7 +26,8 @@ impl Panels {
     #[wasm_bindgen(constructor)]
     pub fn new(emulator: &mut Emulator, scale: f32) -> Self {
         emulator.player.open_debugger();
-        let workbench = Workbench::new(emulator.player.debugger_layout(), scale);
+        let mut workbench = Workbench::new(emulator.player.debugger_layout(), scale);
+        workbench.use_hosts_command_box();
         Self { workbench, canvas: Canvas::new("panels"), cursor: CursorIcon::Default }
     }
 
@@ -44,7 +50,11 @@ impl Panels {
             self.workbench.print(line);
         }
         let (debugger, host) = emulator.player.debugger_and_host();
+        debugger.export_as_downloads();
         let update = self.workbench.update(debugger, host, time(milliseconds));
+        for (name, bytes) in debugger.take_downloads().into_iter().map(zipped) {
+            emulator.page.download(&name, &bytes);
+        }
         self.cursor = update.cursor;
         if update.redrawn {
             let [width, _] = self.workbench.size();
@@ -58,17 +68,30 @@ impl Panels {
         self.workbench.resize([width, height]);
     }
 
-    /// Carries out a command as the console would, and returns what it printed.
-    pub fn command(&mut self, emulator: &mut Emulator, line: &str) -> Result<String, JsError> {
-        let (debugger, host) = emulator.player.debugger_and_host();
-        self.workbench.print(&format!("> {line}"));
-        debugger.execute(line, host)?;
-        let output = debugger.take_output().into_iter();
-        let lines = Vec::from_iter(output.map(|(Line::Result(text) | Line::Note(text))| text));
-        for line in &lines {
-            self.workbench.print(line);
-        }
-        Ok(lines.join("\n"))
+    /// A key has been pressed in the page's command box, which holds `typed`. Returns what the box
+    /// is to hold now.
+    #[wasm_bindgen(js_name = commandKey)]
+    pub fn command_key(&mut self, emulator: &Emulator, typed: String, name: &str) -> String {
+        let Some(key) = key_named(name) else { return typed };
+        self.workbench.command_key(emulator.player.debugger(), typed, key)
+    }
+
+    /// What the console has said since the last call.
+    #[wasm_bindgen(js_name = takeSaid)]
+    pub fn take_said(&mut self) -> String {
+        self.workbench.take_said()
+    }
+
+    /// Whether a command has yet to give its answer. `continue` has none.
+    #[wasm_bindgen(js_name = isBusy)]
+    pub fn is_busy(&self, emulator: &Emulator) -> bool {
+        self.workbench.is_busy(emulator.player.debugger())
+    }
+
+    /// Whether one of the panels' own boxes has the keyboard.
+    #[wasm_bindgen(js_name = isTypedIn)]
+    pub fn is_typed_in(&self) -> bool {
+        self.workbench.is_typed_in()
     }
 
     /// The pointer is at this pixel.
@@ -133,9 +156,24 @@ impl Panels {
             CursorIcon::Text => "text",
             CursorIcon::ResizeHorizontal => "ew-resize",
             CursorIcon::ResizeVertical => "ns-resize",
+            CursorIcon::Grab => "grab",
             CursorIcon::Grabbing => "grabbing",
             _ => "default",
         }
         .into()
     }
+}
+
+/// The name and the bytes of a zip that MAME takes for the set.
+fn zipped(Download { set, chips }: Download) -> (String, Vec<u8>) {
+    let write = || -> ZipResult<Vec<u8>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        for (name, bytes) in chips {
+            zip.start_file(name, options)?;
+            zip.write_all(&bytes)?;
+        }
+        Ok(zip.finish()?.into_inner())
+    };
+    (format!("{set}.zip"), write().expect("a set's chips have different names, and fit in memory"))
 }

@@ -215,18 +215,19 @@ test('the debugger stops at $2966, steps back, and knows the past from before it
   await waitFrames(page, 120);
   await goTo(page, 'Debugger');
   assert.match(await command(page, 'who lives'), /frame/);
-  await press(page, 'Next real choice');
+  await page.keyboard.press('F2');
   await waitForText(page, '#state', '$2966');
   assert.match(await command(page, 'why'), /Blinky/);
   const registers = await command(page, 'registers');
 
-  await press(page, 'Step back');
+  assert.match(await command(page, 'back'), /^Stopped at/);
   assert.doesNotMatch(await command(page, 'print pc'), /2966/);
   // The panels take keys: F11 is a step.
   await page.press('#panels', 'F11');
   await waitForText(page, '#state', '$2966');
   assert.equal(await command(page, 'registers'), registers);
 
+  await command(page, 'delete');
   await command(page, 'break $2966');
   await command(page, 'continue');
   while (!/1 hit|hit 1|hits? *:? *1/.test(await command(page, 'points'))) await page.waitForTimeout(50);

@@ -41,7 +41,8 @@ export async function command(page, line) {
   await page.locator('#bench-loading[hidden]').waitFor({ state: 'attached' });
   await page.fill('#console input', line);
   await page.press('#console input', 'Enter');
-  return (await page.textContent('#answer')) ?? '';
+  await page.locator('#answer:not([aria-busy=true])').waitFor({ state: 'attached' });
+  return (await page.textContent('#answer'))?.trimEnd() ?? '';
 }
 
 /**

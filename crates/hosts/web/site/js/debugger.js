@@ -1,6 +1,6 @@
-// The debugger: the panels' canvas, and a command box for those who cannot use that.
+// The debugger: the panels' canvas, and the command box, which a screen reader and a phone can use.
 
-import { all, byId, make, one, onResize } from './dom.js';
+import { byId, make, one, onResize } from './dom.js';
 import { loadTools } from './modules.js';
 import { describe } from './notices.js';
 
@@ -14,6 +14,11 @@ const GREATEST_DENSITY = 1.5;
 const USUAL_FONT_SIZE = 16;
 /** `WheelEvent`'s units in a notch, by its mode: pixels, lines or pages. */
 const NOTCH = [100, 3, 1];
+/** A finger that moves by this many pixels is scrolling, and this many more make a notch. */
+const SWIPE = 8;
+const SWIPE_NOTCH = 48;
+/** A screen reader can go back over this many answers. */
+const ANSWERS_KEPT = 20;
 
 /**
  * @param {import('./game.js').Game} game
@@ -31,13 +36,15 @@ export function connectDebugger(game) {
   const resize = () => panels?.resize(canvas.clientWidth * density, canvas.clientHeight * density);
   onResize(canvas, resize);
   connectPointer(canvas, density, () => panels);
-  connectKeys(canvas, () => panels);
-  connectCommands((line) => panels?.command(tools, line) ?? '');
+  connectKeys(canvas, () => panels, () => !game.status.isPaused);
+  connectCommands((typed, key) => panels?.commandKey(tools, typed, key) ?? typed);
   game.onTick.add((now) => {
     if (!panels) return;
     const copied = panels.tick(tools, now);
     if (copied) void navigator.clipboard?.writeText(copied).catch(() => {});
     canvas.style.cursor = panels.cursor();
+    byId('bench-loading').hidden = true;
+    readOut(panels.takeSaid(), panels.isBusy(tools));
   });
   // A hidden page may never tick again.
   document.addEventListener('visibilitychange', () => panels?.keepLayout(tools));
@@ -56,12 +63,13 @@ export function connectDebugger(game) {
       const fontSize = parseFloat(getComputedStyle(document.documentElement).fontSize);
       panels = new Panels(tools, density * Math.max(1, (0.85 * fontSize) / USUAL_FONT_SIZE));
       resize();
-      byId('bench-loading').hidden = true;
+      canvas.focus();
     },
     leave() {
       isWanted = false;
       panels?.close(tools);
       panels = undefined;
+      byId('bench-loading').hidden = false;
       byId('answer').textContent = '';
     },
   };
@@ -91,15 +99,32 @@ function connectPointer(canvas, density, panels) {
     panels()?.modifiers(event.shiftKey, event.altKey, event.ctrlKey, event.metaKey);
     panels()?.pointerMoved(event.offsetX * density, event.offsetY * density);
   };
-  canvas.addEventListener('pointermove', move);
+  /** A finger that is down, and what it has turned out to do. @type {{ x: number, y: number, does?: 'scroll' | 'drag' } | undefined} */
+  let finger;
   canvas.addEventListener('pointerdown', (event) => {
     canvas.setPointerCapture(event.pointerId);
     move(event);
-    panels()?.pointerButton(event.button === 2, true);
+    if (event.pointerType === 'touch') finger = { x: event.offsetX, y: event.offsetY };
+    else panels()?.pointerButton(event.button === 2, true);
   });
-  canvas.addEventListener('pointerup', (event) => panels()?.pointerButton(event.button === 2, false));
+  canvas.addEventListener('pointermove', (event) => {
+    if (!finger || finger.does === 'drag') return move(event);
+    const [across, down] = [event.offsetX - finger.x, event.offsetY - finger.y];
+    if (!finger.does && Math.hypot(across, down) < SWIPE) return;
+    // A swipe scrolls, unless it began on something that the mouse would drag.
+    const does = finger.does ?? (/grab|resize/.test(canvas.style.cursor) ? 'drag' : 'scroll');
+    finger = { x: event.offsetX, y: event.offsetY, does };
+    if (does === 'drag') panels()?.pointerButton(false, true);
+    else panels()?.wheel(across / SWIPE_NOTCH, down / SWIPE_NOTCH);
+  });
+  canvas.addEventListener('pointerup', (event) => {
+    if (finger && !finger.does) panels()?.pointerButton(false, true);
+    finger = undefined;
+    panels()?.pointerButton(event.button === 2, false);
+  });
   canvas.addEventListener('pointerleave', () => panels()?.pointerGone());
   canvas.addEventListener('pointercancel', () => {
+    finger = undefined;
     panels()?.pointerGone();
     panels()?.pointerButton(false, false);
   });
@@ -113,27 +138,41 @@ function connectPointer(canvas, density, panels) {
 }
 
 /**
+ * Function keys go to the panels from anywhere. Other keys steer while the program runs, and are
+ * typed in the command box while it is stopped.
  * @param {HTMLCanvasElement} canvas
  * @param {() => Panels | undefined} panels
+ * @param {() => boolean} isRunning
  */
-function connectKeys(canvas, panels) {
+function connectKeys(canvas, panels, isRunning) {
+  const box = one('#console input', HTMLElement);
   /** @param {KeyboardEvent} event */
   const send = (event) => {
+    const open = panels();
+    const isFunctionKey = /^F\d/.test(event.key);
+    const isOurs = event.target === canvas || event.target === document.body;
+    if (!open || !(isFunctionKey || isOurs)) return;
+    if (!isFunctionKey && !open.isTypedIn() && isRunning() && event.key !== 'Escape') return;
     const isDown = event.type === 'keydown';
+    // The game is still told of a release.
+    if (isDown) event.stopPropagation();
     // On Windows, AltGr comes as Ctrl and Alt together.
     const isShortcut = (event.ctrlKey && !event.altKey) || event.metaKey;
-    panels()?.modifiers(event.shiftKey, event.altKey, event.ctrlKey, event.metaKey);
-    if ([...event.key].length === 1 && !isShortcut) {
-      if (isDown) panels()?.typeText(event.key);
+    const isCharacter = [...event.key].length === 1 && !isShortcut;
+    open.modifiers(event.shiftKey, event.altKey, event.ctrlKey, event.metaKey);
+    if (!open.isTypedIn() && (isCharacter || event.key === 'Tab')) {
+      // A key that was steering when the program stopped only repeats.
+      if (isCharacter && isDown && !event.repeat) box.focus();
+    } else if (isCharacter) {
+      if (isDown) open.typeText(event.key);
       event.preventDefault();
-    } else if (panels()?.key(event.key, isDown)) {
+    } else if (open.key(event.key, isDown)) {
       event.preventDefault();
     }
-    // Tab completes a command in there, so the keyboard needs another way out.
-    if (event.key === 'Escape' && !isDown) one('#console input', HTMLElement).focus();
+    if (event.key === 'Escape' && !isDown) box.focus();
   };
-  canvas.addEventListener('keydown', send);
-  canvas.addEventListener('keyup', send);
+  addEventListener('keydown', send, { capture: true });
+  addEventListener('keyup', send, { capture: true });
   for (const type of /** @type {const} */ (['copy', 'cut', 'paste'])) {
     document.addEventListener(type, ({ clipboardData }) => {
       if (document.activeElement !== canvas) return;
@@ -143,31 +182,32 @@ function connectKeys(canvas, panels) {
   }
 }
 
-/** @param {(line: string) => string} run gives what a command printed */
-function connectCommands(run) {
-  const answer = byId('answer');
+/** @param {(typed: string, key: string) => string} press gives the box's new text */
+function connectCommands(press) {
   const input = one('#console input', HTMLInputElement);
-  /** @param {string} line */
-  const carryOut = (line) => {
-    try {
-      answer.className = '';
-      return run(line);
-    } catch (error) {
-      answer.className = 'failed';
-      return describe(error);
-    }
-  };
   byId('console').addEventListener('submit', (event) => {
     event.preventDefault();
-    answer.textContent = carryOut(input.value);
-    input.select();
+    byId('answer').replaceChildren();
+    byId('answer').ariaBusy = 'true';
+    input.value = press(input.value, 'Enter');
   });
-  for (const button of all('#console button', HTMLElement)) {
-    button.addEventListener('click', () => {
-      const { command } = button.dataset;
-      const printed = command ? carryOut(command) : '';
-      // The panels show a step's result themselves.
-      answer.textContent = answer.className ? printed : '';
-    });
-  }
+  input.addEventListener('keydown', (event) => {
+    // From an empty box, Tab goes on through the page.
+    const completes = event.key === 'Tab' && !event.shiftKey && input.value !== '';
+    if (!completes && !['ArrowUp', 'ArrowDown'].includes(event.key)) return;
+    event.preventDefault();
+    input.value = press(input.value, event.key);
+  });
+}
+
+/**
+ * Gives a screen reader what the console has said.
+ * @param {string} text
+ * @param {boolean} isBusy
+ */
+function readOut(text, isBusy) {
+  const answer = byId('answer');
+  if (text) answer.append(text);
+  if (answer.childNodes.length > ANSWERS_KEPT) answer.firstChild?.remove();
+  if (answer.ariaBusy !== String(isBusy)) answer.ariaBusy = String(isBusy);
 }

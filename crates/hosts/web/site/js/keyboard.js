@@ -27,7 +27,7 @@ const nameOf = (code) => RENAMED.get(code) ?? code.replace(/^(Key|Digit|Arrow)/,
  */
 function isTaken({ target, code, ctrlKey, altKey, metaKey }) {
   if (ctrlKey || altKey || metaKey || code === 'Tab') return true;
-  if (!(target instanceof HTMLElement) || target.matches('body, #screen')) return false;
+  if (!(target instanceof HTMLElement) || target.matches('body, #screen, #panels')) return false;
   return !target.matches('button, a, [type=checkbox]') || /Enter|Space/.test(code);
 }
 

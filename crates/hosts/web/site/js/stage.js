@@ -61,11 +61,15 @@ function pauseOutOfSight(game) {
   let isOnScreen = true;
   const report = () => game.emulator.setVisible(isOnScreen && !document.hidden);
   document.addEventListener('visibilitychange', report);
-  new IntersectionObserver((entries) => {
-    isOnScreen = (entries.at(-1)?.intersectionRatio ?? 1) >= 0.5;
+  const inSight = new Set();
+  const observer = new IntersectionObserver((entries) => {
+    for (const { target, intersectionRatio } of entries) inSight[intersectionRatio >= 0.5 ? 'add' : 'delete'](target);
+    isOnScreen = inSight.size > 0;
     document.body.classList.toggle('out-of-sight', !isOnScreen);
     report();
-  }, { threshold: 0.5 }).observe(byId('screen'));
+  }, { threshold: 0.5 });
+  // The debugger's panels have a picture of their own.
+  for (const id of ['screen', 'panels']) observer.observe(byId(id));
   // A new run starts by itself.
   game.watch((status) => status.isPaused, (isPaused) => !isPaused && !isOnScreen && report());
 }
