@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use pacboard_machine::{
-    Access, BeamSide, FRAME_LINES, LINE_TSTATES, Machine, Region, Registers, Time, Use,
-    VBLANK_LINES,
+    Access, BeamSide, FRAME_LINES, LINE_TSTATES, Machine, Region, Time, Use, VBLANK_LINES,
 };
 use pacboard_session::{CallStack, Session, Skimmer, Step};
 
 use crate::running::LONGEST_INSTRUCTION;
+use crate::waiting::start_of_wait;
 use crate::{Accessor, Error, Point, Trigger};
 
 /// Why something has a mark on the timeline.
@@ -111,7 +111,9 @@ impl Timeline {
         });
 
         let mut timeline = Self { frame, marks: Vec::new(), bands: Vec::new() };
-        let (mut probe, mut accesses, mut lap) = (past.probe(), Vec::new(), Lap::default());
+        let (mut probe, mut accesses) = (past.probe(), Vec::new());
+        past.run_until(span.start, &mut ());
+        let waits_from = start_of_wait(&past, span.end).unwrap_or(span.end);
         while probe.now() < span.end {
             let step = probe.step(&mut accesses);
             let machine = probe.machine();
@@ -121,28 +123,21 @@ impl Timeline {
             // As in a profile, a call is its caller's time and an interrupt its handler's.
             let caller = activity(&stack);
             stack.follow(&step, machine);
-            let (from, doing) = match lap.follow(&step, &accesses, machine) {
-                Some(since) => (since, Activity::Idle),
-                None if step.is_interrupt => (step.time, activity(&stack)),
-                None => (step.time, caller),
+            let doing = match step {
+                _ if step.is_idle || step.time >= waits_from => Activity::Idle,
+                Step { is_interrupt: true, .. } => activity(&stack),
+                _ => caller,
             };
-            timeline.add_band(from.max(span.start)..machine.now().min(span.end), doing);
+            timeline.add_band(step.time.max(span.start)..machine.now().min(span.end), doing);
         }
         Ok(timeline)
     }
 
-    /// It replaces whatever the bands said of that time.
     fn add_band(&mut self, time: Range<Time>, activity: Activity) {
-        if time.is_empty() {
-            return;
-        }
-        while self.bands.pop_if(|(last, _)| last.start >= time.start).is_some() {}
         match self.bands.last_mut() {
+            _ if time.is_empty() => {}
             Some((last, doing)) if *doing == activity => last.end = time.end,
-            last => {
-                last.into_iter().for_each(|(last, _)| last.end = time.start);
-                self.bands.push((time, activity));
-            }
+            _ => self.bands.push((time, activity)),
         }
     }
 }
@@ -180,34 +175,5 @@ fn is_on(trigger: &Trigger, access: Access, step: &Step, machine: &Machine) -> b
             step.is_instruction() && access.start == step.time && first(*address) == first(step.pc)
         }
         _ => trigger.watched_address(access, machine).is_some(),
-    }
-}
-
-/// Finds the time in which the program only waits.
-#[derive(Default)]
-struct Lap {
-    /// The registers and the time after the latest jump backwards, if nothing was written since.
-    start: Option<(Registers, Time)>,
-}
-
-impl Lap {
-    /// If the program has been idle up to the end of `step`, returns since when.
-    fn follow(&mut self, step: &Step, accesses: &[Access], after: &Machine) -> Option<Time> {
-        let changes_something = |access: &Access| match access.kind {
-            Use::Write => after.first_mirror(access.address, Use::Write) != after.map().watchdog,
-            kind => kind == Use::Output,
-        };
-        if step.is_idle || accesses.iter().any(changes_something) {
-            self.start = None;
-        }
-        if step.is_idle {
-            return Some(step.time);
-        }
-        if after.pc() > step.pc {
-            return None;
-        }
-        let registers = Registers { r: 0, ..after.registers() };
-        let (before, since) = self.start.replace((registers, after.now()))?;
-        (before == registers).then_some(since)
     }
 }
