@@ -350,6 +350,8 @@ impl Adapter {
             Some(_) => "pause",
         };
         let mut body = json!({ "reason": reason, "threadId": THREAD, "hitBreakpointIds": hits });
+        // Without this, Helix has no thread to step.
+        body["allThreadsStopped"] = true.into();
         let is_plain = |reason: &StopReason| match reason {
             StopReason::Hit(hit) => hit.event == Event::Breakpoint && hit.condition_error.is_none(),
             other => matches!(other, StopReason::Paused | StopReason::Reloaded),
