@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pacboard_debugger::{Debugger, Error};
-use pacboard_machine::{Machine, Model, RomRegion, Roms, Use, Variant};
+use pacboard_machine::{Machine, Model, Origin, RomRegion, Roms, Use, Variant};
 use pacboard_roms::{Catalog, ChipSet, PatchFormat};
 use pacboard_session::{Program, Session, Setup};
 
@@ -104,7 +104,7 @@ fn mames_cheat_plugin_switches_our_cheat_on_and_off() {
     assert_eq!(lines, ["speed 1, balance 65535", &on, "speed 1, balance 65535"], "{said}");
 }
 
-/// Random chips, as far as the variant's set has them.
+/// Random chips, as a dump of the variant's set would give them.
 fn random_chips(variant: &'static Variant, random: &mut fastrand::Rng) -> Roms {
     let mut roms = Roms::blank_for(variant);
     for offset in (0..0x10000).step_by(0x1000) {
@@ -112,7 +112,11 @@ fn random_chips(variant: &'static Variant, random: &mut fastrand::Rng) -> Roms {
             random.fill(roms.socket_mut(region, offset).unwrap_or_default());
         }
     }
-    pacboard_roms::as_exported(&roms)
+    let mut roms = pacboard_roms::as_exported(&roms);
+    let (set, files) = pacboard_roms::export_set(&roms);
+    let files = files.into_iter().map(|(name, bytes)| (name.into(), bytes)).collect();
+    roms.origin = Some(Arc::new(Origin { set: set.into(), files }));
+    roms
 }
 
 fn debugger(roms: &Roms) -> Debugger {
@@ -182,7 +186,15 @@ fn on_every_variant_mame_reads_an_exported_patch_and_no_other_change() {
             (debugger.session().machine().video(), sandbox.read("m/region-gfx1.bin"));
         let shapes = [pacboard_machine::Shape::Tile, pacboard_machine::Shape::Sprite];
         let bytes = shapes.map(|shape| (0..).map_while(move |at| painted.shape_byte(shape, at)));
-        assert!(bytes.into_iter().flatten().eq(graphics), "{variant:?}: the graphics");
+        let mut expected = Vec::from_iter(bytes.into_iter().flatten());
+        // This set has one chip for both.
+        for patch in debugger.session().patches().iter().filter(|_| set == "acitya") {
+            if patch.place.space.shape_size().is_some() {
+                let at = usize::from(patch.place.address);
+                (expected[at], expected[at + 0x1000]) = (patch.data, patch.data);
+            }
+        }
+        assert!(expected == graphics, "{variant:?}: the graphics");
 
         // A cheat writes in MAME's region what the patched chips put there.
         let mut patched = roms.clone();

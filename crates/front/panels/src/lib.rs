@@ -25,6 +25,7 @@ mod panels;
 mod place;
 mod question;
 mod renderer;
+mod routine;
 mod scroll_bar;
 mod theme;
 mod toolbar;

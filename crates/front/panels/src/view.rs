@@ -22,6 +22,10 @@ pub(crate) enum Request {
     /// Something was typed that makes no sense, for this reason.
     Complain(String),
     Ask(Question),
+    /// Open the editor for a routine at this address.
+    EditRoutine(u16),
+    Assemble(u16, String),
+    DownloadPatch,
     Show(Panel),
     ShowCode(u16),
     /// Go back to the code that was shown before.
@@ -33,7 +37,7 @@ pub(crate) enum Request {
 
 impl Request {
     pub(crate) fn is_command(&self) -> bool {
-        matches!(self, Self::Command(_) | Self::Hurry)
+        matches!(self, Self::Command(_) | Self::Assemble(..) | Self::Hurry)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Files that the user has dropped or chosen: a program to run, or a state or a replay for this one.
+//! Files that the user has dropped or chosen: a program to run, or a state, a replay or a patch for this one.
 
 use pacboard_files::{decode_text, shown};
 use pacboard_launch::{Loader, Loose, LooseFiles, Options};
@@ -28,7 +28,7 @@ impl Dropped {
         self.files.add(path, bytes);
     }
 
-    /// Whether these are a program to run, and not a state or a replay for the one that is running.
+    /// Whether these are a program to run, and not something for the one that is running.
     #[wasm_bindgen(js_name = isProgram)]
     pub fn is_program(&self) -> bool {
         matches!(self.files.purpose(), Loose::Program)
@@ -60,7 +60,7 @@ impl Dropped {
 
 #[wasm_bindgen]
 impl Emulator {
-    /// Runs a program, loads a state, plays a replay or teaches a pattern. If that fails, the game
+    /// Runs or patches a program, loads a state, plays a replay or teaches a pattern. If that fails, the game
     /// carries on.
     pub fn open(&mut self, dropped: &Dropped) -> Result<(), JsError> {
         if let Loose::State(path, bytes) = dropped.files.purpose() {
@@ -69,6 +69,8 @@ impl Emulator {
             let mut options = with_replay(self.player.own_launch().options().clone(), path, bytes);
             options.follow = decode_text(bytes).lines().any(|line| line.starts_with("#! pattern"));
             Ok(self.player.visit(options)?)
+        } else if let Loose::Patch = dropped.files.purpose() {
+            Ok(self.player.load(dropped.files.as_patch_for(self.player.own_launch().options()))?)
         } else {
             Ok(self.player.load(dropped.options())?)
         }

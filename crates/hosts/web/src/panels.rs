@@ -52,8 +52,11 @@ impl Panels {
         let (debugger, host) = emulator.player.debugger_and_host();
         debugger.export_as_downloads();
         let update = self.workbench.update(debugger, host, time(milliseconds));
-        for (name, bytes) in debugger.take_downloads().into_iter().map(zipped) {
-            emulator.page.download(&name, &bytes);
+        for Download { set, chips } in debugger.take_downloads() {
+            emulator.page.download(&format!("{set}.zip"), &zipped(&chips));
+        }
+        if self.workbench.take_wish_for_patch() {
+            self.workbench.print(&download_patch(emulator));
         }
         self.cursor = update.cursor;
         if update.redrawn {
@@ -164,16 +167,30 @@ impl Panels {
     }
 }
 
-/// The name and the bytes of a zip that MAME takes for the set.
-fn zipped(Download { set, chips }: Download) -> (String, Vec<u8>) {
+/// Gives the user a zip with a BPS file for each changed chip. Returns what to say of that.
+fn download_patch(emulator: &Emulator) -> String {
+    let launch = emulator.player.launch();
+    match launch.patch_files(emulator.player.debugger()) {
+        Ok(files) if files.is_empty() => "No patch is switched on.".into(),
+        Ok(files) => {
+            let name = format!("{}-patch.zip", launch.set_name().unwrap_or("pacboard"));
+            emulator.page.download(&name, &zipped(&files));
+            format!("Downloaded {name}. Drop it on its set to play it.")
+        }
+        Err(error) => format!("error: {error}"),
+    }
+}
+
+/// The bytes of a zip of these files.
+fn zipped(files: &[(impl AsRef<str>, Vec<u8>)]) -> Vec<u8> {
     let write = || -> ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        for (name, bytes) in chips {
-            zip.start_file(name, options)?;
-            zip.write_all(&bytes)?;
+        for (name, bytes) in files {
+            zip.start_file(name.as_ref(), options)?;
+            zip.write_all(bytes)?;
         }
         Ok(zip.finish()?.into_inner())
     };
-    (format!("{set}.zip"), write().expect("a set's chips have different names, and fit in memory"))
+    write().expect("a set's chips have different names, and fit in memory")
 }

@@ -41,7 +41,9 @@ impl Emulator {
             "isPaused": player.is_paused(),
             "isDebugging": player.is_debugging(),
             "isReplaying": session.has_inputs_ahead(),
-            "isBuiltIn": own.loaded().path.is_none() && own.set_name() == Some("maze"),
+            "isBuiltIn": own.loaded().path.is_none()
+                && own.options().chips.patches.is_empty()
+                && own.set_name() == Some("maze"),
             "isVisiting": player.is_visiting(),
             "stoppedAt": player.is_stopped().then(|| session.symbols().describe(pc)),
             "overlays": self.overlay_names(),

@@ -80,6 +80,9 @@ fn sums(chip: &[Byte], value: fn(&Byte) -> u8) -> [u8; 2] {
 impl Debugger {
     /// The chips whose sums the patches have upset.
     pub fn upsets(&self) -> Vec<Upset> {
+        if self.session.patches().is_empty() {
+            return Vec::new();
+        }
         let mut chips = Vec::from_iter(chips(&self.session).into_values());
         chips.retain(|chip| sums(chip, |byte| byte.original) == [0, 0]);
         // A blank chip sums to zero whether or not anything checks it.

@@ -121,6 +121,7 @@ impl Debugger {
         for warning in warnings {
             self.output.note(format!("warning: {warning}"));
         }
+        self.count_change();
         let earlier = self.placed_at(address).map(|it| (it.filler, it.bytes.len()));
         let (filler, old_size) = earlier.unwrap_or((self.session.machine().peek(address), 0));
         let remark = self.write_code(address, statements);

@@ -41,6 +41,14 @@ impl Files {
         Self { memory: Some(Arc::new(memory)) }
     }
 
+    /// The files that are in memory, but for those in `folder`. There is no disk.
+    #[must_use]
+    pub fn without_folder(&self, folder: &Path) -> Self {
+        let mut memory = self.memory.as_deref().cloned().unwrap_or_default();
+        memory.0.retain(|path, _| !path.starts_with(folder));
+        Self { memory: Some(Arc::new(memory)) }
+    }
+
     /// Whether these are the files on disk, which can be overwritten and rebuilt.
     pub fn is_disk(&self) -> bool {
         self.memory.is_none()

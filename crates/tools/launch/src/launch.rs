@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use pacboard_debugger::Debugger;
 use pacboard_files::{Gate, Kind, shown};
-use pacboard_roms::Catalog;
+use pacboard_roms::{Catalog, ChipSet, PatchFormat, PatchProblem};
 use pacboard_session::{Replay, Session, Settings, Setup};
 use pacboard_symbols::{Finder, Symbols};
 
@@ -223,6 +223,20 @@ impl Launch {
         } else {
             self.watch = None;
         }
+    }
+
+    /// The names and bytes of the BPS files that turn the set, with no patch, into what `debugger`
+    /// has made of it.
+    pub fn patch_files(&self, debugger: &Debugger) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        let new = ChipSet::new(&*debugger.patched_roms()?, &[], &Catalog::default(), None);
+        let mut chips = self.options.chips.clone();
+        chips.patches.clear();
+        let loader = Loader::new(&chips)?;
+        let old = loader.chip_set(&loader.load(self.options.roms.as_deref())?);
+        let files = old
+            .ok_or(PatchProblem::NoChips)
+            .and_then(|old| old.patch_to(&new, PatchFormat::Bps, ""));
+        Ok(files.map_err(|problem| problem.at(self.title().as_ref()))?)
     }
 
     /// The program, and what is known about it.

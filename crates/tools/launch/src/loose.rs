@@ -4,12 +4,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pacboard_files::{Format, decode_text, has_ending};
+use pacboard_files::{Format, Found, decode_text, has_ending};
 
 use crate::{Files, Options};
 
 /// What several loose files are called together.
 const FOLDER: &str = "your files";
+/// Where the files of a patch are put, among those of its set.
+const PATCH_FOLDER: &str = "your patch";
+const PATCH_ENDINGS: [&str; 2] = ["ips", "bps"];
 
 /// What loose files are for.
 pub enum Loose<'a> {
@@ -17,6 +20,8 @@ pub enum Loose<'a> {
     State(&'a Path, &'a [u8]),
     /// An inputs file for that program.
     Inputs(&'a Path, &'a [u8]),
+    /// A patch for that program: see [`LooseFiles::as_patch_for`].
+    Patch,
     /// Something to run, if they are anything: see [`LooseFiles::options`].
     Program,
 }
@@ -40,6 +45,9 @@ impl LooseFiles {
 
     /// What they are for. A state or an inputs file has to come alone.
     pub fn purpose(&self) -> Loose<'_> {
+        if self.are_only_patches() {
+            return Loose::Patch;
+        }
         let Some((path, bytes)) = self.files.first_key_value().filter(|_| self.files.len() == 1)
         else {
             return Loose::Program;
@@ -66,6 +74,42 @@ impl LooseFiles {
         }
     }
 
+    /// Whether there is a patch, perhaps in an archive, and nothing that could be a chip.
+    fn are_only_patches(&self) -> bool {
+        let files = self.options().chips.files;
+        let only = self.files.keys().next().filter(|_| self.files.len() == 1);
+        let unpacked = only.and_then(|path| pacboard_roms::unpack(&files, path).ok()?);
+        let files = unpacked.unwrap_or(files);
+        let Ok(all) = files.walk("".as_ref(), 0) else { return false };
+        let mut has_patch = false;
+        for found in all {
+            let Found::File(path) = found else { continue };
+            match Format::of(&path, &files.head(&path).unwrap_or_default()) {
+                _ if has_ending(&path, &PATCH_ENDINGS) => has_patch = true,
+                Format::Patch(_) => has_patch = true,
+                _ if has_ending(&path, &["dat", "txt", "md", "nfo"]) => {}
+                Format::Raw | Format::Archive(_) => return false,
+                _ => {}
+            }
+        }
+        has_patch
+    }
+
+    /// The `running` program's options, with these files in place of any patch that it has.
+    pub fn as_patch_for(&self, running: &Options) -> Options {
+        let folder = Path::new(PATCH_FOLDER);
+        let mut options =
+            Options { inputs: None, load_state: None, follow: false, ..running.clone() };
+        let chips = &mut options.chips;
+        chips.files = chips.files.without_folder(folder);
+        for (path, bytes) in &self.files {
+            chips.files = chips.files.with_file(folder.join(path), bytes.clone());
+        }
+        let only = self.files.keys().next().filter(|_| self.files.len() == 1);
+        chips.patches = vec![only.map_or(folder.into(), |path| folder.join(path))];
+        options
+    }
+
     /// The options that run these files, as a command line would name them or their folder.
     pub fn options(&self) -> Options {
         let first = self.files.keys().next().and_then(|path| path.iter().next());
@@ -75,6 +119,10 @@ impl LooseFiles {
         let mut options =
             Options { roms: Some(top.map_or(folder, Path::new).into()), ..Options::default() };
         options.chips.files = Files::in_memory(files);
+        // A patch that was picked along with a set is meant for it. One in its folder may not be.
+        if top.is_none() && self.files.keys().any(|path| has_ending(path, &PATCH_ENDINGS)) {
+            options.chips.patches = vec![folder.into()];
+        }
         options
     }
 }
@@ -110,6 +158,35 @@ mod tests {
         for (paths, expected) in cases {
             assert_eq!(start(paths).unwrap(), (expected.into(), true), "{paths:?}");
         }
+    }
+
+    #[test]
+    fn a_dropped_patch_takes_the_place_of_the_last_and_is_in_the_next_download() {
+        let (launch, session) = Launch::start(Options::default()).unwrap();
+        let mut debugger = launch.debugger(session, None);
+        let mut hack = |command: &str| {
+            debugger.execute("unpatch", &mut ()).unwrap();
+            debugger.execute(command, &mut ()).unwrap();
+            let mut loose = LooseFiles::default();
+            launch
+                .patch_files(&debugger)
+                .unwrap()
+                .into_iter()
+                .for_each(|it| loose.add(&it.0, it.1));
+            loose.add("README", "A hack\nof Tidepool\n".into());
+            loose
+        };
+        let (first, second) = (hack("set [3000] = 1"), hack("set [2E00] = 2"));
+        assert!(matches!(first.purpose(), Loose::Patch));
+        let options = second.as_patch_for(&first.as_patch_for(launch.options()));
+        let (launch, session) = Launch::start(options).unwrap();
+        assert_eq!([0x3000, 0x2E00].map(|at| session.machine().peek(at)), [0xFF, 2]);
+        assert!(session.symbols().value("lives").is_some() && launch.title().ends_with("patched"));
+
+        let mut debugger = launch.debugger(session, None);
+        debugger.execute("set [3000] = 3", &mut ()).unwrap();
+        let names = launch.patch_files(&debugger).unwrap().into_iter().map(|(name, _)| name);
+        assert_eq!(Vec::from_iter(names), ["pacman.6h.bps", "pacman.6j.bps"]);
     }
 
     #[test]

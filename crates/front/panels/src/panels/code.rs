@@ -114,6 +114,9 @@ pub(super) fn menu(ui: &mut Ui, view: &mut View, address: u16) {
         let old = if row.content == Content::Code { row.text.as_str() } else { "" };
         view.ask(Request::Ask(question.with_answer(old)));
     }
+    if ui.button("Write a routine…").clicked() {
+        view.ask(Request::EditRoutine(address));
+    }
 }
 
 pub(super) fn addresses_of(row: &Row) -> RangeInclusive<u16> {

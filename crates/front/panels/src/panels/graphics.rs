@@ -1,7 +1,9 @@
 //! The graphics ROMs and the colour PROMs.
 
 use egui::{DragValue, ScrollArea, Ui, vec2};
+use pacboard_machine::Shape;
 
+use super::painting::Canvas;
 use crate::renderer::Bitmap;
 use crate::theme;
 use crate::view::View;
@@ -18,40 +20,55 @@ const PALETTE_ROWS: u8 = 11;
 pub(crate) struct Tiles {
     shows_sprites: bool,
     colour: u8,
+    /// The code of the shape that is being painted, if one is.
+    enlarged: Option<u8>,
+    pen: usize,
 }
 
 impl Default for Tiles {
     fn default() -> Self {
-        Self { shows_sprites: false, colour: 1 }
+        Self { shows_sprites: false, colour: 1, enlarged: None, pen: 3 }
     }
 }
 
 impl Tiles {
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &View) {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
         ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(&mut self.shows_sprites, false, "Tile ROM");
-            ui.selectable_value(&mut self.shows_sprites, true, "Sprite ROM");
+            for (shows_sprites, title) in [(false, "Tile ROM"), (true, "Sprite ROM")] {
+                let is_shown = self.shows_sprites == shows_sprites && self.enlarged.is_none();
+                if ui.selectable_label(is_shown, title).clicked() {
+                    (self.shows_sprites, self.enlarged) = (shows_sprites, None);
+                }
+            }
             hint(ui, "Colour");
             let colour = DragValue::new(&mut self.colour).range(0..=COLOURS - 1).speed(0.1);
             ui.add(colour.hexadecimal(2, false, true)).on_hover_text("Drag, or click and type");
         });
-        let (kind, chip, side) =
-            if self.shows_sprites { ("Sprite", "5F", 16) } else { ("Tile", "5E", 8) };
-        let code = |[column, row]: [usize; 2]| row * (SHEET / side) + column;
-        let pixel = |x, y| match (self.shows_sprites, code([x / side, y / side]) as u8) {
-            (true, code) => view
-                .machine()
-                .video()
-                .sprite_pixel(code << 2, self.colour, x, y)
-                .unwrap_or(chequer(x, y)),
-            (false, code) => view.machine().video().tile_pixel(code, self.colour, x, y),
+        let (shape, kind, chip) = match self.shows_sprites {
+            true => (Shape::Sprite, "Sprite", "5F"),
+            false => (Shape::Tile, "Tile", "5E"),
         };
+        let colour = self.colour;
+        let canvas = |code: usize| Canvas { shape, code: code as u8, colour };
+        if let Some(code) = self.enlarged {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(format!("{kind} ${code:02X}"));
+                canvas(code.into()).pens(ui, view, &mut self.pen);
+            });
+            return canvas(code.into()).show(ui, view, self.pen);
+        }
+        let side = canvas(0).side();
+        let code = |[column, row]: [usize; 2]| row * (SHEET / side) + column;
+        let pixel = |x, y| canvas(code([x / side, y / side])).pixel(view, x, y);
         let room = ui.available_size();
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             let shown = Shown::new(ui, Bitmap::new([SHEET; 2], pixel), room);
             if let Some(code) = shown.hovered_cell(ui, side).map(code) {
                 let offset = code * side * side / PIXELS_PER_BYTE;
-                tell(&shown.response, format!("{kind} ${code:02X}\n${offset:03X} in ROM {chip}"));
+                let text =
+                    format!("{kind} ${code:02X}\n${offset:03X} in ROM {chip}\nClick to paint it");
+                tell(&shown.response, text);
+                self.enlarged = shown.response.clicked().then_some(code as u8);
             }
         });
     }

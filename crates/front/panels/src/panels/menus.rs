@@ -78,6 +78,12 @@ pub(super) fn bytes(ui: &mut Ui, view: &mut View, addresses: RangeInclusive<u16>
     if ui.button("Stop when read").clicked() {
         view.command(format!("watch r {place}"));
     }
+    let is_frozen = view.debugger.session().frozen().any(|(address, _)| address == first);
+    if is_frozen && ui.button("Unfreeze").clicked() {
+        view.command(format!("unfreeze ${first:04X}"));
+    } else if !is_frozen && view.machine().region(first).is_ram() && ui.button("Freeze").clicked() {
+        view.command(format!("freeze ${first:04X} = {}", view.machine().peek(first)));
+    }
     if ui.button("Add to Watches").clicked() {
         let size = if addresses.len() == 2 { "word" } else { "" };
         view.command(format!("display {size}[${first:04X}]"));

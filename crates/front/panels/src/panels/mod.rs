@@ -11,6 +11,7 @@ mod go_to;
 mod graphics;
 mod memory;
 mod menus;
+mod painting;
 mod patches;
 mod points;
 mod profiler;

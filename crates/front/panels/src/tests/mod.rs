@@ -2,6 +2,7 @@
 
 mod drawing;
 mod fitting;
+mod hacking;
 mod layouts;
 mod reading;
 mod stopping;

@@ -25,6 +25,7 @@ use crate::panels::Panels;
 use crate::place::Place;
 use crate::question::Question;
 use crate::renderer::Renderer;
+use crate::routine::Editor;
 use crate::view::{Findings, OnMaze, Request, Snapshot, View, is_program_running};
 use crate::{theme, toolbar};
 
@@ -66,6 +67,8 @@ pub struct Workbench {
     suited: Option<Named>,
     is_surveying: bool,
     question: Option<Question>,
+    editor: Editor,
+    wants_patch: bool,
     requests: VecDeque<Request>,
 
     drawn: Option<Drawn>,
@@ -119,6 +122,8 @@ impl Workbench {
             suited: None,
             is_surveying: false,
             question: None,
+            editor: Editor::default(),
+            wants_patch: false,
             requests: VecDeque::new(),
             drawn: None,
             has_news: true,
@@ -172,6 +177,11 @@ impl Workbench {
     /// a stop at a point until the program runs on.
     pub fn wants_keyboard(&self) -> bool {
         self.wants_keyboard
+    }
+
+    /// Whether the user has pressed "Download patch" since the last call.
+    pub fn take_wish_for_patch(&mut self) -> bool {
+        std::mem::take(&mut self.wants_patch)
     }
 
     /// Adds a line to the console.
@@ -309,6 +319,7 @@ impl Workbench {
             if dock.is_rearranged {
                 self.layout.make_own();
             }
+            self.editor.show(ui, &mut dock.view);
             if let Some(question) = &mut self.question
                 && !question.show(ui, |command| dock.view.command(command))
             {

@@ -49,6 +49,15 @@ impl Workbench {
                 debugger.pause();
             }
             Request::Ask(question) => self.question.insert(question).open(&self.context),
+            Request::EditRoutine(address) => self.editor.open(address, &self.context),
+            Request::Assemble(address, text) => {
+                let outcome = debugger.write_routine(address, &text);
+                self.drain_output(debugger);
+                if let Err(error) = outcome {
+                    self.complain(&error.to_string());
+                }
+            }
+            Request::DownloadPatch => self.wants_patch = true,
             Request::Show(panel) => self.bring_forward(panel),
             Request::ShowCode(address) => {
                 self.place
@@ -79,6 +88,10 @@ impl Workbench {
     fn execute(&mut self, line: &str, debugger: &mut Debugger, host: &mut dyn Host) {
         self.panels.console.echo(line);
         let outcome = debugger.start(line, host);
+        // Otherwise the buttons' commands would be taken for lines of it.
+        if let Some(address) = debugger.abandon_routine() {
+            self.editor.open(address, &self.context);
+        }
         self.drain_output(debugger);
         if let Err(error) = outcome {
             self.complain(&error.to_string());

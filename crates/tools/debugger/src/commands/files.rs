@@ -5,7 +5,7 @@ use pacboard_session::{PatchStatus, Program, Session};
 
 use super::Outcome;
 use crate::language::Arguments;
-use crate::patches::{counted, patched_roms};
+use crate::patches::counted;
 use crate::trace::Trace;
 use crate::{Debugger, Download, Error};
 
@@ -46,7 +46,7 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     let folder = arguments.take_path()?;
     let mut patches = debugger.session.patches();
     patches.retain(|patch| patch.status != PatchStatus::Off);
-    let roms = patched_roms(&debugger.session, &patches)?;
+    let roms = debugger.patched_roms()?;
     let crate::debugger::Files { made_up_chips, gate, downloads, .. } = &mut debugger.files;
     let (exported, place) = match downloads {
         Some(downloads) => {

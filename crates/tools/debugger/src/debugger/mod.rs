@@ -140,6 +140,11 @@ impl Debugger {
         &mut self.session
     }
 
+    /// Something has changed outside a command.
+    pub(crate) fn count_change(&mut self) {
+        self.revision += 1;
+    }
+
     /// Gives the session back, and completes any trace.
     pub fn into_session(mut self) -> Result<Session, Error> {
         self.close_trace()?;

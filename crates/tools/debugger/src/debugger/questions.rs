@@ -1,7 +1,7 @@
 //! What a host may ask. Nothing here changes anything.
 
 use pacboard_ghosts::Turn;
-use pacboard_machine::Time;
+use pacboard_machine::{Roms, Time};
 use pacboard_session::{Call, Session, Trail};
 
 use super::Debugger;
@@ -88,6 +88,13 @@ impl Debugger {
     /// Those, and then the ones that are switched off or were made later.
     pub fn all_patches(&self) -> Vec<Patch> {
         patches::joined(&self.session.patches())
+    }
+
+    /// The chips, with all the patches that are not switched off.
+    pub fn patched_roms(&self) -> Result<Box<Roms>, Error> {
+        let mut patches = self.session.patches();
+        patches.retain(|patch| patch.status != crate::PatchStatus::Off);
+        patches::patched_roms(&self.session, &patches)
     }
 
     /// The listing, from what [`survey`](Self::survey) has learnt so far.

@@ -345,10 +345,10 @@ impl Mapper<'_> {
             }
             return false;
         }
-        let fill = self.fill_length(start, Claim::Free);
+        let fill = if is_rom { self.fill_length(start, Claim::Free) } else { 0 };
         let is_suspect = is_among_data || self.is_used_as_data(address);
         let data_end = match fill {
-            LEAST_FILL.. if is_rom => Some(start + fill),
+            LEAST_FILL.. => Some(start + fill),
             _ if is_suspect => self.end_of_data(start),
             _ => None,
         };

@@ -97,7 +97,7 @@ fn patched_chip<'a>(
         let mut sources =
             chips.iter().filter(|it| has_crc(&it.2, bps.source_crc32) && is_meant(it.1));
         let Some((cut, chip, old)) = sources.next() else {
-            return Err(PatchProblem::OtherChips { crc32: bps.source_crc32, set });
+            return Err(PatchProblem::OtherChips { format: "a BPS", crc32: bps.source_crc32, set });
         };
         if likeness(chip, name).is_none() && sources.any(|(_, it, _)| !it.shares_socket(chip)) {
             return Err(PatchProblem::Unclear(chip.name.clone()));
@@ -112,7 +112,7 @@ fn patched_chip<'a>(
     let new = ips::apply(&patch.bytes, old)?;
     match patch.crc32.filter(|&crc32| crc32 != crc32fast::hash(old)) {
         Some(_) if new == *old => Err(PatchProblem::Applied(chip.name.clone())),
-        Some(crc32) => Err(PatchProblem::OtherChips { crc32, set }),
+        Some(crc32) => Err(PatchProblem::OtherChips { format: "an IPS", crc32, set }),
         None => Ok((cut, chip, new)),
     }
 }

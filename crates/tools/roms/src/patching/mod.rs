@@ -68,9 +68,9 @@ pub enum PatchProblem {
     #[error("line {0} is not `CHIP PATCH CRC(1234abcd)`. Name a .dat of FBNeo's patches")]
     BadLine(usize),
     #[error(
-        "the patch is for a chip with the CRC {crc32:08x}, which this {set} set does not have. Use the set that it was made for"
+        "it is {format} patch for a chip with the CRC {crc32:08x}, which this {set} set does not have. Use the set that it was made for"
     )]
-    OtherChips { crc32: u32, set: String },
+    OtherChips { format: &'static str, crc32: u32, set: String },
     #[error("{0} has this patch in it already. Use a set that has not")]
     Applied(String),
     #[error("this {set} set has no chip called {chip}. Use the set that the patch was made for")]
