@@ -79,6 +79,8 @@ pub struct Adapter {
 #[derive(Default)]
 struct Told {
     is_running: bool,
+    /// Helix steps only a thread that it has been told of since the last `continued`.
+    has_thread: bool,
     stop_count: u64,
     /// `None` until the first run has begun.
     restart_count: Option<u64>,
@@ -298,6 +300,7 @@ impl Adapter {
                 return;
             }
             if !std::mem::replace(&mut self.told.is_running, true) {
+                self.told.has_thread = false;
                 self.client.event("continued", json!({ "threadId": THREAD }));
             }
         } else if has_moved || has_restarted || was_in_script || self.told.is_running {
@@ -350,7 +353,6 @@ impl Adapter {
             Some(_) => "pause",
         };
         let mut body = json!({ "reason": reason, "threadId": THREAD, "hitBreakpointIds": hits });
-        // Without this, Helix has no thread to step.
         body["allThreadsStopped"] = true.into();
         let is_plain = |reason: &StopReason| match reason {
             StopReason::Hit(hit) => hit.event == Event::Breakpoint && hit.condition_error.is_none(),
@@ -359,6 +361,9 @@ impl Adapter {
         if !reasons.iter().all(is_plain) {
             self.client.print(&format!("{}\n", debugger.describe_stop()));
             body["text"] = debugger.describe_stop().into();
+        }
+        if !std::mem::replace(&mut self.told.has_thread, true) {
+            self.client.event("thread", json!({ "reason": "started", "threadId": THREAD }));
         }
         self.client.event("stopped", body);
     }
