@@ -256,3 +256,29 @@ fn the_blank_3m_of_an_export_is_not_called_dead() {
     sandbox.run("export builtin:maze set").ends(0, &[]);
     sandbox.run("verify set").ends(1, &["82s126.3m: Every byte is $00, as in the blank 3M"]);
 }
+
+#[test]
+fn a_bad_read_replaces_neither_a_good_chip_nor_its_checksums() {
+    let sandbox = with_testcard();
+    let record = "verify set --set mine --write-manifest set/manifest.tsv";
+    sandbox.run(record).ends(0, &[]);
+    sandbox.run(record).ends(0, &[]);
+    sandbox.run("export set out").ends(0, &[]);
+    sandbox.write("known.tsv", sandbox.read("set/manifest.tsv"));
+    let good = sandbox.read("set/pacman.6e");
+    change(&sandbox, "set/pacman.6e", |chip| chip[1] ^= 1);
+
+    sandbox.run("export set out").ends(2, &["out has a good pacman.6e"]);
+    sandbox.run(record).ends(2, &["other checksums for pacman.6e"]);
+    sandbox.run("verify set --set mine --write-manifest known.tsv").ends(2, &["--force"]);
+    sandbox.run("verify out --manifest known.tsv").ends(0, &[]);
+
+    sandbox.write("set/pacman.6e.bak", good);
+    sandbox.run("verify set").ends(0, &["set/pacman.6e runs, and not set/pacman.6e.bak"]);
+    std::fs::remove_file(sandbox.path("set/pacman.6e.bak")).unwrap();
+    sandbox.run(&format!("{record} --force")).ends(0, &[]);
+
+    std::fs::remove_file(sandbox.path("set/82s123.7f")).unwrap();
+    sandbox.run("export set art --art").ends(1, &["left out palette.txt"]);
+    assert!(!sandbox.path("art/palette.txt").exists() && sandbox.path("art/lookup.txt").exists());
+}

@@ -161,6 +161,13 @@ fn a_project_runs_with_its_symbols_and_art_and_two_programs_are_listed() {
     runs("turtle#build/main.bin");
     sandbox.run("turtle.zip#gone.bin --headless --frames 1").ends(2, &["gone.bin", "no such file"]);
 
+    // An old export in a zipped project does not hide the program.
+    let chips = sandbox.list("turtle/chips").into_iter().map(|name| format!("chips/{name}"));
+    zip(&sandbox, "all.zip", "turtle", &Vec::from_iter(names.into_iter().chain(chips)));
+    sandbox.run("all.zip --headless --frames 1").ends(2, &["#build/main.bin", "#chips/"]);
+    runs("all.zip#build/main.bin");
+    sandbox.run("test all.zip#chips/pacman.6e").ends(0, &["PASS"]);
+
     // As RetroArch's playlists name a set.
     zip(&sandbox, "set.zip", "turtle/chips", &sandbox.list("turtle/chips"));
     sandbox.run("test set.zip#pacman.6f").ends(0, &["PASS"]);

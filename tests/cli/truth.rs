@@ -40,6 +40,28 @@ fn a_command_that_the_frame_limit_cuts_short_fails() {
 }
 
 #[test]
+fn a_command_that_the_programs_end_or_the_watchdog_cuts_short_fails() {
+    let sandbox = Sandbox::new();
+    // LD A,VERDICT; LD ($50A1),A; JR $
+    let judging = |verdict| [0x3E, verdict, 0x32, 0xA1, 0x50, 0x18, 0xFE];
+    sandbox.write("pass.bin", judging(b'P'));
+    sandbox.write("fail.bin", judging(b'F'));
+    sandbox.write("hang.bin", [0x18, 0xFE]);
+    sandbox.write("quit.com", [0xC9]);
+    for (program, commands, status, words) in [
+        ("pass.bin", "until 200", 1, "the program ended"),
+        ("quit.com", "until 200", 1, "the program ended"),
+        ("fail.bin", "break 200\ncontinue", 1, "the program ended"),
+        ("hang.bin", "until 200", 1, "catch watchdog off"),
+        ("pass.bin", "break 200\ncontinue", 0, "passed"),
+        ("pass.bin", "next 2", 0, "passed"),
+    ] {
+        let ran = sandbox.run_with_input(&format!("debug {program} --headless"), commands);
+        ran.ends(status, &[words]);
+    }
+}
+
+#[test]
 fn with_no_limit_each_command_may_take_ten_minutes() {
     let sandbox = Sandbox::new();
     // LD ($50C0),A; JR back

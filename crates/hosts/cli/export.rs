@@ -3,11 +3,14 @@
 use anyhow::bail;
 use pacboard_files::{Files, Gate, shown};
 use pacboard_machine::Roms;
-use pacboard_roms::{Art, Contents, Report, Source, Status};
+use pacboard_roms::{Art, ChipReport, Contents, Report, Source, Status};
 use pacboard_session::Program;
 
 use crate::args::ExportArgs;
 use crate::{Outcome, launch, terminal};
+
+/// No chip of these boards is larger.
+const CHIP_LIMIT: usize = 64 << 10;
 
 pub fn export(args: &ExportArgs) -> anyhow::Result<Outcome> {
     let gate = args.output.gate();
@@ -26,7 +29,7 @@ pub fn export(args: &ExportArgs) -> anyhow::Result<Outcome> {
         );
     };
     if args.art {
-        write_art(&roms, args, &gate).map(|()| Outcome::Success)
+        write_art(&roms, &loaded.made_up, args, &gate)
     } else {
         write_chips(&roms, &loaded.made_up, args, &gate)
     }
@@ -52,13 +55,7 @@ fn write_chips(
             "82s126.3m is a blank that MAME asks for but never reads. On a real board, leave 3M in place",
         );
     }
-    for name in &exported.left_out {
-        terminal::note(&format!(
-            "left out {name}, as {} has no whole chip for it",
-            shown(&args.roms)
-        ));
-    }
-    Ok(if exported.left_out.is_empty() { Outcome::Success } else { Outcome::Wrong })
+    Ok(report_left_out(&exported.left_out, args))
 }
 
 /// A board that reads badly today must not replace the good dump of another day.
@@ -66,30 +63,45 @@ fn refuse_to_spoil(args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> {
     if gate.is_forced() || !args.dir.is_dir() {
         return Ok(());
     }
-    let (Ok(new), Ok(old)) = (report_on(&args.roms, args), report_on(&args.dir, args)) else {
-        return Ok(());
-    };
-    let is_good = |report: &Report, name: &str| {
-        report.chips.iter().any(|chip| chip.name == name && chip.status == Status::Good)
-    };
-    let is_worse = |name: &&str| is_good(&old, name) && !is_good(&new, name);
-    match new.chips.iter().map(|chip| &*chip.name).find(is_worse) {
-        Some(name) if new.set == old.set => bail!(
-            "{} has a good {name}, and {} has not. Add --repair to write only good chips, choose another folder, or add --force",
-            shown(&args.dir),
-            shown(&args.roms)
-        ),
-        _ => Ok(()),
+    let Ok(report) = report_on(&args.roms, args) else { return Ok(()) };
+    for path in Files::DISK.entries(&args.dir).into_iter().filter(|path| path.is_file()) {
+        let Ok(bytes) = Files::DISK.read(&path, CHIP_LIMIT) else { continue };
+        let is_spoilt = |chip: &&ChipReport| {
+            chip.status == Status::Bad && chip.expected.is_some_and(|it| it.describe(&bytes))
+        };
+        if let Some(ChipReport { name, .. }) = report.chips.iter().find(is_spoilt) {
+            bail!(
+                "{} has a good {name}, and {} has not. Add --repair to write only good chips, choose another folder, or add --force",
+                shown(&args.dir),
+                shown(&args.roms)
+            );
+        }
     }
+    Ok(())
 }
 
-fn write_art(roms: &Roms, args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> {
+fn write_art(
+    roms: &Roms,
+    made_up: &[Art],
+    args: &ExportArgs,
+    gate: &Gate,
+) -> anyhow::Result<Outcome> {
     let art = pacboard_art::export(roms);
-    let files = Vec::from_iter(art.iter().map(|(name, bytes)| (*name, bytes.as_slice())));
+    let is_made_up = |name: &str| made_up.iter().any(|art| name.starts_with(art.name()));
+    let (left_out, files): (Vec<_>, Vec<_>) =
+        art.iter().map(|(name, bytes)| (*name, &bytes[..])).partition(|it| is_made_up(it.0));
     pacboard_roms::export_files(&files, Contents::Art, &args.dir, gate)?;
     let names = Vec::from_iter(files.iter().map(|&(name, _)| name));
     terminal::note(&format!("wrote {} to {}", names.join(", "), shown(&args.dir)));
-    Ok(())
+    Ok(report_left_out(&Vec::from_iter(left_out.iter().map(|it| it.0)), args))
+}
+
+fn report_left_out(names: &[&str], args: &ExportArgs) -> Outcome {
+    let source = shown(&args.roms);
+    for name in names {
+        terminal::note(&format!("left out {name}, as {source} has no whole chip for it"));
+    }
+    if names.is_empty() { Outcome::Success } else { Outcome::Wrong }
 }
 
 /// Writes only chips that have their known checksums, as each may be burnt.

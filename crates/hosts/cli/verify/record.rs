@@ -42,12 +42,21 @@ pub fn write(
     }
     gate.claim(path, Kind::Manifest)?;
 
-    let is_update = manifests().any(|manifest| is_same_file(manifest, path));
-    let text = match is_update {
-        true => record.added_to(path)?,
-        // A manifest that was not read may have other sets too.
-        false if path.is_file() && !is_shown => record.added_to(path).or_else(|_| record.text())?,
-        false => record.text()?,
+    let is_there = !is_shown && path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+    let is_read = manifests().any(|manifest| is_same_file(manifest, path));
+    let text = match is_there.then(|| record.chip_lost_from(path)) {
+        None => record.text()?,
+        Some(Ok(Some(chip))) if !gate.is_forced() => bail!(
+            "{} has other checksums for {chip} of {}. Record these chips under another --set, or add --force to replace them",
+            shown(path),
+            record.name()
+        ),
+        Some(Ok(_)) => record.added_to(path)?,
+        Some(Err(_)) if gate.is_forced() && !is_read => record.text()?,
+        Some(Err(_)) => bail!(
+            "{} exists, and is not a manifest. Choose another name, or add --force to replace it",
+            shown(path)
+        ),
     };
     gate.write(path, Kind::Manifest, text.as_bytes())?;
     if let Some(set) = &record.faulty_dump_of {

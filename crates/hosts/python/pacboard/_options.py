@@ -42,6 +42,8 @@ def keywords(roms: Path | None, options: Options) -> dict[str, object]:
     found: dict[str, object] = {}
     for name, kind in Options.__annotations__.items():
         value = options.get(name)
+        if kind is bool and value not in (None, False, True):
+            raise TypeError(f"{name} takes True or False, and not {value!r}")
         found[name] = bool(value) if kind is bool else _plain(value)
     dip = options.get("dip") or {}
     if not isinstance(dip, Mapping):

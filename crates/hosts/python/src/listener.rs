@@ -33,9 +33,19 @@ pub(crate) struct Printed {
 }
 
 impl Printed {
+    /// As if all of it had been said at `time`.
+    pub(crate) fn at(time: Time, console: &[u8], verdict: Option<bool>) -> Self {
+        let bytes = console.iter().map(|&byte| (time, byte)).collect();
+        Self { bytes, verdict: verdict.map(|passed| (time, passed)) }
+    }
+
+    pub(crate) fn bytes(&self) -> impl Iterator<Item = u8> {
+        self.bytes.iter().map(|&(_, byte)| byte)
+    }
+
     pub(crate) fn text(&self) -> String {
         let mut transcript = Transcript::default();
-        self.bytes.iter().map(|&(_, byte)| transcript.text(byte)).collect()
+        self.bytes().map(|byte| transcript.text(byte)).collect()
     }
 
     pub(crate) fn verdict(&self) -> Option<bool> {

@@ -1,6 +1,7 @@
 """Memory, registers, calls, time and files."""
 
 import contextlib
+import pickle
 import random
 from collections.abc import Callable
 from pathlib import Path
@@ -165,6 +166,11 @@ def test_each_screen_is_new_and_is_the_debuggers_picture(game: Board) -> None:
     assert repr(game) == "<pacboard.Board Tidepool, frame 0, pc $0000>"
 
 
+def test_a_word_is_not_taken_for_true() -> None:
+    with pytest.raises(TypeError, match="invincible takes True or False"):
+        Board(invincible="off")  # type: ignore[arg-type]
+
+
 def test_the_inputs_file_is_not_overwritten() -> None:
     Path("mine.txt").write_bytes(TIDEPOOL_REPLAY.read_bytes())
     with pytest.raises(Error, match="mine.txt"):
@@ -178,6 +184,8 @@ def test_a_test_program_prints_and_gives_its_verdict() -> None:
     assert (board.frame, board.verdict) == (300, True)
     printed = board.console
     assert printed
+    other = pickle.loads(pickle.dumps(board))
+    assert (other.console, other.verdict) == (printed, True)
     board.rewind(300)
     assert (board.console, board.verdict) == ("", None)
     board.run(300)

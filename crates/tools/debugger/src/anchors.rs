@@ -2,7 +2,7 @@
 //!
 //! An anchored note is a line of four fields with tabs between them: the instruction's bytes in hex,
 //! the nearest symbol, the distance from that, and the note as a notes file has it. RAM has no
-//! bytes, and there may be no symbol.
+//! bytes, and there may be no symbol. If the instruction names a symbol, `@NAME` follows its bytes.
 
 use pacboard_session::Session;
 use pacboard_symbols::{NotedRange, Notes, Symbols};
@@ -31,12 +31,30 @@ impl<'a> Build<'a> {
         bytes.map(|byte| format!("{byte:02X}")).collect()
     }
 
+    /// The symbol that the instruction at `address` names. Each build may have it elsewhere.
+    fn operand_at(&self, address: u16) -> Option<String> {
+        self.symbols.label(self.session.machine().instruction(address).word()?)
+    }
+
+    /// Whether the instruction at `address` is the one that an anchor has.
+    fn has_at(&self, address: u16, instruction: &str) -> bool {
+        let own = self.bytes_at(address);
+        let (bytes, operand) = instruction.split_once('@').unwrap_or((instruction, ""));
+        let is_same_kind = own.len() == bytes.len() && own.get(..2) == bytes.get(..2);
+        own == bytes || is_same_kind && self.operand_at(address).is_some_and(|it| it == operand)
+    }
+
     /// `note` with its anchor.
     fn anchor(&self, note: &str) -> Option<String> {
         let address = address_of(&Notes::parse(note).ok()?)?;
         let nearest = self.symbols.nearest(address);
         let (name, distance) = nearest.map_or(("", 0), |it| (&it.name, address - it.value));
-        Some(format!("{}\t{name}\t{distance}\t{note}", self.bytes_at(address)))
+        let mut instruction = self.bytes_at(address);
+        // What is in RAM changes as the program runs.
+        if let Some(operand) = self.operand_at(address).filter(|_| !instruction.is_empty()) {
+            instruction += &format!("@{operand}");
+        }
+        Some(format!("{instruction}\t{name}\t{distance}\t{note}"))
     }
 
     /// The note of `anchored` at its place in this build, if it has one.
@@ -45,7 +63,7 @@ impl<'a> Build<'a> {
         let (note, distance) = (Notes::parse(note).ok()?, distance.parse().ok()?);
         let old = address_of(&note)?;
         let by_symbol = self.symbols.value(name).and_then(|value| value.checked_add(distance));
-        let fits = |&address: &u16| self.bytes_at(address) == bytes;
+        let fits = |&address: &u16| self.has_at(address, bytes);
         // A routine is still itself when its first instruction has changed.
         let new = by_symbol.filter(|it| distance == 0 || fits(it)).or(Some(old).filter(fits))?;
         to_lines(&moved(note, new)?).pop()

@@ -17,6 +17,13 @@ pub enum Shortfall {
     History(u64),
     #[error("it was paused in frame {0}, before it had arrived")]
     Paused(u64),
+    #[error("the program ended in frame {0}, before it had arrived")]
+    End(u64),
+    #[error(
+        "it had not arrived when the watchdog ran out, in frame {0}. To run through resets, give \
+         `catch watchdog off`"
+    )]
+    Watchdog(u64),
 }
 
 /// A command did not succeed.

@@ -211,9 +211,9 @@ impl Run<'_> {
             Some(pursuit) if now >= step_end => pursuit.follow(&step, self.session),
             _ => false,
         };
-        if !has_arrived
-            && self.runner.limit().is_some_and(|limit| step.time < limit && limit <= now)
-        {
+        if has_arrived {
+            self.runner.must_arrive_since = None;
+        } else if self.runner.limit().is_some_and(|limit| step.time < limit && limit <= now) {
             reasons.push(StopReason::FrameLimit);
         }
         (has_arrived || !reasons.is_empty()).then_some(reasons)

@@ -234,7 +234,7 @@ mod tests {
     #[test]
     fn a_file_of_another_kind_needs_force() {
         let folder = tempfile::tempdir().unwrap();
-        let cases: [(&str, &[u8], bool); 9] = [
+        let cases: [(&str, &[u8], bool); 12] = [
             ("dump", b"PK\x03\x04", false),
             ("pacman.6e", b"plain letters", false),
             ("boot1", &[0xFF; 32], false),
@@ -242,6 +242,9 @@ mod tests {
             ("main.asm", b" nop", false),
             ("slot", b"pacboard state\n\0", false),
             ("old.s", b"# A pacboard replay\n", true),
+            ("bot.py", b"import pacboard\n", false),
+            ("sets.tsv", b"set\tfile\n", false),
+            ("lookup.txt", b"$00: 0 0 0 0\n", false),
             ("notes.txt", b"60 left", true),
             ("empty.bin", b"", true),
         ];

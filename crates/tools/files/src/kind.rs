@@ -3,7 +3,13 @@
 use std::path::Path;
 
 use crate::format::is_binary;
-use crate::{Files, Format, PROGRAM_ENDINGS, SOURCE_ENDINGS, has_ending};
+use crate::{Files, Format, PROGRAM_ENDINGS, SOURCE_ENDINGS, decode_text, has_ending};
+
+/// The endings of manifests, inputs, symbols, settings, scripts and prose, which no log has.
+const WRITTEN_BY_OTHERS: [&str; 18] = [
+    "tsv", "sfv", "dat", "sha1", "sha256", "inputs", "sym", "map", "noi", "cdb", "sld", "toml",
+    "script", "py", "sh", "rs", "js", "md",
+];
 
 /// The kind of thing that an output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +26,7 @@ pub enum Kind {
     Video,
     /// A dump of RAM.
     Memory,
-    /// An exported chip. The exporter's own record says which chips it may replace.
+    /// An exported chip, or its art as text. The exporter's own record says what it may replace.
     Chip,
     /// A patch, or a list of them.
     Patch,
@@ -64,7 +70,28 @@ impl Kind {
         } else if has_ending(path, &PROGRAM_ENDINGS) || is_socket(&ending) || is_binary(head) {
             (!matches!(self, Self::Memory | Self::Chip)).then_some("a chip or a program")
         } else {
-            None
+            (!self.may_replace_text(path, &decode_text(head))).then_some("a text of another kind")
+        }
+    }
+
+    /// Whether the file at `path`, which starts with `text`, may be an earlier output of this kind.
+    fn may_replace_text(self, path: &Path, text: &str) -> bool {
+        let mut lines =
+            text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#'));
+        let is_notes = text.starts_with("pacboard notes");
+        let is_art =
+            ["palette.txt", "lookup.txt", "waveforms.txt"].iter().any(|it| path.ends_with(it));
+        match self {
+            Self::State | Self::Picture | Self::Sound | Self::Video => false,
+            Self::Replay => {
+                lines.all(|line| line.starts_with(|first: char| first.is_ascii_digit()))
+            }
+            Self::Notes => is_notes,
+            // Their writers read the old file, or have a record of it.
+            Self::Chip | Self::Patch | Self::Manifest => true,
+            Self::Memory | Self::Trace | Self::Text => {
+                !(is_notes || is_art || has_ending(path, &WRITTEN_BY_OTHERS))
+            }
         }
     }
 }

@@ -135,7 +135,7 @@ impl Loader {
         use pacboard_roms::Error::{NoChips, UnknownSet};
 
         let as_set = self.load_file(&self.options.files, path);
-        let is_at_top = |chip: &PathBuf| chip == path || chip.parent() == Some(path);
+        let is_at_top = |chip: &PathBuf| chip.parent() == Some(path);
         let is_settled = match &as_set {
             // Chips further down may be an old export of a program that is also there.
             Ok(set) => member.is_none() && (set.set.is_some() || set.files.iter().any(is_at_top)),
@@ -160,12 +160,16 @@ impl Loader {
             (programs, as_set) if programs.is_empty() || !is_project => as_set,
             ([only], Err(_)) => self.load_member(path, &project, only),
             (programs, as_set) => {
-                let set = as_set.ok().and_then(|set| {
-                    let chip = set.files.first()?;
-                    Some(
-                        if has_ending(chip, &["zip", "7z"]) { chip } else { chip.parent()? }.into(),
-                    )
-                });
+                let set = if project.is_archive {
+                    let unpacked = as_set.and_then(|_| self.load_file(&project.files, path));
+                    unpacked.ok().and_then(|set| Some(project.name_of(set.files.first()?)))
+                } else {
+                    as_set.ok().and_then(|set| {
+                        let chip = set.files.first()?;
+                        let is_archive = has_ending(chip, &["zip", "7z"]);
+                        Some(if is_archive { chip } else { chip.parent()? }.into())
+                    })
+                };
                 let programs = programs.iter().map(|program| project.name_of(program));
                 Err(Error::Several(shown(path), programs.chain(set).collect()))
             }

@@ -41,6 +41,20 @@ pub(super) fn parent(key: &str, records: &mut Records) -> Result<Option<String>,
     Ok(read_origin(key, records)?.and_then(|origin| origin.parent))
 }
 
+fn descends(key: &str, ancestor: &str, records: &mut Records) -> Result<bool, Error> {
+    /// Damaged records could form a circle.
+    const GENERATIONS: usize = 100;
+    let mut key = key.to_owned();
+    for _ in 0..GENERATIONS {
+        match parent(&key, records)? {
+            Some(parent) if parent == ancestor => return Ok(true),
+            Some(parent) => key = parent,
+            None => break,
+        }
+    }
+    Ok(false)
+}
+
 /// The user has kept something for this program, so it is no longer a copy that can be dropped.
 pub(super) fn mark_changed(key: &str, records: &mut Records) -> Result<(), Error> {
     match read_origin(key, records)? {
@@ -101,7 +115,9 @@ impl Arrival {
         let read_last = |item| records.read(item, |place: &Place| is_key(&place.program));
         let last = place.map(read_last).transpose()?.flatten().map(|place| place.program);
 
-        match read_origin(key, records)? {
+        let origin = read_origin(key, records)?;
+        let was_known = origin.is_some();
+        match origin {
             // A built-in program is nobody's child, wherever its chips have been put.
             None if self.identity.is_built_in() => {}
             None => self.begin(self.running.as_deref().or(last.as_deref()), session, records)?,
@@ -109,6 +125,12 @@ impl Arrival {
                 records.write(Item::Origin(key), &Origin { place: None, ..origin })?;
             }
             Some(_) => {}
+        }
+        // An edit has been undone, or done again, and the work on the other build is still wanted.
+        if let Some(last) = last.as_deref().filter(|&last| last != key && was_known)
+            && (descends(last, key, records)? || descends(key, last, records)?)
+        {
+            notebook::carry(last, key, session, records)?;
         }
         match place {
             Some(item) if last.as_ref() != Some(key) => {

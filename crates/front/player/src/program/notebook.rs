@@ -33,7 +33,7 @@ impl Stored {
 }
 
 /// Gives `child`, which `session` runs, a copy of the notebook of `parent`, with the notes at their
-/// new places.
+/// new places. What it has of its own stays.
 pub(super) fn carry(
     parent: &str,
     child: &str,
@@ -44,7 +44,10 @@ pub(super) fn carry(
     let Some((work, layout)) = stored.map(Stored::into_parts) else { return Ok(()) };
     let carried = work.carried_to(session);
     records.notes.extend(carried.remark_on_set_aside(&work));
-    records.write(Item::Notebook(child), &Stored::new(carried, layout))
+    let own = records.read::<Stored>(Item::Notebook(child), |_| true)?;
+    let (own, own_layout) = own.map(Stored::into_parts).unwrap_or_default();
+    let merged = Kept::merge(&Kept::default(), &carried, &own);
+    records.write(Item::Notebook(child), &Stored::new(merged, layout.or(own_layout)))
 }
 
 /// The debugger's work when the notebook was last read or written.

@@ -228,3 +228,36 @@ fn a_full_storage_is_never_said_to_have_saved_and_gets_the_work_later() {
     rig.finish();
     assert!(stored(&storage, Item::Notebook("maze")).contains("mine"));
 }
+
+#[test]
+fn undoing_an_edit_keeps_the_work_that_was_done_since() {
+    let (storage, folder) = (MemoryStorage::default(), tempfile::tempdir().unwrap());
+    let mut seen = Vec::new();
+    for (build, note) in [(1, "4C01 a"), (2, "4C02 b"), (1, "4C03 c"), (2, "4C04 d"), (3, "4C05 e")]
+    {
+        let mut rig = open(&storage, on_disk(&Build(build).write(folder.path())));
+        rig.debug(&[&format!("label {note}_name")]);
+        seen.push(format!("label ${note}_name"));
+        assert_eq!(rig.kept().notes, seen);
+        rig.finish();
+    }
+}
+
+#[test]
+fn a_note_stays_on_a_call_whose_target_has_moved() {
+    let storage = MemoryStorage::default();
+    let folder = tempfile::tempdir().unwrap();
+    let build = |target: u8| {
+        // ld ($50C0),a / call TARGET / jr 0
+        let mut code = vec![0x32, 0xC0, 0x50, 0xCD, target, 0x00, 0x18, 0xF8];
+        code.resize(0x40, 0xC9);
+        let symbols = format!("start EQU 00000H\ndraw EQU 0{target:04X}H\n");
+        fs::write(folder.path().join("main.sym"), symbols).unwrap();
+        fs::write(folder.path().join("main.bin"), code).unwrap();
+        open(&storage, on_disk(&folder.path().join("main.bin")))
+    };
+    let mut rig = build(0x10);
+    rig.debug(&["comment start+3 here"]);
+    rig.finish();
+    assert_eq!(build(0x20).kept().notes, ["comment $0003 here"]);
+}

@@ -15,7 +15,7 @@ use pacboard_session::{Edit, Replay, Session, parse_buttons};
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 
-use crate::listener::{Listener, Slice};
+use crate::listener::{Listener, Printed, Slice};
 use crate::options::Keywords;
 use crate::refused;
 use crate::screen::Screen;
@@ -171,6 +171,17 @@ impl Core {
             debugger.restore(&Kept { notes, ..Kept::default() });
         }
         Ok(())
+    }
+
+    /// The console's bytes, and the verdict.
+    fn printed(&self, py: Python) -> (Vec<u8>, Option<bool>) {
+        let printed = &self.state(py).listener.printed;
+        (printed.bytes().collect(), printed.verdict())
+    }
+
+    fn set_printed(&self, py: Python, console: &[u8], verdict: Option<bool>) {
+        let mut state = self.state(py);
+        state.listener.printed = Printed::at(state.session().now(), console, verdict);
     }
 
     fn title(&self) -> String {

@@ -130,6 +130,11 @@ pub(super) fn notes(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
             Kind::Notes,
             notes.to_string().as_bytes(),
         )?;
+        if !debugger.set_aside.is_empty() {
+            debugger
+                .output
+                .note("The file lacks the notes that are set aside. `notes` lists them".into());
+        }
     } else if arguments.take("load") {
         let path = arguments.take_path()?;
         let loaded = Notes::parse(&Files::DISK.read_text(path, FILE_LIMIT)?);

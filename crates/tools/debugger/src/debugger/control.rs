@@ -86,6 +86,8 @@ impl Debugger {
         Some(Error::CutShort(match reason {
             StopReason::HistoryStart => Shortfall::History(frame),
             StopReason::Paused => Shortfall::Paused(frame),
+            StopReason::Verdict { .. } => Shortfall::End(frame),
+            StopReason::Watchdog { .. } => Shortfall::Watchdog(frame),
             _ => Shortfall::FrameLimit(frame),
         }))
     }
@@ -174,8 +176,11 @@ impl Debugger {
         }
         let is_cut_short = match reasons[..] {
             [StopReason::FrameLimit | StopReason::HistoryStart] => true,
-            // Pausing is the usual end of a `continue`.
-            [StopReason::Paused] => pursuit.is_some_and(|it| it.has_an_end()),
+            [StopReason::Verdict { passed: false }] => true,
+            // These are usual ends of a `continue`.
+            [StopReason::Paused | StopReason::Verdict { .. } | StopReason::Watchdog { .. }] => {
+                pursuit.is_some_and(|it| it.has_an_end())
+            }
             _ => false,
         };
         let fell_short = self.runner.must_arrive_since.take().is_some() && is_cut_short;

@@ -15,6 +15,7 @@ use crate::identifying::survey::Survey;
 use crate::known::board::Board;
 use crate::known::set::Chip;
 use crate::known::sockets;
+use crate::loading::edits;
 use crate::loading::whole_set::assemble;
 use crate::reading::dump::Dump;
 use crate::reading::source::{Company, Form};
@@ -158,6 +159,12 @@ impl<'a> Reporter<'a> {
             notes.push(
                 "The 3M timing PROM is missing. pacboard does not need it, but MAME does.".into(),
             );
+        }
+        let mut as_run = fitting.clone();
+        let passed_over = edits::prefer(&mut as_run, &survey.catalog);
+        if as_run.count(Evidence::Good) < fitting.count(Evidence::Good) {
+            let differs = |note| format!("This report is on the good chips. In play, {note}.");
+            notes.extend(passed_over.into_iter().map(differs));
         }
         if !set.describes_a_board() {
             notes.push("The manifest does not give this set a chip for every socket.".into());

@@ -21,6 +21,20 @@ pub struct Checksums {
     pub md5: Option<[u8; 16]>,
 }
 
+impl Checksums {
+    /// Whether these are the checksums of `bytes`.
+    pub fn describe(&self, bytes: &[u8]) -> bool {
+        self.agree(&Hashes::of(bytes))
+    }
+
+    fn agree(&self, hashes: &Hashes) -> bool {
+        self.crc32.is_none_or(|crc32| crc32 == hashes.crc32)
+            && self.sha1.is_none_or(|sha1| sha1 == hashes.sha1)
+            && self.sha256.is_none_or(|sha256| sha256 == hashes.sha256)
+            && self.md5.is_none_or(|md5| md5 == hashes.md5)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Chip {
     pub(crate) name: String,
@@ -79,12 +93,7 @@ impl Chip {
 
     /// Whether every checksum that is known agrees.
     pub(crate) fn agrees(&self, hashes: &Hashes) -> bool {
-        let Checksums { crc32, sha1, sha256, md5 } = &self.checksums;
-        crc32.is_none_or(|crc32| crc32 == hashes.crc32)
-            && self.may_have_size(hashes.size)
-            && sha1.is_none_or(|sha1| sha1 == hashes.sha1)
-            && sha256.is_none_or(|sha256| sha256 == hashes.sha256)
-            && md5.is_none_or(|md5| md5 == hashes.md5)
+        self.may_have_size(hashes.size) && self.checksums.agree(hashes)
     }
 
     pub(crate) fn may_have_size(&self, size: usize) -> bool {

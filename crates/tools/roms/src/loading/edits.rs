@@ -8,7 +8,7 @@ use crate::reading::dump::Dump;
 
 /// Puts each edit in its socket, in place of the good chip. Returns a note for each socket that has
 /// both, which names the file that was passed over.
-pub(super) fn prefer(fitting: &mut Fitting, catalog: &Catalog) -> Vec<String> {
+pub(crate) fn prefer(fitting: &mut Fitting, catalog: &Catalog) -> Vec<String> {
     let dumps = fitting.dumps;
     let mut notes = Vec::new();
     for (socket, chip) in fitting.set.chips.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Puts a set's chips, a bare program or one piece of art on a board.
 
 mod chip_file;
-mod edits;
+pub(crate) mod edits;
 mod foreign;
 mod program_file;
 pub(crate) mod whole_set;

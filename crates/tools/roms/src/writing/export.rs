@@ -271,7 +271,7 @@ fn kind_of(name: &str, contents: Contents) -> Kind {
     match contents {
         Contents::Chips | Contents::Repairs => Kind::Chip,
         Contents::Art if name.ends_with(".png") => Kind::Picture,
-        Contents::Art => Kind::Text,
+        Contents::Art => Kind::Chip,
         Contents::Patch => Kind::Patch,
     }
 }

@@ -14,6 +14,7 @@ use crate::{Catalog, Checksums, Error, Hashes, Source, Unfit};
 #[derive(Clone, Debug)]
 pub struct Record {
     set: Set,
+    hashes: Vec<Hashes>,
     /// The known set that the chips are a faulty dump of, if they are.
     pub faulty_dump_of: Option<String>,
     /// Every file that was read to make it, except manifests.
@@ -66,9 +67,12 @@ impl Record {
         if set.chips.is_empty() {
             return Err(survey.nothing_found());
         }
+        let seated = fitting.iter().flat_map(Fitting::filled).map(|it| it.1.image.hashes);
+        let hashes = seated.chain(survey.images.iter().map(|image| image.hashes)).collect();
         let faulty = fitting.filter(|fitting| fitting.knows_program() && !fitting.is_sound());
         Ok(Self {
             set,
+            hashes,
             faulty_dump_of: faulty.map(|fitting| fitting.set.name.clone()),
             files: survey.files(),
             manifests: survey.manifests.clone(),
@@ -89,6 +93,15 @@ impl Record {
     pub fn added_to(&self, path: &Path) -> Result<String, Error> {
         let old = Files::DISK.read_text(path, manifest::TEXT_LIMIT)?;
         self.checked(manifest::update(&shown(path), &old, &self.set)?)
+    }
+
+    /// The first chip whose checksums [`added_to`](Self::added_to) would take out of that manifest.
+    pub fn chip_lost_from(&self, path: &Path) -> Result<Option<String>, Error> {
+        let old = Files::DISK.read_text(path, manifest::TEXT_LIMIT)?;
+        let sets = manifest::parse(&shown(path), &old, &[])?;
+        let namesakes = sets.into_iter().filter(|set| set.is_called(&self.set.name));
+        let is_kept = |chip: &Chip| self.hashes.iter().any(|hashes| chip.agrees(hashes));
+        Ok(namesakes.flat_map(|set| set.chips).find(|chip| !is_kept(chip)).map(|chip| chip.name))
     }
 
     /// It is better to refuse now than to write what cannot be read back.
