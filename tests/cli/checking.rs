@@ -274,7 +274,7 @@ fn a_bad_read_replaces_neither_a_good_chip_nor_its_checksums() {
     sandbox.run("verify out --manifest known.tsv").ends(0, &[]);
 
     sandbox.write("set/pacman.6e.bak", good);
-    sandbox.run("verify set").ends(0, &["set/pacman.6e runs, and not set/pacman.6e.bak"]);
+    sandbox.run("verify set").ends(0, &["In play, set/pacman.6e runs"]);
     std::fs::remove_file(sandbox.path("set/pacman.6e.bak")).unwrap();
     sandbox.run(&format!("{record} --force")).ends(0, &[]);
 

@@ -4,7 +4,7 @@
 //! compressed, so an input that starts with `!` is a recipe for a picture instead: a byte each for
 //! the colour type, the depth, the size and the palette's length, and then the palette and pixels.
 
-use pacboard_art::{Chip, export, import, is_png};
+use pacboard_art::{Chip, export, import};
 use pacboard_builtin::artwork;
 use png::{BitDepth, ColorType};
 
@@ -58,8 +58,8 @@ fn picture(recipe: &[u8]) -> Option<Vec<u8>> {
 fn with_checksums(input: &[u8]) -> Vec<u8> {
     let mut file = input.to_vec();
     let mut at = SIGNATURE_SIZE;
-    while let Some(&length) = file.get(at..).and_then(<[u8]>::first_chunk).filter(|_| is_png(input))
-    {
+    let is_png = input.starts_with(b"\x89PNG");
+    while let Some(&length) = file.get(at..).and_then(<[u8]>::first_chunk).filter(|_| is_png) {
         // A chunk is its length, its type and data, and their checksum.
         let end = at + 8 + u32::from_be_bytes(length) as usize;
         if end + 4 > file.len() {

@@ -134,7 +134,8 @@ impl CodeMap {
             mapper.claim_data(address, Content::Bytes);
         }
         let (_, start) = session.setup().program.code();
-        mapper.leads.push(start);
+        // A program that was given an origin starts after blank ROM.
+        mapper.leads.extend((start..=u16::MAX).find(|&address| machine.peek(address) != 0xFF));
         mapper.leads.extend((machine.registers().im == 1).then_some(MODE_1_HANDLER));
         mapper.follow_leads();
         for jump in &evidence.indirect_jumps {
