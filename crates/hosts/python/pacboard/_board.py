@@ -404,8 +404,7 @@ class Board:
         keywords = _options.keywords(None, {}) | state["keywords"]
         self._adopt(Core(keywords, state["files"]), keywords)
         self._core.unpack(*state["run"])
-        if "printed" in state:
-            self._core.set_printed(*state["printed"])
+        self._core.set_printed(*state["printed"])
 
     def __repr__(self) -> str:
         place = f"frame {self.frame}, pc ${self.registers.pc:04X}"

@@ -11,6 +11,7 @@ class ChipOptions(TypedDict, total=False):
     set: str | None
     manifest: Path | Sequence[Path] | None
     symbols: Path | Sequence[Path] | None
+    patch: Path | Sequence[Path] | None
     origin: int | None
     tiles: Path | None
     sprites: Path | None
@@ -54,6 +55,7 @@ def keywords(roms: Path | None, options: Options) -> dict[str, object]:
         "rom_path": folders.split(os.pathsep) if folders else [],
         "manifest": _paths(options.get("manifest")),
         "symbols": _paths(options.get("symbols")),
+        "patch": _paths(options.get("patch")),
         "dip": [_switch(name, value) for name, value in dip.items()],
     }
 

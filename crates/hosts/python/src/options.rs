@@ -18,6 +18,7 @@ pub(crate) struct Keywords {
     set: Option<String>,
     manifest: Vec<PathBuf>,
     symbols: Vec<PathBuf>,
+    patch: Vec<PathBuf>,
     origin: Option<i64>,
     tiles: Option<PathBuf>,
     sprites: Option<PathBuf>,
@@ -51,6 +52,7 @@ impl Keywords {
         chips.set = self.set;
         chips.manifests = self.manifest;
         chips.symbols = self.symbols;
+        chips.patches = self.patch;
         chips.origin = number("origin", self.origin, 0, u16::MAX)?;
         let art = [
             (Art::Tiles, self.tiles),

@@ -3,6 +3,8 @@
 import json
 import runpy
 import sys
+import pickle
+import shutil
 import wave
 from pathlib import Path
 
@@ -156,3 +158,13 @@ def test_the_manuals_own_code_runs() -> None:
     for block in blocks:
         exec(block, names)
     assert len(blocks) >= 3
+
+
+def test_a_patched_board_is_the_commands_and_pickles_with_its_patch(command: Command) -> None:
+    command("debug", "--headless", script="set [3ff0] = $5A\nexport hack")
+    command("diff", "builtin:maze", "hack", "--out", "patch")
+    with pytest.warns(pacboard.BoardWarning, match="patched"):
+        board = pacboard.Board(patch="patch")
+    pickled = pickle.dumps(board)
+    shutil.rmtree("patch")
+    assert board.memory[0x3FF0] == pickle.loads(pickled).memory[0x3FF0] == 0x5A

@@ -1,9 +1,10 @@
 // The debugger's view: its one command box, its keys, its fit and its download.
 
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import { command, waitForText, waitFrames } from './person.js';
+import { command, goTo, waitForText, waitFrames } from './person.js';
 import { pacboard, startRig } from './rig.js';
 
 const rig = await startRig();
@@ -57,3 +58,20 @@ for (const viewport of [{ width: 390, height: 720 }, { width: 1366, height: 641 
     assert.ok(panels && panels.width >= width && panels.height >= height, JSON.stringify(panels));
   }));
 }
+
+test('a dropped patch changes the program, and one for other chips changes nothing', () => {
+  const [script, hack, ours, foreign] = ['hack.script', 'hack', 'ours', 'foreign'].map((name) => path.join(rig.scratch, name));
+  fs.writeFileSync(`${script}`, `set [3ff0] = $5A\nexport "${hack}"\n`);
+  pacboard('debug', '--headless', `--script=${script}`);
+  pacboard('diff', 'builtin:maze', `${hack}`, '--format=bps', `--out=${ours}`);
+  pacboard('diff', 'builtin:testcard', `${hack}`, '--format=bps', `--out=${foreign}`);
+
+  return rig.visit({}, async (page) => {
+    await rig.drop(page, `${foreign}/pacman.6e.bps`);
+    await waitForText(page, '#refusal', 'pacman.6e.bps');
+    await rig.drop(page, `${ours}/pacman.6j.bps`);
+    await page.locator('#refusal').waitFor({ state: 'hidden' });
+    await goTo(page, 'Debugger');
+    assert.match(await command(page, 'print [3ff0]'), /^\$0*5A /);
+  });
+});
