@@ -1,9 +1,10 @@
 //! Writing code and bytes into the program.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use pacboard_machine::{Region, Use};
-use pacboard_session::Edit;
+use pacboard_session::{Edit, PatchStatus};
 use pacboard_symbols::Content;
 
 use crate::assembler::{LINE_LIMIT, Lines, Statement, assemble_lines};
@@ -103,7 +104,10 @@ impl Debugger {
         if let Some(Placed { bytes, filler }) = self.placed_at(address) {
             let listing = self.listing();
             let is_spare = |&at: &u16| {
-                machine.holds_program(at) && machine.peek(at) == *filler && !listing.is_in_use(at)
+                machine.holds_program(at)
+                    && machine.peek(at) == *filler
+                    && !listing.is_in_use(at)
+                    && !listing.may_start_table(at)
             };
             let after = (address..=u16::MAX).skip(bytes.len()).take_while(is_spare);
             return Some(bytes.len() + after.count());
@@ -114,6 +118,8 @@ impl Debugger {
 
     /// Assembles `text` at `address`, and makes notes of its labels. An error changes nothing.
     pub fn write_routine(&mut self, address: u16, text: &str) -> Result<(), Error> {
+        // Its room depends on all that the program has read.
+        while self.survey() {}
         let (Lines { statements, labels, warnings }, fit) = self.assembled(address, text)?;
         if statements.is_empty() {
             return Err(Error::EmptyRoutine);
@@ -124,6 +130,7 @@ impl Debugger {
         self.count_change();
         let earlier = self.placed_at(address).map(|it| (it.filler, it.bytes.len()));
         let (filler, old_size) = earlier.unwrap_or((self.session.machine().peek(address), 0));
+        self.warn_of_stale_uses(address, old_size, &labels);
         let remark = self.write_code(address, statements);
         let end = address.wrapping_add(fit.size as u16);
         // What is left of an earlier version would be published with this one.
@@ -137,6 +144,46 @@ impl Debugger {
         self.output.note(format!("Assembled at ${address:04X}: {fit}."));
         remark.into_iter().for_each(|remark| self.output.note(remark));
         Ok(())
+    }
+
+    /// Code outside the `old_size` bytes at `start` goes on naming the places that its labels had.
+    fn warn_of_stale_uses(&mut self, start: u16, old_size: usize, labels: &[(String, u16)]) {
+        let is_inside = |at: u16| usize::from(at.wrapping_sub(start)) < old_size;
+        let mut warnings = Vec::new();
+        for (name, new) in labels {
+            let old = self.session.symbols().value(name);
+            let Some(old) = old.filter(|old| old != new && is_inside(*old)) else { continue };
+            let uses = self.listing().references(old).into_iter().map(|it| it.from);
+            warnings.extend(uses.filter(|&from| !is_inside(from)).map(|from| {
+                format!(
+                    "warning: {name} has moved to ${new:04X}, and the instruction at ${from:04X} \
+                    still names ${old:04X}. Assemble it again"
+                )
+            }));
+        }
+        warnings.into_iter().for_each(|warning| self.output.note(warning));
+    }
+
+    /// A patch that is switched off is not in the listing, so it is easily written over.
+    fn warn_of_hidden_patch(&mut self, start: u16, bytes: &[u8]) {
+        let mut hidden = self.session.patches();
+        hidden.retain(|byte| byte.status == PatchStatus::Off);
+        let machine = self.session.machine();
+        let is_lost = |&(at, &data): &(u16, &u8)| {
+            hidden.iter().any(|it| Some(it.place) == machine.rom_byte(at) && it.data != data)
+        };
+        if let Some((address, _)) = (start..=u16::MAX).zip(bytes).find(is_lost) {
+            self.output.note(format!(
+                "warning: this changes the patch at ${address:04X}, which was switched off"
+            ));
+        }
+    }
+
+    /// The addresses of the routine that has been put over `address`, if one has.
+    pub(crate) fn placed_around(&self, address: u16) -> Option<RangeInclusive<u16>> {
+        let (&start, _) = self.workshop.placed.range(..=address).next_back()?;
+        let last = start + self.placed_at(start)?.bytes.len().checked_sub(1)? as u16;
+        (address <= last).then_some(start..=last)
     }
 
     /// The labels of the `old_size` bytes at `address` make way. The program's own names stay.
@@ -157,7 +204,9 @@ impl Debugger {
     /// Writes `statements` one after another. Returns a warning if they end inside an instruction
     /// whose other bytes will run.
     pub(crate) fn write_code(&mut self, start: u16, statements: Vec<Statement>) -> Option<String> {
-        let size: usize = statements.iter().map(|statement| statement.bytes.len()).sum();
+        let bytes = Vec::from_iter(statements.iter().flat_map(|it| it.bytes.iter().copied()));
+        self.warn_of_hidden_patch(start, &bytes);
+        let size = bytes.len();
         let machine = self.session.machine();
         let mut replaced = 0;
         while replaced < size && self.placed_at(start).is_none() {
@@ -186,6 +235,7 @@ impl Debugger {
 
     /// Writes `bytes` from `address` on, as data.
     pub fn write_bytes(&mut self, address: u16, bytes: &[u8]) {
+        self.warn_of_hidden_patch(address, bytes);
         for (offset, &byte) in (0..=u16::MAX).zip(bytes) {
             self.write_byte(address.wrapping_add(offset), byte, Use::Read);
         }

@@ -66,3 +66,14 @@ fn f12_closes_when_it_is_let_go() {
     assert!(!f12(true).wants_to_close);
     assert!(f12(false).wants_to_close);
 }
+
+#[test]
+fn typing_brings_the_console_forward() {
+    let mut user = User::new(maze(), 1.0);
+    user.workbench.resize([390, 720]);
+    user.wait();
+    user.open(Panel::Ghosts);
+    assert!(!user.sees("Type a command"));
+    user.enter("print 1234");
+    assert!(user.sees("$04D2"));
+}

@@ -199,6 +199,12 @@ impl Workbench {
         if let Event::Zoom(change) = event {
             self.change_zoom(change);
         }
+        if matches!(event, Event::Text(_))
+            && !self.is_typed_in()
+            && !self.layout.shows(Panel::Console)
+        {
+            self.bring_forward(Panel::Console);
+        }
         self.input.add(event, self.scale());
     }
 

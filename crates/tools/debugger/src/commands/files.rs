@@ -44,8 +44,8 @@ pub(super) fn load(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
 
 pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let folder = arguments.take_path()?;
-    let mut patches = debugger.session.patches();
-    patches.retain(|patch| patch.status != PatchStatus::Off);
+    let (off, patches): (Vec<_>, Vec<_>) =
+        debugger.session.patches().into_iter().partition(|it| it.status == PatchStatus::Off);
     let roms = debugger.patched_roms()?;
     let crate::debugger::Files { made_up_chips, gate, downloads, .. } = &mut debugger.files;
     let (exported, place) = match downloads {
@@ -64,6 +64,10 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     let patches = counted(&patches);
     let (chips, set) = (exported.chips, exported.set);
     debugger.output.note(format!("Wrote {chips} chips of {set} to {place}, with {patches}."));
+    if !off.is_empty() {
+        let off = counted(&off);
+        debugger.output.note(format!("Left out {off} switched off. `patches on` puts all in."));
+    }
     super::patching::warn_of_upsets(debugger);
     if exported.left_out.is_empty() {
         Ok(())

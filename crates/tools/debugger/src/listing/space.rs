@@ -1,5 +1,6 @@
 //! The room that is left in the ROM.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use pacboard_symbols::Content;
@@ -13,8 +14,11 @@ impl Listing<'_> {
     /// The stretches of ROM that hold only `00` or only `FF`, and that nothing is known to use.
     pub fn space(&self) -> Vec<RangeInclusive<u16>> {
         let machine = self.session.machine();
+        // A patch that is switched off still needs its place.
+        let patched = BTreeSet::from_iter(self.session.patches().iter().map(|byte| byte.place));
         let is_unclaimed = |&address: &u16| {
             self.map.is_guessed[usize::from(address)]
+                && machine.rom_byte(address).is_none_or(|place| !patched.contains(&place))
                 && machine.holds_program(address)
                 && matches!(machine.peek(address), 0x00 | 0xFF)
         };
@@ -33,7 +37,7 @@ impl Listing<'_> {
     }
 
     /// A pointer into a blank chip is likelier a checksum's than a table's.
-    fn may_start_table(&self, address: u16) -> bool {
+    pub(crate) fn may_start_table(&self, address: u16) -> bool {
         let is_zero = self.session.machine().peek(address) == 0;
         let mut references = self.map.references.get(&address).into_iter().flatten();
         references.any(|it| it.how == How::Reads || it.how == How::Points && is_zero)

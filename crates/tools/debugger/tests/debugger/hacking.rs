@@ -237,3 +237,26 @@ fn searches_take_words_and_bcd() {
     rig.refuses("search byte up", "nothing to compare with");
     rig.refuses("search byte == 300", "does not fit in a byte");
 }
+
+#[test]
+fn one_routine_does_not_spoil_another_in_silence() {
+    let mut rig = habits();
+    rig.run("asm 300; one: ld a,1; exit: ret; end; asm 303; two: ld b,2; ret; end");
+    rig.says("unpatch two; patches", "3E 01 C9, was");
+
+    rig.run("asm 400; jp exit; end");
+    let longer = "asm 300; one: ld a,1; nop; exit: ret; end";
+    rig.says(longer, "exit has moved to $0303, and the instruction at $0400 still names $0302");
+
+    rig.run("patches off");
+    rig.says("space", "..$02FF");
+    rig.says("asm 300; ret; end", "changes the patch at $0300");
+}
+
+#[test]
+fn a_routines_room_is_the_same_without_space_and_the_second_time() {
+    let mut rig = Rig::new(maze(Model::Board), 1000);
+    rig.refuses("frame 700; asm 2AF8; defs 9,1; end", "room for 8");
+    rig.refuses("asm 3A80; defs 20; end", "room for 10");
+    rig.refuses("asm 3A80; ret; end; asm 3A80; defs 20; end", "room for 10");
+}
