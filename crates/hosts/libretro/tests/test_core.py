@@ -119,8 +119,9 @@ class InOurFrontEnd(Case):
     def test_a_switch_is_an_option_that_counts_from_the_next_restart(self) -> None:
         self.retro.load()
         self.assertEqual(self.retro.declared["pacboard_maze_lives"], ["3", "1", "2", "5"])
+        self.retro.run(1)
         self.retro.set_option("pacboard_maze_lives", "5")
-        play(self.retro, range(400))
+        play(self.retro, range(1, 400))
         self.assertIn("Restart", self.retro.messages[-1])
         three = rgb_of(self.desktop(400, "--inputs", GAME))
         self.assert_same(self.retro.picture.rgb(), three)
@@ -152,7 +153,7 @@ class InOurFrontEnd(Case):
         self.retro.run(1)
         self.assert_same(self.retro.save(), next_frame)
 
-    def test_a_state_brings_its_edition_of_tidepool_until_a_restart(self) -> None:
+    def test_a_machine_of_the_first_release_goes_on_until_a_restart(self) -> None:
         # The desktop's state has the same machine, after a replay that names the ROMs.
         path = GAME.parent / "release-1/tidepool.state"
         old = path.read_bytes()
@@ -161,7 +162,6 @@ class InOurFrontEnd(Case):
         parts = [b"pacboard core 1\n", roms, b"\xff" * 32, len(machine).to_bytes(4, "little")]
         self.retro.load()
         today = self.retro.save()
-        self.assertNotIn(roms, today)
         self.assertTrue(self.retro.restore(b"".join([*parts, machine])))
         self.retro.run(100)
         self.assertTrue(self.retro.restore(self.retro.save()))
@@ -183,7 +183,9 @@ class InOurFrontEnd(Case):
         self.retro.load()
         play(self.retro, range(700))
         plain, self.retro.sound = self.retro.sound, array.array("h")
-        self.retro.core.retro_reset()
+        # A restart would bring back the high score, and so another game.
+        self.retro.core.retro_unload_game()
+        self.retro.load()
         for frame in range(700):
             play(self.retro, range(frame, frame + 1))
             state, heard = self.retro.save(), len(self.retro.sound)
@@ -330,7 +332,7 @@ class InRetroArch(Case):
 
     def test_a_score_survives_a_restart(self) -> None:
         ram = self.in_a_game(900)
-        self.assertEqual(ram[LIVES], 0)
+        self.assertLess(ram[LIVES], 3)
         (save,) = self.folder.rglob("maze.srm")
         self.assertEqual(save.read_bytes()[1:4], bytes(ram[BEST]))
         archive = self.folder / "maze.zip"

@@ -1,10 +1,10 @@
 """The package beside the command."""
 
 import json
-import runpy
-import sys
 import pickle
+import runpy
 import shutil
+import sys
 import wave
 from pathlib import Path
 
