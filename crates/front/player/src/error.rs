@@ -25,6 +25,9 @@ pub enum Error {
     /// A pattern cannot be followed.
     #[error(transparent)]
     Pattern(#[from] pacboard_solver::Error),
+    /// A visit would have saved over one of the person's states.
+    #[error("Slot {0} is in use. Choose an empty one, or go back to your game")]
+    SlotOfOwnGame(usize),
     /// A state could not be written to its slot.
     #[error("Slot {slot} was not kept: {cause}")]
     SlotNotKept { slot: usize, cause: Box<Error> },

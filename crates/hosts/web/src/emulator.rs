@@ -160,6 +160,12 @@ impl Emulator {
         Ok(self.player.power_cycle(switches, chosen)?)
     }
 
+    /// Keeps a switch that is not in force yet, so that it outlasts a reload.
+    #[wasm_bindgen(js_name = keepSwitch)]
+    pub fn keep_switch(&mut self, name: &str, value: &str) -> Result<(), JsError> {
+        Ok(self.player.keep_switch(name, value)?)
+    }
+
     /// Goes back to Tidepool.
     #[wasm_bindgen(js_name = openBuiltIn)]
     pub fn open_built_in(&mut self) -> Result<(), JsError> {

@@ -37,6 +37,13 @@ test('"Start a game" plays what Options shows, with as many coins as it takes', 
   await startGame(page);
   assert.match(await replayOf(page), /dsw1=CF (?=.*invincible)(?=.*level=5)/);
   assert.equal(await page.getAttribute('#pending', 'hidden'), '');
+
+  await goTo(page, 'Options');
+  await page.selectOption('[name=lives]', '2');
+  await waitInSight(page, '#pending');
+  await page.reload();
+  await page.locator('[name=lives]').waitFor();
+  assert.equal(await page.inputValue('[name=lives]'), '2');
 }));
 
 test('a control that was clicked gives the keys back to the game', () => rig.visit({ ...LAPTOP, hash: '#options' }, async (page) => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pacboard_builtin::Program as Builtin;
 use pacboard_files::{Files, PROGRAM_ENDINGS, has_ending};
-use pacboard_roms::Catalog;
+use pacboard_roms::{Catalog, MANIFEST};
 
 use crate::project::EPROM_SIZES;
 
@@ -27,7 +27,11 @@ pub fn games(rom_path: &[PathBuf]) -> Vec<Game> {
         title: builtin_title(builtin).into(),
         path: format!("builtin:{}", builtin.name()).into(),
     });
-    let catalog = Catalog::default();
+    let mut catalog = Catalog::default();
+    for folder in rom_path {
+        // Most folders have none, and loading a set reports one that is damaged.
+        let _ = catalog.add_manifest(&Files::DISK, &folder.join(MANIFEST));
+    }
     let mut sets = BTreeMap::new();
     for (name, path) in rom_path.iter().flat_map(|folder| entries(folder)) {
         if let Some(title) = catalog.runnable_title(&name) {
@@ -87,4 +91,20 @@ fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
             if is_archive { path.file_stem() } else { path.file_name().filter(|_| path.is_dir()) };
         Some((name?.to_str()?.to_lowercase(), path))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folders_manifest_adds_its_sets_to_the_games() {
+        let folder = tempfile::tempdir().unwrap();
+        let names = || Vec::from_iter(games(&[folder.path().into()]).into_iter().map(|it| it.name));
+        std::fs::create_dir(folder.path().join("mine")).unwrap();
+        assert_eq!(names(), ["maze", "testcard"]);
+        let manifest = "set,file,size,crc32\nmine,game.6e,4096,3cd004af\n";
+        std::fs::write(folder.path().join(MANIFEST), manifest).unwrap();
+        assert_eq!(names(), ["maze", "testcard", "mine"]);
+    }
 }

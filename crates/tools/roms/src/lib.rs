@@ -32,6 +32,7 @@ pub use known::catalog::Catalog;
 pub use known::hashes::Hashes;
 pub use known::set::Checksums;
 pub use loading::{Loaded, load, replace_chip};
+pub use names::MANIFEST;
 pub use pacboard_art::Chip as Art;
 pub use patching::{ChipChange, ChipSet, PatchFormat, PatchProblem};
 pub use reading::archive::unpack;

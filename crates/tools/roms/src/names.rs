@@ -5,7 +5,8 @@ use std::path::Path;
 use pacboard_files::{printable, shown};
 
 /// A manifest of this name is found automatically.
-pub(crate) const MANIFEST: &str = "manifest.tsv";
+/// The name of a manifest that is found automatically.
+pub const MANIFEST: &str = "manifest.tsv";
 
 /// The last part of a path that has been through `printable`.
 pub(crate) fn file_name(path: &str) -> &str {

@@ -84,6 +84,9 @@ impl<F: Frontend> Player<F> {
 
     pub(super) fn save_slot(&mut self, slot: usize) -> Result<(), Error> {
         self.person.slot = slot;
+        if self.is_visiting() && self.program.read_slot(slot)?.is_some() {
+            return Err(Error::SlotOfOwnGame(slot));
+        }
         let written = self.program.write_slot(slot, &self.run.session().state());
         written.map_err(|cause| Error::SlotNotKept { slot, cause: Box::new(cause) })?;
         self.say(&format!("Saved slot {slot}"));

@@ -111,6 +111,11 @@ impl<F: Frontend> Player<F> {
         self.program.keep_switches(&changes)
     }
 
+    /// Keeps a switch of the person's own program for its next start.
+    pub fn keep_switch(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        self.own_program().keep_switches(&[(name, value)])
+    }
+
     /// Runs to `time` at once, past any breakpoint, and stops there to be looked at.
     pub fn stop_at(&mut self, time: Time) -> Result<(), Error> {
         let debugger = &mut self.run.debugger;

@@ -147,3 +147,15 @@ fn a_player_that_has_taken_over_goes_on_as_the_first_would_have() {
         assert!(first == second, "beginning {index}");
     }
 }
+
+#[test]
+fn a_visit_saves_over_none_of_the_persons_slots() {
+    let mut rig = Rig::new();
+    rig.start_game();
+    let own = rig.save(1);
+    rig.player.follow_pattern().unwrap();
+    rig.tap("F6");
+    assert!(rig.player.status().unwrap().starts_with("Slot 1 is in use"));
+    rig.player.come_back();
+    assert!(rig.load(1) == Some(own));
+}

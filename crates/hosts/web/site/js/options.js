@@ -129,8 +129,11 @@ function connectBoard(game) {
   game.watch((status) => [status.switches, status.practice, status.title], () => showBoard(game.status));
 
   const form = one('#board', HTMLFormElement);
-  form.addEventListener('change', () => {
+  form.addEventListener('change', ({ target }) => {
     if (!form.reportValidity()) return;
+    if (target instanceof HTMLSelectElement && target.closest('#switches')) {
+      void attempt(() => game.emulator.keepSwitch(target.name, target.value));
+    }
     if (game.status.hasGameToLose) byId('pending').hidden = false;
     else void attempt(() => restart(game));
   });

@@ -225,11 +225,12 @@ impl Debugger {
         Ok(())
     }
 
-    /// Replaces the symbols of the same program. Nothing moves, and nothing is lost.
+    /// Replaces the symbols of the same program. Only points on lines move, and nothing is lost.
     pub fn set_symbols(&mut self, symbols: Arc<Symbols>) {
         let own_notes = self.own_notes();
         self.session.set_symbols(symbols);
         self.follow_new_symbols(&own_notes);
+        self.points.look_up_lines_again(&self.session);
     }
 
     /// The session has another build's symbols, so the points may be elsewhere.

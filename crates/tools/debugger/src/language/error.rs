@@ -12,6 +12,8 @@ pub enum ArgumentError {
     Usage(&'static str),
     #[error("a lone `=` does not compare. Write `==`, or use `set` to assign")]
     LoneEquals,
+    #[error("`{0}` is the variable's address. For its value, write `[{0}]` or `word[{0}]`")]
+    AddressForValue(String),
     #[error("a quote is not closed. Add a second one at the end of the text")]
     UnclosedQuote,
     #[error("an expression may nest {0} deep. Simplify it")]

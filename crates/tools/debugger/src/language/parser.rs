@@ -23,6 +23,10 @@ const BINARY: [&[&str]; 10] = [
     &["*", "/", "%"],
 ];
 
+const COMPARISONS: [&str; 6] = ["==", "!=", "<=", ">=", "<", ">"];
+/// No board has RAM below this.
+const RAM_START: i64 = 0x4000;
+
 type Parsed = Result<Expression, ArgumentError>;
 
 /// Reads one expression from the front of some arguments.
@@ -83,12 +87,24 @@ impl<'a, 'line> Parser<'a, 'line> {
 
     fn binary(&mut self, level: usize) -> Parsed {
         let Some(operators) = BINARY.get(level) else { return self.operand() };
+        let start = self.arguments.position();
         let mut left = self.binary(level + 1)?;
+        let first = self.arguments.text_since(start).to_owned();
         while let Some(operator) = operators.iter().find(|operator| self.arguments.take(operator)) {
             let right = Box::new(self.binary(level + 1)?);
+            if COMPARISONS.contains(operator) && self.is_address_for_value(&first, &left, &right) {
+                return Err(ArgumentError::AddressForValue(first));
+            }
             left = Expression::Binary { operator, left: Box::new(left), right };
         }
         Ok(left)
+    }
+
+    /// Whether a C variable's address in RAM is compared with a number that can only be a value.
+    fn is_address_for_value(&self, name: &str, left: &Expression, right: &Expression) -> bool {
+        left.constant().is_some_and(|address| address >= RAM_START)
+            && right.constant().is_some_and(|number| number < RAM_START)
+            && self.symbols.c_program().has_variable(name)
     }
 
     fn operand(&mut self) -> Parsed {

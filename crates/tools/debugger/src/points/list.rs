@@ -197,9 +197,18 @@ impl Points {
 
     /// Sets every point again from its text, for another build of the program.
     pub(crate) fn look_up_again(&mut self, session: &Session) {
-        let active = std::mem::take(&mut self.active);
+        self.set_again(session, |_| true);
+    }
+
+    /// Sets the points on lines of source again. A new comment moves the lines, and no code.
+    pub(crate) fn look_up_lines_again(&mut self, session: &Session) {
+        self.set_again(session, |point| point.text.contains(':'));
+    }
+
+    fn set_again(&mut self, session: &Session, is_meant: fn(&Point) -> bool) {
+        let meant = Vec::from_iter(self.active.extract_if(.., |point| is_meant(point)));
         self.wake(session);
-        for Point { number, text, enabled, .. } in active {
+        for Point { number, text, enabled, .. } in meant {
             let _ = self.add_by_text(number, &text, enabled, session);
         }
     }

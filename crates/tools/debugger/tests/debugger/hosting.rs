@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pacboard_debugger::{Event, Goal, Kept, StopReason};
 use pacboard_machine::{Model, Time};
 use pacboard_session::Replay;
+use pacboard_symbols::Symbols;
 
 use crate::rig::{CLOCKWORK, Rig, listed, maze};
 
@@ -179,4 +180,34 @@ fn a_breakpoint_can_be_for_ghosts_at_junctions_and_be_narrowed() {
     let decisions = Vec::from_iter(rig.debugger.session().decisions().cloned());
     let choice = decisions.iter().find(|it| it.ghost.name() == "blinky" && it.is_real_choice());
     assert_eq!(rig.run("why blinky"), choice.unwrap().explain().join("\n"));
+}
+
+fn pace_symbols(change: fn(&str) -> String) -> Arc<Symbols> {
+    let mut symbols = Symbols::default();
+    let names = include_str!("../../../symbols/tests/fixtures/toolchains/pace.noi");
+    let records = include_str!("../../../symbols/tests/fixtures/toolchains/pace.cdb");
+    symbols.add_text(names, &|_| None);
+    symbols.add_text(&change(records), &|_| None);
+    Arc::new(symbols)
+}
+
+#[test]
+fn a_point_on_a_line_follows_when_only_the_lines_have_moved() {
+    let mut rig = Rig::clockwork();
+    rig.debugger.set_symbols(pace_symbols(str::to_owned));
+    rig.run("break pace.c:8; break pace.c:9");
+    let [eighth, ninth] = addresses(&rig)[..] else { panic!("{}", rig.run("points")) };
+    assert_ne!(eighth, ninth);
+    let one_later = |text: &str| text.replace("c$9$", "c$10$").replace("c$8$", "c$9$");
+    rig.debugger.set_symbols(pace_symbols(one_later));
+    assert_eq!(addresses(&rig)[1], eighth);
+}
+
+#[test]
+fn a_c_variables_address_is_not_compared_with_a_value() {
+    let mut rig = Rig::clockwork();
+    rig.debugger.set_symbols(pace_symbols(str::to_owned));
+    rig.refuses("assert xpos > 5", "write `[xpos]`");
+    rig.refuses("break 0 if a == 1 && xpos != 0", "write `[xpos]`");
+    rig.run("assert [xpos] < 256 && xpos >= $4000 && hl != xpos + 9");
 }
