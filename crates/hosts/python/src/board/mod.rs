@@ -258,11 +258,14 @@ impl Core {
 
     fn rewind(&self, py: Python, frame: u64) -> PyResult<()> {
         self.detached(py, |state| {
-            let first = state.session().earliest().frame();
+            let earliest = state.session().earliest();
+            let first = earliest.frame();
             if frame < first {
                 return Err(refused(format!("history goes back only to frame {first}")));
             }
-            state.start(&format!("goto {}", Time::of_frame(frame).0)).map_err(refused)?;
+            // A loaded state is a few T-states into its frame.
+            let Time(tstates) = Time::of_frame(frame).max(earliest);
+            state.start(&format!("goto {tstates}")).map_err(refused)?;
             state.debugger.take_output();
             state.debugger.session_mut().forget_future();
             state.debugger.resume_inputs();
