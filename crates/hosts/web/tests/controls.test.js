@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, test } from 'node:test';
-import { chooseSlot, frameOf, goTo, press, waitForText, waitFrames, waitInSight } from './person.js';
+import { chooseSlot, frameOf, goTo, press, reload, waitForMessage, waitForText, waitFrames, waitInSight } from './person.js';
 import { LAPTOP, phone, startRig } from './rig.js';
 
 /** @typedef {import('./rig.js').Page} Page */
@@ -32,7 +32,7 @@ test('"Start a game" plays what Options shows, with as many coins as it takes', 
   await page.getByLabel('Invincible').check();
   for (let level = 1; level < 5; level++) await page.press('#level', 'ArrowUp');
   await page.selectOption('[name=lives]', '5');
-  await waitInSight(page, '#pending');
+  for (const part of ['#pending', '#restart button']) await waitInSight(page, part);
   assert.match(await replayOf(page), /dsw1=CB\n/);
   await startGame(page);
   assert.match(await replayOf(page), /dsw1=CF (?=.*invincible)(?=.*level=5)/);
@@ -41,8 +41,7 @@ test('"Start a game" plays what Options shows, with as many coins as it takes', 
   await goTo(page, 'Options');
   await page.selectOption('[name=lives]', '2');
   await waitInSight(page, '#pending');
-  await page.reload();
-  await page.locator('[name=lives]').waitFor();
+  await reload(page);
   assert.equal(await page.inputValue('[name=lives]'), '2');
 }));
 
@@ -72,8 +71,8 @@ test('the menu takes clicks, the page names the key that is bound, and M is reme
   await waitFrames(page, 5);
 
   await page.keyboard.press('m');
-  await waitForText(page, '#message', 'Sound off');
-  await page.reload();
+  await waitForMessage(page, 'Sound off');
+  await reload(page);
   await page.locator('#mute[aria-pressed=true]').waitFor();
 }));
 
@@ -85,9 +84,7 @@ test('on an upright phone a hidden game waits, and the slots answer in sight and
     const frame = await frameOf(page);
     await chooseSlot(page, 2);
     for (const [button = '', answer = ''] of [['Load', 'Slot 2 is empty'], ['Save', 'Saved slot 2'], ['Load', 'Loaded slot 2']]) {
-      await press(page, button);
-      await waitForText(page, '#message', answer);
-      await waitInSight(page, '#message');
+      await Promise.all([waitInSight(page, '#message', answer), press(page, button)]);
     }
     assert.equal(await frameOf(page), frame);
     assert.deepEqual(await page.locator('#slots .used').allTextContents(), ['2']);

@@ -70,7 +70,7 @@ test('a dropped patch changes the program, and one for other chips changes nothi
     await rig.drop(page, `${foreign}/pacman.6e.bps`);
     await waitForText(page, '#refusal', 'pacman.6e.bps');
     await rig.drop(page, `${ours}/pacman.6j.bps`);
-    await page.locator('#refusal').waitFor({ state: 'hidden' });
+    for (const part of ['#refusal', '#reading']) await page.locator(part).waitFor({ state: 'hidden' });
     await goTo(page, 'Debugger');
     assert.match(await command(page, 'print [3ff0]'), /^\$0*5A /);
   });

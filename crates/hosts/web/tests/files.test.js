@@ -5,7 +5,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import { frameOf, goTo, press, waitForText, waitFrames, waitInSight } from './person.js';
+import { frameOf, goTo, press, waitForMessage, waitForText, waitFrames, waitInSight } from './person.js';
 import { CHROMIUM_ONLY, pacboard, phone, startRig } from './rig.js';
 
 const FIXTURES = process.env.FIXTURES ?? '';
@@ -79,6 +79,20 @@ test('what cannot run is refused as what it is, and the game goes on', () => {
     await waitFrames(page, 10);
   });
 });
+
+test('a program that is dropped while the page is switching on runs, and no control pretends to work', () => rig.visit({}, async (page) => {
+  const release = rig.holdBack('wasm/player.bin');
+  await page.reload();
+  const unready = () => page.$$eval('#new-game, #pause, [name=overlay]', (controls) => controls.map((it) => it.closest('[inert]') !== null));
+  assert.deepEqual(new Set(await unready()), new Set([true]));
+  await rig.drop(page, write('early.bin', SPIN));
+  await page.locator('#reading').waitFor();
+  assert.ok(await page.isVisible('#loading'));
+  release();
+  await waitForText(page, '#title', 'early.bin');
+  await waitForText(page, '#reports', 'early.bin is running');
+  assert.deepEqual(new Set(await unready()), new Set([false]));
+}));
 
 test('two programs are a choice, and the one that is chosen has the art of its folder', CHROMIUM_ONLY, () => {
   write('turtle/zap.bin', SPIN);
@@ -172,7 +186,7 @@ test('on a phone a faulty chip is in sight with all its checksums, and what is s
     await waitForText(page, '#reports', 'The set is complete');
     assert.equal(await page.textContent('#notices'), '');
     await rig.drop(page, state);
-    await waitForText(page, '#message', 'Loaded card.state');
+    await waitForMessage(page, 'Loaded card.state');
     assert.match((await page.textContent('#reports')) ?? '', /The set is complete/);
 
     await press(page, 'Full screen');

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import { command, frameOf, goTo, press, waitForText, waitFrames } from './person.js';
+import { command, frameOf, goTo, press, reload, waitForMessage, waitForText, waitFrames } from './person.js';
 import { pacboard, startRig } from './rig.js';
 
 /** @typedef {import('./rig.js').Page} Page */
@@ -67,7 +67,7 @@ const replayOf = async (page) => fs.readFileSync(await rig.download(page, 'repla
 async function save(page) {
   const state = await pause(page);
   await press(page, 'Save');
-  await waitForText(page, '#message', 'Saved slot 1');
+  await waitForMessage(page, 'Saved slot 1');
   return state;
 }
 
@@ -78,7 +78,7 @@ async function save(page) {
 async function assertSlot(page, expected = 'Slot 1 is empty') {
   await pause(page);
   await press(page, 'Load');
-  await waitForText(page, '#message', typeof expected === 'string' ? expected : 'Loaded slot 1');
+  await waitForMessage(page, typeof expected === 'string' ? expected : 'Loaded slot 1');
   if (typeof expected !== 'string') assert.deepEqual(await stateOf(page), expected);
   await press(page, 'Pause');
 }
@@ -110,7 +110,7 @@ test('programs that are dropped alike stay apart, and one is itself however it i
   await goTo(page, 'Debugger');
   assert.equal(await command(page, 'notes'), '');
 
-  await page.reload();
+  await reload(page);
   await give(page, second);
   await assertSlot(page, other);
   await give(page, path.dirname(first), '#choose-folder');
@@ -206,7 +206,7 @@ test('the second download leaves the trainer, the sound and the waiting game as 
   await waitForText(page, '#message', /hold/i);
   const [advice, frame] = [await page.textContent('#message'), await frameOf(page)];
   await page.keyboard.press('m');
-  await waitForText(page, '#message', 'Sound off');
+  await waitForMessage(page, 'Sound off');
 
   // A file that is refused fetches the large module, and changes nothing else.
   const cut = path.join(rig.scratch, 'cut.state');

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import { frameOf, press, swipe, waitForText, waitFrames, waitInSight } from './person.js';
+import { frameOf, press, swipe, waitForMessage, waitForText, waitFrames, waitInSight } from './person.js';
 import { LAPTOP, pacboard, phone, SITE, startRig } from './rig.js';
 
 /**
@@ -175,15 +175,15 @@ test('a link names a step, and the reader can watch, go back and take the stick'
 test('on a phone the trainer explains itself, waits after a wrong swipe, and can be stopped', () => {
   return rig.visit(phone(360, 640), async (page) => {
     await press(page, 'Learn a pattern');
-    await waitForText(page, '#message', 'Hold UP to go on');
+    await waitForMessage(page, 'Hold UP to go on');
     await waitForText(page, '#percent', '40%');
     for (const part of ['#screen', '#message', '#legend', '#come-back', '#dpad']) await waitInSight(page, part);
     assert.ok((await page.$eval('#message', (it) => parseFloat(getComputedStyle(it).fontSize))) >= 16);
 
     // The stick stays up, past the first turn to the left.
     await swipe(page, 0, -60);
-    await waitForText(page, '#message', 'You left the pattern');
-    await waitForText(page, '#message', 'to go on');
+    await waitForMessage(page, 'You left the pattern');
+    await waitForMessage(page, 'to go on');
     const frame = await frameOf(page);
     const refresh = await rig.holdMonitor(page);
     await refresh(60);

@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { chooseSlot, command, frameOf, goTo, press, waitForText, waitFrames } from './person.js';
+import { chooseSlot, command, frameOf, goTo, press, reload, waitForMessage, waitForText, waitFrames } from './person.js';
 import { CHROMIUM_ONLY, GAME, ownMonitor, pacboard, phone, startRig } from './rig.js';
 
 /** @typedef {import('./rig.js').Page} Page */
@@ -105,8 +105,7 @@ test('a game by keys has sound, and its high score survives a reload', () => {
     const highScore = await checkGame(page, ['coin1', 'start1', 'left', 'up']);
     assert.ok(highScore > 0);
 
-    await page.reload();
-    await page.locator('#loading').waitFor({ state: 'hidden' });
+    await reload(page);
     await waitFrames(page, 120);
     assert.equal((await ramOf(page)).ram.readUIntLE(HIGH_SCORE, 3), highScore);
   });
@@ -232,7 +231,7 @@ test('the debugger stops at $2966, steps back, and knows the past from before it
   await command(page, 'continue');
   while (!/1 hit|hit 1|hits? *:? *1/.test(await command(page, 'points'))) await page.waitForTimeout(50);
   assert.match(await command(page, 'print pc'), /2966/);
-  await page.reload();
+  await reload(page);
   assert.match(await command(page, 'points'), /2966/);
 }));
 
@@ -273,17 +272,17 @@ test('a slot, a switch and a setting survive a reload', () => rig.visit({ hash: 
   await waitForText(page, '#state', 'paused');
   await chooseSlot(page, 3);
   await press(page, 'Save');
-  await waitForText(page, '#message', 'Saved slot 3');
+  await waitForMessage(page, 'Saved slot 3');
   const saved = fs.readFileSync(await download(page, 'state'));
 
-  await page.reload();
+  await reload(page);
   await waitFrames(page, 1);
   assert.equal(await page.inputValue('[name=lives]'), '5');
   assert.ok(await page.getByLabel('Scan lines').isChecked());
   await press(page, 'Pause');
   await chooseSlot(page, 3);
   await press(page, 'Load');
-  await waitForText(page, '#message', 'Loaded slot 3');
+  await waitForMessage(page, 'Loaded slot 3');
   assert.deepEqual(fs.readFileSync(await download(page, 'state')), saved);
 }));
 
@@ -299,10 +298,10 @@ for (const [fault, first] of Object.entries(STORAGE_FAULTS)) {
   test(`storage that is ${fault} is reported, and play goes on`, () => rig.visit({ first }, async (page) => {
     for (let tries = 0; tries < 2; tries++) {
       await page.keyboard.press('F6');
-      await waitForText(page, '#message', `Slot 1 was not kept: this browser's storage is ${fault}`);
+      await waitForMessage(page, `Slot 1 was not kept: this browser's storage is ${fault}`);
       await waitForText(page, '#notices', `storage is ${fault}`);
       await page.keyboard.press('F7');
-      await waitForText(page, '#message', 'Loaded slot 1');
+      await waitForMessage(page, 'Loaded slot 1');
     }
     await waitFrames(page, 10);
   }));

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { goTo } from './person.js';
+import { goTo, reload } from './person.js';
 
 export const RELEASE_2 = path.join(process.env.FIXTURES ?? assert.fail('FIXTURES is not set. Run .ci/browser'), 'release-2');
 
@@ -22,8 +22,7 @@ export const ROWS = fs.readFileSync(path.join(RELEASE_2, 'page.txt'), 'utf8').tr
  */
 export async function openAfresh(page, files) {
   await goTo(page, 'Options');
-  await page.reload();
-  await page.locator('#loading').waitFor({ state: 'hidden' });
+  await reload(page);
   const paths = files.map(inPrograms);
   const [first] = paths;
   if (!first) return;

@@ -7,7 +7,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { chooseSlot, command, goTo, press, waitForText, waitFrames } from './person.js';
+import { chooseSlot, command, goTo, press, waitForMessage, waitForText, waitFrames } from './person.js';
 import { inPrograms, openAfresh, RELEASE_2, ROWS } from './release-2.js';
 import { pacboard, startRig } from './rig.js';
 
@@ -74,7 +74,7 @@ test('each program has what the page of 0.2.0 kept for it', () => rig.visit({}, 
     await waitForText(page, '#state', 'paused');
     await chooseSlot(page, slot);
     await press(page, 'Load');
-    await waitForText(page, '#message', `Loaded slot ${slot}`);
+    await waitForMessage(page, `Loaded slot ${slot}`);
     assertRunsOn(name, files[0] ? inPrograms(files[0]) : 'builtin:maze', await rig.download(page, 'state'));
   }
 }));

@@ -8,6 +8,7 @@ import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
 import { chromium, firefox } from 'playwright-core';
+import { noteMessages, waitUntilOn } from './person.js';
 
 /**
  * @typedef {import('playwright-core').Page} Page
@@ -101,12 +102,15 @@ export async function startRig() {
   const served = new Map();
   /** The files of which only half is sent. @type {Set<string>} */
   const cutShort = new Set();
+  /** The files that are sent only once their promise is kept. @type {Map<string, Promise<unknown>>} */
+  const heldBack = new Map();
   let extraHeaders = {};
-  const server = http.createServer((request, response) => {
+  const server = http.createServer(async (request, response) => {
     const name = decodeURI(request.url ?? '').replace(/\?.*/, '').replace(/\/$/, '/index.html');
     const file = path.join(SITE, name.slice(FOLDER.length));
     const type = TYPES.get(path.extname(file));
     if (!name.startsWith(FOLDER) || !type || !fs.existsSync(file)) return void response.writeHead(404).end();
+    await heldBack.get(path.relative(SITE, file));
     const bytes = fs.readFileSync(file);
     served.set(path.relative(SITE, file), bytes);
     response.writeHead(200, { 'Content-Type': type, 'Content-Length': bytes.length, ...extraHeaders });
@@ -131,6 +135,16 @@ export async function startRig() {
     cutShort,
 
     /**
+     * Keeps a file of the site from the browser. Returns a function that lets it go.
+     * @param {string} name
+     */
+    holdBack(name) {
+      let release = () => {};
+      heldBack.set(name, new Promise((done) => (release = () => done(undefined))));
+      return release;
+    },
+
+    /**
      * Opens the page for a new user, and fails on any console error or any request to elsewhere.
      * `first` runs before the page's scripts, and `allowed` matches the errors that the browser is meant to log.
      * @param {import('playwright-core').BrowserContextOptions & { hash?: string, first?: () => void, headers?: object, allowed?: RegExp }} options
@@ -153,9 +167,10 @@ export async function startRig() {
         if (!isOwn) fault(`${request.method()} ${request.url()}`);
       });
       try {
+        await page.addInitScript(noteMessages);
         if (first) await page.addInitScript(first);
         await page.goto(url + hash);
-        await page.locator('#loading').waitFor({ state: 'hidden' });
+        await waitUntilOn(page);
         await job(page);
       } finally {
         await context.close();

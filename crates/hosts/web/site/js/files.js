@@ -75,11 +75,15 @@ async function readAll(found, progress) {
   return files;
 }
 
-/** @param {import('./game.js').Game} game */
-export function connectFiles(game) {
+/**
+ * Takes files from now on. Those that come while the machine is being switched on wait for it.
+ * @param {Promise<import('./game.js').Game>} starting
+ */
+export async function connectFiles(starting) {
   const [refusal, choice, reading, reports] = [byId('refusal'), byId('choice'), byId('reading'), byId('reports')];
   /** What is said of the running program. Files that are refused take its place only for a while. @type {Node[]} */
   let ownReports = [];
+  let hasRun = false;
   let latest = 0;
 
   const clear = () => {
@@ -104,6 +108,7 @@ export function connectFiles(game) {
     if (found.length > 0) reports.replaceChildren(...found.map(describeSet));
     const removeOldNotices = markNotices();
     tools.open(dropped);
+    hasRun = true;
     removeOldNotices();
     ownReports = describeProgram(JSON.parse(tools.loaded()), found);
     clear();
@@ -130,7 +135,7 @@ export function connectFiles(game) {
     try {
       const found = await find(progress);
       const files = await readAll(found, progress);
-      const tools = await game.tools();
+      const tools = await (await starting).tools();
       dropped = new (await loadTools()).Dropped();
       progress('Checking your files…');
       for (const { path, bytes } of files) dropped.add(path, bytes);
@@ -184,10 +189,11 @@ export function connectFiles(game) {
     void take((progress) => filesOf(transfer, progress));
   });
 
+  const game = await starting;
   byId('built-in').addEventListener('click', () => attempt(() => game.emulator.openBuiltIn()));
   game.watch((status) => status.isBuiltIn, (isBuiltIn) => (byId('built-in').hidden = isBuiltIn));
   game.watch((status) => status.hasFiles, (hasFiles) => {
-    if (hasFiles || latest === 0) return;
+    if (hasFiles || !hasRun) return;
     ownReports = [];
     clear();
     markNotices()();

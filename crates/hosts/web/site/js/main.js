@@ -40,7 +40,6 @@ function connect(game) {
   connectStick(game);
   connectMenu(game);
   connectOptions(game);
-  connectFiles(game);
   for (const gesture of ['keydown', 'pointerup']) {
     addEventListener(gesture, () => navigator.userActivation?.isActive !== false && game.page.sound.wake());
   }
@@ -50,11 +49,18 @@ function connect(game) {
   ]));
 }
 
-try {
+async function switchOn() {
   const game = new Game(await loadPlayer());
   connect(game);
   game.run();
+  // Until now these could have done nothing.
+  for (const controls of all('[inert]', HTMLElement)) controls.inert = false;
   byId('loading').hidden = true;
+  return game;
+}
+
+try {
+  await connectFiles(switchOn());
 } catch (error) {
   byId('loading').textContent = `pacboard cannot start in this browser: ${describe(error)}`;
   throw error;
