@@ -184,8 +184,9 @@ test('on a phone the trainer explains itself, waits after a wrong swipe, and can
     await swipe(page, 0, -60);
     await waitForMessage(page, 'You left the pattern');
     await waitForMessage(page, 'to go on');
-    const frame = await frameOf(page);
     const refresh = await rig.holdMonitor(page);
+    await refresh(1);
+    const frame = await frameOf(page);
     await refresh(60);
     assert.deepEqual([await frameOf(page), await page.locator('#dpad .held').count()], [frame, 0]);
 
