@@ -18,6 +18,8 @@ pub(crate) enum Request {
     Command(String),
     /// Continue, without waiting for the clock at first.
     Hurry,
+    /// Run on to this time, past any point.
+    RunTo(Time),
     Pause,
     /// Something was typed that makes no sense, for this reason.
     Complain(String),
@@ -37,7 +39,7 @@ pub(crate) enum Request {
 
 impl Request {
     pub(crate) fn is_command(&self) -> bool {
-        matches!(self, Self::Command(_) | Self::Assemble(..) | Self::Hurry)
+        matches!(self, Self::Command(_) | Self::Assemble(..) | Self::Hurry | Self::RunTo(_))
     }
 }
 
@@ -132,8 +134,12 @@ impl<'a> View<'a> {
         self.command(line);
     }
 
-    pub(crate) fn go_to_time(&mut self, Time(tstates): Time) {
-        self.command(format!("goto {tstates}"));
+    pub(crate) fn go_to_time(&mut self, time @ Time(tstates): Time) {
+        if time > self.machine().now() {
+            self.ask(Request::RunTo(time));
+        } else {
+            self.command(format!("goto {tstates}"));
+        }
     }
 
     pub(crate) fn points_at(&self, address: u16) -> impl Iterator<Item = &'a Point> + use<'a> {

@@ -3,7 +3,7 @@
 use pacboard_machine::Button;
 use pacboard_view::{Area, Canvas, GLYPH_HEIGHT, GLYPH_WIDTH};
 
-use crate::bindings::{Action, ActionInfo, Bindings};
+use crate::bindings::{Action, Bindings};
 use crate::keys::Device;
 
 const GROUPS: [&str; 7] = ["PLAY", "PLAYER 2", "CABINET", "TIME", "KEEP", "OVERLAYS", "PACBOARD"];
@@ -55,22 +55,23 @@ pub(crate) struct KeyList {
 }
 
 impl KeyList {
-    /// Those `actions` that have keys, as large as fits. `None` if the window is too small.
+    /// Those `actions` that have keys, each with its label, as large as fits. `None` if the window
+    /// is too small.
     pub(crate) fn new(
-        actions: impl Iterator<Item = &'static ActionInfo>,
+        actions: impl Iterator<Item = (Action, &'static str)>,
         bindings: &Bindings,
         (width, height): (usize, usize),
     ) -> Option<Self> {
         let mut groups = Vec::from(GROUPS.map(|title| Group { title, rows: Vec::new() }));
-        for info in actions {
-            let keys = match &bindings.names(info.action, Device::Keyboard)[..] {
+        for (action, label) in actions {
+            let keys = match &bindings.names(action, Device::Keyboard)[..] {
                 [one, other, ..] if one.len() + other.len() < KEY_COLUMNS => {
                     format!("{one} {other}")
                 }
                 [one, ..] => one.clone(),
                 [] => continue,
             };
-            groups[group_of(info.action)].rows.push((keys, info.label));
+            groups[group_of(action)].rows.push((keys, label));
         }
         groups.retain(|group| !group.rows.is_empty());
         let rows = || groups.iter().flat_map(|group| &group.rows);

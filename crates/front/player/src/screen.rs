@@ -109,7 +109,10 @@ impl Screen {
 
     /// `None` if the window has no room for it.
     pub(crate) fn key_list(&self, person: &Person, run: &Run) -> Option<KeyList> {
-        let actions = actions_for(run.cabinet(), self.is_embedded);
+        let actions = actions_for(run.cabinet(), self.is_embedded).map(|info| match info.action {
+            Action::Quit if run.can_leave_trainer() => (info.action, "Leave trainer"),
+            action => (action, info.label),
+        });
         KeyList::new(actions, &person.preferences.bindings, self.upright_size(person))
     }
 

@@ -57,7 +57,7 @@ pub(crate) fn write(request: &Request, debugger: &mut Debugger) -> anyhow::Resul
         start >= 0 && start + bytes.len() as i64 <= ADDRESSES,
         "memory goes from 0x0000 to 0xFFFF"
     );
-    debugger.write_bytes(start as u16, &bytes);
+    debugger.write_bytes(start as u16, &bytes)?;
     Ok(json!({ "bytesWritten": bytes.len() }))
 }
 

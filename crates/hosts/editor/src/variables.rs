@@ -180,7 +180,8 @@ impl Variables {
         Ok(self.describe("value", frame, debugger.inspect(&target)?))
     }
 
-    /// In the debug console, a line is a command if it starts with one.
+    /// In the debug console, a line is a command if it starts with one, unless it is only the name
+    /// of a C variable: `n` or `d` would otherwise step, or delete every point.
     pub(crate) fn evaluate(
         &mut self,
         request: &Request,
@@ -188,8 +189,13 @@ impl Variables {
         host: &mut dyn Host,
     ) -> anyhow::Result<Value> {
         let arguments: Arguments = request.arguments()?;
+        let frame = self.frame_for(&arguments, debugger);
+        let name = arguments.expression.trim();
+        let is_variable = names_in(name).eq([name])
+            && !debugger.is_in_routine()
+            && self.view(frame, debugger).is_ok_and(|view| view.show(name).is_ok());
         let mut as_command = None;
-        if arguments.context.as_deref() == Some("repl") {
+        if arguments.context.as_deref() == Some("repl") && !is_variable {
             match carry_out(&arguments.expression, debugger, host) {
                 Ok(result) => {
                     self.are_stale = true;
@@ -199,7 +205,6 @@ impl Variables {
                 Err(error) => return Err(error.into()),
             }
         }
-        let frame = self.frame_for(&arguments, debugger);
         let value = self.view(frame, debugger)?.inspect(&arguments.expression);
         let value = value.map_err(|error| match error {
             Error::Argument(_) => as_command.unwrap_or(error),

@@ -244,6 +244,9 @@ describe('in C', () => {
     const locals = await editor.scope('Locals');
     assert.deepEqual(Object.keys(await editor.variables(locals)), ['colour', 'look', 'n', 'x', 'y']);
     assert.equal((await editor.variables(locals)).colour.value, '17');
+    // `n` is short for `next` too.
+    assert.equal(await editor.value('n', 'repl'), await editor.value('n'));
+    assert.equal(await editor.value('(&fruit)[colour & 2].y'), '60');
     assert.equal((await editor.ask('setVariable', { variablesReference: locals, name: 'y', value: '61' })).value, '61');
     assert.deepEqual(Object.keys(await editor.variables(await editor.scope('Locals', 2))), ['stick']);
     await assert.rejects(editor.ask('evaluate', { expression: 'colour', frameId: 2 }), /another function/);

@@ -70,9 +70,11 @@ impl OpenCall {
         Some(outcome)
     }
 
-    /// Whether `session`, which has been put at another time, has entered it.
+    /// Whether `session`, which may have been put at another time, has entered it since its last
+    /// reset.
     pub(crate) fn is_part_of(&self, session: &Session) -> bool {
-        session.edits().any(|edit| edit == (self.began, self.entry))
+        let is_since = |&(time, edit): &(Time, Edit)| time >= self.began && edit != Edit::Reset;
+        session.edits().rev().take_while(is_since).any(|edit| edit == (self.began, self.entry))
     }
 }
 

@@ -86,6 +86,11 @@ pub enum Error {
     NotMemory(u16),
     #[error("{0} is not patched. `patches` lists what is")]
     NotPatched(String),
+    #[error(
+        "that would write over the patch at {0}, which is switched off. `patches on` puts it in, \
+         and `unpatch {0}` drops it"
+    )]
+    PatchIsOff(String),
     #[error("a CP/M program has no reset button. `goto 0` goes back to its start")]
     NoResetButton,
     #[error("a CP/M program has no chips to export. `save` keeps it with its changes")]
@@ -125,6 +130,10 @@ pub enum Error {
     NoStack(u16),
     #[error("the routine does not return: {0}")]
     NoReturn(crate::NoReturn),
+    #[error(
+        "a trace of the pins may have {0} frames, so its file ends here. To go on, start another"
+    )]
+    TraceFull(u64),
     #[error(
         "`save` writes a state. For a range of bytes, write `dump FILE ADDR..ADDR`; for a state \
          with commas in its name, put the name in double quotes"

@@ -5,13 +5,15 @@ use pacboard_session::{CallStack, Session, Step};
 
 use crate::Error;
 
-/// What a run is for. Any point can stop it sooner.
+/// What a run is for. A point can stop it sooner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     /// To run on.
     Continue,
     /// The first instruction boundary at or after a time.
     Time(Time),
+    /// The same, but past any point.
+    Moment(Time),
     /// This many steps.
     Steps(u64),
     /// This many instructions, with any calls and interrupts that they lead to.
@@ -79,7 +81,7 @@ impl Pursuit {
         };
         Ok(match goal {
             Goal::Continue => Self::Forever,
-            Goal::Time(time) => Self::Time(time),
+            Goal::Time(time) | Goal::Moment(time) => Self::Time(time),
             Goal::Steps(left) => Self::Steps { left },
             Goal::Next(left) => {
                 let has_run = session.machine().registers().halt;

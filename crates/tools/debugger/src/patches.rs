@@ -55,6 +55,11 @@ pub fn describe_shape(place: RomByte) -> Option<String> {
     shape_of(place).map(|(kind, number)| format!("{kind} ${number:02X}"))
 }
 
+/// The tile, sprite or address of `place`, as `unpatch` takes it.
+pub(crate) fn describe_place(place: RomByte) -> String {
+    describe_shape(place).unwrap_or_else(|| format!("${:04X}", place.address))
+}
+
 /// Joins the neighbours among `bytes`, which are in order.
 pub(crate) fn joined(bytes: &[PatchedByte]) -> Vec<Patch> {
     let runs = bytes.chunk_by(|one, next| {
@@ -92,10 +97,7 @@ pub(crate) fn patched_roms(session: &Session, patches: &[PatchedByte]) -> Result
         .map(|roms| Machine::new(roms, Model::Board, Default::default()));
     let is_lost = |place: &RomByte| held.peek_rom(*place) != wanted.peek_rom(*place);
     match patches.iter().map(|patch| patch.place).find(is_lost) {
-        Some(place) => {
-            let address = || format!("${:04X}", place.address);
-            Err(Error::NoChipFor(describe_shape(place).unwrap_or_else(address)))
-        }
+        Some(place) => Err(Error::NoChipFor(describe_place(place))),
         None => Ok(roms),
     }
 }

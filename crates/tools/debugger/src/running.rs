@@ -32,6 +32,8 @@ pub(crate) struct Runner {
     pub(crate) pursuit: Option<Pursuit>,
     /// A runner that is detached only plays, and stops for nothing but the host and a time.
     pub(crate) is_detached: bool,
+    /// No point stops this run before its goal.
+    pub(crate) passes_points: bool,
     pub(crate) trace: Option<Trace>,
     limit: Option<Time>,
     /// Where there is no limit, the frames that a run may take if it has to arrive somewhere.
@@ -127,6 +129,8 @@ impl Run<'_> {
     /// which reaching the goal is not one.
     pub(crate) fn pursue(&mut self, until: Time, host: &mut dyn Host) -> Option<Vec<StopReason>> {
         self.arm_points();
+        // The game's own keys can rewind, reset or load a state in the middle of a call.
+        self.runner.calls.retain(|call| call.is_part_of(self.session));
         while self.runner.pursuit.is_some() && self.session.now() < until {
             if !self.runner.hook_hits.is_empty() || host.wants_turn() {
                 break;
@@ -164,6 +168,9 @@ impl Run<'_> {
     }
 
     fn reason_not_to_run(&mut self) -> Option<StopReason> {
+        if let Some(frames) = self.runner.trace.as_ref().and_then(Trace::reached_limit) {
+            return Some(StopReason::TraceFull(frames));
+        }
         // A run that is sure to end may be asked to go on from the limit.
         let is_sure_to_end =
             matches!(self.runner.pursuit, Some(Pursuit::Time(_) | Pursuit::Steps { .. }));
@@ -211,6 +218,9 @@ impl Run<'_> {
             Some(pursuit) if now >= step_end => pursuit.follow(&step, self.session),
             _ => false,
         };
+        if self.runner.passes_points && !has_arrived {
+            reasons.retain(|reason| !matches!(reason, StopReason::Hit(_)));
+        }
         if has_arrived {
             self.runner.must_arrive_since = None;
         } else if self.runner.limit().is_some_and(|limit| step.time < limit && limit <= now) {

@@ -99,6 +99,12 @@ impl Script {
         Some(Ok(()))
     }
 
+    /// Ends it, because the run or job that its latest command began has failed.
+    pub fn fail_under_way(&mut self, error: Error) -> ScriptError {
+        let (command, _) = self.current.take().unwrap_or_default();
+        self.fail(&command, error)
+    }
+
     fn fail(&mut self, command: &str, error: Error) -> ScriptError {
         self.failure = Some(match error {
             Error::Assertion(_) | Error::SourceAssertion(_) | Error::CutShort(_) => {
@@ -115,7 +121,8 @@ impl Script {
 
     /// What has become of it so far. This waits for a stream's next line, or for its end.
     pub fn result(&mut self, debugger: &Debugger) -> ScriptResult {
-        let is_on_its_way = debugger.runner.pursuit.as_ref().is_some_and(Pursuit::has_an_end);
+        let is_on_its_way = debugger.runner.pursuit.as_ref().is_some_and(Pursuit::has_an_end)
+            || debugger.progress().is_some();
         match self.failure {
             Some(failure) => failure,
             None if self.is_under_way() && is_on_its_way => ScriptResult::Unfinished,

@@ -3,6 +3,7 @@
 use pacboard_machine::{Access, Kick, Use};
 use pacboard_session::{Session, describe_last_kick};
 
+use crate::Error;
 use crate::calling::NoReturn;
 use crate::language::ValueError;
 use crate::listing::{describe_code, describe_data, row};
@@ -47,6 +48,8 @@ pub enum StopReason {
     Reloaded,
     /// The trace could not be written.
     TraceFailed,
+    /// The trace has as many frames as it may.
+    TraceFull(u64),
 }
 
 /// A point that has been reached with its condition true.
@@ -152,6 +155,16 @@ impl StopReason {
             Self::Loaded => "Loaded".into(),
             Self::Reloaded => "Reloaded".into(),
             Self::TraceFailed => "The trace is abandoned".into(),
+            Self::TraceFull(_) => "The trace is full".into(),
+        }
+    }
+
+    /// What is wrong, if the run could not do as it was told.
+    pub(crate) fn error(&self) -> Option<Error> {
+        match *self {
+            Self::NoReturn(cause) => Some(Error::NoReturn(cause)),
+            Self::TraceFull(frames) => Some(Error::TraceFull(frames)),
+            _ => None,
         }
     }
 

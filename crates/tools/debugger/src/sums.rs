@@ -125,10 +125,13 @@ impl Debugger {
             return Err(Error::InUse(used.address));
         }
         let (wanted, now) = (sums(&chip, |byte| byte.original), sums(&chip, |byte| byte.patched));
-        for byte in pair.iter().filter(|_| wanted != now) {
+        let writes = pair.iter().filter(|_| wanted != now).map(|byte| {
             let parity = usize::from(byte.address % 2);
-            let data = byte.patched.wrapping_add(wanted[parity].wrapping_sub(now[parity]));
-            self.session.edit(Edit::Patch(byte.place, data));
+            (byte.place, byte.patched.wrapping_add(wanted[parity].wrapping_sub(now[parity])))
+        });
+        self.check_for_hidden_patch(writes.clone())?;
+        for (place, data) in writes {
+            self.session.edit(Edit::Patch(place, data));
         }
         self.workshop.balanced_at.insert(address);
         self.survey.forget_listing();

@@ -4,17 +4,21 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
 use pacboard_files::{AtomicFile, Error};
-use pacboard_machine::{Registers, Time};
+use pacboard_machine::{FRAME_TSTATES, Registers, Time};
 use pacboard_session::{Probe, Session, Step};
 
 use crate::cycles::{BusStep, Vcd};
 use crate::listing::row;
+
+/// The frames that a VCD may have, which take about 750 MB.
+const VCD_FRAMES: u64 = 300;
 
 pub(crate) struct Trace {
     file: AtomicFile,
     writer: BufWriter<File>,
     /// Without this, it is a trace of instructions.
     vcd: Option<Vcd>,
+    frame_limit: u64,
     failure: Option<io::Error>,
 }
 
@@ -30,7 +34,14 @@ impl Trace {
     pub(crate) fn new(file: AtomicFile, is_vcd: bool) -> Result<Self, Error> {
         let mut writer = BufWriter::new(file.handle()?);
         let vcd = is_vcd.then(|| Vcd::begin(&mut writer)).transpose();
-        Ok(Self { vcd: vcd.map_err(|error| file.error(&error))?, writer, file, failure: None })
+        let vcd = vcd.map_err(|error| file.error(&error))?;
+        Ok(Self { vcd, writer, file, frame_limit: VCD_FRAMES, failure: None })
+    }
+
+    /// Its frames, if it is a VCD that may have no more.
+    pub(crate) fn reached_limit(&self) -> Option<u64> {
+        let is_full = self.vcd.as_ref()?.tstates() >= self.frame_limit * FRAME_TSTATES;
+        is_full.then_some(self.frame_limit)
     }
 
     /// `step` is about to be made.
@@ -84,4 +95,35 @@ pub(crate) fn describe_step(session: &Session, step: &Step) -> String {
     };
     let Time(tstates) = step.time;
     format!("{tstates:>10}  {text}")
+}
+
+#[cfg(test)]
+mod tests {
+    use pacboard_builtin::Program::Maze;
+    use pacboard_session::{Program, Settings, Setup};
+
+    use super::*;
+    use crate::{Debugger, Error};
+
+    #[test]
+    fn a_vcd_at_its_limit_is_completed_and_stops_the_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("pins.vcd");
+        let program = Program::Board(Box::new(Maze.roms()));
+        let setup = Setup { program, settings: Settings::default() };
+        let mut debugger = Debugger::new(Session::new(setup, Default::default()).unwrap(), None);
+        debugger.execute(&format!("trace \"{}\"", path.display()), &mut ()).unwrap();
+        debugger.runner.trace.as_mut().unwrap().frame_limit = 1;
+        let mut run = |command| {
+            debugger.execute(command, &mut ()).unwrap();
+            (debugger.run(Time(u64::MAX), &mut ()), debugger.session().now())
+        };
+
+        let (outcome, end) = run("frame");
+        assert!(outcome.is_ok(), "the last frame fits");
+        assert!(matches!(run("frame 5"), (Err(Error::TraceFull(1)), now) if now == end));
+        let last_time = format!("\n#{}\n", 2 * end.0 * 162_760);
+        assert!(std::fs::read_to_string(&path).unwrap().ends_with(&last_time));
+        assert!(matches!(run("frame"), (Ok(()), now) if now.frame() == 2));
+    }
 }

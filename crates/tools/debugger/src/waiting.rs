@@ -23,7 +23,7 @@ pub(crate) fn start_of_wait(session: &Session, end: Time) -> Option<Time> {
     }
     let mut busy = session.fork();
     // An edit may have taken the program out of an earlier wait.
-    if let Some((time, _)) = late.edits().last() {
+    if let Some((time, _)) = late.edits().next_back() {
         busy.run_until(time, &mut ());
     }
     if is_waiting(busy.machine()) {

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use pacboard_machine::{Region, Use};
+use pacboard_machine::{Region, RomByte, Use};
 use pacboard_session::{Edit, PatchStatus};
 use pacboard_symbols::Content;
 
 use crate::assembler::{LINE_LIMIT, Lines, Statement, assemble_lines};
 use crate::debugger::clean;
 use crate::language::Arguments;
+use crate::patches::describe_place;
 use crate::{Debugger, Error, notes};
 
 /// What has been written into this program, so that doing it again goes well.
@@ -84,6 +85,7 @@ impl Debugger {
         let lines = assemble_lines(&lines, address, &self.session)?;
         let size = lines.statements.iter().map(|statement| statement.bytes.len()).sum();
         self.check_for_memory(address, size)?;
+        self.check_for_hidden_patch_at(address, lines.statements.iter().flat_map(Statement::uses))?;
         match self.room_at(address) {
             Some(room) if size > room => Err(Error::NoRoom { address, size, room }),
             room => Ok((lines, Fit { size, room })),
@@ -134,7 +136,7 @@ impl Debugger {
         let remark = self.write_code(address, statements);
         let end = address.wrapping_add(fit.size as u16);
         // What is left of an earlier version would be published with this one.
-        self.write_bytes(end, &vec![filler; old_size.saturating_sub(fit.size)]);
+        self.write_bytes(end, &vec![filler; old_size.saturating_sub(fit.size)])?;
         if fit.room.is_some() {
             let machine = self.session.machine();
             let bytes = (address..=u16::MAX).take(fit.size).map(|at| machine.peek(at)).collect();
@@ -164,19 +166,30 @@ impl Debugger {
         warnings.into_iter().for_each(|warning| self.output.note(warning));
     }
 
-    /// A patch that is switched off is not in the listing, so it is easily written over.
-    fn warn_of_hidden_patch(&mut self, start: u16, bytes: &[u8]) {
-        let mut hidden = self.session.patches();
-        hidden.retain(|byte| byte.status == PatchStatus::Off);
+    /// Refuses `writes` that would change a patch which is switched off. The user cannot see that
+    /// in the listing, and may have no other copy.
+    pub(crate) fn check_for_hidden_patch(
+        &self,
+        writes: impl IntoIterator<Item = (RomByte, u8)>,
+    ) -> Result<(), Error> {
+        let hidden = self.session.patches().into_iter().filter(|it| it.status == PatchStatus::Off);
+        let hidden = BTreeMap::from_iter(hidden.map(|byte| (byte.place, byte.data)));
+        let is_lost =
+            |(place, data): &(RomByte, u8)| hidden.get(place).is_some_and(|it| it != data);
+        let lost = writes.into_iter().find(is_lost);
+        lost.map_or(Ok(()), |(place, _)| Err(Error::PatchIsOff(describe_place(place))))
+    }
+
+    /// The same, for bytes from `start` on, each with how the CPU takes it.
+    pub(crate) fn check_for_hidden_patch_at(
+        &self,
+        start: u16,
+        bytes: impl Iterator<Item = (u8, Use)>,
+    ) -> Result<(), Error> {
         let machine = self.session.machine();
-        let is_lost = |&(at, &data): &(u16, &u8)| {
-            hidden.iter().any(|it| Some(it.place) == machine.rom_byte(at) && it.data != data)
-        };
-        if let Some((address, _)) = (start..=u16::MAX).zip(bytes).find(is_lost) {
-            self.output.note(format!(
-                "warning: this changes the patch at ${address:04X}, which was switched off"
-            ));
-        }
+        let write =
+            |(offset, (byte, kind))| machine.patch_for(start.wrapping_add(offset), byte, kind);
+        self.check_for_hidden_patch((0..=u16::MAX).zip(bytes).filter_map(write))
     }
 
     /// The addresses of the routine that has been put over `address`, if one has.
@@ -204,9 +217,7 @@ impl Debugger {
     /// Writes `statements` one after another. Returns a warning if they end inside an instruction
     /// whose other bytes will run.
     pub(crate) fn write_code(&mut self, start: u16, statements: Vec<Statement>) -> Option<String> {
-        let bytes = Vec::from_iter(statements.iter().flat_map(|it| it.bytes.iter().copied()));
-        self.warn_of_hidden_patch(start, &bytes);
-        let size = bytes.len();
+        let size = statements.iter().map(|statement| statement.bytes.len()).sum();
         let machine = self.session.machine();
         let mut replaced = 0;
         while replaced < size && self.placed_at(start).is_none() {
@@ -233,13 +244,14 @@ impl Debugger {
         })
     }
 
-    /// Writes `bytes` from `address` on, as data.
-    pub fn write_bytes(&mut self, address: u16, bytes: &[u8]) {
-        self.warn_of_hidden_patch(address, bytes);
+    /// Writes `bytes` from `address` on, as data. An error changes nothing.
+    pub fn write_bytes(&mut self, address: u16, bytes: &[u8]) -> Result<(), Error> {
+        self.check_for_hidden_patch_at(address, bytes.iter().map(|&byte| (byte, Use::Read)))?;
         for (offset, &byte) in (0..=u16::MAX).zip(bytes) {
             self.write_byte(address.wrapping_add(offset), byte, Use::Read);
         }
         self.survey.forget_listing();
+        Ok(())
     }
 
     fn write_byte(&mut self, address: u16, byte: u8, kind: Use) {

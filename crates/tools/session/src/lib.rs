@@ -287,7 +287,7 @@ impl Session {
     }
 
     /// The edits that have been made so far, each with its time.
-    pub fn edits(&self) -> impl Iterator<Item = (Time, Edit)> {
+    pub fn edits(&self) -> impl DoubleEndedIterator<Item = (Time, Edit)> {
         self.playhead.journal.edits[..self.playhead.edits_made].iter().copied()
     }
 

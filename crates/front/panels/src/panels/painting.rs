@@ -1,6 +1,7 @@
 //! One tile or sprite, enlarged, to be drawn on.
 
 use egui::{Button, Color32, RichText, Sense, Ui};
+use pacboard_debugger::{PatchStatus, describe_shape};
 use pacboard_machine::Shape;
 
 use super::graphics::chequer;
@@ -47,24 +48,33 @@ impl Canvas {
 
     /// Fills the room that is left. Each pixel that is clicked or dragged over gets `pen`.
     pub(super) fn show(&self, ui: &mut Ui, view: &mut View, pen: usize) {
-        let bitmap = Bitmap::new([self.side(); 2], |x, y| self.pixel(view, x, y));
-        let mut shown = Shown::new(ui, bitmap, ui.available_size());
-        shown.response = shown.response.interact(Sense::click_and_drag());
-        let is_drawing = shown.response.is_pointer_button_down_on()
-            && ui.input(|input| input.pointer.primary_down());
-        let Some([x, y]) = shown.hovered_cell(ui, 1).filter(|_| is_drawing) else { return };
-
         let video = view.machine().video();
         let (word, count, is_second_bank) = match self.shape {
             Shape::Tile => ("tile", 256, video.banks().tiles),
             Shape::Sprite => ("sprite", 64, video.banks().sprites),
         };
         let number = usize::from(self.code) + count * usize::from(is_second_bank);
+        let name = format!("{word} ${number:02X}");
+        let has_hidden_paint = view.debugger.all_patches().iter().any(|patch| {
+            patch.status == PatchStatus::Off && describe_shape(patch.place).as_ref() == Some(&name)
+        });
+        if has_hidden_paint && ui.button("Switch the patches on to paint more").clicked() {
+            view.command("patches on");
+        }
+
+        let bitmap = Bitmap::new([self.side(); 2], |x, y| self.pixel(view, x, y));
+        let mut shown = Shown::new(ui, bitmap, ui.available_size());
+        shown.response = shown.response.interact(Sense::click_and_drag());
+        let is_drawing = !has_hidden_paint
+            && shown.response.is_pointer_button_down_on()
+            && ui.input(|input| input.pointer.primary_down());
+        let Some([x, y]) = shown.hovered_cell(ui, 1).filter(|_| is_drawing) else { return };
+
         let (offset, bits) = video.pixel_bits(self.shape, x, y);
         let byte = video.shape_byte(self.shape, number * (0x1000 / count) + offset);
         let set = byte.unwrap_or_default() & bits;
         if 2 * usize::from(set & 0xF0 != 0) + usize::from(set & 0x0F != 0) != pen {
-            view.command(format!("paint {word} ${number:02X} {x} {y} {pen}"));
+            view.command(format!("paint {name} {x} {y} {pen}"));
         }
     }
 }

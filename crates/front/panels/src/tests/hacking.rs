@@ -47,4 +47,13 @@ fn a_tile_is_enlarged_and_drawn_on() {
     assert_eq!(video.tile_pixel(0, 1, 0, 0), video.pen(1, 2).1);
     user.open(Panel::Patches);
     assert!(user.sees("tile $00 painted"));
+
+    let painted = user.debugger.patches();
+    user.run("patches off");
+    user.open(Panel::Tiles);
+    let corner = below(&mut user, "Switch the patches on");
+    user.click_at(Primary, corner + vec2(30.0, 30.0));
+    assert!(user.debugger.patches().is_empty());
+    user.click("Switch the patches on");
+    assert_eq!(user.debugger.patches(), painted);
 }

@@ -2,7 +2,7 @@
 
 use egui::{Shape, pos2};
 use pacboard_ghosts::Ghost;
-use pacboard_machine::{FRAME_LINES, LINE_TSTATES};
+use pacboard_machine::{FRAME_LINES, LINE_TSTATES, Time};
 
 use crate::panel::Panel;
 use crate::workbench::rig::{User, maze};
@@ -102,6 +102,16 @@ fn a_mark_on_the_timeline_is_explained_and_leads_back_to_its_instruction() {
     user.click_at(PointerButton::Primary, place);
     user.wait();
     assert_eq!((user.machine().pc(), user.machine().frame()), (kick.pc, kick.time.frame()));
+
+    // From the start of the frame, the mark is still to come, and a point is on the way.
+    let at_mark = user.machine().now();
+    user.run("catch interrupt");
+    user.run(&format!("goto {}", Time::of_frame(kick.time.frame()).0));
+    user.click_at(PointerButton::Primary, place);
+    user.wait_for_stop();
+    assert_eq!((user.machine().now(), user.debugger.points()[1].hits), (at_mark, 1));
+    user.run("continue");
+    assert!(user.sees("Watchpoint 1, stopped"));
 }
 
 #[test]

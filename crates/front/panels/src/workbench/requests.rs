@@ -1,6 +1,6 @@
 //! Carrying out what the panels ask for.
 
-use pacboard_debugger::Debugger;
+use pacboard_debugger::{Debugger, Goal};
 use pacboard_machine::{CPU_HZ, Use};
 use pacboard_session::Host;
 
@@ -40,6 +40,11 @@ impl Workbench {
                     self.complain(&error.to_string());
                 }
                 self.drain_output(debugger);
+            }
+            Request::RunTo(time) => {
+                if let Err(error) = debugger.pursue(Goal::Moment(time)) {
+                    self.complain(&error.to_string());
+                }
             }
             Request::Complain(error) => self.complain(&error),
             Request::Pause => {

@@ -199,7 +199,7 @@ impl<F: Frontend> Player<F> {
 
     /// Leaves the trainer or else the program, but never loses a game without asking.
     fn escape(&mut self) {
-        if self.run.trainer.is_some() && self.is_visiting() {
+        if self.run.can_leave_trainer() {
             self.come_back();
         } else if self.output.screen.is_embedded {
             // A page is closed by its browser.

@@ -66,6 +66,8 @@ impl<F: Frontend> Player<F> {
         self.run.debugger.set_attached(self.run.is_debugging);
         if self.is_debugging() {
             self.open_notebook();
+        } else if self.is_in_editor {
+            self.offer_patches();
         }
     }
 

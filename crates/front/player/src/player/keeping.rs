@@ -23,7 +23,7 @@ impl<F: Frontend> Player<F> {
 
     pub(super) fn save_notebook(&mut self) {
         self.output.report_once(self.program.save_notebook(&self.run.debugger));
-        if self.program.notebook.is_open() {
+        if self.program.notebook.is_open() || self.is_in_editor {
             self.output.report_once(self.program.save_patches(self.run.session()));
         }
         for sha256 in self.run.debugger.take_exported() {
@@ -34,6 +34,11 @@ impl<F: Frontend> Player<F> {
     /// Gives the debugger all that was kept of its work on this program.
     pub(super) fn open_notebook(&mut self) {
         self.output.report(self.program.open_notebook(&mut self.run.debugger));
+        self.offer_patches();
+    }
+
+    /// An editor has its own points, but shares the program's patches.
+    pub(super) fn offer_patches(&mut self) {
         let offered = self.program.offer_patches(self.run.debugger.session_mut());
         if matches!(offered, Ok(true)) {
             self.output

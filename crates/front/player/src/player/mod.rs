@@ -334,7 +334,12 @@ impl<F: Frontend> Player<F> {
         let end = Time::of_frame(self.run.frame() + 1);
         if let Err(error) = self.run.debugger.run(end, &mut self.output) {
             self.run.debugger.pause();
-            self.warn(&error.to_string());
+            let text = match self.script.is_under_way() {
+                true => self.script.fail_under_way(error).to_string(),
+                false => error.to_string(),
+            };
+            self.output.print(&text);
+            self.warn(&text);
         }
     }
 }

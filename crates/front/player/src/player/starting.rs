@@ -153,6 +153,8 @@ impl<F: Frontend> Player<F> {
         self.output.report(self.program.settle(&self.run.launch, self.run.session(), parent));
         if old.notebook.is_open() {
             self.open_notebook();
+        } else if self.is_in_editor {
+            self.offer_patches();
         }
     }
 

@@ -27,6 +27,7 @@ impl<F: Frontend> Player<F> {
         let (program, run) = self.change_run(guest);
         let (overlays, speed) = (self.overlays(), self.preferences().speed);
         self.waiting = Some(Waiting { program, run, overlays, speed });
+        self.run.is_visit = true;
         self.begin_program(None);
         Ok(())
     }

@@ -25,6 +25,8 @@ pub(crate) struct Run {
     pub(crate) debugger: Debugger,
     /// The debugger is open, and its points stop the game.
     pub(crate) is_debugging: bool,
+    /// The person's own run waits for it.
+    pub(crate) is_visit: bool,
     pub(crate) referee: Referee,
     pub(crate) trainer: Option<Trainer>,
     /// What the controls last held. An inputs file plays on undisturbed until that changes.
@@ -60,6 +62,7 @@ impl Run {
             launch,
             debugger,
             is_debugging: false,
+            is_visit: false,
             referee: Referee::default(),
             trainer: None,
             last_buttons: None,
@@ -140,6 +143,11 @@ impl Run {
     /// Whether it is paused for a look inside, and not for a rest.
     pub(crate) fn is_stopped(&self) -> bool {
         self.is_paused() && (self.is_debugging || self.is_on_show)
+    }
+
+    /// Whether it is the trainer's, with the person's own game to go back to.
+    pub(crate) fn can_leave_trainer(&self) -> bool {
+        self.is_visit && self.trainer.is_some()
     }
 
     /// Whether the debugger is going through history.

@@ -36,8 +36,8 @@ impl Scoreboard {
 
     /// The session has come to this time without running up to it, so judge by how it looks.
     pub(super) fn after_jump(&mut self, session: &Session, HighScore { places, .. }: &HighScore) {
-        let resets = session.edits().filter(|(_, edit)| *edit == Edit::Reset);
-        let started = resets.last().map_or(0, |(time, _)| time.frame());
+        let reset = session.edits().rfind(|(_, edit)| *edit == Edit::Reset);
+        let started = reset.map_or(0, |(time, _)| time.frame());
         let machine = session.machine();
         self.settled_frames = 0;
         self.is_running = machine.frame() >= started + BOOT_FRAMES

@@ -55,10 +55,20 @@ fn a_script_says_how_it_ended() {
         (&["frame 3", "assert frame == 3"][..], ScriptResult::Done),
         (&["frame 3", "assert frame == 4", "print 1"], ScriptResult::Wrong),
         (&["nonsense"], ScriptResult::CommandFailed),
+        (&["frame 3", "asm 3F00 halt", "call 3F00", "print 1"], ScriptResult::CommandFailed),
         (&["frame 99", "print 1"], ScriptResult::Unfinished),
     ] {
         let mut rig = debug(&MemoryStorage::default(), commands);
         rig.wait(10);
         assert_eq!(rig.player.finish().script, expected, "{commands:?}");
     }
+}
+
+#[test]
+fn a_command_that_fails_after_going_through_history_ends_its_script() {
+    let mut rig = debug(&MemoryStorage::default(), &["frame 200", "show nothing", "break 38"]);
+    rig.wait(220);
+    assert!(rig.player.take_console_text().contains("show nothing: there are no C variables"));
+    assert!(rig.player.debugger().points().is_empty());
+    assert_eq!(rig.player.finish().script, ScriptResult::CommandFailed);
 }

@@ -1,11 +1,14 @@
 //! Patches in a window: through rewinds, slots and restarts, and from one run to the next.
 
+use pacboard_machine::Shape;
 use pacboard_player::{Item, Storage};
 
 use crate::homebrew::{Build, dropped};
 use crate::rig::{MemoryStorage, Rig, stored};
 
 const ITEM: Item = Item::Patches("maze");
+/// This brings the edition of Tidepool that the fixtures' patches are for.
+const OLD_STATE: &[u8] = include_bytes!("../../../../../tests/fixtures/release-1/tidepool.state");
 
 fn listed(rig: &mut Rig) -> Vec<String> {
     rig.debug(&[]);
@@ -63,6 +66,20 @@ fn patches_are_kept_switched_off_until_they_are_removed() {
 }
 
 #[test]
+fn an_editor_does_not_write_over_a_patch_that_was_kept() {
+    let storage = MemoryStorage::default();
+    let mut rig = Rig::start(&storage, |_, _| {});
+    rig.debug(&["set [3F00] = 1"]);
+    rig.finish();
+    let kept = stored(&storage, ITEM);
+
+    let mut rig = Rig::start(&storage, |_, start| start.is_in_editor = true);
+    assert!(rig.player.debugger_and_host().0.write_bytes(0x3F00, &[2]).is_err());
+    rig.finish();
+    assert_eq!(stored(&storage, ITEM), kept);
+}
+
+#[test]
 fn each_build_has_its_own_patches() {
     let mut rig = Rig::new();
     let load = |rig: &mut Rig, build| rig.player.load(dropped("", Build(build).files())).unwrap();
@@ -82,10 +99,28 @@ fn the_first_version_opens_and_a_damaged_file_is_set_aside() {
         let storage = MemoryStorage::default();
         storage.write(ITEM, format!("\u{FEFF}{}", text.replace('\n', "\r\n")).as_bytes()).unwrap();
         let mut rig = Rig::start(&storage, |_, _| {});
-        // This brings the edition of Tidepool that the patches are for.
-        let state = include_bytes!("../../../../../tests/fixtures/release-1/tidepool.state");
-        rig.player.open_state("old", state).unwrap();
+        rig.player.open_state("old", OLD_STATE).unwrap();
         assert_eq!(listed(&mut rig), expected);
         assert_eq!(rig.finish().iter().any(|note| note.contains("set aside")), expected.is_empty());
     }
+}
+
+#[test]
+fn paint_that_the_first_version_kept_comes_back() {
+    let storage = MemoryStorage::default();
+    let text = include_str!("../../fixtures/patches-1-painted.json");
+    storage.write(ITEM, text.as_bytes()).unwrap();
+    let mut rig = Rig::start(&storage, |_, _| {});
+    rig.player.open_state("old", OLD_STATE).unwrap();
+    assert_eq!(listed(&mut rig), ["0410 (off)", "0145 (off)"]);
+    rig.debug(&["patches on"]);
+    let video = rig.machine().video();
+    let bytes = [video.shape_byte(Shape::Tile, 0x410), video.shape_byte(Shape::Sprite, 0x145)];
+    assert_eq!(bytes, [Some(0x5A), Some(0xA5)]);
+
+    // What is written now has the same form.
+    rig.debug(&["unpatch sprite 5"]);
+    rig.finish();
+    let lines = Vec::from_iter(text.lines().filter(|line| !line.contains("sprites")));
+    assert_eq!(stored(&storage, ITEM), lines.join("\n"));
 }

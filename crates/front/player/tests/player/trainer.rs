@@ -74,6 +74,19 @@ fn the_users_own_speed_wins_and_escape_leaves() {
 }
 
 #[test]
+fn the_list_of_keys_says_quit_only_where_escape_does() {
+    let list = |mut rig: Rig| {
+        rig.tick(&[Event::Resize { width: 640, height: 480 }]);
+        rig.tap("F1");
+        rig.player.draw().pixels().to_vec()
+    };
+    let mut visiting = Rig::new();
+    visiting.player.follow_pattern().unwrap();
+    let usual = list(Rig::new());
+    assert!(list(following()) == usual && list(visiting) != usual);
+}
+
+#[test]
 fn a_missed_turn_is_named_and_rewound() {
     let mut rig = following();
     let first = rig.frame();

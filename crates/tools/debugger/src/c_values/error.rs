@@ -43,7 +43,7 @@ pub enum CError {
     NotAStructure(String),
     #[error("there is no field `{name}`. The fields are {}", .fields.join(", "))]
     NoField { name: String, fields: Vec<String> },
-    #[error("only whole numbers can be added, or be an index. Show each part alone")]
+    #[error("only whole numbers can be worked with, or be an index. Show each part alone")]
     NotAnInteger,
     #[error("that is not one number. Name one of its fields or elements")]
     NotOneNumber,
@@ -53,4 +53,6 @@ pub enum CError {
     NotWhole,
     #[error("that does not fit in {0} bits. Give a smaller number")]
     TooWide(u32),
+    #[error(transparent)]
+    Value(#[from] crate::ValueError),
 }

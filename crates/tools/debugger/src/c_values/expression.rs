@@ -1,12 +1,17 @@
 //! Evaluates the part of C that reaches into variables: `.`, `->`, `[]`, `*`, `&`, `+` and `-`.
+//! Between brackets, any binary operator will do.
 
 use pacboard_files::{parse_hex, printable, strip_hex_mark};
 use pacboard_symbols::c::Type;
 
 use super::{CError, Place, Scope, Value};
+use crate::language::{BINARY, apply};
 
 /// This also bounds how deeply an expression can nest.
 const LENGTH_LIMIT: usize = 200;
+
+/// The level of `+` and `-` in [`BINARY`].
+const SUMS: usize = BINARY.len() - 2;
 
 type Outcome = Result<Value, CError>;
 
@@ -15,7 +20,7 @@ pub(super) fn evaluate(text: &str, scope: &Scope) -> Outcome {
         return Err(CError::TooLong(LENGTH_LIMIT));
     }
     let mut parser = Parser { rest: text, scope };
-    let value = parser.sum()?;
+    let value = parser.binary(SUMS)?;
     match parser.rest.trim() {
         "" | ";" => Ok(value),
         _ => Err(parser.expected("`.`, `->`, `[`, `+` or `-`")),
@@ -41,19 +46,27 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn sum(&mut self) -> Outcome {
-        let mut value = self.unary()?;
-        loop {
-            let sign = if self.take("+") {
-                1
-            } else if self.take("-") {
-                -1
-            } else {
-                return Ok(value);
+    /// Operands with the operators of this level of [`BINARY`] between them, or tighter ones.
+    fn binary(&mut self, level: usize) -> Outcome {
+        let Some(operators) = BINARY.get(level) else { return self.unary() };
+        let mut value = self.binary(level + 1)?;
+        while let Some(operator) = self.next_operator().filter(|it| operators.contains(it)) {
+            self.take(operator);
+            let right = self.binary(level + 1)?;
+            let right = self.integer(&right)?;
+            value = match operator {
+                "+" => self.add(&value, right)?,
+                "-" => self.add(&value, right.wrapping_neg())?,
+                _ => Value::of_number(apply(operator, self.integer(&value)?, right)?),
             };
-            let term = self.unary()?;
-            value = self.add(&value, self.integer(&term)?.wrapping_mul(sign))?;
         }
+        Ok(value)
+    }
+
+    /// The longest that comes next, so that `&&` is not taken for `&`.
+    fn next_operator(&self) -> Option<&'static str> {
+        let operators = BINARY.into_iter().flatten().copied();
+        operators.filter(|it| self.rest.trim_start().starts_with(it)).max_by_key(|it| it.len())
     }
 
     fn unary(&mut self) -> Outcome {
@@ -77,7 +90,7 @@ impl<'a> Parser<'a> {
         let mut value = self.primary()?;
         loop {
             if self.take("[") {
-                let index = self.sum()?;
+                let index = self.binary(0)?;
                 self.close("]")?;
                 value = self.element(&value, self.integer(&index)?)?;
             } else if self.take(".") || self.take("->") {
@@ -91,7 +104,7 @@ impl<'a> Parser<'a> {
 
     fn primary(&mut self) -> Outcome {
         if self.take("(") {
-            let value = self.sum()?;
+            let value = self.binary(0)?;
             self.close(")")?;
             return Ok(value);
         }

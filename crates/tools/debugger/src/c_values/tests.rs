@@ -96,6 +96,9 @@ fn values_are_shown_by_their_types() {
         ("speed", "1.5"),
         ("v", "-3"),
         ("-v + 0x10", "19"),
+        ("grid[v & 1][(v + 9) % 4 >> 1]", "-4"),
+        ("grid[1 + 2 * 0][2 && v]", "-4"),
+        ("grid[v && 0][v < 0 || 0]", "2"),
     ] {
         assert_eq!(shown_at(IN_OUTER_BLOCK, text).unwrap(), expected, "{text}");
     }
@@ -121,6 +124,7 @@ fn what_cannot_be_shown_says_why() {
         ("speed.x", "is not a structure"),
         ("*score", "only an array or a pointer"),
         ("grid[1", "expected `]` at the end"),
+        ("grid[1 / 0]", "division by zero"),
         ("gone", "Make it volatile"),
         ("away", "of another function"),
         ("table", "`memory $0100`"),

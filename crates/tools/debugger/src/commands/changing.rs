@@ -23,11 +23,11 @@ pub(super) fn set(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
     let machine = debugger.session.machine();
     match expression {
         Expression::Byte(address) | Expression::Written(address) => {
-            debugger.write_bytes(address.evaluate_address(machine)?, &[fitted(0xFF)? as u8]);
+            debugger.write_bytes(address.evaluate_address(machine)?, &[fitted(0xFF)? as u8])?;
         }
         Expression::Word(address) => {
             debugger
-                .write_bytes(address.evaluate_address(machine)?, &fitted(0xFFFF)?.to_le_bytes());
+                .write_bytes(address.evaluate_address(machine)?, &fitted(0xFFFF)?.to_le_bytes())?;
         }
         Expression::Register(register) => {
             let mut registers = machine.registers();

@@ -26,6 +26,7 @@ pub(super) fn asm(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
     let statement = assemble(arguments, address, &debugger.session)?;
     let bytes = statement.bytes.clone();
     debugger.check_for_memory(address, bytes.len())?;
+    debugger.check_for_hidden_patch_at(address, statement.uses())?;
     let warning = debugger.write_code(address, vec![statement]);
 
     let row = row(debugger.session.machine(), debugger.session.symbols(), address);
@@ -54,7 +55,7 @@ pub(super) fn insert(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
     }
     debugger.check_for_memory(address, bytes.len())?;
     debugger.files.gate.add_updatable_input(path, Kind::Memory);
-    debugger.write_bytes(address, &bytes);
+    debugger.write_bytes(address, &bytes)?;
     let last = address + (bytes.len() - 1) as u16;
     debugger.output.note(format!("Put {} at ${address:04X}..${last:04X}.", shown(path)));
     Ok(())
@@ -68,8 +69,7 @@ pub(super) fn fill(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcom
     }
     let bytes = vec![last_byte(debugger, arguments)?; range.len()];
     debugger.check_for_memory(*range.start(), bytes.len())?;
-    debugger.write_bytes(*range.start(), &bytes);
-    Ok(())
+    debugger.write_bytes(*range.start(), &bytes)
 }
 
 /// Reads `tile N` or `sprite N`, if one comes next. Returns its first byte too.
@@ -108,7 +108,11 @@ pub(super) fn paint(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
     let machine = debugger.session.machine();
     let (offset, bits) = machine.video().pixel_bits(shape, x, y);
     let place = RomByte { address: first.address + offset as u16, ..first };
-    let data = machine.peek_rom(place) & !bits | [0x00, 0x0F, 0xF0, 0xFF][pen] & bits;
+    // The byte's other pixels may have been painted at a later time than the machine's.
+    let painted = debugger.session.own_patches().into_iter().find(|byte| byte.place == place);
+    let old = painted.map_or(machine.peek_rom(place), |byte| byte.data);
+    let data = old & !bits | [0x00, 0x0F, 0xF0, 0xFF][pen] & bits;
+    debugger.check_for_hidden_patch([(place, data)])?;
     debugger.session.edit(Edit::Patch(place, data));
     Ok(())
 }

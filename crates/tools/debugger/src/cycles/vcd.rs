@@ -60,6 +60,11 @@ impl Vcd {
         Ok(())
     }
 
+    /// How long it is so far.
+    pub(crate) fn tstates(&self) -> u64 {
+        self.halves / 2
+    }
+
     /// At the end of the file, this gives the last levels their length.
     pub(crate) fn write_time(&self, file: &mut impl Write) -> io::Result<()> {
         writeln!(file, "#{}", self.halves * HALF_TSTATE_PICOSECONDS)

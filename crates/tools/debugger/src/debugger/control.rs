@@ -59,10 +59,11 @@ impl Debugger {
             self.runner.calls.push(OpenCall::enter(address, &mut self.session)?);
         }
         self.runner.pursuit = Some(pursuit);
+        self.runner.passes_points = matches!(goal, Goal::Moment(_));
         self.runner.began = self.session.now();
         let must_arrive = match goal {
             Goal::Continue => self.points().iter().any(Point::is_awaited),
-            Goal::Time(_) | Goal::Steps(_) => false,
+            Goal::Time(_) | Goal::Moment(_) | Goal::Steps(_) => false,
             _ => true,
         };
         self.runner.must_arrive_since = must_arrive.then(|| self.session.now());
@@ -96,6 +97,7 @@ impl Debugger {
     pub fn resume(&mut self) {
         self.job = None;
         self.runner.pursuit = Some(Pursuit::Forever);
+        self.runner.passes_points = false;
         self.runner.began = self.session.now();
         self.runner.must_arrive_since = None;
     }
@@ -141,16 +143,15 @@ impl Debugger {
             return self.work(host);
         }
         let Some(reasons) = self.as_run().pursue(until, host) else { return Ok(()) };
-        let has_trace_failed = reasons.contains(&StopReason::TraceFailed);
-        let no_return = reasons.iter().find_map(|reason| match reason {
-            StopReason::NoReturn(cause) => Some(Error::NoReturn(*cause)),
-            _ => None,
-        });
+        let ends_trace = reasons
+            .iter()
+            .any(|it| matches!(it, StopReason::TraceFailed | StopReason::TraceFull(_)));
+        let error = reasons.iter().find_map(StopReason::error);
         self.end_run(reasons);
-        if has_trace_failed {
+        if ends_trace {
             self.close_trace()?;
         }
-        no_return.map_or(Ok(()), Err)
+        error.map_or(Ok(()), Err)
     }
 
     fn as_run(&mut self) -> Run<'_> {

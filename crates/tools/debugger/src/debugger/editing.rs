@@ -118,8 +118,7 @@ impl Debugger {
         }
         let whole = if decimal.is_some() { whole.ok() } else { Some(whole?) };
         let (address, bytes) = scope.bytes_to_assign(&target, whole, decimal)?;
-        self.write_bytes(address, &bytes);
-        Ok(())
+        self.write_bytes(address, &bytes)
     }
 
     /// Another debugger, at the moment at which `call` was made, if history reaches that.

@@ -136,8 +136,8 @@ impl Expression {
     }
 }
 
-/// Works out a binary operator, for the sides that `&&` and `||` have not settled already.
-fn apply(operator: &str, left: i64, right: i64) -> Result<i64, ValueError> {
+/// Works out a binary operator.
+pub(crate) fn apply(operator: &str, left: i64, right: i64) -> Result<i64, ValueError> {
     let shift = u32::try_from(right).unwrap_or(u32::MAX);
     Ok(match operator {
         "/" | "%" if right == 0 => return Err(ValueError::DivisionByZero),
@@ -157,6 +157,7 @@ fn apply(operator: &str, left: i64, right: i64) -> Result<i64, ValueError> {
         "<=" => (left <= right).into(),
         ">" => (left > right).into(),
         ">=" => (left >= right).into(),
-        _ => (right != 0).into(),
+        "&&" => (left != 0 && right != 0).into(),
+        _ => (left != 0 || right != 0).into(),
     })
 }

@@ -10,6 +10,7 @@ mod words;
 
 pub(crate) use arguments::{Arguments, Formula, evaluate};
 pub use error::{ArgumentError, ValueError};
-pub(crate) use expression::{Expression, show};
+pub(crate) use expression::{Expression, apply, show};
+pub(crate) use parser::BINARY;
 pub(crate) use tokens::TokenKind;
 pub(crate) use words::{closest, vocabulary};

@@ -10,7 +10,7 @@ const DEPTH_LIMIT: usize = 64;
 const OPERAND_LIMIT: usize = 256;
 
 /// From the loosest to the tightest.
-const BINARY: [&[&str]; 10] = [
+pub(crate) const BINARY: [&[&str]; 10] = [
     &["||"],
     &["&&"],
     &["|"],

@@ -250,7 +250,46 @@ fn one_routine_does_not_spoil_another_in_silence() {
 
     rig.run("patches off");
     rig.says("space", "..$02FF");
-    rig.says("asm 300; ret; end", "changes the patch at $0300");
+}
+
+#[test]
+fn nothing_writes_over_a_patch_that_is_switched_off() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("bytes.bin");
+    std::fs::write(&file, [0xC9, 0xC9]).unwrap();
+    let mut rig = habits();
+    rig.run("asm 300; ld a,1; end; paint tile 1 0 0 1; paint tile 1 0 1 2");
+    let patches = rig.debugger.patches();
+    rig.run("patches off; set [400] = 1");
+    for command in [
+        "set [300] = 1",
+        "set word[2FF] = 1",
+        "asm 300 ret",
+        "asm 2FF; nop; ret; end",
+        "fill 2F0..310 $FF",
+        &format!("insert \"{}\" 2FF", file.display()),
+        "balance 300",
+    ] {
+        rig.refuses(command, "`unpatch $0300`");
+    }
+    rig.refuses("paint tile 1 0 0 3", "`unpatch tile $01`");
+    rig.run("unpatch 400; patches on");
+    assert_eq!(rig.debugger.all_patches(), patches);
+
+    // A script that is run again writes the same bytes.
+    rig.run("patches off; asm 300; ld a,1; end; paint tile 1 0 0 1; paint tile 1 0 1 2");
+    assert_eq!(rig.debugger.all_patches(), patches);
+}
+
+#[test]
+fn painting_in_the_past_keeps_what_was_painted_later() {
+    let [at_once, in_the_past] = ["", "goto 0; "].map(|going_back| {
+        let mut rig = habits();
+        rig.run(&format!("frame 2; paint tile 1 0 0 1; {going_back}paint tile 1 0 1 2"));
+        rig.debugger.patches()
+    });
+    assert_eq!(at_once[0].bytes.len(), 1, "the two pixels share a byte");
+    assert_eq!(in_the_past, at_once);
 }
 
 #[test]

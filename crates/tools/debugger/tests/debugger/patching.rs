@@ -106,6 +106,9 @@ fn the_rom_is_what_was_asked_for_after_any_wandering() {
             let (address, data) = (0x100 + 2 * random.u16(..4), random.u8(1..));
             rig.run(&format!("frame 2; goto {}", random.u64(..=rig.now())));
             match random.u8(..6) {
+                0 | 1 if model.get(&address).is_some_and(|&(old, is_on)| !is_on && old != data) => {
+                    rig.refuses(&format!("set [4d00] = 1; set [${address:X}] = {data}"), "off");
+                }
                 0 | 1 => {
                     rig.run(&format!("set [${address:X}] = {data}"));
                     model.insert(address, (data, true));

@@ -48,6 +48,27 @@ fn a_call_that_a_point_stops_still_comes_back() {
 }
 
 #[test]
+fn a_call_is_given_up_if_the_host_rewinds_resets_or_loads_a_state() {
+    for key in ["rewind", "reset", "load"] {
+        let mut rig = Rig::clockwork();
+        rig.run("frame 3");
+        let state = rig.debugger.session().state();
+        rig.says("frame; break inner; call outer; delete", "Breakpoint 1");
+        let session = rig.debugger.session_mut();
+        match key {
+            "rewind" => session.go_back_to(Time::of_frame(3)),
+            "reset" => session.edit(Edit::Reset),
+            _ => session.restore_state("", &state).unwrap(),
+        }
+        session.forget_future();
+        // The program counts each interrupt.
+        let count = rig.machine().peek(0x4C00);
+        rig.run("frame 10");
+        assert!(rig.machine().peek(0x4C00) >= count + 9, "after a {key}");
+    }
+}
+
+#[test]
 fn a_routine_cannot_let_an_interrupt_in() {
     let mut rig = with_routine("0100 FB eager: ei\n0101 00 nop\n0102 C9 ret");
     rig.says("call eager", "Returned after 18 T-states");
