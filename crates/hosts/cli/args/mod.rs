@@ -96,7 +96,7 @@ pub struct ChipArgs {
     /// More known sets
     #[arg(long, value_name = "FILE")]
     pub manifest: Vec<PathBuf>,
-    /// Names and source lines; builtin:pacman forces the original's table
+    /// Names and source lines; builtin:pacman or builtin:maze forces that game's
     #[arg(long, value_name = "FILE")]
     pub symbols: Vec<PathBuf>,
     /// Where a raw binary goes, in hex

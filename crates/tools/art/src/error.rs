@@ -13,7 +13,7 @@ pub enum Error {
     )]
     Size { width: usize, height: usize, misfit: String, noun: &'static str, side: usize },
     #[error(
-        "it has {colours}, but there are only 4 pens. {slip} is in {noun} ${code:02X}, at x {x}, y {y}. Paint over it, and turn off smoothing"
+        "it has {colours}, but there are only 4 pens. {slip} is in {noun} ${code:02X}, at x {x}, y {y}. Paint over it or another colour, and turn off smoothing"
     )]
     Colours { colours: String, slip: String, noun: &'static str, code: usize, x: usize, y: usize },
     #[error("it is a picture, but {noun}s are text, with lines like `{example}`")]

@@ -76,4 +76,4 @@ pub use script::{Script, ScriptError, ScriptResult};
 pub use stop::{Accessor, Event, Hit, StopReason};
 pub use sums::Upset;
 pub use timeline::{Activity, Mark, MarkKind, Timeline};
-pub use workshop::Fit;
+pub use workshop::{Fit, Placed};

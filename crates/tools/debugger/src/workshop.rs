@@ -23,10 +23,12 @@ pub(crate) struct Workshop {
     pub(crate) balanced_at: BTreeSet<u16>,
 }
 
-struct Placed {
-    bytes: Vec<u8>,
+/// A routine that `asm` has put in spare ROM.
+pub struct Placed {
+    /// Its code.
+    pub bytes: Vec<u8>,
     /// What filled that space.
-    filler: u8,
+    pub filler: u8,
 }
 
 /// How much a routine takes.
@@ -48,7 +50,22 @@ impl std::fmt::Display for Fit {
     }
 }
 
+fn is_end(line: &str) -> bool {
+    let mut arguments = Arguments::new(line);
+    arguments.take("end") && arguments.is_empty()
+}
+
 impl Debugger {
+    /// The routines that have been put in spare ROM, by their addresses. Some may have gone since.
+    pub fn placed_routines(&self) -> &BTreeMap<u16, Placed> {
+        &self.workshop.placed
+    }
+
+    /// Takes note of an earlier run's routine, so that a new version can replace it.
+    pub fn recall_routine(&mut self, address: u16, routine: Placed) {
+        self.workshop.placed.entry(address).or_insert(routine);
+    }
+
     /// Whether `asm` is waiting for more lines, or for `end`.
     pub fn is_in_routine(&self) -> bool {
         self.workshop.draft.is_some()
@@ -62,8 +79,7 @@ impl Debugger {
     /// Takes one line of the routine that `asm` is reading.
     pub(crate) fn continue_routine(&mut self, line: &str) -> Result<(), Error> {
         let Some((address, mut lines)) = self.workshop.draft.take() else { return Ok(()) };
-        let mut arguments = Arguments::new(line);
-        if arguments.take("end") && arguments.is_empty() {
+        if is_end(line) {
             return self.write_routine(address, &lines.join("\n"));
         }
         // One line too many is kept, so that `end` refuses it.
@@ -81,7 +97,9 @@ impl Debugger {
         if text.lines().count() > LINE_LIMIT {
             return Err(Error::TooManyLines(LINE_LIMIT));
         }
-        let lines: Vec<_> = text.lines().map(clean).collect::<Result<_, _>>()?;
+        let mut lines: Vec<_> = text.trim_end().lines().map(clean).collect::<Result<_, _>>()?;
+        // A routine may be copied from a script into the window's editor.
+        lines.pop_if(|last| is_end(last));
         let lines = assemble_lines(&lines, address, &self.session)?;
         let size = lines.statements.iter().map(|statement| statement.bytes.len()).sum();
         self.check_for_memory(address, size)?;

@@ -27,7 +27,7 @@ pub use turn::{Caller, Turn};
 /// A program's symbols lack a name that a feature needs.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{feature} does not fit this program: it has no symbol `{name}`. For a hack or a damaged dump of Pac-Man, use the symbols `builtin:pacman`; homebrew must export the name"
+    "{feature} does not fit this program: it has no symbol `{name}`. For a hack or a damaged dump of Pac-Man, use the symbols `builtin:pacman`, and for a hack of Tidepool `builtin:maze`; homebrew must export the name"
 )]
 pub struct Unfit {
     feature: &'static str,

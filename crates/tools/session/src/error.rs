@@ -44,7 +44,9 @@ pub enum Refusal {
     Newer,
     #[error("it is damaged or cut short. Use another copy")]
     Damaged,
-    #[error("it was saved with other ROMs (SHA-256 {0}). Name those ROMs to load it")]
+    #[error(
+        "it was saved with other ROMs (SHA-256 {0}). Name those ROMs, with any patch or art that they had, to load it"
+    )]
     OtherRoms(String),
     #[error("it is empty. Build it again")]
     Empty,

@@ -77,7 +77,7 @@ pub struct Progress {
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Error {
     #[error(
-        "patterns do not fit this program: it lacks the symbols {}. For a hack or a damaged dump of Pac-Man, use the symbols `builtin:pacman`; homebrew must export these names",
+        "patterns do not fit this program: it lacks the symbols {}. For a hack or a damaged dump of Pac-Man, use the symbols `builtin:pacman`, and for a hack of Tidepool `builtin:maze`; homebrew must export these names",
         .0.join(", ")
     )]
     Lacks(Vec<&'static str>),

@@ -24,7 +24,7 @@ impl<F: Frontend> Player<F> {
     pub(super) fn save_notebook(&mut self) {
         self.output.report_once(self.program.save_notebook(&self.run.debugger));
         if self.program.notebook.is_open() || self.is_in_editor {
-            self.output.report_once(self.program.save_patches(self.run.session()));
+            self.output.report_once(self.program.save_patches(&self.run.debugger));
         }
         for sha256 in self.run.debugger.take_exported() {
             self.output.report(self.program.bequeath(&key_of(&hex::encode(sha256))));
@@ -39,7 +39,7 @@ impl<F: Frontend> Player<F> {
 
     /// An editor has its own points, but shares the program's patches.
     pub(super) fn offer_patches(&mut self) {
-        let offered = self.program.offer_patches(self.run.debugger.session_mut());
+        let offered = self.program.offer_patches(&mut self.run.debugger);
         if matches!(offered, Ok(true)) {
             self.output
                 .print("This program's patches are switched off. `patches on` puts them in.");
@@ -50,7 +50,7 @@ impl<F: Frontend> Player<F> {
     /// What a user who leaves now is to be told of their patches.
     pub(super) fn note_on_patches(&mut self) -> Option<String> {
         let note = self.run.debugger.parting_note()?;
-        Some(match self.program.save_patches(self.run.session()) {
+        Some(match self.program.save_patches(&self.run.debugger) {
             Ok(()) => "the patches are kept for next time, switched off".into(),
             Err(_) => note,
         })

@@ -138,18 +138,18 @@ impl Program {
         family::mark_changed(&self.key, &mut self.records)
     }
 
-    /// Gives `session` the kept patches that it lacks, switched off. Returns whether there were any.
-    pub(crate) fn offer_patches(&mut self, session: &mut Session) -> Result<bool, Error> {
-        self.save_patches(session)?;
-        self.patches.offer(&self.key, &mut self.records, session)
+    /// Gives `debugger` the kept patches that it lacks, switched off. Returns whether there were any.
+    pub(crate) fn offer_patches(&mut self, debugger: &mut Debugger) -> Result<bool, Error> {
+        self.save_patches(debugger)?;
+        self.patches.offer(&self.key, &mut self.records, debugger)
     }
 
-    pub(crate) fn save_patches(&mut self, session: &Session) -> Result<(), Error> {
-        if !self.patches.have_changed(session) {
+    pub(crate) fn save_patches(&mut self, debugger: &Debugger) -> Result<(), Error> {
+        if !self.patches.have_changed(debugger.session()) {
             return Ok(());
         }
         let _lock = self.records.storage.lock();
-        self.patches.save(&self.key, &mut self.records, session)?;
+        self.patches.save(&self.key, &mut self.records, debugger)?;
         family::mark_changed(&self.key, &mut self.records)
     }
 

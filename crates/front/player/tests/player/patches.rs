@@ -66,6 +66,28 @@ fn patches_are_kept_switched_off_until_they_are_removed() {
 }
 
 #[test]
+fn a_routine_of_an_earlier_run_is_replaced_whole_and_its_neighbour_is_spared() {
+    let storage = MemoryStorage::default();
+    let mut rig = Rig::start(&storage, |_, _| {});
+    rig.player.open_state("old", OLD_STATE).unwrap();
+    rig.debug(&["asm 3000", "ld bc,$1234", "ret", "end", "asm 3004", "inc a", "ret", "end"]);
+    rig.finish();
+    let fixture = include_str!("../../fixtures/patches-1-routines.json");
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    assert_eq!(json(&stored(&storage, ITEM)), json(fixture));
+
+    let mut rig = Rig::start(&storage, |_, _| {});
+    rig.player.open_state("old", OLD_STATE).unwrap();
+    rig.debug(&["patches on"]);
+    let debugger = rig.player.debugger_and_host().0;
+    assert!(debugger.write_routine(0x3000, "ld bc,1\nnop\nret").is_err(), "it would overlap");
+    // As it is in a script, with its last line.
+    debugger.write_routine(0x3000, "ret\nEnd ; of it\n\n").unwrap();
+    let bytes = Vec::from_iter((0x3000..0x3006).map(|address| rig.machine().peek(address)));
+    assert_eq!(bytes, [0xC9, 0xFF, 0xFF, 0xFF, 0x3C, 0xC9]);
+}
+
+#[test]
 fn an_editor_does_not_write_over_a_patch_that_was_kept() {
     let storage = MemoryStorage::default();
     let mut rig = Rig::start(&storage, |_, _| {});

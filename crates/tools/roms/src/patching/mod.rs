@@ -61,7 +61,9 @@ pub enum PatchProblem {
     TooMany(usize),
     #[error("it holds several hacks: {}. Name one of those", .0.join(", "))]
     SeveralHacks(Vec<String>),
-    #[error("it has more than one patch for {0}. Name the files of one hack")]
+    #[error(
+        "it has two patches for {0} that differ. Remove the older one, or name the files of one hack"
+    )]
     SeveralForChip(String),
     #[error("the patch is damaged or cut short. Get another copy")]
     Damaged,
