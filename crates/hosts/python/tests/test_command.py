@@ -160,6 +160,16 @@ def test_the_manuals_own_code_runs() -> None:
     assert len(blocks) >= 3
 
 
+def test_a_slice_does_not_write_over_a_patch_that_is_off() -> None:
+    board = pacboard.Board()
+    board.memory[0x3000:0x3002] = b"\x01\x02"
+    board.command("patches off")
+    with pytest.raises(pacboard.Error, match="patches on"):
+        board.memory[0x2FFF:0x3001] = b"\x03\x04"
+    board.command("patches on")
+    assert board.memory[0x2FFF:0x3002] == b"\xff\x01\x02"
+
+
 def test_a_patched_board_is_the_commands_and_pickles_with_its_patch(command: Command) -> None:
     command("debug", "--headless", script="set [3ff0] = $5A\nexport hack")
     command("diff", "builtin:maze", "hack", "--out", "patch")

@@ -150,7 +150,7 @@ impl Debugger {
         self.count_change();
         let earlier = self.placed_at(address).map(|it| (it.filler, it.bytes.len()));
         let (filler, old_size) = earlier.unwrap_or((self.session.machine().peek(address), 0));
-        self.warn_of_stale_uses(address, old_size, &labels);
+        self.warn_of_moved_labels(address, old_size, &labels);
         let remark = self.write_code(address, statements);
         let end = address.wrapping_add(fit.size as u16);
         // What is left of an earlier version would be published with this one.
@@ -167,12 +167,20 @@ impl Debugger {
     }
 
     /// Code outside the `old_size` bytes at `start` goes on naming the places that its labels had.
-    fn warn_of_stale_uses(&mut self, start: u16, old_size: usize, labels: &[(String, u16)]) {
+    /// And a label of the user's from elsewhere does not move without a word.
+    fn warn_of_moved_labels(&mut self, start: u16, old_size: usize, labels: &[(String, u16)]) {
         let is_inside = |at: u16| usize::from(at.wrapping_sub(start)) < old_size;
         let mut warnings = Vec::new();
         for (name, new) in labels {
-            let old = self.session.symbols().value(name);
-            let Some(old) = old.filter(|old| old != new && is_inside(*old)) else { continue };
+            let symbols = self.session.symbols();
+            let Some(old) = symbols.value(name).filter(|old| old != new) else { continue };
+            if !is_inside(old) {
+                let is_note = symbols.own_notes().labels.get(&old) == Some(name);
+                warnings.extend(
+                    is_note.then(|| format!("The label {name} has moved here from ${old:04X}.")),
+                );
+                continue;
+            }
             let uses = self.listing().references(old).into_iter().map(|it| it.from);
             warnings.extend(uses.filter(|&from| !is_inside(from)).map(|from| {
                 format!(

@@ -309,11 +309,8 @@ impl Core {
         (first..=u16::MAX).take(count).map(|address| machine.peek(address)).collect()
     }
 
-    fn poke(&self, py: Python, first: u16, bytes: &[u8]) {
-        let debugger = &mut self.state(py).debugger;
-        for (address, &byte) in (first..=u16::MAX).zip(bytes) {
-            debugger.session_mut().edit(Edit::Poke(address, byte));
-        }
+    fn poke(&self, py: Python, first: u16, bytes: &[u8]) -> PyResult<()> {
+        self.state(py).debugger.write_bytes(first, bytes).map_err(refused)
     }
 
     fn registers(&self, py: Python) -> Vec<u16> {

@@ -247,6 +247,7 @@ fn one_routine_does_not_spoil_another_in_silence() {
     rig.run("asm 400; jp exit; end");
     let longer = "asm 300; one: ld a,1; nop; exit: ret; end";
     rig.says(longer, "exit has moved to $0303, and the instruction at $0400 still names $0302");
+    rig.says("asm 500; exit: ret; end", "The label exit has moved here from $0303");
 
     rig.run("patches off");
     rig.says("space", "..$02FF");
