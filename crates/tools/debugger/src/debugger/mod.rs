@@ -257,7 +257,7 @@ impl Debugger {
         notes::change(&mut self.session, change);
         // The names may be all that the ghosts or a dormant point were waiting for.
         let _ = self.session.watch_ghosts();
-        self.points.wake(&self.session);
+        self.points.follow_names(&self.session);
         self.displays.look_up_again(self.session.symbols());
         self.survey.forget_listing();
     }

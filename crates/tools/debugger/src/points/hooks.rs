@@ -25,6 +25,10 @@ impl Hooks {
         self.list.retain(|point| point.number != number);
     }
 
+    pub(super) fn follow_names(&mut self, session: &Session) {
+        self.list.iter_mut().for_each(|point| point.follow_names(session));
+    }
+
     /// Adds the marks at which a run has to stop for them.
     pub(super) fn arm(&mut self, machine: &Machine, marks: &mut Option<Marks>) {
         self.index = Index::of(&self.list, machine, marks);

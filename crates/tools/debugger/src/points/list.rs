@@ -187,8 +187,15 @@ impl Points {
         self.ignores_watchdog = !is_on;
     }
 
+    /// The names have changed, so points and hooks go where theirs are now.
+    pub(crate) fn follow_names(&mut self, session: &Session) {
+        self.active.iter_mut().for_each(|point| point.follow_names(session));
+        self.hooks.follow_names(session);
+        self.wake(session);
+    }
+
     /// Sets the dormant points that can be set now.
-    pub(crate) fn wake(&mut self, session: &Session) {
+    fn wake(&mut self, session: &Session) {
         self.changed();
         for Dormant { number, text, enabled, .. } in std::mem::take(&mut self.dormant) {
             let _ = self.add_by_text(number, &text, enabled, session);

@@ -162,6 +162,14 @@ impl Point {
         self.enabled && !self.is_log() && !is_catch
     }
 
+    /// Follows any name in its text that has moved. If one has gone, it stays as it is.
+    fn follow_names(&mut self, session: &Session) {
+        if let Ok(new) = Self::of_command(&self.text, session) {
+            (self.trigger, self.expansions) = (new.trigger, new.expansions);
+            (self.condition, self.logged) = (new.condition, new.logged);
+        }
+    }
+
     fn set_filter(&mut self, filter: GhostFilter) {
         let condition = self.condition().map(|text| format!(" if {text}")).unwrap_or_default();
         self.text = format!("{}{filter}{condition}", self.subject);

@@ -100,3 +100,15 @@ fn a_hook_hears_once_of_each_instruction_and_leaves_the_goal() {
     assert_eq!(counts, Vec::from_iter(0..10));
     assert!(rig.debugger.points().is_empty());
 }
+
+#[test]
+fn a_point_and_a_hook_move_with_their_label() {
+    let mut rig = Rig::clockwork();
+    rig.run("frame 2; asm 300; one: ld a,1; exit: ret; end; break exit");
+    rig.debugger.add_hook("break exit").unwrap();
+    rig.run("asm 300; one: ld a,1; nop; exit: ret; end");
+    rig.debugger.execute("call one", &mut ()).unwrap();
+    rig.debugger.run(Time(u64::MAX), &mut ()).unwrap();
+    assert_eq!((rig.debugger.take_hook_hits().len(), rig.machine().pc()), (1, 0x303));
+    assert_eq!(rig.debugger.points()[0].address(), Some(0x303));
+}
