@@ -66,6 +66,9 @@ pub fn strip_hex_mark(text: &str) -> Option<&str> {
 
 /// `text` with control and direction-changing characters spelt out, so that it stays text.
 pub fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let mut result = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

@@ -168,13 +168,18 @@ impl Suspect {
     }
 
     /// One wrong byte changes a CRC by that byte's error, run on through the rest of the image. So
-    /// run the difference backwards, and look for a place at which it is just one byte.
+    /// run the difference backwards, four bytes at a time, and look for where it is just one byte.
     fn changed_byte(&self, chip: &Chip) -> Option<Proof> {
         let mut difference = chip.checksums.crc32? ^ self.crc32;
         let backwards = &*BACKWARDS;
-        for offset in (0..self.bytes.len()).rev() {
-            difference = (difference << 8) ^ backwards[difference as usize >> 24];
-            if let Ok(error @ 1..) = u8::try_from(difference) {
+        for end in (1..=self.bytes.len()).rev().step_by(4) {
+            let parts = backwards.iter().zip(difference.to_le_bytes());
+            difference = parts.fold(0, |sum, (table, byte)| sum ^ table[usize::from(byte)]);
+            // It is now the error of the four bytes before `end`, the first in its lowest bits.
+            let place = (difference.trailing_zeros() / 8 % 4) as usize;
+            if let Ok(error @ 1..) = u8::try_from(difference >> (8 * place))
+                && let Some(offset) = (end + place).checked_sub(4)
+            {
                 let mut repaired = self.bytes.clone();
                 repaired[offset] ^= error;
                 if let Some(proof) = confirm(Repair::Byte(offset), repaired, chip) {
@@ -279,10 +284,11 @@ fn confirm(repair: Repair, good: Vec<u8>, chip: &Chip) -> Option<Proof> {
     chip.agrees(&Hashes::of(&good)).then_some(Proof { repair, good })
 }
 
-/// What running a CRC-32 back by one byte adds to it, for each value of its top byte.
-static BACKWARDS: LazyLock<[u32; 256]> = LazyLock::new(|| {
+/// What each value of each byte of a CRC-32 becomes, when that is run back by four bytes.
+static BACKWARDS: LazyLock<[[u32; 256]; 4]> = LazyLock::new(|| {
     let back_one_bit = |crc: u32, _| ((crc ^ ((crc >> 31) * POLYNOMIAL)) << 1) | (crc >> 31);
-    std::array::from_fn(|top| (0..8).fold((top as u32) << 24, back_one_bit))
+    let back = |crc: usize| (0..32).fold(crc as u32, back_one_bit);
+    [0, 8, 16, 24].map(|shift| std::array::from_fn(|byte| back(byte << shift)))
 });
 
 /// Every two of `count` lines, the lower first.

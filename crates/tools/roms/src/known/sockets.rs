@@ -67,9 +67,9 @@ pub(crate) fn upper_half(label: &str, size: usize) -> Option<&'static str> {
 /// Whether a file's name has `label` as a word: `pacman.6e`, `6E.bin` and `game_6e.rom` all do.
 /// z88dk's `game.0a` stands for `game.6e`, and so on.
 pub(crate) fn mentions(name: &str, label: &str) -> bool {
-    let mut words = name.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut words = name.as_bytes().split(|byte| !byte.is_ascii_alphanumeric());
     let mut pieces = SOCKETS.iter().zip(PIECE_ENDINGS);
-    words.any(|word| word.eq_ignore_ascii_case(label))
+    words.any(|word| word.eq_ignore_ascii_case(label.as_bytes()))
         || pieces.any(|(socket, ending)| socket.label == label && names::ends_in(name, &[ending]))
 }
 

@@ -72,6 +72,9 @@ pub(super) fn parse_size(cell: &str) -> Result<usize, Mistake> {
 /// A spreadsheet may have made 4096 into `4,096`, `4 096`, `4096.00` or `4.096E+03`. But `32.000`
 /// could be 32 or 32,000, so it is refused.
 fn decimal(cell: &str) -> Option<usize> {
+    if let Ok(number) = cell.parse() {
+        return Some(number);
+    }
     if cell.contains(['E', 'e']) {
         let number = cell.parse::<f64>().ok().filter(|number| number.fract() == 0.0)?;
         return Some(number as usize);
