@@ -188,7 +188,7 @@ fn no_export_destroys_a_better_chip() {
         let repair = format!("export {chip}.bin burn --repair --manifest mine.tsv");
         assert!(sandbox.run(&repair).stderr.contains("repaired: 1"));
     }
-    sandbox.run("export builtin:maze burn").ends(2, &["repaired chip"]);
+    sandbox.run("export builtin:maze burn").ends(2, &["edited, repaired"]);
     sandbox.run("export set plain --manifest mine.tsv").ends(2, &["plain has a good pacman.6e"]);
     for name in ["pacman.6e", "pacman.6f"] {
         assert_eq!(sandbox.read(&format!("burn/{name}")), sandbox.read(&format!("plain/{name}")));
@@ -271,6 +271,9 @@ fn a_bad_read_replaces_neither_a_good_chip_nor_its_checksums() {
     sandbox.run("export set out").ends(2, &["out has a good pacman.6e"]);
     sandbox.run(record).ends(2, &["other checksums for pacman.6e"]);
     sandbox.run("verify set --set mine --write-manifest known.tsv").ends(2, &["--force"]);
+    // One slip in a manifest is named, and not taken for a file of another kind.
+    sandbox.write("slip.tsv", "file\tsize\tcrc32\na.6e\t4096\t0badf00d\nb.6f\t4096\tx\n");
+    sandbox.run("verify set --write-manifest slip.tsv").ends(2, &["slip.tsv, line 3", "--force"]);
     sandbox.run("verify out --manifest known.tsv").ends(0, &[]);
 
     sandbox.write("set/pacman.6e.bak", good);

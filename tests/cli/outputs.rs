@@ -198,6 +198,42 @@ fn no_output_replaces_a_file_of_another_kind_without_force() {
 }
 
 #[test]
+fn an_output_replaces_its_own_earlier_file_and_no_text_of_the_users() {
+    for (usage, output) in outputs() {
+        let sandbox = with_inputs();
+        // The ghosts decide nothing in two frames, and an empty file shows nothing.
+        let frames = if output.option == "--ghost-log" { "--frames 900" } else { "--frames 2" };
+        let arguments = usage.writing(&output, output.example()).replace("--frames 2", frames);
+        let first = sandbox.run(&arguments).status;
+        sandbox.run(&arguments).ends(first, &[]);
+        for file in usage.files_of(&output).iter().filter(|file| !file.contains("/ram-")) {
+            let own = sandbox.read(file);
+            sandbox.write(file, "# My moves\n60 left\n");
+            assert_refused(&sandbox, &arguments);
+            sandbox.write(file, own);
+        }
+    }
+}
+
+#[test]
+fn the_debuggers_files_replace_only_their_own_kind() {
+    let sandbox = with_inputs();
+    sandbox.write("moves.txt", "60 left\n");
+    let debug = |commands: &str| sandbox.run_with_input("debug set --headless", commands);
+    for _ in 0..2 {
+        debug("trace steps\nstep\ntrace pins.vcd\nstep\nnotes save notes\ndump code 0..ff")
+            .ends(0, &[]);
+    }
+    let before = contents(&sandbox, ".");
+    for file in ["moves.txt", "passes.bin", "passes.asm"] {
+        for command in ["trace @", "notes save @", "dump @ 0..fe", "save @", "screenshot @"] {
+            debug(&command.replace('@', file)).ends(2, &[file, "Name another file"]);
+        }
+    }
+    assert!(contents(&sandbox, ".") == before);
+}
+
+#[test]
 fn no_two_outputs_share_a_file() {
     let outputs = outputs();
     for (usage, first) in &outputs {

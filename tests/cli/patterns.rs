@@ -51,10 +51,10 @@ fn a_pattern_from_a_state_plays_from_power_on_and_has_a_map() {
 #[test]
 fn a_search_that_fails_leaves_the_old_file_alone() {
     let sandbox = Sandbox::new();
-    sandbox.write("pattern", "60 coin1\n");
+    sandbox.write("pattern", pacboard_builtin::TIDEPOOL_PATTERN);
     // No two corners of the maze are a second apart.
     assert_eq!(solve(&sandbox, "--slack 30 --effort 1", 1)["cleared"], false);
-    assert_eq!(sandbox.text("pattern"), "60 coin1\n");
+    assert_eq!(sandbox.text("pattern"), pacboard_builtin::TIDEPOOL_PATTERN);
 }
 
 #[test]

@@ -58,12 +58,13 @@ fn write_chips(
     Ok(report_left_out(&exported.left_out, args))
 }
 
-/// A board that reads badly today must not replace the good dump of another day.
+/// A board that reads badly today must not replace the good dump of another day. Loading does
+/// not tell: a set whose whole program is bad loads as someone's own.
 fn refuse_to_spoil(args: &ExportArgs, gate: &Gate) -> anyhow::Result<()> {
     if gate.is_forced() || !args.dir.is_dir() {
         return Ok(());
     }
-    let Ok(report) = report_on(&args.roms, args) else { return Ok(()) };
+    let Ok(report) = report_on(args) else { return Ok(()) };
     for path in Files::DISK.entries(&args.dir).into_iter().filter(|path| path.is_file()) {
         let Ok(bytes) = Files::DISK.read(&path, CHIP_LIMIT) else { continue };
         let is_spoilt = |chip: &&ChipReport| {
@@ -106,7 +107,7 @@ fn report_left_out(names: &[&str], args: &ExportArgs) -> Outcome {
 
 /// Writes only chips that have their known checksums, as each may be burnt.
 fn repair(args: &ExportArgs, gate: &Gate) -> anyhow::Result<Outcome> {
-    let report = report_on(&args.roms, args)?;
+    let report = report_on(args)?;
     for path in report.files.iter().chain(&args.chips.manifest) {
         gate.add_input(path);
     }
@@ -151,15 +152,15 @@ fn repair(args: &ExportArgs, gate: &Gate) -> anyhow::Result<Outcome> {
     Ok(outcome)
 }
 
-/// The report on the one known set in `source`.
-fn report_on(source: &std::path::Path, args: &ExportArgs) -> anyhow::Result<Report> {
-    let path = shown(source);
+/// The report on the one known set that is to be exported.
+fn report_on(args: &ExportArgs) -> anyhow::Result<Report> {
+    let path = shown(&args.roms);
     if path.starts_with("builtin:") {
         bail!("{path} is built in, and has nothing to repair. Leave out --repair");
     }
     let catalog = pacboard_launch::catalog(&Files::DISK, &args.chips.manifest)?;
     let mut reports = Vec::new();
-    for source in Source::list(&Files::DISK, &[source])? {
+    for source in Source::list(&Files::DISK, &[&args.roms])? {
         let found = pacboard_roms::verify(&source, &catalog, args.chips.set.as_deref())?;
         reports.extend(found.into_iter().filter(|report| report.set.is_some()));
     }

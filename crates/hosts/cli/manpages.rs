@@ -14,7 +14,7 @@ pub fn write(folder: &Path, gate: &Gate) -> anyhow::Result<()> {
     let mut pages = Vec::new();
     for command in command.get_subcommands().chain([&command]) {
         let page = Man::new(command.clone());
-        let booking = gate.book(&folder.join(page.get_filename()), Kind::Text)?;
+        let booking = gate.book(&folder.join(page.get_filename()), Kind::ManPage)?;
         pages.push((page, booking));
     }
     files::create_folder(folder)?;

@@ -178,6 +178,10 @@ fn a_second_patch_leaves_nothing_of_the_first() {
     sandbox.run("diff clean more --out p --format bps").ends(0, &["pacman.6f.bps"]);
     sandbox.run("diff clean hacked --out p --format bps").ends(0, &["removed pacman.6f.bps"]);
     sandbox.run("diff hacked clean --patch p").ends(0, &[]);
+    // Nor of one in another format, as the folder's files are applied together.
+    sandbox.run("diff clean more --out p").ends(0, &["pacman.6f.ips"]);
+    sandbox.run("diff clean hacked --out p --format bps").ends(0, &["removed", "pacman.6f.ips"]);
+    sandbox.run("diff hacked clean --patch p").ends(0, &[]);
     // One patch may build on another.
     sandbox.run("diff hacked more --out q --format bps").ends(0, &[]);
     sandbox.run("diff more clean --patch p --patch q").ends(0, &[]);

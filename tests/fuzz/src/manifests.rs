@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use pacboard_files::Files;
-use pacboard_roms::{Catalog, Record, Source};
+use pacboard_roms::{Catalog, OldManifest, Record, Source};
 use sha2::{Digest, Sha256};
 
 use crate::rig::{self, MANIFEST, Scratch};
@@ -48,6 +48,7 @@ pub fn run(input: &[u8]) {
     let source = &Source::list(&Files::DISK, &[&scratch.0]).unwrap()[0];
     if let Some(record) = rig::accepted(Record::new(source, &catalog, None)) {
         rig::accepted(record.text());
-        rig::accepted(record.added_to(&scratch.0.join("list.txt")));
+        let old = OldManifest::read(&scratch.0.join("list.txt"));
+        rig::accepted(old.and_then(|old| record.added_to(&old)));
     }
 }

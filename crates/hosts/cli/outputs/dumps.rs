@@ -62,7 +62,7 @@ impl DumpPlan {
             let files = FrameFiles {
                 picture: book("frame", "png", Kind::Picture)?,
                 ram: book("ram", "bin", Kind::Memory)?,
-                registers: book("regs", "json", Kind::Text)?,
+                registers: book("regs", "json", Kind::Registers)?,
             };
             self.files.insert(frame, files);
         }

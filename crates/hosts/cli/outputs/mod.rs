@@ -48,8 +48,8 @@ impl Outputs {
         };
         let state = book(&args.save_state, Kind::State)?;
         let replay = book(&args.record_inputs, Kind::Replay)?;
-        let ghost_log = book(&args.ghost_log, Kind::Text)?;
-        let lcov = book(&args.homebrew.lcov, Kind::Text)?;
+        let ghost_log = book(&args.ghost_log, Kind::GhostLog)?;
+        let lcov = book(&args.homebrew.lcov, Kind::Coverage)?;
         let dump_plan = args.out.as_ref().map(|out| DumpPlan::new(out, args, gate)).transpose()?;
         let record = args.view.record.as_ref();
         let record_plan =

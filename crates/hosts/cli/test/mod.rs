@@ -38,8 +38,9 @@ pub fn test(args: &TestArgs) -> anyhow::Result<Outcome> {
         loader.protect_files_for(program, &gate);
     }
     let book =
-        |path: &Option<PathBuf>| path.as_ref().map(|it| gate.book(it, Kind::Text)).transpose();
-    let (junit, lcov) = (book(&args.junit)?, book(&args.homebrew.lcov)?);
+        |path: &Option<PathBuf>, kind| path.as_ref().map(|it| gate.book(it, kind)).transpose();
+    let junit = book(&args.junit, Kind::TestReport)?;
+    let lcov = book(&args.homebrew.lcov, Kind::Coverage)?;
     let junit = junit.as_ref().map(Booking::start).transpose()?;
     let lcov = lcov.as_ref().map(Booking::start).transpose()?;
 

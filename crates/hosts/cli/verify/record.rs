@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::bail;
 use pacboard_files::{Files, Kind, is_same_file, is_standard_output, shown};
-use pacboard_roms::{Catalog, Record, Source};
+use pacboard_roms::{Catalog, OldManifest, Record, Source};
 
 use crate::args::VerifyArgs;
 use crate::terminal;
@@ -44,19 +44,20 @@ pub fn write(
 
     let is_there = !is_shown && path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
     let is_read = manifests().any(|manifest| is_same_file(manifest, path));
-    let text = match is_there.then(|| record.chip_lost_from(path)) {
+    let text = match is_there.then(|| OldManifest::read(path)) {
         None => record.text()?,
-        Some(Ok(Some(chip))) if !gate.is_forced() => bail!(
-            "{} has other checksums for {chip} of {}. Record these chips under another --set, or add --force to replace them",
-            shown(path),
-            record.name()
-        ),
-        Some(Ok(_)) => record.added_to(path)?,
+        Some(Ok(old)) => match record.chip_lost_from(&old) {
+            Some(chip) if !gate.is_forced() => bail!(
+                "{} has other checksums for {chip} of {}. Record these chips under another --set, or add --force to replace them",
+                shown(path),
+                record.name()
+            ),
+            _ => record.added_to(&old)?,
+        },
         Some(Err(_)) if gate.is_forced() && !is_read => record.text()?,
-        Some(Err(_)) => bail!(
-            "{} exists, and is not a manifest. Choose another name, or add --force to replace it",
-            shown(path)
-        ),
+        Some(Err(error)) => {
+            bail!("{error}. Or choose another name, or add --force to replace the whole file")
+        }
     };
     gate.write(path, Kind::Manifest, text.as_bytes())?;
     if let Some(set) = &record.faulty_dump_of {

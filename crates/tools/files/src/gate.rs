@@ -11,7 +11,7 @@ use crate::{AtomicFile, Cause, Error, Kind, encode_png, shown};
 ///
 /// 1. one of the inputs, by any name or link;
 /// 2. another output; or
-/// 3. an existing file that is plainly of another kind, unless the gate was made with `force`.
+/// 3. any other file but an earlier output of its kind, unless the gate was made with `force`.
 ///
 /// Clones share what they know.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +37,7 @@ struct Input {
 struct Output {
     kind: Kind,
     is_reserved: bool,
+    size: Option<u64>,
 }
 
 impl Gate {
@@ -63,7 +64,7 @@ impl Gate {
     /// Checks that `path` may be written, and remembers that it is an output. It may be claimed
     /// again for the same `kind`, as when a state is saved twice.
     pub fn claim(&self, path: &Path, kind: Kind) -> Result<(), Error> {
-        self.ledger().add_output(path, Output { kind, is_reserved: false })
+        self.ledger().add_output(path, Output { kind, is_reserved: false, size: None })
     }
 
     /// Claims `path` and starts the file.
@@ -79,13 +80,14 @@ impl Gate {
 
     /// Checks that `path` may be written, and keeps it for the holder of the booking alone.
     pub fn book(&self, path: &Path, kind: Kind) -> Result<Booking, Error> {
-        self.ledger().add_output(path, Output { kind, is_reserved: true })?;
+        self.ledger().add_output(path, Output { kind, is_reserved: true, size: None })?;
         Ok(Booking { path: path.into() })
     }
 
     /// Claims `path` and writes the whole file.
     pub fn write(&self, path: &Path, kind: Kind, bytes: &[u8]) -> Result<(), Error> {
-        self.claim(path, kind)?;
+        let size = Some(bytes.len() as u64);
+        self.ledger().add_output(path, Output { kind, is_reserved: false, size })?;
         crate::write(path, bytes)
     }
 
@@ -159,7 +161,7 @@ impl Ledger {
                 Some(input) => return refuse(Cause::Input(shown(&input.name))),
                 None if self.force || earlier.is_some() => {}
                 None => {
-                    if let Some(other) = output.kind.describe_other(place) {
+                    if let Some(other) = output.kind.describe_other(place, output.size) {
                         return refuse(Cause::OtherKind(other));
                     }
                 }
@@ -208,7 +210,7 @@ mod tests {
         let gate = Gate::new(true);
         gate.add_input(&path("script"));
         for name in names {
-            let error = gate.write(&path(name), Kind::Text, b"new").unwrap_err();
+            let error = gate.write(&path(name), Kind::GhostLog, b"new").unwrap_err();
             assert!(error.to_string().contains("this command reads"), "{name}: {error}");
         }
         assert_eq!(fs::read(path("script")).unwrap(), b"step");
@@ -245,7 +247,7 @@ mod tests {
             ("bot.py", b"import pacboard\n", false),
             ("sets.tsv", b"set\tfile\n", false),
             ("lookup.txt", b"$00: 0 0 0 0\n", false),
-            ("notes.txt", b"60 left", true),
+            ("moves.txt", b"60 left", false),
             ("empty.bin", b"", true),
         ];
         for (name, bytes, is_allowed) in cases {

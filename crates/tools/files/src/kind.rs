@@ -1,15 +1,9 @@
-//! What an output is, and what a file that stands in its way is.
+//! What an output is, and whether a file that stands in its way is an earlier one.
 
 use std::path::Path;
 
 use crate::format::is_binary;
-use crate::{Files, Format, PROGRAM_ENDINGS, SOURCE_ENDINGS, decode_text, has_ending};
-
-/// The endings of manifests, inputs, symbols, settings, scripts and prose, which no log has.
-const WRITTEN_BY_OTHERS: [&str; 18] = [
-    "tsv", "sfv", "dat", "sha1", "sha256", "inputs", "sym", "map", "noi", "cdb", "sld", "toml",
-    "script", "py", "sh", "rs", "js", "md",
-];
+use crate::{Files, Format, decode_text};
 
 /// The kind of thing that an output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,79 +18,83 @@ pub enum Kind {
     Sound,
     /// A video.
     Video,
-    /// A dump of RAM.
+    /// A dump of memory.
     Memory,
-    /// An exported chip, or its art as text. The exporter's own record says what it may replace.
-    Chip,
+    /// The registers at a frame.
+    Registers,
+    /// An exported chip, its art as text, or the record of an export.
+    Export,
     /// A patch, or a list of them.
     Patch,
     /// A list of chips and their checksums.
     Manifest,
     /// Labels, comments and data ranges.
     Notes,
-    /// A trace of instructions.
+    /// A trace of instructions, or of the pins.
     Trace,
-    /// Any other text: a log, a report or a page.
-    Text,
+    /// The ghosts' decisions.
+    GhostLog,
+    /// An lcov tracefile.
+    Coverage,
+    /// The results of tests, as JUnit XML.
+    TestReport,
+    /// A page for `man`.
+    ManPage,
 }
 
 impl Kind {
-    /// What the file at `path` is, if it is plainly not of this kind.
-    pub(crate) fn describe_other(self, path: &Path) -> Option<String> {
+    /// What the file at `path` is, unless it is empty or an earlier output of this kind. `size` is
+    /// that of the new output, if it is known.
+    pub(crate) fn describe_other(self, path: &Path, size: Option<u64>) -> Option<String> {
         let head = Files::DISK.head(path).ok().filter(|head| !head.is_empty())?;
         let format = Format::of(path, &head);
-        let own_kind = match format {
-            Format::State => Some(Self::State),
-            Format::Replay => Some(Self::Replay),
-            Format::Memory => Some(Self::Memory),
-            Format::Patch(_) => Some(Self::Patch),
-            Format::Picture(_) => Some(Self::Picture),
-            Format::Sound(_) => Some(Self::Sound),
-            Format::Video(_) => Some(Self::Video),
-            Format::Text | Format::Raw => {
-                return self.describe_unsigned(path, &head).map(Into::into);
-            }
-            _ => None,
+        let is_own = match (self, format) {
+            (Self::State, Format::State)
+            | (Self::Replay, Format::Replay)
+            | (Self::Memory, Format::Memory)
+            | (Self::Patch, Format::Patch(_))
+            | (Self::Picture, Format::Picture("png" | "gif"))
+            | (Self::Sound, Format::Sound("wav"))
+            | (Self::Video, Format::Video(_)) => true,
+            _ if format.is_other() => false,
+            // Memory may hold anything, so only its size can tell.
+            (Self::Memory, _) => Files::DISK.size(path).ok() == size,
+            // Their writers have a record of the old file, or read it.
+            (Self::Export | Self::Patch, _) => true,
+            (Self::Manifest, _) => format == Format::Text || !is_binary(&head),
+            _ => self.may_start_with(&decode_text(&head)),
         };
-        (own_kind != Some(self)).then(|| format.to_string())
+        (!is_own).then(|| match format {
+            Format::Raw if is_binary(&head) => "a chip or a program".into(),
+            Format::Raw | Format::Text => "a text of another kind".into(),
+            _ => format.to_string(),
+        })
     }
 
-    fn describe_unsigned(self, path: &Path, head: &[u8]) -> Option<&'static str> {
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if has_ending(path, &["zip", "7z", "rar", "gz"]) {
-            Some("an archive")
-        } else if has_ending(path, &SOURCE_ENDINGS) {
-            Some("a source file")
-        } else if has_ending(path, &PROGRAM_ENDINGS) || is_socket(&ending) || is_binary(head) {
-            (!matches!(self, Self::Memory | Self::Chip)).then_some("a chip or a program")
-        } else {
-            (!self.may_replace_text(path, &decode_text(head))).then_some("a text of another kind")
-        }
-    }
-
-    /// Whether the file at `path`, which starts with `text`, may be an earlier output of this kind.
-    fn may_replace_text(self, path: &Path, text: &str) -> bool {
-        let mut lines =
-            text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#'));
-        let is_notes = text.starts_with("pacboard notes");
-        let is_art =
-            ["palette.txt", "lookup.txt", "waveforms.txt"].iter().any(|it| path.ends_with(it));
+    /// Whether an output of this kind can start with `text`.
+    fn may_start_with(self, text: &str) -> bool {
+        let first_line = text.lines().next().unwrap_or_default();
+        let has_after_frame = |key: &str| {
+            let rest = first_line.strip_prefix(r#"{"frame": "#);
+            rest.and_then(|rest| rest.split_once(", ")).is_some_and(|it| it.1.starts_with(key))
+        };
         match self {
-            Self::State | Self::Picture | Self::Sound | Self::Video => false,
-            Self::Replay => {
-                lines.all(|line| line.starts_with(|first: char| first.is_ascii_digit()))
+            Self::Registers => has_after_frame(r#""tstates": "#),
+            Self::GhostLog => has_after_frame(r#""ghost": "#),
+            Self::Notes => text.starts_with("pacboard notes"),
+            Self::Trace => text.starts_with("$version pacboard") || is_step(first_line),
+            Self::Coverage => text.starts_with("TN:\nSF:"),
+            Self::TestReport => {
+                text.starts_with("<?xml") && text.contains(r#"<testsuite name="pacboard""#)
             }
-            Self::Notes => is_notes,
-            // Their writers read the old file, or have a record of it.
-            Self::Chip | Self::Patch | Self::Manifest => true,
-            Self::Memory | Self::Trace | Self::Text => {
-                !(is_notes || is_art || has_ending(path, &WRITTEN_BY_OTHERS))
-            }
+            Self::ManPage => text.starts_with('.') && text.contains("\n.TH pacboard"),
+            _ => false,
         }
     }
 }
 
-/// Whether a file's ending is a place on a board, such as `6e`, or a part's number, such as `u5`.
-fn is_socket(ending: &str) -> bool {
-    matches!(ending.as_bytes(), [b'0'..=b'9', b'a'..=b'z'] | [b'u', b'0'..=b'9'])
+/// Whether `line` is one of a trace, which has the T-states first and the registers last.
+fn is_step(line: &str) -> bool {
+    let time = line.split_whitespace().next().unwrap_or_default();
+    time.parse::<u64>().is_ok() && line.contains(" AF=") && line.contains(" SP=")
 }

@@ -140,7 +140,7 @@ pub enum Unfit {
     #[error("`{0}` cannot be one file's name. Rename it")]
     FileName(String),
     #[error(
-        "it is there already, and was not written by an export or is a repaired chip. Remove it, or choose another folder"
+        "it is there already, and is edited, repaired or not from an export. Move it, or choose another folder"
     )]
     InTheWay,
 }

@@ -40,4 +40,4 @@ pub use reading::source::Source;
 pub use writing::export::{
     Contents, Exported, as_exported, export_chips, export_files, export_set, export_to,
 };
-pub use writing::record::Record;
+pub use writing::record::{OldManifest, Record};

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use pacboard_files::{printable, shown};
 
-/// A manifest of this name is found automatically.
 /// The name of a manifest that is found automatically.
 pub const MANIFEST: &str = "manifest.tsv";
 

@@ -42,8 +42,8 @@ impl Views {
         }
     }
 
-    /// Makes every view give `data`, which no chip could. But writing the usual view's old byte over a patch takes the
-    /// patch away, as whoever does that expects.
+    /// Makes every view give `data`, which no chip could. But writing the usual view's old byte
+    /// over a patch takes the patch away, as whoever does that expects.
     pub(super) fn patch(&mut self, address: u16, data: u8) {
         let at = usize::from(address);
         let mut pairs = self.patched.iter().zip(self.unpatched.iter());

@@ -51,7 +51,8 @@ pub enum Contents {
     Repairs,
     /// Pictures and text files, to be edited.
     Art,
-    /// The files of one patch. They replace those of an earlier one in the same format.
+    /// The files of one patch. They replace those of an earlier one in the same format, and any
+    /// that would be applied with them to another chip.
     Patch,
 }
 
@@ -187,10 +188,14 @@ pub fn export_files(
             return Err(Unfit::InTheWay.at(&path));
         }
     }
+    let chips = Vec::from_iter(names.iter().filter_map(|name| patched_chip(name)));
+    let mut earlier_chips = earlier.iter().filter_map(|file| patched_chip(&file.name));
+    let is_other_hack = !chips.is_empty() && earlier_chips.any(|chip| !chips.contains(&chip));
     let (stale, kept): (Vec<_>, Vec<_>) = (earlier.iter())
         .filter(|file| !names.contains(&&*file.name))
         .partition(|file| match contents {
             Contents::Chips => goes_with(&file.name, &names),
+            Contents::Patch if is_other_hack && ending(&file.name) != Some("xml") => true,
             Contents::Patch => names.iter().any(|name| ending(name) == ending(&file.name)),
             Contents::Repairs | Contents::Art => false,
         });
@@ -201,15 +206,20 @@ pub fn export_files(
     // If the export is cut short, the next one must know both the old files and the new.
     let own = to_write.iter().filter(|_| contents != Contents::Repairs);
     let written = Vec::from_iter(own.map(|(name, bytes)| Written::new(name, bytes)));
-    gate.write(&record_path, Kind::Text, record_text(earlier.iter().chain(&written)).as_bytes())?;
+    gate.write(&record_path, Kind::Export, record_text(earlier.iter().chain(&written)).as_bytes())?;
     for (name, bytes) in to_write {
         gate.write(&folder.join(name), kind_of(name, contents), bytes)?;
     }
     for path in stale.iter().map(|file| folder.join(&file.name)) {
         fs::remove_file(&path).map_err(|error| files::Error::writing(&path, &error))?;
     }
-    gate.write(&record_path, Kind::Text, record_text(written.iter().chain(kept)).as_bytes())?;
+    gate.write(&record_path, Kind::Export, record_text(written.iter().chain(kept)).as_bytes())?;
     Ok(stale.into_iter().map(|file| file.name.clone()).collect())
+}
+
+/// The chip that a file is named for, if it is an IPS or BPS patch.
+fn patched_chip(name: &str) -> Option<&str> {
+    name.strip_suffix(".ips").or(name.strip_suffix(".bps"))
 }
 
 fn ending(name: &str) -> Option<&str> {
@@ -269,9 +279,8 @@ fn record_text<'a>(files: impl Iterator<Item = &'a Written>) -> String {
 
 fn kind_of(name: &str, contents: Contents) -> Kind {
     match contents {
-        Contents::Chips | Contents::Repairs => Kind::Chip,
         Contents::Art if name.ends_with(".png") => Kind::Picture,
-        Contents::Art => Kind::Chip,
+        Contents::Chips | Contents::Repairs | Contents::Art => Kind::Export,
         Contents::Patch => Kind::Patch,
     }
 }

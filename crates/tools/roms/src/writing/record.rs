@@ -23,6 +23,21 @@ pub struct Record {
     pub manifests: Vec<PathBuf>,
 }
 
+/// A manifest that a [`Record`] is to be added to.
+pub struct OldManifest {
+    path: String,
+    text: String,
+    sets: Vec<Set>,
+}
+
+impl OldManifest {
+    /// Reads the one at `path`.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let (text, path) = (Files::DISK.read_text(path, manifest::TEXT_LIMIT)?, shown(path));
+        Ok(Self { sets: manifest::parse(&path, &text, &[])?, path, text })
+    }
+}
+
 impl Record {
     /// Records the chips as a set called `name`, or else after the source. A file whose socket
     /// cannot be told is recorded without one.
@@ -89,19 +104,16 @@ impl Record {
         self.checked(manifest::text_of(std::slice::from_ref(&self.set)))
     }
 
-    /// The manifest at `path`, with this set in place of any that has its name.
-    pub fn added_to(&self, path: &Path) -> Result<String, Error> {
-        let old = Files::DISK.read_text(path, manifest::TEXT_LIMIT)?;
-        self.checked(manifest::update(&shown(path), &old, &self.set)?)
+    /// The text of `old`, with this set in place of any that has its name.
+    pub fn added_to(&self, old: &OldManifest) -> Result<String, Error> {
+        self.checked(manifest::update(&old.path, &old.text, &self.set)?)
     }
 
-    /// The first chip whose checksums [`added_to`](Self::added_to) would take out of that manifest.
-    pub fn chip_lost_from(&self, path: &Path) -> Result<Option<String>, Error> {
-        let old = Files::DISK.read_text(path, manifest::TEXT_LIMIT)?;
-        let sets = manifest::parse(&shown(path), &old, &[])?;
-        let namesakes = sets.into_iter().filter(|set| set.is_called(&self.set.name));
+    /// The first chip whose checksums [`added_to`](Self::added_to) would take out of `old`.
+    pub fn chip_lost_from<'a>(&self, old: &'a OldManifest) -> Option<&'a str> {
+        let namesakes = old.sets.iter().filter(|set| set.is_called(&self.set.name));
         let is_kept = |chip: &Chip| self.hashes.iter().any(|hashes| chip.agrees(hashes));
-        Ok(namesakes.flat_map(|set| set.chips).find(|chip| !is_kept(chip)).map(|chip| chip.name))
+        namesakes.flat_map(|set| &set.chips).find(|chip| !is_kept(chip)).map(|chip| &*chip.name)
     }
 
     /// It is better to refuse now than to write what cannot be read back.

@@ -56,7 +56,7 @@ fn a_dump_never_becomes_an_exports_own() {
     let bench = Bench::new();
     let folder = bench.folder(&set("pacman").files());
     export("pacman", &folder).unwrap();
-    assert_refused(export("hangly", &folder), &["pacman.6e", "was not written by"]);
+    assert_refused(export("hangly", &folder), &["pacman.6e", "not from an export"]);
     export("mspacmab", &folder).unwrap();
     assert!(set("pacman").files().iter().all(|file| contents(&folder).contains(file)));
 

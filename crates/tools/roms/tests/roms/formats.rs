@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use pacboard_builtin::artwork;
-use pacboard_roms::{Fault, Record, Source};
+use pacboard_roms::{Fault, OldManifest, Record, Source};
 use sha2::Digest;
 
 use crate::bench::*;
@@ -170,7 +170,8 @@ fn recording_a_set_keeps_the_rest_of_the_manifest() {
     let new = Set { name: "mine".into(), ..set("mspacman") };
     let source = Source::list(&DISK, &[bench.folder(&new.files())]).unwrap().remove(0);
     let record = Record::new(&source, &bench.catalog, Some("mine")).unwrap();
-    let text = record.added_to(&bench.file("old.tsv", old.as_bytes())).unwrap();
+    let old = OldManifest::read(&bench.file("old.tsv", old.as_bytes())).unwrap();
+    let text = record.added_to(&old).unwrap();
     assert!(text.starts_with("My sets\n") && text.contains("# the end"));
     let bench = Bench::with_manifest(&text).unwrap();
     for set in [&others[0], &new] {
