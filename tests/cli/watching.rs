@@ -38,10 +38,8 @@ impl<'a> Watcher<'a> {
         });
     }
 
-    /// Stops it, and counts the times that it started again.
-    fn reloads(mut self) -> usize {
-        self.process.signal("INT");
-        self.process.finish().ends(0, &[]);
+    /// How many times it has started again.
+    fn reloads(&self) -> usize {
         self.sandbox.text("log").matches("reloaded").count()
     }
 }
@@ -60,13 +58,21 @@ fn a_rebuilt_program_is_loaded_and_a_broken_one_is_not() {
         format!(":060000003E{letter:02X}32A05076{:02X}\n", 0x24_u8.wrapping_sub(letter))
     };
     sandbox.write("a.hex", record(b'A') + ":00000001FF\n");
-    let watcher = Watcher::start(&sandbox, "a.hex --frames 2");
+    let mut watcher = Watcher::start(&sandbox, "a.hex --frames 2");
     watcher.wait_for("A");
     sandbox.write("a.hex", record(b'Z'));
     watcher.wait_for("the last build stays loaded");
     sandbox.write("a.hex", record(b'Z') + ":00000001FF\n");
     watcher.wait_for("Z");
+
+    // Once it has refused another build, its run is over. So Ctrl-C cuts nothing short.
+    sandbox.write("a.hex", record(b'B'));
+    wait_until("a second refusal", || {
+        (sandbox.text("log").matches("stays loaded").count() > 1).then_some(())
+    });
     assert_eq!(watcher.reloads(), 1);
+    watcher.process.signal("INT");
+    watcher.process.finish().ends(0, &[]);
 }
 
 #[test]
