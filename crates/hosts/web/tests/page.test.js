@@ -286,6 +286,12 @@ test('a slot, a switch and a setting survive a reload', () => rig.visit({ hash: 
   assert.deepEqual(fs.readFileSync(await download(page, 'state')), saved);
 }));
 
+test('the controls show what is in force before the first refresh', () => rig.visit({ first: ownMonitor }, async (page) => {
+  assert.match((await page.textContent('#title')) ?? '', /Tidepool/);
+  assert.equal(await page.inputValue('[name=lives]'), '3');
+  assert.equal(await page.textContent('kbd[data-key=coin1]'), '5');
+}));
+
 const STORAGE_FAULTS = {
   full: () => location.protocol === 'http:' && localStorage.setItem('other', 'x'.repeat(5 * 2 ** 20 - 100)),
   'switched off': () => Object.defineProperty(window, 'localStorage', {

@@ -54,18 +54,21 @@ export class Game {
   }
 
   /**
-   * Calls `show` with a part of the status, whenever that part has changed.
+   * Calls `show` with a part of the status, at once and then whenever that part has changed.
    * @template T
    * @param {(status: Status) => T} pick
    * @param {(part: T) => void} show
    */
   watch(pick, show) {
     let shown = '';
-    this.#watchers.push((status) => {
+    /** @param {Status} status */
+    const watcher = (status) => {
       const text = JSON.stringify(pick(status));
       if (text !== shown) show(pick(status));
       shown = text;
-    });
+    };
+    this.#watchers.push(watcher);
+    watcher(this.status);
   }
 
   /** @param {string} action */
