@@ -198,11 +198,16 @@ impl Debugger {
         &self,
         writes: impl IntoIterator<Item = (RomByte, u8)>,
     ) -> Result<(), Error> {
+        let mut writes = writes.into_iter().peekable();
+        // Listing the patches reads the whole journal, and a script may write to RAM in each frame.
+        if writes.peek().is_none() {
+            return Ok(());
+        }
         let hidden = self.session.patches().into_iter().filter(|it| it.status == PatchStatus::Off);
         let hidden = BTreeMap::from_iter(hidden.map(|byte| (byte.place, byte.data)));
         let is_lost =
             |(place, data): &(RomByte, u8)| hidden.get(place).is_some_and(|it| it != data);
-        let lost = writes.into_iter().find(is_lost);
+        let lost = writes.find(is_lost);
         lost.map_or(Ok(()), |(place, _)| Err(Error::PatchIsOff(describe_place(place))))
     }
 
