@@ -18,6 +18,13 @@ pub enum Shape {
     Sprite,
 }
 
+impl Shape {
+    /// Its width and height, in pixels.
+    pub fn side(self) -> usize {
+        if self == Self::Tile { 8 } else { 16 }
+    }
+}
+
 impl Video {
     /// The byte at `offset` among those shapes, if there is one. A second bank follows the first.
     pub fn shape_byte(&self, shape: Shape, offset: usize) -> Option<u8> {
@@ -49,7 +56,7 @@ impl Video {
     /// The offset in a shape of the byte that holds an upright pixel, and that pixel's two bits.
     /// The higher of them is the higher bit of its pen.
     pub fn pixel_bits(&self, shape: Shape, x: usize, y: usize) -> (usize, u8) {
-        let side = if shape == Shape::Tile { 8 } else { 16 };
+        let side = shape.side();
         let (u, v) = self.turn().to_raster((x % side, y % side), (side, side));
         let offset = match shape {
             Shape::Tile => [8, 0][u / 4] + v,

@@ -63,16 +63,20 @@ impl Emulator {
     /// Runs or patches a program, loads a state, plays a replay or teaches a pattern. If that fails, the game
     /// carries on.
     pub fn open(&mut self, dropped: &Dropped) -> Result<(), JsError> {
-        if let Loose::State(path, bytes) = dropped.files.purpose() {
-            Ok(self.player.open_state(&shown(path), bytes)?)
-        } else if let Loose::Inputs(path, bytes) = dropped.files.purpose() {
-            let mut options = with_replay(self.player.own_launch().options().clone(), path, bytes);
-            options.follow = decode_text(bytes).lines().any(|line| line.starts_with("#! pattern"));
-            Ok(self.player.visit(options)?)
-        } else if let Loose::Patch = dropped.files.purpose() {
-            Ok(self.player.load(dropped.files.as_patch_for(self.player.own_launch().options()))?)
-        } else {
-            Ok(self.player.load(dropped.options())?)
+        match dropped.files.purpose() {
+            Loose::State(path, bytes) => self.player.open_state(&shown(path), bytes)?,
+            Loose::Inputs(path, bytes) => {
+                let mut options =
+                    with_replay(self.player.own_launch().options().clone(), path, bytes);
+                options.follow =
+                    decode_text(bytes).lines().any(|line| line.starts_with("#! pattern"));
+                self.player.visit(options)?;
+            }
+            Loose::Patch => {
+                self.player.load(dropped.files.as_patch_for(self.player.own_launch().options()))?;
+            }
+            Loose::Program => self.player.load(dropped.options())?,
         }
+        Ok(())
     }
 }

@@ -48,10 +48,7 @@ impl LooseFiles {
         if self.are_only_patches() {
             return Loose::Patch;
         }
-        let Some((path, bytes)) = self.files.first_key_value().filter(|_| self.files.len() == 1)
-        else {
-            return Loose::Program;
-        };
+        let Some((path, bytes)) = self.only_file() else { return Loose::Program };
         let has_frames = || {
             let is_frame =
                 |line: &str| line.trim_start().starts_with(|it: char| it.is_ascii_digit());
@@ -74,11 +71,15 @@ impl LooseFiles {
         }
     }
 
+    fn only_file(&self) -> Option<(&PathBuf, &Vec<u8>)> {
+        self.files.first_key_value().filter(|_| self.files.len() == 1)
+    }
+
     /// Whether there is a patch, perhaps in an archive, and nothing that could be a chip.
     fn are_only_patches(&self) -> bool {
         let files = self.options().chips.files;
-        let only = self.files.keys().next().filter(|_| self.files.len() == 1);
-        let unpacked = only.and_then(|path| pacboard_roms::unpack(&files, path).ok()?);
+        let unpacked =
+            self.only_file().and_then(|(path, _)| pacboard_roms::unpack(&files, path).ok()?);
         let files = unpacked.unwrap_or(files);
         let Ok(all) = files.walk("".as_ref(), 0) else { return false };
         let mut has_patch = false;
@@ -105,8 +106,7 @@ impl LooseFiles {
         for (path, bytes) in &self.files {
             chips.files = chips.files.with_file(folder.join(path), bytes.clone());
         }
-        let only = self.files.keys().next().filter(|_| self.files.len() == 1);
-        chips.patches = vec![only.map_or(folder.into(), |path| folder.join(path))];
+        chips.patches = vec![self.only_file().map_or(folder.into(), |(path, _)| folder.join(path))];
         options
     }
 

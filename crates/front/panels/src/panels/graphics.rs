@@ -57,7 +57,7 @@ impl Tiles {
             });
             return canvas(code.into()).show(ui, view, self.pen);
         }
-        let side = canvas(0).side();
+        let side = shape.side();
         let code = |[column, row]: [usize; 2]| row * (SHEET / side) + column;
         let pixel = |x, y| canvas(code([x / side, y / side])).pixel(view, x, y);
         let room = ui.available_size();

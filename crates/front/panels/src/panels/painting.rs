@@ -17,10 +17,6 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn side(&self) -> usize {
-        if self.shape == Shape::Tile { 8 } else { 16 }
-    }
-
     pub(super) fn pixel(&self, view: &View, x: usize, y: usize) -> u32 {
         let video = view.machine().video();
         match self.shape {
@@ -62,7 +58,7 @@ impl Canvas {
             view.command("patches on");
         }
 
-        let bitmap = Bitmap::new([self.side(); 2], |x, y| self.pixel(view, x, y));
+        let bitmap = Bitmap::new([self.shape.side(); 2], |x, y| self.pixel(view, x, y));
         let mut shown = Shown::new(ui, bitmap, ui.available_size());
         shown.response = shown.response.interact(Sense::click_and_drag());
         let is_drawing = !has_hidden_paint

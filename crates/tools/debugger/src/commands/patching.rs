@@ -102,7 +102,7 @@ pub(super) fn paint(debugger: &mut Debugger, arguments: &mut Arguments) -> Outco
         let number = u64::try_from(value).ok().filter(|&number| number < limit);
         number.map(|number| number as usize).ok_or(ArgumentError::OutOfRange { value, limit })
     };
-    let side = if shape == Shape::Tile { 8 } else { 16 };
+    let side = shape.side() as u64;
     let (x, y, pen) = (below(side)?, below(side)?, below(4)?);
     arguments.end()?;
     let machine = debugger.session.machine();
