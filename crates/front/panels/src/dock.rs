@@ -1,6 +1,7 @@
 //! The panels in their tabs.
 
-use egui::{Color32, Rect, Stroke, Ui, UiBuilder, Visuals, WidgetText, vec2};
+use egui::style::ScrollAnimation;
+use egui::{Color32, Rect, Response, Stroke, Ui, UiBuilder, Visuals, WidgetText, vec2};
 use egui_tiles::{EditAction, SimplificationOptions, TabState, TileId, Tiles, UiResponse};
 
 use crate::panel::Panel;
@@ -8,10 +9,15 @@ use crate::panels::Panels;
 use crate::theme;
 use crate::view::View;
 
+/// The room that an arrow takes from a row of tabs, once that is found to be too long.
+const ARROW_WIDTH: f32 = 32.0;
+
 /// Tells the docking library what is in its tiles, and how they look.
 pub(crate) struct Dock<'a> {
     pub(crate) panels: &'a mut Panels,
     pub(crate) view: View<'a>,
+    /// Their tabs are to be scrolled into sight.
+    pub(crate) new_in_front: Vec<Panel>,
     /// The user has moved or resized a panel.
     pub(crate) is_rearranged: bool,
 }
@@ -34,6 +40,14 @@ impl egui_tiles::Behavior<Panel> for Dock<'_> {
 
     fn tab_title_for_tile(&mut self, tiles: &Tiles<Panel>, id: TileId) -> WidgetText {
         tiles.get_pane(&id).map_or("Group".into(), |panel| panel.title().into())
+    }
+
+    fn on_tab_button(&mut self, tiles: &mut Tiles<Panel>, id: TileId, tab: Response) -> Response {
+        if tiles.get_pane(&id).is_some_and(|panel| self.new_in_front.contains(panel)) {
+            let with_arrows = tab.clone().with_new_rect(tab.rect.expand2(vec2(ARROW_WIDTH, 0.0)));
+            with_arrows.scroll_to_me_animation(None, ScrollAnimation::none());
+        }
+        tab
     }
 
     fn simplification_options(&self) -> SimplificationOptions {

@@ -75,6 +75,8 @@ pub(crate) struct Layout {
     room: Option<Vec2>,
     /// The source was in front when code was last in sight, and not the disassembly.
     is_for_source: bool,
+    /// The panels that were in front when this arrangement was last drawn in this room.
+    drawn_in_front: Vec<Panel>,
 }
 
 impl Default for Layout {
@@ -88,6 +90,7 @@ impl Default for Layout {
             own: None,
             room: None,
             is_for_source: false,
+            drawn_in_front: Vec::new(),
         }
     }
 }
@@ -113,6 +116,7 @@ impl Layout {
             own,
             room: None,
             is_for_source: false,
+            drawn_in_front: Vec::new(),
         })
     }
 
@@ -137,6 +141,7 @@ impl Layout {
     /// The user has moved or resized a panel.
     pub(crate) fn make_own(&mut self) {
         (self.name, self.own) = (None, None);
+        self.drawn_in_front.clear();
     }
 
     /// Changes to the layout with this name or, with none, back to the user's own.
@@ -156,9 +161,11 @@ impl Layout {
 
     /// Cuts a named layout for `room`. A group of tabs that is still there keeps the same in front.
     pub(crate) fn fit(&mut self, room: Vec2) {
-        let is_new = self.room.replace(room) != Some(room);
-        let cut = self.name.filter(|_| is_new).and_then(|name| tree_of(&name.cut(room)));
-        let Some(tree) = cut else { return };
+        if self.room.replace(room) == Some(room) {
+            return;
+        }
+        self.drawn_in_front.clear();
+        let Some(tree) = self.name.and_then(|name| tree_of(&name.cut(room))) else { return };
         self.is_for_source |= self.shows(Panel::Source);
         self.is_for_source &= !self.shows(Panel::Disassembly);
         let before = fronts(&std::mem::replace(&mut self.tree, tree));
@@ -179,6 +186,13 @@ impl Layout {
 
     pub(crate) fn bring_forward(&mut self, panel: Panel) {
         self.tree.make_active(|_, tile| *tile == Tile::Pane(panel));
+    }
+
+    /// The panels that have come forward, or moved, since the last call.
+    pub(crate) fn take_new_in_front(&mut self) -> Vec<Panel> {
+        let in_front = Vec::from_iter(fronts(&self.tree).into_iter().map(|(_, front)| front));
+        let before = std::mem::replace(&mut self.drawn_in_front, in_front.clone());
+        in_front.into_iter().filter(|panel| !before.contains(panel)).collect()
     }
 
     pub(crate) fn shows(&self, panel: Panel) -> bool {

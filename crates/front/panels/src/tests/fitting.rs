@@ -111,6 +111,22 @@ fn no_text_overlaps_another_in_any_panel_or_layout() {
 }
 
 #[test]
+fn a_panel_that_comes_forward_has_its_tab_in_sight() {
+    for (size, scale) in SCREENS {
+        let mut user = stopped_in_the_chooser(scale, size);
+        for panel in Panel::ALL.into_iter().chain(Panel::ALL.into_iter().rev()) {
+            user.workbench.bring_forward(panel);
+            user.shapes();
+            let shapes = user.shapes();
+            let is_whole = texts(&shapes, window(&user))
+                .iter()
+                .any(|(text, whole, seen)| *text == panel.title() && whole == seen);
+            assert!(is_whole, "{panel:?} at {size:?} and {scale}");
+        }
+    }
+}
+
+#[test]
 fn a_long_comment_in_the_source_is_wrapped() {
     let mut user = stopped_in_the_chooser(1.0, [1366, 641]);
     let shapes = user.shapes();

@@ -312,7 +312,8 @@ impl Workbench {
             on_maze: &mut self.on_maze,
             requests: &mut self.requests,
         };
-        let mut dock = Dock { panels: &mut self.panels, view, is_rearranged: false };
+        let mut dock =
+            Dock { panels: &mut self.panels, view, new_in_front: Vec::new(), is_rearranged: false };
         self.context.run_ui(input, |ui| {
             let bar = Frame::new().fill(theme::CHROME).inner_margin(6);
             egui::Panel::top("toolbar").frame(bar).show_inside(ui, |ui| {
@@ -320,6 +321,7 @@ impl Workbench {
             });
             CentralPanel::no_frame().frame(Frame::new().fill(theme::PANEL)).show_inside(ui, |ui| {
                 self.layout.fit(ui.available_size().round());
+                dock.new_in_front = self.layout.take_new_in_front();
                 self.layout.tree.ui(&mut dock, ui);
             });
             if dock.is_rearranged {
