@@ -391,6 +391,18 @@ fn a_sheet_that_imagemagick_saves_in_other_colours_gives_the_same_tiles() {
 }
 
 #[test]
+fn a_screenshot_replaces_a_screenshot_and_no_sheet() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export builtin:maze art --art").ends(0, &[]);
+    let sheet = std::fs::read(sandbox.path("art/tiles.png")).unwrap();
+    sandbox.write("shots", "screenshot a.png");
+    sandbox.run("debug --headless --script shots").ends(0, &[]);
+    sandbox.write("shots", "screenshot a.png\nscreenshot art/tiles.png");
+    sandbox.run("debug --headless --script shots").ends(2, &["line 2", "too small"]);
+    assert_eq!(std::fs::read(sandbox.path("art/tiles.png")).unwrap(), sheet);
+}
+
+#[test]
 fn watch_shows_a_saved_picture() {
     let sandbox = Sandbox::new();
     sandbox.write("a.bin", showing_tile(0));

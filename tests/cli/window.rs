@@ -221,3 +221,13 @@ fn a_video_clip_has_sound_and_says_its_colour_space() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xwininfo"]
+fn the_first_window_fits_a_small_screen_unless_a_size_is_asked_for() {
+    for (arguments, expected) in [("builtin:maze", (448, 576)), ("--scale 3", (672, 864))] {
+        let desktop = Desktop::of_size(1366, 768);
+        let _process = desktop.start(arguments);
+        assert_eq!(desktop.geometry(&desktop.focus_game()).1, expected, "{arguments}");
+    }
+}

@@ -19,7 +19,7 @@ pub fn solve(args: &SolveArgs) -> anyhow::Result<Outcome> {
     launch.protect_with(&gate);
     terminal::notes(launch.notes());
     let mut file = gate.reserve(&args.out, Kind::Replay)?;
-    let map = args.map.as_deref().map(|path| gate.reserve(path, Kind::Picture)).transpose()?;
+    let map = args.map.as_deref().map(|path| gate.reserve(path, Kind::Screenshot)).transpose()?;
 
     signals::catch();
     let pattern = search(&session, args)?;
@@ -34,7 +34,7 @@ pub fn solve(args: &SolveArgs) -> anyhow::Result<Outcome> {
         file.finish(text.as_bytes())?;
         if let Some((mut map, path)) = map.zip(args.map.as_ref()) {
             if is_interrupted {
-                spare_earlier(path, &mut map, Kind::Picture, &gate)?;
+                spare_earlier(path, &mut map, Kind::Screenshot, &gate)?;
             }
             write_map(map, &route, &launch.title())?;
         }

@@ -1,6 +1,6 @@
 //! `run` and `debug` in a window.
 
-use pacboard_debugger::{Debugger, Line};
+use pacboard_debugger::{Debugger, Line, Script};
 use pacboard_desktop::Folders;
 use pacboard_editor::Adapter;
 use pacboard_files::{Gate, shown};
@@ -20,8 +20,8 @@ use crate::{Outcome, debug, signals, terminal};
 pub enum Driver<'a> {
     /// Nobody: the game just plays.
     Player,
-    /// The panels, which carry out these commands.
-    Panels(Vec<String>),
+    /// The panels, which carry out this script.
+    Panels(Script),
     Editor(&'a mut Adapter),
 }
 
@@ -33,9 +33,9 @@ pub fn play(
     driver: Driver,
     gate: &Gate,
 ) -> anyhow::Result<Outcome> {
-    let (commands, mut editor) = match driver {
+    let (script, mut editor) = match driver {
         Driver::Player => (None, None),
-        Driver::Panels(commands) => (Some(commands), None),
+        Driver::Panels(script) => (Some(script), None),
         Driver::Editor(adapter) => (None, Some(adapter)),
     };
     signals::catch();
@@ -45,11 +45,12 @@ pub fn play(
     preferences.fullscreen &= editor.is_none() || args.view.fullscreen;
     let start = Start {
         size: window_size(&args.view, &preferences, debugger.session()),
+        may_shrink: args.view.size.is_none() && args.view.scale.is_none(),
         preferences,
         overlays: args.view.overlays(),
-        last_frame: args.frames.filter(|_| commands.is_none() && editor.is_none()),
+        last_frame: args.frames.filter(|_| script.is_none() && editor.is_none()),
         is_in_editor: editor.is_some(),
-        commands,
+        script,
         ..Start::default()
     };
     let frontend = CommandLine { outputs, gate: gate.clone(), clip: None };

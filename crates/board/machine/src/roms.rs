@@ -96,12 +96,16 @@ impl Roms {
         self.variant
     }
 
+    /// The contents of the chips that the CPU reads.
+    pub fn program_chips(&self) -> impl Iterator<Item = &[u8]> {
+        std::iter::once(&self.program[..]).chain(self.more_program.iter().map(Vec::as_slice))
+    }
+
     /// The contents of every chip that can affect a run, and then the variant's name if their sizes
     /// do not imply it. States and replays store the hash of these, so the order cannot change.
     pub fn chips(&self) -> Vec<&[u8]> {
         let VideoRoms { tiles, sprites, palette, lookup } = &self.video;
-        let mut chips = vec![&self.program[..]];
-        chips.extend(self.more_program.iter().map(Vec::as_slice));
+        let mut chips = Vec::from_iter(self.program_chips());
         if let Some(bank) = &self.second_bank {
             chips.extend([&bank.tiles[..], &bank.sprites]);
         }

@@ -46,6 +46,13 @@ pub struct RomByte {
     pub address: u16,
 }
 
+impl RomByte {
+    /// The places after it in the same chips, nearest first.
+    pub fn following(self) -> impl Iterator<Item = Self> + Clone {
+        (self.address..u16::MAX).map(move |before| Self { address: before + 1, ..self })
+    }
+}
+
 /// Chips that have one range of addresses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RomSpace {

@@ -6,6 +6,7 @@ use egui::{
     Button, Context, Event, Frame, Id, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui, Window,
     vec2,
 };
+use pacboard_debugger::Debugger;
 
 use crate::theme::{self, MONO};
 use crate::view::{Request, View};
@@ -31,10 +32,11 @@ impl Editor {
     }
 
     /// Takes the keyboard before the next redraw, so that fast typing cannot go to the console.
-    pub(crate) fn open(&mut self, address: u16, context: &Context) {
+    pub(crate) fn open(&mut self, address: u16, debugger: &Debugger, context: &Context) {
         self.is_open = true;
         self.address = format!("${address:04X}");
-        self.text = self.earlier.get(&address).cloned().unwrap_or_default();
+        let placed = debugger.placed_routines().remove(&address).map(|routine| routine.text);
+        self.text = self.earlier.get(&address).cloned().or(placed).unwrap_or_default();
         context.memory_mut(|memory| memory.request_focus(Self::id()));
     }
 

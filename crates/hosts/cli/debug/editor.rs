@@ -11,7 +11,7 @@ use pacboard_files::{printable, shown};
 use pacboard_machine::Time;
 use pacboard_session::Host;
 
-use super::{read_script, script};
+use super::read_script;
 use crate::args::{Cli, Command, DebugArgs};
 use crate::outputs::Outputs;
 use crate::reload::Reloader;
@@ -67,8 +67,7 @@ fn arguments(request: LaunchRequest) -> anyhow::Result<DebugArgs> {
 fn serve(request: LaunchRequest, adapter: &mut Adapter) -> anyhow::Result<Outcome> {
     let args = arguments(request)?;
     let gate = args.run.output.gate();
-    let script = args.script.as_ref().zip(read_script(&args, &gate)?);
-    adapter.set_script(script.map(|(path, text)| script::of_text(&shown(path), &text)));
+    adapter.set_script(read_script(&args, &gate)?);
     let (launch, session) = launch::start(&args.run, &gate, launch::Purpose::Debugging)?;
     let mut debugger = launch.debugger(session, args.run.frames);
     for place in &args.breaks {

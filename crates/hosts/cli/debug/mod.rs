@@ -7,7 +7,7 @@ mod script;
 use std::io::{self, IsTerminal};
 
 use anyhow::anyhow;
-use pacboard_debugger::{Debugger, Error, Line, ScriptResult};
+use pacboard_debugger::{Debugger, Error, Line, Script, ScriptResult};
 use pacboard_files::{self as files, Gate, shown};
 use pacboard_machine::Time;
 
@@ -18,7 +18,7 @@ use crate::{Outcome, launch, run, signals, terminal, window};
 
 pub use editor::dap;
 
-fn read_script(args: &DebugArgs, gate: &Gate) -> anyhow::Result<Option<String>> {
+fn read_script(args: &DebugArgs, gate: &Gate) -> anyhow::Result<Option<Script>> {
     let Some(path) = &args.script else { return Ok(None) };
     gate.add_input(path);
     let text = files::Files::DISK.read_text(path, script::SIZE_LIMIT)?;
@@ -28,12 +28,12 @@ fn read_script(args: &DebugArgs, gate: &Gate) -> anyhow::Result<Option<String>> 
             files::Error::reading(path, files::Cause::OtherFormat(found, "a script")).into()
         );
     }
-    Ok(Some(text))
+    Ok(Some(script::of_text(&shown(path), &text)))
 }
 
 pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
     let gate = args.run.output.gate();
-    let script_text = read_script(args, &gate)?;
+    let script = read_script(args, &gate)?;
     let (launch, session) = launch::start(&args.run, &gate, launch::Purpose::Debugging)?;
     let mut debugger = launch.debugger(session, args.run.frames);
     let breaks = Vec::from_iter(args.breaks.iter().map(|place| format!("break {place}")));
@@ -43,26 +43,19 @@ pub fn debug(args: &DebugArgs) -> anyhow::Result<Outcome> {
     }
 
     if !args.run.headless {
-        let mut commands = breaks;
-        match &script_text {
-            Some(text) => commands.extend(text.lines().map(String::from)),
-            None if commands.is_empty() => {}
-            None => commands.push("continue".into()),
-        }
+        let to_breakpoint = Vec::from_iter((!breaks.is_empty()).then(|| "continue".into()));
+        let script = script.unwrap_or_else(|| Script::of_commands(to_breakpoint)).after(breaks);
         // The window sets the breakpoints again, after those that were kept from earlier runs.
         debugger.clear_points();
         debugger.take_output();
-        return window::play(&args.run, launch, debugger, window::Driver::Panels(commands), &gate)
+        return window::play(&args.run, launch, debugger, window::Driver::Panels(script), &gate)
             .map_err(run::suggest_headless);
     }
 
     signals::catch();
     let outputs = Outputs::open(&args.run, &gate, debugger.session())?;
     let mut console = Console { outputs, reloader: Reloader::new(launch) };
-    let script = match args.script.as_ref().zip(script_text) {
-        Some((path, text)) => Some(script::of_text(&shown(path), &text)),
-        None => (!io::stdin().is_terminal()).then(script::of_standard_input),
-    };
+    let script = script.or_else(|| (!io::stdin().is_terminal()).then(script::of_standard_input));
     let outcome = match script {
         Some(script) => Ok(script::run(script, &mut debugger, &mut console)),
         None => prompt::run(&mut debugger, &mut console),

@@ -48,7 +48,7 @@ pub fn play<F: Frontend + 'static, T: 'static>(
     between_ticks: &mut BetweenTicks,
     finish: fn(Finished<F>) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
-    let devices = Devices::open(&start, debugger.session())?;
+    let devices = Devices::open(&mut start, debugger.session())?;
     start.accepts_layout = Some(accepts_layout);
     start.home = std::env::home_dir().filter(|it| it.is_dir()).or(std::env::current_dir().ok());
     let player = Player::new(launch, debugger, start, frontend, Rc::new(Folders::new(gate)));
@@ -83,9 +83,18 @@ struct Devices {
 }
 
 impl Devices {
-    fn open(start: &Start, session: &Session) -> Result<Self, NoDisplay> {
+    fn open(start: &mut Start, session: &Session) -> Result<Self, NoDisplay> {
+        let open = |size| Window::open(Role::Game, size).map_err(|_| NoDisplay);
+        let mut window = open(start.window_size(session))?;
+        // Only a window knows its monitor, and minifb cannot resize one.
+        if start.may_shrink
+            && let Some(size) = window.size_that_fits(start.preferences.scale)
+        {
+            start.size = Some(size);
+            window = open(size)?;
+        }
         Ok(Self {
-            window: Window::open(Role::Game, start.window_size(session)).map_err(|_| NoDisplay)?,
+            window,
             debugger_window: None,
             #[cfg(feature = "gamepad")]
             pads: crate::pads::Pads::open(),

@@ -314,6 +314,8 @@ impl Adapter {
     }
 
     fn follow_script(&mut self, debugger: &mut Debugger, host: &mut dyn Host) {
+        // The host that runs the debugger has printed the cause.
+        self.script.take_if(|script| script.is_under_way() && debugger.has_run_failed());
         while !debugger.is_running()
             && let Some(script) = &mut self.script
         {

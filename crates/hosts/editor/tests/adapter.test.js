@@ -291,6 +291,15 @@ describe('any editor', () => {
     assert.match(fs.readFileSync(editor.file('game.info'), 'utf8'), /^DA:\d+,1$/m);
   });
 
+  debugging('ends its script at a command that fails while it runs', () => folder, async (editor) => {
+    fs.writeFileSync(editor.file('start'), 'frame 2\nasm 3F00 halt\ncall 3F00\nprint 6 * 7\n');
+    await editor.open(undefined, { program: undefined, args: ['--headless', '--script', 'start'] });
+    await editor.go('configurationDone');
+    const printed = editor.output().map(({ output }) => output).join('');
+    assert.match(printed, /return/);
+    assert.doesNotMatch(printed, /\$002A 42/);
+  });
+
   debugging('gets an answer to any arguments', () => copyStarter('c'), async (editor) => {
     await editor.open(undefined, { stopOnEntry: true });
     await editor.go('configurationDone');

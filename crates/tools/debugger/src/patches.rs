@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use pacboard_machine::{Machine, Model, RomByte, RomSpace, Roms};
 use pacboard_session::{PatchStatus, PatchedByte, Program, Session};
 
-use crate::Error;
+use crate::{Debugger, Error};
 
-/// Bytes of ROM that differ from the chips, or are to: neighbours, or those of one tile or sprite.
+/// A change to the chips: a routine, other neighbouring bytes, or those of one tile or sprite.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patch {
     /// The first byte.
@@ -60,27 +60,67 @@ pub(crate) fn describe_place(place: RomByte) -> String {
     describe_shape(place).unwrap_or_else(|| format!("${:04X}", place.address))
 }
 
-/// Joins the neighbours among `bytes`, which are in order.
-pub(crate) fn joined(bytes: &[PatchedByte]) -> Vec<Patch> {
-    let runs = bytes.chunk_by(|one, next| {
-        (one.status, one.place.space) == (next.status, next.place.space)
-            && shape_of(one.place) == shape_of(next.place)
-            && (one.place.address + 1 == next.place.address || shape_of(one.place).is_some())
-    });
-    let patch = |run: &[PatchedByte]| Patch {
-        place: run[0].place,
-        status: run[0].status,
-        original: run.iter().map(|byte| byte.original).collect(),
-        bytes: run.iter().map(|byte| byte.data).collect(),
-    };
-    runs.map(patch).collect()
-}
+impl Debugger {
+    /// The patches that `bytes` make, which are in order.
+    pub(crate) fn joined(&self, bytes: &[PatchedByte]) -> Vec<Patch> {
+        let (bytes, routines) = (self.made_whole(bytes), self.routines_by_byte());
+        let runs = bytes.chunk_by(|one, next| {
+            (one.status, one.place.space) == (next.status, next.place.space)
+                && shape_of(one.place) == shape_of(next.place)
+                && routines.get(&one.place) == routines.get(&next.place)
+                && (one.place.address + 1 == next.place.address || shape_of(one.place).is_some())
+        });
+        let patch = |run: &[PatchedByte]| Patch {
+            place: run[0].place,
+            status: run[0].status,
+            original: run.iter().map(|byte| byte.original).collect(),
+            bytes: run.iter().map(|byte| byte.data).collect(),
+        };
+        runs.map(patch).collect()
+    }
 
-/// "1 patch", or however many `bytes` make.
-pub(crate) fn counted(bytes: &[PatchedByte]) -> String {
-    match joined(bytes).len() {
-        1 => "1 patch".into(),
-        count => format!("{count} patches"),
+    /// `bytes`, with those that were written between them or in their routine, and changed nothing.
+    pub(crate) fn made_whole(&self, bytes: &[PatchedByte]) -> Vec<PatchedByte> {
+        if bytes.is_empty() {
+            return Vec::new();
+        }
+        let (mut unchanged, routines) =
+            (self.session.unchanged_in_patches(), self.routines_by_byte());
+        bytes.iter().for_each(|byte| _ = unchanged.remove(&byte.place));
+        let patched = BTreeSet::from_iter(bytes.iter().map(|byte| (byte.status, byte.place)));
+        let mut whole = Vec::new();
+        for &byte @ PatchedByte { status, place, .. } in bytes {
+            whole.push(byte);
+            let routine = routines.get(&place);
+            let after = place.following().take_while(|it| routines.get(it) == routine);
+            let gap = Vec::from_iter(after.clone().map_while(|place| {
+                let &data = unchanged.get(&place)?;
+                Some(PatchedByte { status, place, original: data, data })
+            }));
+            let goes_on = after.skip(gap.len()).take(1).any(|it| patched.contains(&(status, it)));
+            if routine.is_some() || goes_on {
+                whole.extend(gap);
+            }
+        }
+        whole
+    }
+
+    /// "1 patch", or however many `bytes` make.
+    pub(crate) fn counted(&self, bytes: &[PatchedByte]) -> String {
+        match self.joined(bytes).len() {
+            1 => "1 patch".into(),
+            count => format!("{count} patches"),
+        }
+    }
+
+    /// Tells of the patches that are in force only because a state has brought them.
+    pub(crate) fn tell_of_states_patches(&mut self) {
+        let (mut brought, own) = (self.session.patches(), self.session.own_patches());
+        brought.retain(|byte| own.binary_search(byte).is_err());
+        if !brought.is_empty() {
+            let patches = self.counted(&brought);
+            self.output.note(format!("The state brings {patches} of its own: see `patches`."));
+        }
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Script {
     /// The file or stream, if they come from one.
     name: Option<String>,
     lines: Peekable<Lines>,
+    /// How many commands come before its first line.
+    leading: usize,
     lines_taken: usize,
     /// The latest command, and the debugger's count of stops before it, until it has been judged.
     current: Option<(String, u64)>,
@@ -57,8 +59,16 @@ impl Script {
         Self::new(Some(name.into()), Box::new(lines))
     }
 
+    /// The same, after some `commands` that come from no file.
+    pub fn after(self, commands: Vec<String>) -> Self {
+        let leading = self.leading + commands.len();
+        let lines = Box::new(commands.into_iter().map(Ok).chain(self.lines));
+        Self { leading, ..Self::new(self.name, lines) }
+    }
+
     fn new(name: Option<String>, lines: Lines) -> Self {
-        Self { name, lines: lines.peekable(), lines_taken: 0, current: None, failure: None }
+        let lines = lines.peekable();
+        Self { name, lines, leading: 0, lines_taken: 0, current: None, failure: None }
     }
 
     /// Whether a command has been given, and [`step`](Self::step) has yet to see its end.
@@ -113,8 +123,10 @@ impl Script {
             _ => ScriptResult::CommandFailed,
         });
         let place = match &self.name {
-            Some(name) => format!("{name}, line {}", self.lines_taken),
-            None => printable(command),
+            Some(name) if self.lines_taken > self.leading => {
+                format!("{name}, line {}", self.lines_taken - self.leading)
+            }
+            _ => printable(command),
         };
         ScriptError { place, error }
     }

@@ -1,7 +1,6 @@
 //! Writing code and bytes into the program.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
 
 use pacboard_machine::{Region, RomByte, Use};
 use pacboard_session::{Edit, PatchStatus};
@@ -11,24 +10,16 @@ use crate::assembler::{LINE_LIMIT, Lines, Statement, assemble_lines};
 use crate::debugger::clean;
 use crate::language::Arguments;
 use crate::patches::describe_place;
-use crate::{Debugger, Error, notes};
+use crate::{Debugger, Error, Placed, notes};
 
 /// What has been written into this program, so that doing it again goes well.
 #[derive(Default)]
 pub(crate) struct Workshop {
     /// The address and the lines so far of an `asm` that has yet to have its `end`.
     pub(crate) draft: Option<(u16, Vec<String>)>,
-    /// The routines that have been put in spare ROM, by their addresses.
-    placed: BTreeMap<u16, Placed>,
+    /// The routines that have been put in spare ROM, by their addresses. Some may have gone since.
+    pub(crate) placed: BTreeMap<u16, Placed>,
     pub(crate) balanced_at: BTreeSet<u16>,
-}
-
-/// A routine that `asm` has put in spare ROM.
-pub struct Placed {
-    /// Its code.
-    pub bytes: Vec<u8>,
-    /// What filled that space.
-    pub filler: u8,
 }
 
 /// How much a routine takes.
@@ -56,16 +47,6 @@ fn is_end(line: &str) -> bool {
 }
 
 impl Debugger {
-    /// The routines that have been put in spare ROM, by their addresses. Some may have gone since.
-    pub fn placed_routines(&self) -> &BTreeMap<u16, Placed> {
-        &self.workshop.placed
-    }
-
-    /// Takes note of an earlier run's routine, so that a new version can replace it.
-    pub fn recall_routine(&mut self, address: u16, routine: Placed) {
-        self.workshop.placed.entry(address).or_insert(routine);
-    }
-
     /// Whether `asm` is waiting for more lines, or for `end`.
     pub fn is_in_routine(&self) -> bool {
         self.workshop.draft.is_some()
@@ -104,36 +85,11 @@ impl Debugger {
         let size = lines.statements.iter().map(|statement| statement.bytes.len()).sum();
         self.check_for_memory(address, size)?;
         self.check_for_hidden_patch_at(address, lines.statements.iter().flat_map(Statement::uses))?;
-        match self.room_at(address) {
+        let room = self.room_at(address);
+        match room.into_iter().chain(self.distance_to_routine(address)).min() {
             Some(room) if size > room => Err(Error::NoRoom { address, size, room }),
-            room => Ok((lines, Fit { size, room })),
+            _ => Ok((lines, Fit { size, room })),
         }
-    }
-
-    /// The routine that was put at `address` before, if it is still there.
-    fn placed_at(&self, address: u16) -> Option<&Placed> {
-        let peek = |at| self.session.machine().peek(at);
-        let is_there = |it: &&Placed| {
-            (address..=u16::MAX).map(peek).take(it.bytes.len()).eq(it.bytes.iter().copied())
-        };
-        self.workshop.placed.get(&address).filter(is_there)
-    }
-
-    fn room_at(&self, address: u16) -> Option<usize> {
-        let machine = self.session.machine();
-        if let Some(Placed { bytes, filler }) = self.placed_at(address) {
-            let listing = self.listing();
-            let is_spare = |&at: &u16| {
-                machine.holds_program(at)
-                    && machine.peek(at) == *filler
-                    && !listing.is_in_use(at)
-                    && !listing.may_start_table(at)
-            };
-            let after = (address..=u16::MAX).skip(bytes.len()).take_while(is_spare);
-            return Some(bytes.len() + after.count());
-        }
-        let space = self.listing().space().into_iter().find(|space| space.contains(&address))?;
-        Some((address..=*space.end()).len())
     }
 
     /// Assembles `text` at `address`, and makes notes of its labels. An error changes nothing.
@@ -148,7 +104,8 @@ impl Debugger {
             self.output.note(format!("warning: {warning}"));
         }
         self.count_change();
-        let earlier = self.placed_at(address).map(|it| (it.filler, it.bytes.len()));
+        self.workshop.placed = self.placed_routines();
+        let earlier = self.workshop.placed.get(&address).map(|it| (it.filler, it.size));
         let (filler, old_size) = earlier.unwrap_or((self.session.machine().peek(address), 0));
         self.warn_of_moved_labels(address, old_size, &labels);
         let remark = self.write_code(address, statements);
@@ -156,9 +113,8 @@ impl Debugger {
         // What is left of an earlier version would be published with this one.
         self.write_bytes(end, &vec![filler; old_size.saturating_sub(fit.size)])?;
         if fit.room.is_some() {
-            let machine = self.session.machine();
-            let bytes = (address..=u16::MAX).take(fit.size).map(|at| machine.peek(at)).collect();
-            self.workshop.placed.insert(address, Placed { bytes, filler });
+            let routine = Placed { size: fit.size, filler, text: text.into() };
+            self.workshop.placed.insert(address, routine);
         }
         self.note_labels(address, old_size, labels);
         self.output.note(format!("Assembled at ${address:04X}: {fit}."));
@@ -167,22 +123,29 @@ impl Debugger {
     }
 
     /// Code outside the `old_size` bytes at `start` goes on naming the places that its labels had.
-    /// And a label of the user's from elsewhere does not move without a word.
+    /// And no label moves, or is left out, without a word.
     fn warn_of_moved_labels(&mut self, start: u16, old_size: usize, labels: &[(String, u16)]) {
-        let is_inside = |at: u16| usize::from(at.wrapping_sub(start)) < old_size;
+        let is_in = |start: u16, size: usize, at: u16| usize::from(at.wrapping_sub(start)) < size;
         let mut warnings = Vec::new();
         for (name, new) in labels {
             let symbols = self.session.symbols();
             let Some(old) = symbols.value(name).filter(|old| old != new) else { continue };
-            if !is_inside(old) {
-                let is_note = symbols.own_notes().labels.get(&old) == Some(name);
-                warnings.extend(
-                    is_note.then(|| format!("The label {name} has moved here from ${old:04X}.")),
-                );
+            let (start, size) = if symbols.own_notes().labels.get(&old) != Some(name) {
+                warnings.push(format!(
+                    "warning: the program has {name} at ${old:04X}, so it is ${new:04X} only \
+                    inside this routine"
+                ));
                 continue;
-            }
+            } else if is_in(start, old_size, old) {
+                (start, old_size)
+            } else {
+                warnings.push(format!("The label {name} has moved here from ${old:04X}."));
+                // Any other label was only a namesake, such as `loop`.
+                let Some(routine) = self.workshop.placed.get(&old) else { continue };
+                (old, routine.size)
+            };
             let uses = self.listing().references(old).into_iter().map(|it| it.from);
-            warnings.extend(uses.filter(|&from| !is_inside(from)).map(|from| {
+            warnings.extend(uses.filter(|&from| !is_in(start, size, from)).map(|from| {
                 format!(
                     "warning: {name} has moved to ${new:04X}, and the instruction at ${from:04X} \
                     still names ${old:04X}. Assemble it again"
@@ -203,8 +166,10 @@ impl Debugger {
         if writes.peek().is_none() {
             return Ok(());
         }
-        let hidden = self.session.patches().into_iter().filter(|it| it.status == PatchStatus::Off);
-        let hidden = BTreeMap::from_iter(hidden.map(|byte| (byte.place, byte.data)));
+        let mut hidden = self.session.patches();
+        hidden.retain(|byte| byte.status == PatchStatus::Off);
+        let hidden = self.made_whole(&hidden).into_iter().map(|byte| (byte.place, byte.data));
+        let hidden = BTreeMap::from_iter(hidden);
         let is_lost =
             |(place, data): &(RomByte, u8)| hidden.get(place).is_some_and(|it| it != data);
         let lost = writes.find(is_lost);
@@ -221,13 +186,6 @@ impl Debugger {
         let write =
             |(offset, (byte, kind))| machine.patch_for(start.wrapping_add(offset), byte, kind);
         self.check_for_hidden_patch((0..=u16::MAX).zip(bytes).filter_map(write))
-    }
-
-    /// The addresses of the routine that has been put over `address`, if one has.
-    pub(crate) fn placed_around(&self, address: u16) -> Option<RangeInclusive<u16>> {
-        let (&start, _) = self.workshop.placed.range(..=address).next_back()?;
-        let last = start + self.placed_at(start)?.bytes.len().checked_sub(1)? as u16;
-        (address <= last).then_some(start..=last)
     }
 
     /// The labels of the `old_size` bytes at `address` make way. The program's own names stay.
@@ -250,8 +208,9 @@ impl Debugger {
     pub(crate) fn write_code(&mut self, start: u16, statements: Vec<Statement>) -> Option<String> {
         let size = statements.iter().map(|statement| statement.bytes.len()).sum();
         let machine = self.session.machine();
+        let is_new_version = self.placed_routines().contains_key(&start);
         let mut replaced = 0;
-        while replaced < size && self.placed_at(start).is_none() {
+        while replaced < size && !is_new_version {
             replaced += machine.instruction(start.wrapping_add(replaced as u16)).bytes().len();
         }
         let (mut address, mut runs_on) = (start, false);

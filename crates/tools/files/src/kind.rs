@@ -14,6 +14,8 @@ pub enum Kind {
     Replay,
     /// A PNG or GIF.
     Picture,
+    /// A PNG of the whole screen, under a name that the user has typed.
+    Screenshot,
     /// A WAV file.
     Sound,
     /// A video.
@@ -48,12 +50,16 @@ impl Kind {
     pub(crate) fn describe_other(self, path: &Path, size: Option<u64>) -> Option<String> {
         let head = Files::DISK.head(path).ok().filter(|head| !head.is_empty())?;
         let format = Format::of(path, &head);
+        if self == Self::Screenshot && is_smaller_than_screen(&head) {
+            return Some("a picture too small to be a screenshot".into());
+        }
         let is_own = match (self, format) {
             (Self::State, Format::State)
             | (Self::Replay, Format::Replay)
             | (Self::Memory, Format::Memory)
             | (Self::Patch, Format::Patch(_))
             | (Self::Picture, Format::Picture("png" | "gif"))
+            | (Self::Screenshot, Format::Picture("png"))
             | (Self::Sound, Format::Sound("wav"))
             | (Self::Video, Format::Video(_)) => true,
             _ if format.is_other() => false,
@@ -91,6 +97,13 @@ impl Kind {
             _ => false,
         }
     }
+}
+
+/// Whether `head` starts a PNG that cannot be of the screen, as someone's sheet of tiles cannot.
+fn is_smaller_than_screen(head: &[u8]) -> bool {
+    const SHORT_SIDE: u32 = 224;
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(head));
+    decoder.read_header_info().is_ok_and(|info| info.width.min(info.height) < SHORT_SIDE)
 }
 
 /// Whether `line` is one of a trace, which has the T-states first and the registers last.

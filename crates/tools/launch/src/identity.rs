@@ -1,13 +1,13 @@
 //! Which program this is. A program is its bytes, wherever they were found.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use pacboard_builtin::{Edition, Program as Builtin};
 use pacboard_session::Program;
 use sha2::{Digest, Sha256};
 
-use crate::{Files, Loaded, loose};
+use crate::{ChipOptions, Loaded, loose};
 
 /// How many hex digits of a hash make a key.
 const KEY_LENGTH: usize = 16;
@@ -17,7 +17,8 @@ const KEY_LENGTH: usize = 16;
 pub struct Identity {
     /// Its own: see [`key_of`].
     pub key: String,
-    /// That of its path, which its other builds share. A built-in program and loose chips have none.
+    /// That of its path, which its other builds share. Loose chips have none, and a built-in
+    /// program has only that of its patch or its art.
     pub place: Option<String>,
     /// The key that 0.2.0 gave it, and maybe others too. If it has the code of a built-in program,
     /// this is that program's key.
@@ -46,7 +47,8 @@ impl Identity {
         Builtin::ALL.iter().any(|builtin| builtin.name() == self.key)
     }
 
-    pub(crate) fn of(loaded: &Loaded, files: &Files) -> Self {
+    pub(crate) fn of(loaded: &Loaded, options: &ChipOptions) -> Self {
+        let files = &options.files;
         let key = key_of(&hex::encode(loaded.program.sha256()));
         let key_of_path = |path: &Path| {
             let real = files.is_disk().then(|| path.canonicalize().ok()).flatten();
@@ -60,6 +62,23 @@ impl Identity {
             _ => key.clone(),
         };
         let name = if files.is_disk() { path } else { path.and_then(loose::own_name) };
-        Self { key, place: name.map(key_of_path), shared_key }
+        let place = name.map(key_of_path).or_else(|| {
+            let changes = place_of_changes(loaded, options)?;
+            Some(key_of_path(&changes.join(loaded.builtin?.name())))
+        });
+        Self { key, place, shared_key }
     }
+}
+
+/// The patch that is applied, or else the folder of the art that is put in.
+fn place_of_changes(loaded: &Loaded, options: &ChipOptions) -> Option<PathBuf> {
+    if !options.files.is_disk() {
+        // A browser gives each download of a patch another name.
+        return options.patches.first().map(|_| "patched".into());
+    }
+    if let Some(patch) = options.patches.first() {
+        return patch.canonicalize().ok();
+    }
+    let (_, art) = options.art.iter().find(|(_, path)| loaded.files.contains(path))?;
+    Some(art.canonicalize().ok()?.parent()?.into())
 }

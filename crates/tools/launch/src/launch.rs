@@ -261,7 +261,7 @@ impl Launch {
 
     /// Which program this is.
     pub fn identity(&self) -> Identity {
-        Identity::of(&self.build.loaded, &self.options.chips.files)
+        Identity::of(&self.build.loaded, &self.options.chips)
     }
 
     /// The settings that the options ask for. A state that is loaded brings its own.

@@ -55,6 +55,8 @@ pub struct Loaded {
     pub files: Vec<PathBuf>,
     /// Where it came from, unless it is built in.
     pub path: Option<PathBuf>,
+    /// `PATH#NAME`, if it is a program in a project.
+    pub member: Option<PathBuf>,
     pub(crate) set: Option<String>,
     pub(crate) controls: Controls,
     pub(crate) builtin: Option<Builtin>,
@@ -191,6 +193,7 @@ impl Loader {
         if project.is_archive {
             loaded.files = vec![root.into()];
         }
+        loaded.member = Some(project.name_of(program));
         loaded.project = Some((project.files.clone(), project.symbols_for(program)));
         Ok(loaded)
     }
@@ -219,6 +222,7 @@ impl Loader {
             set: found.set.or(set.as_ref().map(|name| name.to_lowercase())),
             controls: found.controls,
             has_original_chooser: found.has_original_chooser,
+            member: None,
             project: None,
         })
     }
@@ -319,6 +323,7 @@ impl Loaded {
             controls: Controls::default(),
             builtin: None,
             has_original_chooser: false,
+            member: None,
             project: None,
         }
     }

@@ -55,6 +55,8 @@ pub struct Session {
     playhead: Playhead,
     history: Option<History>,
     patches: Patches,
+    /// The edits of the inputs file that is played.
+    played_edits: Arc<[(Time, Edit)]>,
     watchers: Watchers,
     editions: Option<Arc<dyn Editions>>,
     /// The marks that the caller has set.
@@ -76,6 +78,7 @@ impl Session {
             symbols,
             history: None,
             patches: Patches::default(),
+            played_edits: Arc::default(),
             watchers: Watchers::default(),
             editions: None,
             own_marks: None,
@@ -88,8 +91,8 @@ impl Session {
         Ok(session)
     }
 
-    /// Starts again from power-on and watches it as before. Another build of the program does
-    /// not get this one's patches.
+    /// Starts again from power-on and watches it as before. A build with other code does not
+    /// get this one's patches.
     pub fn restart(&mut self, setup: Setup, symbols: Arc<Symbols>) -> Result<(), Error> {
         let old = std::mem::replace(self, Self::new(setup, symbols)?);
         self.watchers = old.watchers.restarted(self);
@@ -263,14 +266,15 @@ impl Session {
         !self.playhead.journal.is_over_by(self.now())
     }
 
-    /// Changes the machine, and forgets any later edits. A poke to ROM patches the chip that
-    /// answers there now.
+    /// Changes the machine, and forgets any later edits but an inputs file's, which go on with its
+    /// buttons. A poke to ROM patches the chip that answers there now.
     pub fn edit(&mut self, mut edit: Edit) {
         if let Some(ghosts) = &mut self.watchers.ghosts {
             ghosts.before_edit(&edit, &self.playhead);
         }
         if edit != Edit::Pause {
-            self.change_future(Playhead::forget_later_edits);
+            let played = self.played_edits.clone();
+            self.change_future(|playhead| playhead.forget_later_edits_but(&played));
         }
         if let Edit::Poke(address, data) = edit
             && let Some((place, data)) = self.machine().patch_for(address, data, Use::Read)
@@ -308,6 +312,7 @@ impl Session {
 
     /// Takes the future from `journal`. At power-on, it also takes the timing that an old one needs.
     pub fn play(&mut self, journal: &Journal) {
+        self.played_edits = journal.edits[..].into();
         if journal.needs_first_timing && self.now() == Time(0) {
             Arc::make_mut(&mut self.setup).settings.timing = Timing::First;
             self.playhead.machine = self.setup.power_on();
@@ -411,6 +416,7 @@ impl Session {
             playhead,
             history: None,
             patches: Patches::default(),
+            played_edits: Arc::default(),
             watchers: self.watchers.forked(tracker),
             editions: self.editions.clone(),
             own_marks: self.own_marks.clone(),

@@ -42,6 +42,8 @@ struct Own {
 /// What the user has asked of the ROM. What a state or a replay brings is only in the journal.
 #[derive(Clone, Default)]
 pub(crate) struct Patches {
+    /// Some are the same as the chip's bytes. Without them, a state could put a part of an older
+    /// routine in the middle of a newer one.
     own: BTreeMap<RomByte, Own>,
     /// What this run must have whichever way it goes. Where a patch was taken out, it is the
     /// chip's byte.
@@ -56,12 +58,20 @@ impl Patches {
         self.wanted.insert(place, data);
     }
 
+    /// A build that has only other art keeps the patches to the code.
     pub(crate) fn change_program(&mut self, old: &Program, new: &Program) {
-        if !self.own.is_empty() {
-            self.of_other_builds.insert(old.sha256(), std::mem::take(&mut self.own));
+        if self.own.is_empty() && self.of_other_builds.is_empty() {
+            return;
         }
-        if !self.of_other_builds.is_empty() {
-            self.own = self.of_other_builds.remove(&new.sha256()).unwrap_or_default();
+        let earlier = std::mem::take(&mut self.own);
+        if !earlier.is_empty() {
+            self.of_other_builds.insert(old.sha256(), earlier.clone());
+        }
+        self.own = self.of_other_builds.remove(&new.sha256()).unwrap_or_default();
+        if old.code_sha256() == new.code_sha256() {
+            let is_art = |place: &RomByte| place.space.shape_size().is_some();
+            self.own.retain(|place, _| is_art(place));
+            self.own.extend(earlier.into_iter().filter(|(place, _)| !is_art(place)));
         }
     }
 }
@@ -95,33 +105,61 @@ impl Session {
         patches
     }
 
-    /// Gives the program a patch that is switched off, unless it has one there.
-    pub fn offer_patch(&mut self, place: RomByte, data: u8) {
-        if self.machine().find_rom(place) == Some(place) {
-            self.patches.own.entry(place).or_insert(Own { data, is_on: false });
+    /// The bytes that were written with the program's own patches, and that are as their chips
+    /// have them: an operand that happens to equal the filling, or the end of a longer version.
+    pub fn unchanged_in_patches(&self) -> BTreeMap<RomByte, u8> {
+        let own = Vec::from_iter(self.patches.own.iter().map(|(&place, own)| (place, own.data)));
+        if own.is_empty() {
+            return BTreeMap::new();
+        }
+        let unpatched = self.setup.power_on();
+        let is_unchanged = |&(place, data): &(RomByte, u8)| unpatched.peek_rom(place) == data;
+        let runs = own.chunk_by(|(one, _), (next, _)| one.following().next() == Some(*next));
+        let patches = runs.filter(|run| !run.iter().all(is_unchanged));
+        patches.flatten().copied().filter(is_unchanged).collect()
+    }
+
+    /// Each byte that the user has written, and whether it is switched on.
+    pub fn own_writes(&self) -> impl Iterator<Item = (RomByte, u8, bool)> {
+        self.patches.own.iter().map(|(&place, own)| (place, own.data, own.is_on))
+    }
+
+    /// Gives the program a patch from another run, unless it has one there. The machine gets one
+    /// that is on only when the run next goes another way.
+    pub fn recall_patch(&mut self, place: RomByte, data: u8, is_on: bool) {
+        if self.machine().find_rom(place) == Some(place) && !self.patches.own.contains_key(&place) {
+            self.patches.own.insert(place, Own { data, is_on });
+            self.patches.wanted.extend(is_on.then_some((place, data)));
         }
     }
 
     /// Puts all the patches in, or takes them all out and remembers them.
     pub fn switch_patches(&mut self, is_on: bool) {
-        let patches = self.patches();
         self.forget_undone_patches();
-        for PatchedByte { place, original, data, .. } in patches {
-            let own = self.patches.own.entry(place).or_insert(Own { data, is_on });
-            own.is_on = is_on;
-            self.patches.wanted.insert(place, if is_on { own.data } else { original });
+        for PatchedByte { place, data, .. } in self.patches() {
+            self.patches.own.entry(place).or_insert(Own { data, is_on });
         }
-        self.playhead.forget_later_edits();
+        let unpatched = self.setup.power_on();
+        for (&place, own) in &mut self.patches.own {
+            own.is_on = is_on;
+            let data = if is_on { own.data } else { unpatched.peek_rom(place) };
+            self.patches.wanted.insert(place, data);
+        }
+        self.playhead.forget_later_edits_but(&self.played_edits);
         self.put_patches_in();
     }
 
     /// Takes out the patches that `is_meant` picks, and forgets them.
     pub fn unpatch(&mut self, is_meant: impl Fn(RomByte) -> bool) {
+        let unchanged = self.unchanged_in_patches();
         for patch in self.patches().into_iter().filter(|patch| is_meant(patch.place)) {
             self.patches.own.remove(&patch.place);
             self.patches.wanted.insert(patch.place, patch.original);
+            for place in patch.place.following().take_while(|it| unchanged.contains_key(it)) {
+                self.patches.own.remove(&place);
+            }
         }
-        self.playhead.forget_later_edits();
+        self.playhead.forget_later_edits_but(&self.played_edits);
         self.put_patches_in();
     }
 
@@ -133,11 +171,13 @@ impl Session {
         self.put_patches_in();
     }
 
-    /// Writing a chip's own byte back leaves no patch.
+    /// Writing a chip's own bytes back over all of a patch leaves none.
     fn forget_undone_patches(&mut self) {
         if !self.patches.own.is_empty() {
-            let unpatched = self.setup.power_on();
-            self.patches.own.retain(|&place, own| own.data != unpatched.peek_rom(place));
+            let (unpatched, in_patches) = (self.setup.power_on(), self.unchanged_in_patches());
+            self.patches.own.retain(|place, own| {
+                own.data != unpatched.peek_rom(*place) || in_patches.contains_key(place)
+            });
         }
     }
 

@@ -127,8 +127,14 @@ impl Playhead {
         self.journal.edits.len() - self.edits_made
     }
 
-    pub(crate) fn forget_later_edits(&mut self) {
-        Arc::make_mut(&mut self.journal).edits.truncate(self.edits_made);
+    /// `spared` are in order of time.
+    pub(crate) fn forget_later_edits_but(&mut self, spared: &[(Time, Edit)]) {
+        let edits = &mut Arc::make_mut(&mut self.journal).edits;
+        let later = edits.split_off(self.edits_made);
+        edits.extend(later.into_iter().filter(|edit @ (time, _)| {
+            let from_then = &spared[spared.partition_point(|(at, _)| at < time)..];
+            from_then.iter().take_while(|(at, _)| at == time).any(|it| it == edit)
+        }));
     }
 
     /// Makes `edit` now, ahead of any that are still to come.

@@ -39,6 +39,13 @@ impl Program {
         }
     }
 
+    /// A hash that builds share if they differ only in their art.
+    pub fn code_sha256(&self) -> [u8; 32] {
+        let Self::Board(roms) = self else { return self.sha256() };
+        let board = Sha256::new_with_prefix(roms.variant().name());
+        roms.program_chips().fold(board, Digest::chain_update).finalize().into()
+    }
+
     /// The SHA-256 of every byte that can affect a run, chip after chip.
     pub fn sha256(&self) -> [u8; 32] {
         let parts: Vec<&[u8]> = match self {

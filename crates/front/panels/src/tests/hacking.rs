@@ -24,7 +24,9 @@ fn a_routine_is_written_changed_and_balanced() {
     user.click("Assemble (");
     assert_eq!(user.machine().peek_word(0x300), 0xFE10);
 
-    // The second time, the text is there.
+    // The second time, the text is there, even in another window.
+    user.workbench = crate::Workbench::new(None, 1.0);
+    user.wait();
     user.enter("asm again");
     assert!(user.sees("again: djnz again"));
     user.click("Assemble (");

@@ -54,7 +54,7 @@ impl Workbench {
                 debugger.pause();
             }
             Request::Ask(question) => self.question.insert(question).open(&self.context),
-            Request::EditRoutine(address) => self.editor.open(address, &self.context),
+            Request::EditRoutine(address) => self.editor.open(address, debugger, &self.context),
             Request::Assemble(address, text) => {
                 let outcome = debugger.write_routine(address, &text);
                 self.drain_output(debugger);
@@ -95,7 +95,7 @@ impl Workbench {
         let outcome = debugger.start(line, host);
         // Otherwise the buttons' commands would be taken for lines of it.
         if let Some(address) = debugger.abandon_routine() {
-            self.editor.open(address, &self.context);
+            self.editor.open(address, debugger, &self.context);
         }
         self.drain_output(debugger);
         if let Err(error) = outcome {

@@ -45,12 +45,14 @@ pub struct Start {
     pub preferences: Preferences,
     /// The window's size, if it is not to follow from the scale.
     pub size: Option<(usize, usize)>,
+    /// The user has not asked for that size, so the host may open a smaller window on a small screen.
+    pub may_shrink: bool,
     /// The overlays that are on at first.
     pub overlays: Overlays,
     /// The frame at which to stop.
     pub last_frame: Option<u64>,
-    /// With these, even none, it starts stopped in the debugger, which carries them out.
-    pub commands: Option<Vec<String>>,
+    /// With one, even an empty one, it starts stopped in the debugger, which carries it out.
+    pub script: Option<Script>,
     /// An editor drives the debugger, between ticks. The panels then stay shut.
     pub is_in_editor: bool,
     /// Whether the debugger's panels can use a layout that was kept, if the host has panels.
@@ -76,7 +78,7 @@ pub struct Finished<F> {
     pub debugger: Debugger,
     /// The frontend.
     pub frontend: F,
-    /// What became of [`Start::commands`].
+    /// What became of [`Start::script`].
     pub script: ScriptResult,
 }
 
@@ -112,9 +114,9 @@ impl<F: Frontend> Player<F> {
         let mut output = Output::new(frontend);
         output.screen.window_size = start.window_size(debugger.session());
         output.screen.is_embedded = start.is_embedded;
-        let Start { preferences, overlays, last_frame, commands, accepts_layout, home, .. } = start;
+        let Start { preferences, overlays, last_frame, script, accepts_layout, home, .. } = start;
         let rom_folders = [&launch.options().chips.rom_path[..], &preferences.rom_path].concat();
-        let is_debugging = commands.is_some();
+        let is_debugging = script.is_some();
         let records = || Records::new(storage.clone());
         let mut player = Self {
             person: Person { preferences, overlays, slot: 1, rom_folders, records: records() },
@@ -123,7 +125,7 @@ impl<F: Frontend> Player<F> {
             waiting: None,
             input: Input::default(),
             output,
-            script: Script::of_commands(commands.unwrap_or_default()),
+            script: script.unwrap_or_else(|| Script::of_commands(Vec::new())),
             last_frame,
             home,
             is_in_editor,

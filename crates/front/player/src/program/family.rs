@@ -8,7 +8,7 @@ use pacboard_launch::Identity;
 use pacboard_session::Session;
 use serde::{Deserialize, Serialize};
 
-use super::{SLOTS, high_score, notebook};
+use super::{SLOTS, high_score, notebook, patches};
 use crate::error::Error;
 use crate::storage::{Item, Records};
 
@@ -65,11 +65,14 @@ pub(super) fn mark_changed(key: &str, records: &mut Records) -> Result<(), Error
     }
 }
 
+/// What a program may have from its parent.
+fn copied_items(key: &str) -> [Item<'_>; 3] {
+    [Item::Notebook(key), Item::Switches(key), Item::Patches(key)]
+}
+
 fn has_anything(key: &str, records: &Records) -> Result<bool, Error> {
     let slots = (1..=SLOTS).map(|slot| Item::Slot(key, slot));
-    for item in
-        [Item::Notebook(key), Item::Switches(key), Item::HighScore(key)].into_iter().chain(slots)
-    {
+    for item in copied_items(key).into_iter().chain([Item::HighScore(key)]).chain(slots) {
         if records.has(item)? {
             return Ok(true);
         }
@@ -114,23 +117,24 @@ impl Arrival {
         let place = place.as_deref().filter(|_| self.is_on_disk).map(Item::Place);
         let read_last = |item| records.read(item, |place: &Place| is_key(&place.program));
         let last = place.map(read_last).transpose()?.flatten().map(|place| place.program);
+        let previous = self.running.as_deref().or(last.as_deref());
 
         let origin = read_origin(key, records)?;
         let was_known = origin.is_some();
         match origin {
             // A built-in program is nobody's child, wherever its chips have been put.
             None if self.identity.is_built_in() => {}
-            None => self.begin(self.running.as_deref().or(last.as_deref()), session, records)?,
+            None => self.begin(previous, session, records)?,
             Some(origin) if origin.place.is_some() && origin.place != self.identity.place => {
                 records.write(Item::Origin(key), &Origin { place: None, ..origin })?;
             }
             Some(_) => {}
         }
         // An edit has been undone, or done again, and the work on the other build is still wanted.
-        if let Some(last) = last.as_deref().filter(|&last| last != key && was_known)
-            && (descends(last, key, records)? || descends(key, last, records)?)
+        if let Some(other) = previous.filter(|&other| other != key && was_known)
+            && (descends(other, key, records)? || descends(key, other, records)?)
         {
-            notebook::carry(last, key, session, records)?;
+            notebook::carry(other, key, session, records)?;
         }
         match place {
             Some(item) if last.as_ref() != Some(key) => {
@@ -154,6 +158,12 @@ impl Arrival {
         let parent = last.unwrap_or(shared_key);
         notebook::carry(parent, key, session, records)?;
         records.copy(Item::Switches(parent), Item::Switches(key))?;
+        // A build that takes a running one's place is told so by the debugger.
+        if patches::carry(parent, key, session, records)? && self.running.is_none() {
+            records
+                .notes
+                .push("some patches were for an earlier build, and stay with that one".into());
+        }
         let has_score = high_score::copy_shared(shared_key, key, records)?;
 
         let stale = read_origin(parent, records)?
@@ -162,7 +172,7 @@ impl Arrival {
         let origin = Origin { parent: ancestor, is_copy: !has_score, place: place.clone() };
         records.write(Item::Origin(key), &origin)?;
         if stale.is_some() {
-            for item in [Item::Origin(parent), Item::Notebook(parent), Item::Switches(parent)] {
+            for item in [Item::Origin(parent)].into_iter().chain(copied_items(parent)) {
                 records.storage.remove(item)?;
             }
         }

@@ -145,7 +145,7 @@ impl Program {
     }
 
     pub(crate) fn save_patches(&mut self, debugger: &Debugger) -> Result<(), Error> {
-        if !self.patches.have_changed(debugger.session()) {
+        if !self.patches.have_changed(debugger) {
             return Ok(());
         }
         let _lock = self.records.storage.lock();

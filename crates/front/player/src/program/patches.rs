@@ -22,35 +22,90 @@ const PREFIXES: [(&str, RomSpace); 4] = [
 
 /// Bytes by their places, both in hex.
 type Bytes = BTreeMap<String, String>;
+/// By their addresses, in hex.
+type Routines = BTreeMap<String, Routine>;
 
+/// Each map goes by the SHA-256 of the chips, as the editions of a built-in program have one key.
 #[derive(Default, Serialize, Deserialize)]
 struct Stored {
-    /// By the SHA-256 of the chips, as the editions of a built-in program have one key.
     patches: BTreeMap<String, Bytes>,
-    /// Which of those bytes are one routine: by the same hash, and then by its address.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    routines: BTreeMap<String, BTreeMap<String, Routine>>,
+    routines: BTreeMap<String, Routines>,
+    /// The hash of the code alone, if that is patched.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    code: BTreeMap<String, String>,
 }
 
-/// A [`Placed`], in hex.
-#[derive(Serialize, Deserialize)]
+/// A [`Placed`], with its filler in hex.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Routine {
-    bytes: String,
+    size: usize,
     filler: String,
+    text: String,
 }
 
-/// What the session had when the storage was last read or written.
-#[derive(Default)]
-pub(super) struct Patches {
-    saved: Stored,
+/// What has been written into one program.
+#[derive(Clone, Default, PartialEq)]
+struct Work {
+    bytes: Bytes,
+    routines: Routines,
 }
 
-fn of_session(session: &Session) -> (String, Bytes) {
-    let bytes = session.own_patches().into_iter().map(|patch| {
-        let (chip, _) = PREFIXES[patch.place.space as usize];
-        (format!("{chip}{:04X}", patch.place.address), format!("{:02X}", patch.data))
-    });
-    (hex::encode(session.setup().program.sha256()), bytes.collect())
+impl Work {
+    fn of(debugger: &Debugger) -> Self {
+        let session = debugger.session();
+        let changed = session.own_patches().into_iter().map(|patch| (patch.place, patch.data));
+        let bytes = changed.chain(session.unchanged_in_patches()).map(|(place, data)| {
+            let (chip, _) = PREFIXES[place.space as usize];
+            (format!("{chip}{:04X}", place.address), format!("{data:02X}"))
+        });
+        let routines = debugger.placed_routines().into_iter().map(|(address, routine)| {
+            let Placed { size, filler, text } = routine;
+            (format!("{address:04X}"), Routine { size, filler: format!("{filler:02X}"), text })
+        });
+        Self { bytes: bytes.collect(), routines: routines.collect() }
+    }
+}
+
+impl Stored {
+    fn read(key: &str, records: &mut Records) -> Result<Self, Error> {
+        let is_usable = |it: &Self| it.patches.values().flatten().all(|byte| parse(byte).is_some());
+        Ok(records.read(Item::Patches(key), is_usable)?.unwrap_or_default())
+    }
+
+    fn write(&self, key: &str, records: &Records) -> Result<(), Error> {
+        match self.patches.is_empty() {
+            true => Ok(records.storage.remove(Item::Patches(key))?),
+            false => records.write(Item::Patches(key), self),
+        }
+    }
+
+    /// Removes what it has for the chips whose hash is `program`.
+    fn take(&mut self, program: &str) -> Work {
+        self.code.remove(program);
+        let bytes = self.patches.remove(program).unwrap_or_default();
+        Work { bytes, routines: self.routines.remove(program).unwrap_or_default() }
+    }
+
+    fn put(&mut self, session: &Session, Work { bytes, routines }: Work) {
+        if bytes.iter().any(is_code) {
+            self.code.insert(hash_of(session), code_hash_of(session));
+            if !routines.is_empty() {
+                self.routines.insert(hash_of(session), routines);
+            }
+        }
+        if !bytes.is_empty() {
+            self.patches.insert(hash_of(session), bytes);
+        }
+    }
+}
+
+fn hash_of(session: &Session) -> String {
+    hex::encode(session.setup().program.sha256())
+}
+
+fn code_hash_of(session: &Session) -> String {
+    hex::encode(session.setup().program.code_sha256())
 }
 
 fn parse((place, data): (&String, &String)) -> Option<(RomByte, u8)> {
@@ -58,77 +113,96 @@ fn parse((place, data): (&String, &String)) -> Option<(RomByte, u8)> {
     Some((RomByte { space, address: parse_hex(&place[prefix.len()..])? }, parse_hex(data)?))
 }
 
-fn routines_of(debugger: &Debugger) -> impl Iterator<Item = (String, Routine)> {
-    debugger.placed_routines().iter().map(|(address, Placed { bytes, filler })| {
-        let routine = Routine { bytes: hex::encode_upper(bytes), filler: format!("{filler:02X}") };
-        (format!("{address:04X}"), routine)
-    })
+fn is_code(byte: (&String, &String)) -> bool {
+    parse(byte).is_some_and(|(place, _)| place.space.shape_size().is_none())
 }
 
-fn parse_routine((address, routine): (&String, &Routine)) -> Option<(u16, Placed)> {
-    let (bytes, filler) = (hex::decode(&routine.bytes).ok()?, parse_hex(&routine.filler)?);
-    Some((parse_hex(address)?, Placed { bytes, filler }))
+fn parse_routine((address, routine): (String, Routine)) -> Option<(u16, Placed)> {
+    let Routine { size, filler, text } = routine;
+    Some((parse_hex(&address)?, Placed { size, filler: parse_hex(&filler)?, text }))
 }
 
-fn read(key: &str, records: &mut Records) -> Result<Stored, Error> {
-    let is_usable = |it: &Stored| it.patches.values().flatten().all(|byte| parse(byte).is_some());
-    Ok(records.read(Item::Patches(key), is_usable)?.unwrap_or_default())
+/// Makes the changes from `before` to `ours` in `stored`, which another window may have changed too.
+fn merge<T: Clone + PartialEq>(
+    stored: &mut BTreeMap<String, T>,
+    before: &BTreeMap<String, T>,
+    ours: &BTreeMap<String, T>,
+) {
+    stored.retain(|place, it| ours.contains_key(place) || before.get(place) != Some(it));
+    stored.extend(ours.clone().into_iter().filter(|(place, it)| before.get(place) != Some(it)));
+}
+
+/// Gives `child`, which `session` runs, the patches to the code of `parent`, if that is its own
+/// code too. Returns whether any of the parent's patches stay behind.
+pub(super) fn carry(
+    parent: &str,
+    child: &str,
+    session: &Session,
+    records: &mut Records,
+) -> Result<bool, Error> {
+    let mut parents = Stored::read(parent, records)?;
+    let code = code_hash_of(session);
+    let Some((program, _)) = parents.code.clone().into_iter().find(|(_, it)| *it == code) else {
+        return Ok(!parents.patches.is_empty());
+    };
+    let mut work = parents.take(&program);
+    let has_paint = !work.bytes.iter().all(is_code);
+    work.bytes.retain(|place, data| is_code((place, data)));
+    let mut stored = Stored::default();
+    stored.put(session, work);
+    stored.write(child, records)?;
+    Ok(has_paint)
+}
+
+/// What the debugger had when the storage was last read or written, by the hash of the chips.
+#[derive(Default)]
+pub(super) struct Patches {
+    saved: BTreeMap<String, Work>,
 }
 
 impl Patches {
-    /// Gives `debugger` those that it lacks. Returns whether there were any.
+    /// Gives `debugger`, whose own have been saved, those that it lacks. Returns whether there were any.
     pub(super) fn offer(
         &mut self,
         key: &str,
         records: &mut Records,
         debugger: &mut Debugger,
     ) -> Result<bool, Error> {
-        let (program, before) = of_session(debugger.session());
-        let Stored { patches, routines } = read(key, records)?;
-        for (address, routine) in
-            routines.get(&program).into_iter().flatten().filter_map(parse_routine)
-        {
+        let program = hash_of(debugger.session());
+        let Work { bytes, routines } = Stored::read(key, records)?.take(&program);
+        for (address, routine) in routines.into_iter().filter_map(parse_routine) {
             debugger.recall_routine(address, routine);
         }
         let session = debugger.session_mut();
-        for (place, data) in patches.get(&program).into_iter().flatten().filter_map(parse) {
-            session.offer_patch(place, data);
+        let count = session.own_patches().len();
+        for (place, data) in bytes.iter().filter_map(parse) {
+            session.recall_patch(place, data, false);
         }
-        let (_, mut offered) = of_session(session);
-        offered.retain(|place, _| !before.contains_key(place));
-        let has_any = !offered.is_empty();
-        self.saved.patches.entry(program).or_default().extend(offered);
+        let has_any = session.own_patches().len() > count;
+        self.saved.insert(program, Work::of(debugger));
         Ok(has_any)
     }
 
-    pub(super) fn have_changed(&self, session: &Session) -> bool {
-        let (program, ours) = of_session(session);
-        self.saved.patches.get(&program).map_or(!ours.is_empty(), |before| *before != ours)
+    pub(super) fn have_changed(&self, debugger: &Debugger) -> bool {
+        let before = self.saved.get(&hash_of(debugger.session()));
+        Work::of(debugger) != before.cloned().unwrap_or_default()
     }
 
-    /// Writes this window's changes into what is stored by now, which another window may have
-    /// changed too.
+    /// Writes this window's changes into what is stored by now.
     pub(super) fn save(
         &mut self,
         key: &str,
         records: &mut Records,
         debugger: &Debugger,
     ) -> Result<(), Error> {
-        let (program, ours) = of_session(debugger.session());
-        let before = self.saved.patches.entry(program.clone()).or_default();
-        let mut stored = read(key, records)?;
-        stored.routines.entry(program.clone()).or_default().extend(routines_of(debugger));
-        let bytes = stored.patches.entry(program).or_default();
-        bytes.retain(|place, data| ours.contains_key(place) || before.get(place) != Some(data));
-        bytes.extend(ours.clone().into_iter().filter(|(at, data)| before.get(at) != Some(data)));
-        stored.patches.retain(|_, bytes| !bytes.is_empty());
-        stored
-            .routines
-            .retain(|program, it| !it.is_empty() && stored.patches.contains_key(program));
-        match stored.patches.is_empty() {
-            true => records.storage.remove(Item::Patches(key))?,
-            false => records.write(Item::Patches(key), &stored)?,
-        }
+        let (program, ours) = (hash_of(debugger.session()), Work::of(debugger));
+        let mut stored = Stored::read(key, records)?;
+        let mut work = stored.take(&program);
+        let before = self.saved.entry(program).or_default();
+        merge(&mut work.bytes, &before.bytes, &ours.bytes);
+        merge(&mut work.routines, &before.routines, &ours.routines);
+        stored.put(debugger.session(), work);
+        stored.write(key, records)?;
         *before = ours;
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The debugger beside the game, and what is kept of it.
 
+use pacboard_debugger::Script;
 use pacboard_player::{Item, ScriptResult, Storage};
 
 use crate::rig::{MemoryStorage, Rig, stored};
@@ -8,7 +9,8 @@ const ITEM: Item = Item::Notebook("maze");
 
 fn debug(storage: &MemoryStorage, commands: &[&str]) -> Rig {
     let mut rig = Rig::start(storage, |_, start| {
-        start.commands = Some(commands.iter().map(|&command| command.into()).collect());
+        let commands = commands.iter().map(|&command| command.into()).collect();
+        start.script = Some(Script::of_commands(commands));
     });
     rig.wait(1);
     rig
@@ -62,6 +64,17 @@ fn a_script_says_how_it_ended() {
         rig.wait(10);
         assert_eq!(rig.player.finish().script, expected, "{commands:?}");
     }
+}
+
+#[test]
+fn a_failure_names_its_line_whatever_came_before_the_file() {
+    let mut rig = Rig::start(&MemoryStorage::default(), |_, start| {
+        let lines = ["print 1", "nonsense"].map(|line| Ok(line.into())).into_iter();
+        start.script = Some(Script::of_lines("mine", lines).after(vec!["break 38".into()]));
+    });
+    rig.wait(2);
+    assert!(rig.player.take_console_text().contains("mine, line 2: "));
+    assert_eq!(rig.player.debugger().points().len(), 1);
 }
 
 #[test]

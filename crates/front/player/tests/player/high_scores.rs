@@ -88,7 +88,8 @@ fn with_one_life(change: impl FnOnce(&mut Options, &mut Start)) -> Rig {
 #[test]
 fn help_that_is_in_force_keeps_a_game_from_counting_and_the_screen_says_so() {
     fn script(start: &mut Start, change: &str) {
-        start.commands = Some(["frame 20", change, "continue"].map(String::from).into());
+        let commands = ["frame 20", change, "continue"].map(String::from);
+        start.script = Some(pacboard_debugger::Script::of_commands(commands.into()));
     }
     type Help = fn(&mut Options, &mut Start);
     let helps: [(Help, &str); 5] = [

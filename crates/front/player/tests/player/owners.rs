@@ -244,6 +244,25 @@ fn undoing_an_edit_keeps_the_work_that_was_done_since() {
 }
 
 #[test]
+fn so_does_dropping_an_earlier_build_or_a_later_patch() {
+    let builds = [1, 2, 1].map(|build| dropped("", Build(build).files()));
+    let hacks = [1, 2, 1].map(|data| {
+        let mut patch = pacboard_launch::LooseFiles::default();
+        patch.add("pacman.6j.ips", [b"PATCH\0\0\0\0\x01", &[data][..], b"EOF"].concat());
+        patch.as_patch_for(&Options::default())
+    });
+    for versions in [builds, hacks] {
+        let (mut rig, mut seen) = (Rig::new(), Vec::new());
+        for (options, note) in versions.into_iter().zip(["4C01 a", "4C02 b", "4C03 c"]) {
+            rig.player.load(options).unwrap();
+            rig.debug(&[&format!("label {note}_name")]);
+            seen.push(format!("label ${note}_name"));
+            assert_eq!(rig.kept().notes, seen);
+        }
+    }
+}
+
+#[test]
 fn a_note_stays_on_a_call_whose_target_has_moved() {
     let storage = MemoryStorage::default();
     let folder = tempfile::tempdir().unwrap();

@@ -1,5 +1,6 @@
 //! Patches in a window: through rewinds, slots and restarts, and from one run to the next.
 
+use pacboard_launch::{Art, Options};
 use pacboard_machine::Shape;
 use pacboard_player::{Item, Storage};
 
@@ -85,6 +86,51 @@ fn a_routine_of_an_earlier_run_is_replaced_whole_and_its_neighbour_is_spared() {
     debugger.write_routine(0x3000, "ret\nEnd ; of it\n\n").unwrap();
     let bytes = Vec::from_iter((0x3000..0x3006).map(|address| rig.machine().peek(address)));
     assert_eq!(bytes, [0xC9, 0xFF, 0xFF, 0xFF, 0x3C, 0xC9]);
+}
+
+#[test]
+fn a_routine_of_an_earlier_run_has_its_text_and_is_not_mixed_with_a_slots() {
+    let storage = MemoryStorage::default();
+    let mut rig = Rig::start(&storage, |_, _| {});
+    rig.debug(&["asm 3000", "ld a,5", "nop", "ret", "end"]);
+    rig.save(1);
+    rig.debug(&["asm 3000", "ld a,$FF ; all", "ret", "end"]);
+    rig.finish();
+
+    let mut rig = Rig::start(&storage, |_, _| {});
+    rig.debug(&["patches on"]);
+    rig.load(1).unwrap();
+    let bytes = Vec::from_iter((0x3000..0x3004).map(|address| rig.machine().peek(address)));
+    assert_eq!(bytes, [0x3E, 0xFF, 0xC9, 0xFF]);
+    assert_eq!(rig.player.debugger().placed_routines()[&0x3000].text, "ld a,$FF ; all\nret");
+}
+
+#[test]
+fn new_art_keeps_the_notes_and_the_patches_to_the_code() {
+    let (storage, folder) = (MemoryStorage::default(), tempfile::tempdir().unwrap());
+    let with_tiles = |pens: u8| {
+        let path = folder.path().join("tiles.bin");
+        std::fs::write(&path, [pens; 0x1000]).unwrap();
+        let mut options = Options::default();
+        options.chips.art.push((Art::Tiles, path));
+        options
+    };
+    let mut rig = Rig::start(&storage, |_, _| {});
+    rig.player.load(with_tiles(1)).unwrap();
+    rig.debug(&["label 4E90 mine", "asm 0470 nop", "paint tile 1 0 0 3"]);
+    rig.finish();
+
+    let mut rig = Rig::start(&storage, |_, _| {});
+    rig.player.load(with_tiles(2)).unwrap();
+    assert_eq!(listed(&mut rig), ["0470 (off)"]);
+    rig.debug(&["patches on", "assert mine == $4E90"]);
+
+    // A restart reads the files again, as `--watch` does.
+    with_tiles(3);
+    rig.set_lives("5");
+    assert_eq!(rig.machine().video().shape_byte(Shape::Tile, 0), Some(3));
+    assert_eq!(listed(&mut rig), ["0470"]);
+    assert!(rig.finish().iter().any(|note| note.contains("for an earlier build")));
 }
 
 #[test]

@@ -63,6 +63,8 @@ struct Wanderer {
     programs: BTreeMap<Id, Things>,
     /// The projects on the disk, and what was built last in each.
     folders: Vec<(PathBuf, Build)>,
+    /// The project of each build.
+    projects: BTreeMap<Build, usize>,
     id: Id,
     /// The project that is being watched.
     watched: Option<usize>,
@@ -90,6 +92,7 @@ impl Wanderer {
             count: 2,
             programs: [(Id::Tidepool, Things::default())].into(),
             folders: folders.into(),
+            projects: [(Build(1), 0), (Build(2), 1)].into(),
             id: Id::Tidepool,
             watched: None,
             game: Game::default(),
@@ -185,7 +188,9 @@ impl Wanderer {
     /// `id` has been switched on. If it is new, it has its `parent`'s work.
     fn started(&mut self, id: Id, parent: Option<Id>) {
         let work = parent.and_then(|it| self.programs.get(&it)).map(|it| it.work.clone());
-        let new = Things { work: work.unwrap_or_default(), ..Things::default() };
+        // It has Tidepool's code, and so the patch to that.
+        let has_patch = id == Id::Repainted && self.programs[&Id::Tidepool].has_patch;
+        let new = Things { work: work.unwrap_or_default(), has_patch, ..Things::default() };
         let lives = self.programs.entry(id).or_insert(new).work.lives;
         (self.id, self.game, self.has_practice) = (id, Game::default(), false);
         self.is_patch_on = false;
@@ -230,6 +235,11 @@ impl Wanderer {
             return self.open_project(project, None);
         };
         let folder = self.random.choice(["", "game/"]).unwrap();
+        // A build that is dropped on another of its own project would gain that one's work.
+        if matches!(self.id, Id::Homebrew(running) if self.projects[&running] == self.projects[&build])
+        {
+            self.open_tidepool();
+        }
         self.open(Id::Homebrew(build), None, dropped(folder, build.files()));
     }
 
@@ -237,6 +247,7 @@ impl Wanderer {
         let project = self.watched.unwrap_or_else(|| self.random.usize(..self.folders.len()));
         let new = Build(self.next_number());
         let parent = Some(Id::Homebrew(std::mem::replace(&mut self.folders[project].1, new)));
+        self.projects.insert(new, project);
         new.write(&self.folders[project].0);
         if self.watched.is_some() {
             self.rig.wait(60);

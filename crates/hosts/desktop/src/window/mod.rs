@@ -230,6 +230,14 @@ impl Window {
         Ok(())
     }
 
+    /// If it is too large for its monitor at this `scale`, its size at the largest one that fits.
+    pub(crate) fn size_that_fits(&self, scale: usize) -> Option<(usize, usize)> {
+        let (monitor, (width, height)) = (self.platform.monitor(&self.window)?, self.size());
+        let mut sizes = (1..=scale).rev().map(|it| (width * it / scale, height * it / scale));
+        let fitting = sizes.find(|it| it.0 <= monitor.width && it.1 + BARS <= monitor.height);
+        fitting.filter(|&size| size != (width, height))
+    }
+
     /// `wanted`, or less if a second window would not fit on the monitor so. It leaves this one in
     /// sight, unless it would then be narrower than `least_width`.
     pub(crate) fn size_beside(&self, wanted: (usize, usize), least_width: usize) -> (usize, usize) {

@@ -1,11 +1,10 @@
 //! Commands that read and write files. Each output goes through the gate.
 
-use pacboard_files::{Files, Kind, shown, size};
+use pacboard_files::{Files, Kind, encode_png, shown, size};
 use pacboard_session::{PatchStatus, Program, Session};
 
 use super::Outcome;
 use crate::language::Arguments;
-use crate::patches::counted;
 use crate::trace::Trace;
 use crate::{Debugger, Download, Error};
 
@@ -61,11 +60,11 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
         debugger.output.note(remark);
     }
     debugger.files.saved_patches.add(&patches);
-    let patches = counted(&patches);
+    let patches = debugger.counted(&patches);
     let (chips, set) = (exported.chips, exported.set);
     debugger.output.note(format!("Wrote {chips} chips of {set} to {place}, with {patches}."));
     if !off.is_empty() {
-        let off = counted(&off);
+        let off = debugger.counted(&off);
         debugger.output.note(format!("Left out {off} switched off. `patches on` puts all in."));
     }
     super::patching::warn_of_upsets(debugger);
@@ -79,7 +78,10 @@ pub(super) fn export(debugger: &mut Debugger, arguments: &mut Arguments) -> Outc
 pub(super) fn screenshot(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let picture = debugger.session.machine().picture_so_far();
     let (width, _) = picture.size();
-    Ok(debugger.files.gate.write_png(arguments.take_path()?, width, &picture.to_rgb())?)
+    let path = arguments.take_path()?;
+    let png = encode_png(width, &picture.to_rgb());
+    let png = png.map_err(|error| pacboard_files::Error::writing(path, &error))?;
+    Ok(debugger.files.gate.write(path, Kind::Screenshot, &png)?)
 }
 
 pub(super) fn trace(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {

@@ -1,7 +1,5 @@
 //! Commands that change the program, and keep its self-test happy.
 
-use std::collections::BTreeSet;
-
 use pacboard_files::{Files, Format, Kind, SOURCE_ENDINGS, has_ending, shown};
 use pacboard_machine::{RomByte, RomSpace, Shape};
 use pacboard_session::Edit;
@@ -190,17 +188,12 @@ pub(super) fn patches(debugger: &mut Debugger, arguments: &mut Arguments) -> Out
 
 pub(super) fn unpatch(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {
     let mut patches = debugger.all_patches();
-    // Routines that touch are one patch, but each can be undone alone.
-    let mut routine = None;
     if !arguments.is_empty() {
         let (name, places) = match shape(debugger, arguments)? {
             Some((_, place)) => (describe_shape(place).unwrap_or_default(), vec![place]),
             None => {
                 let address = arguments.address(&debugger.session)?;
                 let machine = debugger.session.machine();
-                routine = debugger.placed_around(address).map(|addresses| {
-                    BTreeSet::from_iter(addresses.flat_map(|at| machine.rom_bytes(at)).flatten())
-                });
                 // If two chips have a patch at this address, the one in sight is meant.
                 let places = machine.rom_bytes(address).into_iter().flatten();
                 let places = machine.rom_byte(address).into_iter().chain(places);
@@ -208,16 +201,19 @@ pub(super) fn unpatch(debugger: &mut Debugger, arguments: &mut Arguments) -> Out
             }
         };
         arguments.end()?;
-        let is_patched = |&place: &RomByte| patches.iter().any(|patch| patch.contains(place));
+        // A routine goes whole, even if a part of it is off or was made later.
+        let routines = debugger.routines_by_byte();
+        let is_at = |patch: &Patch, place: RomByte| match routines.get(&place) {
+            None => patch.contains(place),
+            routine => patch.place.space == place.space && routines.get(&patch.place) == routine,
+        };
+        let is_patched = |&place: &RomByte| patches.iter().any(|patch| is_at(patch, place));
         let place = places.into_iter().find(is_patched).ok_or(Error::NotPatched(name))?;
-        patches.retain(|patch| patch.contains(place));
+        patches.retain(|patch| is_at(patch, place));
     }
-    let before = debugger.session.patches().len();
-    debugger.session.unpatch(|place| {
-        patches.iter().any(|patch| patch.contains(place))
-            && routine.as_ref().is_none_or(|places| places.contains(&place))
-    });
-    if let count @ 2.. = before - debugger.session.patches().len() {
+    debugger.session.unpatch(|place| patches.iter().any(|patch| patch.contains(place)));
+    debugger.workshop.placed = debugger.placed_routines();
+    if let count @ 2.. = patches.iter().map(|patch| patch.bytes.len()).sum::<usize>() {
         debugger.output.note(format!("{count} bytes are as they were."));
     }
     debugger.survey.forget_listing();

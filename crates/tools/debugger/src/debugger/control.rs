@@ -39,6 +39,7 @@ impl Debugger {
     pub fn start(&mut self, line: &str, host: &mut dyn Host) -> Result<(), Error> {
         let line = clean(line)?;
         self.revision += 1;
+        self.has_run_failed = false;
         self.cancel_job();
         if self.is_in_routine() {
             return self.continue_routine(&line);
@@ -139,9 +140,17 @@ impl Debugger {
     /// instead.
     pub fn run(&mut self, until: Time, host: &mut dyn Host) -> Result<(), Error> {
         self.revision += 1;
-        if self.job.is_some() {
-            return self.work(host);
-        }
+        let outcome = if self.job.is_some() { self.work(host) } else { self.go_on(until, host) };
+        self.has_run_failed |= outcome.is_err();
+        outcome
+    }
+
+    /// Whether [`run`](Self::run) has given an error since the latest command.
+    pub fn has_run_failed(&self) -> bool {
+        self.has_run_failed
+    }
+
+    fn go_on(&mut self, until: Time, host: &mut dyn Host) -> Result<(), Error> {
         let Some(reasons) = self.as_run().pursue(until, host) else { return Ok(()) };
         let ends_trace = reasons
             .iter()
@@ -220,6 +229,7 @@ impl Debugger {
         self.resume_inputs();
         self.after_jump();
         self.stop(vec![StopReason::Loaded]);
+        self.tell_of_states_patches();
         Ok(())
     }
 

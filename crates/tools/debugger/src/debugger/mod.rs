@@ -57,6 +57,7 @@ pub struct Debugger {
     revision: u64,
     restart_count: u64,
     stops_quietly: bool,
+    has_run_failed: bool,
     pub(crate) is_finished: bool,
 }
 
@@ -104,6 +105,7 @@ impl Debugger {
             revision: 0,
             restart_count: 0,
             stops_quietly: false,
+            has_run_failed: false,
             is_finished: false,
             session,
         };
@@ -190,7 +192,11 @@ impl Debugger {
     pub fn rebuilt(&mut self, setup: Setup, symbols: Arc<Symbols>) -> Result<(), Error> {
         let is_same = setup.program.sha256() == self.session.setup().program.sha256();
         let before = self.kept();
-        let left_behind = if is_same { Vec::new() } else { self.session.own_patches() };
+        let has_same_code =
+            setup.program.code_sha256() == self.session.setup().program.code_sha256();
+        let mut left_behind = if is_same { Vec::new() } else { self.session.own_patches() };
+        left_behind.retain(|byte| !has_same_code || byte.place.space.shape_size().is_some());
+        let left_behind = (!left_behind.is_empty()).then(|| self.counted(&left_behind));
         self.session.restart(setup, symbols)?;
         self.restart_count += 1;
         let after = if is_same { before.clone() } else { before.carried_to(&self.session) };
@@ -199,11 +205,10 @@ impl Debugger {
         }
         self.set_aside = after.set_aside;
         self.follow_new_build(&notes::from_lines(&after.notes));
-        if !left_behind.is_empty() {
-            let patches = patches::counted(&left_behind);
+        if let Some(patches) = left_behind {
             self.output.note(format!("This build runs without the last one's {patches}."));
         }
-        if is_same {
+        if has_same_code {
             self.survey = self.survey.restarted();
         } else {
             self.survey = Survey::default();
@@ -307,7 +312,7 @@ impl Debugger {
     /// What to tell a user who leaves now, if that loses patches.
     pub fn parting_note(&self) -> Option<String> {
         let lost = self.files.saved_patches.lacks(&self.session);
-        let patches = patches::counted(&lost);
+        let patches = self.counted(&lost);
         let advice = "`export DIR` writes the patched chips, and `save FILE` a state";
         (!lost.is_empty()).then(|| format!("leaving {patches} that no file holds. {advice}"))
     }

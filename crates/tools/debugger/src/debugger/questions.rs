@@ -87,7 +87,7 @@ impl Debugger {
 
     /// Those, and then the ones that are switched off or were made later.
     pub fn all_patches(&self) -> Vec<Patch> {
-        patches::joined(&self.session.patches())
+        self.joined(&self.session.patches())
     }
 
     /// The chips, with all the patches that are not switched off.

@@ -11,7 +11,7 @@ fn rig_of(roms: Roms) -> Rig {
     Rig::new(session(Program::Board(Box::new(roms)), Model::Board, Symbols::default()), 1000)
 }
 
-fn habits() -> Rig {
+pub fn habits() -> Rig {
     let mut roms = Roms::blank();
     roms.program.fill(0xFF);
     rig_of(roms.with_program(include_bytes!("../../../../../tests/programs/habits.bin")))

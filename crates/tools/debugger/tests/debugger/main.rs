@@ -12,6 +12,7 @@ mod looking;
 mod moving;
 mod patching;
 mod points;
+mod revising;
 mod rig;
 mod routines;
 mod searching;

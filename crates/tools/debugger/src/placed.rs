@@ -1,0 +1,80 @@
+//! The routines that `asm` has put in spare ROM. Each is one patch, and a new version replaces it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pacboard_machine::RomByte;
+
+use crate::Debugger;
+
+/// A routine in spare ROM.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placed {
+    /// How many bytes it has.
+    pub size: usize,
+    /// What filled that space.
+    pub filler: u8,
+    /// What it was assembled from.
+    pub text: String,
+}
+
+impl Debugger {
+    /// Each by its address. A routine lasts while any of it is patched, even if that is switched
+    /// off, or has been changed since.
+    pub fn placed_routines(&self) -> BTreeMap<u16, Placed> {
+        let mut routines = self.workshop.placed.clone();
+        if !routines.is_empty() {
+            let patched = self.patched_places();
+            routines.retain(|&start, routine| {
+                self.places_of(start, routine).any(|place| patched.contains(&place))
+            });
+        }
+        routines
+    }
+
+    /// Takes note of an earlier run's routine.
+    pub fn recall_routine(&mut self, address: u16, routine: Placed) {
+        self.workshop.placed.entry(address).or_insert(routine);
+    }
+
+    /// Each byte of ROM that is in a routine, with that routine's address.
+    pub(crate) fn routines_by_byte(&self) -> BTreeMap<RomByte, u16> {
+        let mut starts = BTreeMap::new();
+        for (start, routine) in self.placed_routines() {
+            starts.extend(self.places_of(start, &routine).map(|place| (place, start)));
+        }
+        starts
+    }
+
+    /// The bytes that a routine may have at `address`, unless it is to replace other code.
+    pub(crate) fn room_at(&self, address: u16) -> Option<usize> {
+        let (machine, listing) = (self.session.machine(), self.listing());
+        let Some(Placed { size, filler, .. }) = self.placed_routines().remove(&address) else {
+            let space = listing.space().into_iter().find(|space| space.contains(&address))?;
+            return Some((address..=*space.end()).len());
+        };
+        let patched = self.patched_places();
+        let is_spare = |&at: &u16| {
+            machine.holds_program(at)
+                && machine.peek(at) == filler
+                && machine.rom_byte(at).is_none_or(|place| !patched.contains(&place))
+                && !listing.is_in_use(at)
+                && !listing.may_start_table(at)
+        };
+        Some(size + (address..=u16::MAX).skip(size).take_while(is_spare).count())
+    }
+
+    /// How far it is from `address` to the start of the next routine.
+    pub(crate) fn distance_to_routine(&self, address: u16) -> Option<usize> {
+        let next = self.placed_routines().into_keys().find(|&start| start > address)?;
+        Some(usize::from(next - address))
+    }
+
+    fn patched_places(&self) -> BTreeSet<RomByte> {
+        self.session.patches().iter().map(|byte| byte.place).collect()
+    }
+
+    fn places_of(&self, start: u16, routine: &Placed) -> impl Iterator<Item = RomByte> {
+        let addresses = (start..=u16::MAX).take(routine.size);
+        addresses.filter_map(|address| self.session.machine().rom_bytes(address)).flatten()
+    }
+}
