@@ -395,6 +395,7 @@ class Board:
             "keywords": keywords,
             "files": files,
             "run": self._core.pack(),
+            "patches": self._core.work(),
             "printed": self._core.printed(),
         }
 
@@ -404,6 +405,7 @@ class Board:
         keywords = _options.keywords(None, {}) | state["keywords"]
         self._adopt(Core(keywords, state["files"]), keywords)
         self._core.unpack(*state["run"])
+        self._core.set_work(state.get("patches", ([], [])))
         self._core.set_printed(*state["printed"])
 
     def __repr__(self) -> str:

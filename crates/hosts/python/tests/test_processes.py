@@ -67,6 +67,37 @@ def test_a_pickle_opens_in_a_process_that_lacks_the_files(
             pool.apply(Board.hold, [board, "jump"])
 
 
+@pytest.mark.parametrize("roms", ["game", "game/", "game#out/clockwork.bin", "game.zip", "."])
+def test_a_project_pickles_with_its_art(clockwork: Board, roms: str) -> None:
+    Path("game/out").mkdir(parents=True)
+    for name in ("clockwork.bin", "clockwork.sym"):
+        shutil.move(name, "game/out")
+    Path("game/art").mkdir()
+    Path("game/art/palette.txt").write_text("$01: #123456\n")
+    if roms == "game.zip":
+        shutil.make_archive("game", "zip", "game")
+    with pytest.warns(BoardWarning, match="palette.txt"):
+        board = Board(roms)
+    shutil.rmtree("game")
+    Path("game.zip").unlink(missing_ok=True)
+    other = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(board))))
+    assert (other.symbols, later(other)) == (board.symbols, later(board))
+
+
+@pytest.mark.parametrize("switch", ["on", "off"])
+def test_a_copy_and_a_pickle_have_the_boards_own_patches(switch: str) -> None:
+    board = Board()
+    unpatched = board.save_state()
+    board.command(f"asm 3000\nld a,$FF\nend\nasm 3002\nret\nend\npatches {switch}")
+    for other in (board.copy(), pickle.loads(pickle.dumps(board))):
+        other.load_state(unpatched)
+        assert other.memory[0x3000] == (0x3E if switch == "on" else 0xFF)
+        other.command("patches on")
+        assert other.memory[0x3000:0x3003] == b"\x3e\xff\xc9"
+        with pytest.raises(Error, match="room for 2"):
+            other.command("asm 3000\nld hl,0\nend")
+
+
 def test_the_first_format_of_pickle_opens() -> None:
     board = pickle.loads((Path(__file__).parent / "board-1.pickle").read_bytes())
     assert board.call("sum", a=1, b=2).a == 3

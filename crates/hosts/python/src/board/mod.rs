@@ -2,6 +2,7 @@
 
 mod origin;
 mod report;
+mod work;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ use crate::screen::Screen;
 use origin::{NamedBytes, Origin};
 pub(crate) use report::Report;
 use report::{DecisionRow, decision_row};
+use work::Work;
 
 /// What errors call a state that came as bytes.
 const BYTES: &str = "these bytes";
@@ -145,8 +147,10 @@ impl Core {
     fn copy(&self, py: Python) -> Self {
         let state = self.state(py);
         let (session, printed) = (state.session().clone(), state.listener.printed.clone());
+        let work = work::of(&state.debugger);
         drop(state);
         let copy = self.sibling(py, session);
+        work::restore(&mut copy.state(py).debugger, work);
         copy.state(py).listener.printed = printed;
         copy
     }
@@ -171,6 +175,14 @@ impl Core {
             debugger.restore(&Kept { notes, ..Kept::default() });
         }
         Ok(())
+    }
+
+    fn work(&self, py: Python) -> Work {
+        work::of(&self.state(py).debugger)
+    }
+
+    fn set_work(&self, py: Python, work: Work) {
+        work::restore(&mut self.state(py).debugger, work);
     }
 
     /// The console's bytes, and the verdict.
@@ -341,7 +353,7 @@ impl Core {
             let (width, rgb) = state.rgb();
             encode_png(width, rgb).map_err(refused)
         })?;
-        self.write(path, Kind::Picture, &png).map(|()| png)
+        self.write(path, Kind::Screenshot, &png).map(|()| png)
     }
 
     fn sound<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i16>> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 
 use pacboard_files::{Files, Gate};
-use pacboard_launch::{Launch, Options};
+use pacboard_launch::{Launch, Loaded, Options};
 use pacboard_session::Session;
 use pyo3::prelude::*;
 
@@ -37,8 +37,12 @@ impl Origin {
         // A replay of the run so far would lack the file's comments and its later lines.
         options.inputs.iter().for_each(|path| gate.add_input(path));
 
-        let paths =
-            BTreeSet::from_iter(launch.loaded().files.iter().chain(session.symbols().files()));
+        let own = &launch.loaded().files;
+        let mut paths = BTreeSet::from_iter(own.iter().chain(session.symbols().files()));
+        // An archive brings what is in it.
+        paths.retain(|path| {
+            !own.iter().any(|archive| archive != *path && path.starts_with(archive))
+        });
         let files = paths.into_iter().map(|path| {
             match options.chips.files.read(path, PICKLED_FILE_LIMIT) {
                 Ok(bytes) => Ok((path.into(), bytes)),
@@ -52,7 +56,8 @@ impl Origin {
     }
 
     pub(super) fn program(&self) -> PyResult<(Option<OsString>, NamedBytes)> {
-        let path = self.launch.loaded().path.as_ref().or(self.launch.options().roms.as_ref());
+        let Loaded { member, path, .. } = self.launch.loaded();
+        let path = member.as_ref().or(path.as_ref()).or(self.launch.options().roms.as_ref());
         Ok((path.map(OsString::from), self.files.clone().map_err(refused)?))
     }
 }
