@@ -49,6 +49,7 @@ impl Emulator {
             "overlays": self.overlay_names(),
             "switches": self.switches(),
             "practice": player.own_launch().settings().practice.names(),
+            "areInForce": player.has_chosen_settings(),
             "buttons": Vec::from_iter(buttons.map(|button| button.name())),
             "slot": player.slot(),
             "speed": player.speed(),

@@ -94,6 +94,15 @@ test('a program that is dropped while the page is switching on runs, and no cont
   assert.deepEqual(new Set(await unready()), new Set([false]));
 }));
 
+test('so does one that is dropped before the modules have come', CHROMIUM_ONLY, () => rig.visit({}, async (page) => {
+  const release = rig.holdBack('js/main.js');
+  await page.reload({ waitUntil: 'commit' });
+  await page.locator('#loading').waitFor();
+  await rig.drop(page, write('earlier.bin', SPIN));
+  release();
+  await waitForText(page, '#title', 'earlier.bin');
+}));
+
 test('two programs are a choice, and the one that is chosen has the art of its folder', CHROMIUM_ONLY, () => {
   write('turtle/zap.bin', SPIN);
   write('turtle/test.bin', Buffer.concat([Buffer.from([0]), SPIN]));

@@ -160,6 +160,18 @@ test('a game waits for the lesson, and takes none of its settings', () => rig.vi
   assert.equal(await page.locator('[name=practice]:checked, [name=overlay]:checked').count(), 0);
 }));
 
+test("a state ends the lesson, and Options says that the state's settings are not its own", () => rig.visit({ hash: '#lesson/overflow' }, async (page) => {
+  const state = path.join(rig.scratch, 'one-life.state');
+  pacboard('--headless', '--frames=5', '--dip=lives=1', `--save-state=${state}`);
+  await waitForText(page, '#frame', /^1316$/);
+  await page.setInputFiles('#choose-files', state);
+  await page.locator('body[data-view=play]').waitFor();
+  await goTo(page, 'Options');
+  await page.locator('#pending').waitFor();
+  await press(page, 'Restart with these');
+  assert.equal(await page.getAttribute('#pending', 'hidden'), '');
+}));
+
 test('a replay and the trainer leave the switches alone, and the next game counts', () => rig.visit({}, async (page) => {
   await keepFiveLives(page);
   await goTo(page, 'Play');

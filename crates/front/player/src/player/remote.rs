@@ -42,6 +42,14 @@ impl<F: Frontend> Player<F> {
         !own.is_replay && is_game_on(own.session()).unwrap_or(own.has_been_played)
     }
 
+    /// Whether the person's own game has the switches and practice options that they chose. A state
+    /// brings its own.
+    pub fn has_chosen_settings(&self) -> bool {
+        let own = self.own_run();
+        let (chosen, in_force) = (own.launch.settings(), own.session().setup().settings);
+        (chosen.inputs, chosen.practice) == (in_force.inputs, in_force.practice)
+    }
+
     /// The picture of what a slot holds, if that can be loaded.
     pub fn slot_picture(&self, slot: usize) -> Option<Picture> {
         match Slot::of(&self.run, &self.program, slot) {

@@ -7,6 +7,7 @@ import { describeProgram, describeSet } from './report.js';
 import { leaveFullScreen, turnToScreen } from './stage.js';
 
 /**
+ * @typedef {{ entry: FileSystemEntry | null, file: File | null }} Item One thing that was dropped.
  * @typedef {{ path: string, open: () => File | Promise<File> }} Found
  * @typedef {(text: string) => void} Progress Says how far it has come, or throws if later files have come since.
  */
@@ -38,12 +39,10 @@ async function walk(entry, found, progress) {
 }
 
 /**
- * @param {DataTransfer} transfer
+ * @param {Item[]} items
  * @param {Progress} progress
  */
-async function filesOf(transfer, progress) {
-  // The items can be read only during the event.
-  const items = [...transfer.items].map((it) => ({ entry: it.webkitGetAsEntry(), file: it.getAsFile() }));
+async function filesOf(items, progress) {
   /** @type {Found[]} */
   const found = [];
   for (const { entry, file } of items) {
@@ -175,18 +174,8 @@ export async function connectFiles(starting) {
     });
   }
 
-  addEventListener('dragover', (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    document.body.classList.add('dropping');
-  });
-  addEventListener('dragleave', () => document.body.classList.remove('dropping'));
-  addEventListener('drop', (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    document.body.classList.remove('dropping');
-    const transfer = event.dataTransfer;
-    void take((progress) => filesOf(transfer, progress));
+  addEventListener('filesdropped', (event) => {
+    if (event instanceof CustomEvent) void take((progress) => filesOf(event.detail, progress));
   });
 
   const game = await starting;

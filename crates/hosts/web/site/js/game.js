@@ -25,6 +25,7 @@ import { Page } from './page.js';
  * @property {string[]} overlays
  * @property {{ name: string, values: string[], value: string }[]} switches
  * @property {string[]} practice
+ * @property {boolean} areInForce the game has those switches and practice options, and not a state's
  * @property {string[]} buttons those that Pac-Man's cabinet lacks
  * @property {number} slot
  * @property {number} speed

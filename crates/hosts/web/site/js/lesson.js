@@ -1,6 +1,6 @@
 // The lesson. Its words and its moments are in index.html.
 
-import { all, byId, make, one } from './dom.js';
+import { all, byId, make, one, showView } from './dom.js';
 import { fetchOwn } from './modules.js';
 import { attempt } from './notices.js';
 import { turnToScreen } from './stage.js';
@@ -21,6 +21,8 @@ export function connectLesson(game) {
 
   /** @type {HTMLElement | undefined} */
   let current;
+  /** The lesson's own game has been started. */
+  let hasBegun = false;
   /** Each game's inputs file, by its name. @type {Map<string, string>} */
   const replays = new Map();
 
@@ -31,6 +33,7 @@ export function connectLesson(game) {
     replays.set(name, replay);
     if (!step || step !== current) return;
     game.emulator.showMoment(replay, Number(frame), mend.checked);
+    hasBegun = true;
     game.emulator.setOverlays(overlays.split(' '));
     if (choice) game.emulator.goToChoice(choice);
   };
@@ -45,6 +48,8 @@ export function connectLesson(game) {
   game.watch((status) => status.isPaused, (isPaused) => {
     byId('watch').textContent = isPaused ? 'Watch' : 'Pause';
   });
+  // A coin or a state gives the reader their own game back, which the lesson's words do not fit.
+  game.watch((status) => status.isVisiting, (isVisiting) => hasBegun && !isVisiting && showView('play'));
 
   return {
     enter(name) {
@@ -64,6 +69,7 @@ export function connectLesson(game) {
     },
     leave() {
       current = undefined;
+      hasBegun = false;
       game.emulator.leaveLesson();
     },
   };

@@ -50,13 +50,13 @@ function restart(game) {
 }
 
 /** @param {import('./game.js').Status} status */
-function showBoard({ practice, switches }) {
+function showBoard({ practice, switches, areInForce }) {
   tick('[name=practice]', practice);
   one('#level', HTMLInputElement).value = practice.find((name) => name.startsWith('level='))?.replace('level=', '') ?? '1';
   for (const select of all('#switches select', HTMLSelectElement)) {
     select.value = switches.find(({ name }) => name === select.name)?.value ?? '';
   }
-  byId('pending').hidden = true;
+  byId('pending').hidden = areInForce;
 }
 
 /** @param {import('./game.js').Game} game */
@@ -126,7 +126,7 @@ function connectBoard(game) {
       return make('label', {}, name, make('select', { name }, ...values.map((value) => make('option', {}, value))));
     }));
   });
-  game.watch((status) => [status.switches, status.practice, status.title], () => showBoard(game.status));
+  game.watch((status) => [status.switches, status.practice, status.areInForce, status.title], () => showBoard(game.status));
 
   const form = one('#board', HTMLFormElement);
   form.addEventListener('change', ({ target }) => {
