@@ -203,6 +203,6 @@ fn a_script_in_a_window_prints_its_results_and_fails_if_it_is_cut_short() {
     let user = User { desktop: &desktop, pacboard, window: desktop.focus("pacboard debugger") };
     user.expect("frame == 5");
     user.enter("quit");
-    let ran = user.pacboard.finish().ends(1, &["until 3ff0", "frame limit"]);
+    let ran = user.pacboard.finish().ends(1, &["script, line 3", "frame limit"]);
     assert_eq!(ran.stdout, "$0002 2\n");
 }
