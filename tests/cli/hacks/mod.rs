@@ -188,6 +188,18 @@ fn a_second_patch_leaves_nothing_of_the_first() {
 }
 
 #[test]
+fn art_that_replaces_a_patchs_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.run_with_input("debug --headless", "paint tile $10 2 2 1\nexport hack").ends(0, &[]);
+    sandbox.run("diff builtin:maze hack --out patch");
+    sandbox.run("export builtin:maze art --art").ends(0, &[]);
+    let art = "--tiles art/tiles.png --sprites art/sprites.png";
+    let ran = sandbox.run(&format!("--headless --frames 1 --patch patch {art}"));
+    let ran = ran.ends(0, &["art/tiles.png takes the place of the patch's tiles"]);
+    assert!(!ran.stderr.contains("sprites"), "{}", ran.stderr);
+}
+
+#[test]
 fn what_follows_a_restart_is_data_at_every_use() {
     let sandbox = habits();
     let listing = sandbox.run("disasm clean").ends(0, &[]).stdout;

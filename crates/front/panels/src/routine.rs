@@ -76,6 +76,12 @@ impl Editor {
         if has_changed && let Ok(address) = &address {
             self.earlier.insert(*address, self.text.clone());
         }
+        if let Ok(address) = &address
+            && view.debugger.placed_routines().get(address).is_some_and(|it| it.is_tweaked)
+        {
+            let warning = "Its bytes have been changed since, and this text does not show how.";
+            ui.label(RichText::new(warning).color(theme::RED));
+        }
         let fit = address.and_then(|at| Ok((at, view.debugger.try_routine(at, &self.text)?)));
         let ready = fit.as_ref().ok().filter(|(_, fit)| fit.size > 0).map(|&(at, _)| at);
         let button = ui.add_enabled(ready.is_some(), Button::new("Assemble (Ctrl+Enter)"));

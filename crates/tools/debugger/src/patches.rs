@@ -7,6 +7,9 @@ use pacboard_session::{PatchStatus, PatchedByte, Program, Session};
 
 use crate::{Debugger, Error};
 
+/// The most bytes that an instruction has between its first and its last.
+const INSIDE_OF_INSTRUCTION: usize = 2;
+
 /// A change to the chips: a routine, other neighbouring bytes, or those of one tile or sprite.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patch {
@@ -79,7 +82,7 @@ impl Debugger {
         runs.map(patch).collect()
     }
 
-    /// `bytes`, with those that were written between them or in their routine, and changed nothing.
+    /// `bytes`, with the others of their instruction or routine, which have changed nothing.
     pub(crate) fn made_whole(&self, bytes: &[PatchedByte]) -> Vec<PatchedByte> {
         if bytes.is_empty() {
             return Vec::new();
@@ -98,7 +101,7 @@ impl Debugger {
                 Some(PatchedByte { status, place, original: data, data })
             }));
             let goes_on = after.skip(gap.len()).take(1).any(|it| patched.contains(&(status, it)));
-            if routine.is_some() || goes_on {
+            if routine.is_some() || goes_on && gap.len() <= INSIDE_OF_INSTRUCTION {
                 whole.extend(gap);
             }
         }

@@ -15,6 +15,8 @@ pub struct Placed {
     pub filler: u8,
     /// What it was assembled from.
     pub text: String,
+    /// Some of its bytes have been changed since.
+    pub is_tweaked: bool,
 }
 
 impl Debugger {
@@ -45,22 +47,57 @@ impl Debugger {
         starts
     }
 
+    /// Takes out the patches that `is_meant` picks, and forgets them.
+    pub fn unpatch(&mut self, is_meant: impl Fn(RomByte) -> bool) {
+        self.session.unpatch(is_meant);
+        self.workshop.placed = self.placed_routines();
+        self.survey.forget_listing();
+    }
+
+    /// `size` bytes are to be written at `address`. A routine that has that byte grows to hold them.
+    pub(crate) fn note_tweak(&mut self, address: u16, size: usize) {
+        let Some((&start, routine)) = self.workshop.placed.range_mut(..=address).next_back() else {
+            return;
+        };
+        let offset = usize::from(address - start);
+        if offset < routine.size {
+            routine.is_tweaked = true;
+            routine.size = routine.size.max(offset + size);
+        }
+    }
+
     /// The bytes that a routine may have at `address`, unless it is to replace other code.
     pub(crate) fn room_at(&self, address: u16) -> Option<usize> {
         let (machine, listing) = (self.session.machine(), self.listing());
-        let Some(Placed { size, filler, .. }) = self.placed_routines().remove(&address) else {
-            let space = listing.space().into_iter().find(|space| space.contains(&address))?;
-            return Some((address..=*space.end()).len());
+        let (routines, mut taken) = (self.placed_routines(), self.patched_places());
+        taken.extend(self.routines_by_byte().into_keys());
+        let count_spare = |addresses: &mut dyn Iterator<Item = u16>, filler: u8| {
+            let is_spare = |&at: &u16| {
+                machine.holds_program(at)
+                    && machine.peek(at) == filler
+                    && machine.rom_byte(at).is_none_or(|place| !taken.contains(&place))
+                    && !listing.is_in_use(at)
+                    && !listing.may_start_table(at)
+            };
+            addresses.take_while(is_spare).count()
         };
-        let patched = self.patched_places();
-        let is_spare = |&at: &u16| {
-            machine.holds_program(at)
-                && machine.peek(at) == filler
-                && machine.rom_byte(at).is_none_or(|place| !patched.contains(&place))
-                && !listing.is_in_use(at)
-                && !listing.may_start_table(at)
+        if let Some(&Placed { size, filler, .. }) = routines.get(&address) {
+            return Some(size + count_spare(&mut (address..=u16::MAX).skip(size), filler));
+        }
+        // What routines have left of a space is still spare, however little it is.
+        let filler = machine.peek(address);
+        let room = count_spare(&mut (address..=u16::MAX), filler);
+        let first = usize::from(address) - count_spare(&mut (0..address).rev(), filler);
+        let is_beside = |(&start, routine): (&u16, &Placed)| {
+            let start = usize::from(start);
+            routine.filler == filler
+                && (start + routine.size == first || start == usize::from(address) + room)
         };
-        Some(size + (address..=u16::MAX).skip(size).take_while(is_spare).count())
+        if room > 0 && routines.iter().any(is_beside) {
+            return Some(room);
+        }
+        let space = listing.space().into_iter().find(|space| space.contains(&address))?;
+        Some((address..=*space.end()).len())
     }
 
     /// How far it is from `address` to the start of the next routine.

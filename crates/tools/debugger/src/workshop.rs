@@ -113,7 +113,7 @@ impl Debugger {
         // What is left of an earlier version would be published with this one.
         self.write_bytes(end, &vec![filler; old_size.saturating_sub(fit.size)])?;
         if fit.room.is_some() {
-            let routine = Placed { size: fit.size, filler, text: text.into() };
+            let routine = Placed { size: fit.size, filler, text: text.into(), is_tweaked: false };
             self.workshop.placed.insert(address, routine);
         }
         self.note_labels(address, old_size, labels);
@@ -140,9 +140,9 @@ impl Debugger {
                 (start, old_size)
             } else {
                 warnings.push(format!("The label {name} has moved here from ${old:04X}."));
-                // Any other label was only a namesake, such as `loop`.
-                let Some(routine) = self.workshop.placed.get(&old) else { continue };
-                (old, routine.size)
+                // The routine that had it may go on using that place, as it would a `loop`.
+                let around = self.workshop.placed.iter().find(|(at, it)| is_in(**at, it.size, old));
+                around.map_or((old, 0), |(&start, routine)| (start, routine.size))
             };
             let uses = self.listing().references(old).into_iter().map(|it| it.from);
             warnings.extend(uses.filter(|&from| !is_in(start, size, from)).map(|from| {
@@ -213,6 +213,7 @@ impl Debugger {
         while replaced < size && !is_new_version {
             replaced += machine.instruction(start.wrapping_add(replaced as u16)).bytes().len();
         }
+        self.note_tweak(start, size);
         let (mut address, mut runs_on) = (start, false);
         for statement in statements {
             let first = address;
@@ -238,6 +239,7 @@ impl Debugger {
     pub fn write_bytes(&mut self, address: u16, bytes: &[u8]) -> Result<(), Error> {
         self.check_for_hidden_patch_at(address, bytes.iter().map(|&byte| (byte, Use::Read)))?;
         for (offset, &byte) in (0..=u16::MAX).zip(bytes) {
+            self.note_tweak(address.wrapping_add(offset), 1);
             self.write_byte(address.wrapping_add(offset), byte, Use::Read);
         }
         self.survey.forget_listing();

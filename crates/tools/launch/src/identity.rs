@@ -20,6 +20,9 @@ pub struct Identity {
     /// That of its path, which its other builds share. Loose chips have none, and a built-in
     /// program has only that of its patch or its art.
     pub place: Option<String>,
+    /// That of its code and of its files' paths, if they are on a disk. Builds share it only when
+    /// their art has been edited in place.
+    pub sources: Option<String>,
     /// The key that 0.2.0 gave it, and maybe others too. If it has the code of a built-in program,
     /// this is that program's key.
     pub shared_key: String,
@@ -66,7 +69,14 @@ impl Identity {
             let changes = place_of_changes(loaded, options)?;
             Some(key_of_path(&changes.join(loaded.builtin?.name())))
         });
-        Self { key, place, shared_key }
+        let sources = place.as_ref().filter(|_| files.is_disk()).map(|place| {
+            let paths = options.patches.iter().chain(options.art.iter().map(|(_, path)| path));
+            let paths = String::from_iter(paths.map(|path| key_of_path(path)));
+            let hash = Sha256::new_with_prefix(loaded.program.code_sha256());
+            hex::encode(hash.chain_update(place).chain_update(paths).finalize())[..KEY_LENGTH]
+                .into()
+        });
+        Self { key, place, sources, shared_key }
     }
 }
 

@@ -87,6 +87,7 @@ impl Loader {
             self.load_path(&self.locate(path), None)?
         };
         loaded.files.extend_from_slice(&self.options.manifests);
+        let mut unpatched = (!self.options.patches.is_empty()).then(|| loaded.program.clone());
         for path in &self.options.patches {
             let mut chips = self.chip_set(&loaded).ok_or_else(|| PatchProblem::NoChips.at(path))?;
             let names = chips.apply(&self.options.files, path, &mut loaded.files)?.join(", ");
@@ -97,6 +98,13 @@ impl Loader {
         }
         if let Program::Board(roms) = &mut loaded.program {
             for (art, path) in &self.options.art {
+                if let Some(Program::Board(before)) = &mut unpatched
+                    && art.bytes_mut(before) != art.bytes_mut(roms)
+                {
+                    let (path, chip) = (shown(path), art.name());
+                    let note = format!("{path} takes the place of the patch's {chip}");
+                    loaded.notes.insert(0, note);
+                }
                 if let Some(name) = shown(path).strip_prefix(BUILTIN) {
                     let video = with_builtin_art(roms.descrambled_video(), *art, name)?;
                     roms.set_descrambled_video(&video);

@@ -283,6 +283,7 @@ impl Session {
         }
         if let Edit::Patch(place, data) = edit {
             self.patches.add(place, data);
+            self.overrule_later_patches();
         }
         self.playhead.insert(edit);
         if edit == Edit::Reset {
@@ -324,6 +325,7 @@ impl Session {
             }
         }
         self.playhead.splice(journal);
+        self.overrule_later_patches();
         self.put_patches_in();
     }
 

@@ -146,6 +146,7 @@ impl Session {
             self.patches.wanted.insert(place, data);
         }
         self.playhead.forget_later_edits_but(&self.played_edits);
+        self.overrule_later_patches();
         self.put_patches_in();
     }
 
@@ -177,6 +178,19 @@ impl Session {
             let (unpatched, in_patches) = (self.setup.power_on(), self.unchanged_in_patches());
             self.patches.own.retain(|place, own| {
                 own.data != unpatched.peek_rom(*place) || in_patches.contains_key(place)
+            });
+        }
+    }
+
+    /// Drops the patches that a replay has in store for places where the user's own are on.
+    pub(crate) fn overrule_later_patches(&mut self) {
+        let own = &self.patches.own;
+        if !own.is_empty() {
+            self.playhead.retain_later_edits(|&(_, edit)| match edit {
+                Edit::Patch(place, data) => {
+                    own.get(&place).is_none_or(|it| !it.is_on || it.data == data)
+                }
+                _ => true,
             });
         }
     }

@@ -129,12 +129,16 @@ impl Playhead {
 
     /// `spared` are in order of time.
     pub(crate) fn forget_later_edits_but(&mut self, spared: &[(Time, Edit)]) {
-        let edits = &mut Arc::make_mut(&mut self.journal).edits;
-        let later = edits.split_off(self.edits_made);
-        edits.extend(later.into_iter().filter(|edit @ (time, _)| {
+        self.retain_later_edits(|edit @ (time, _)| {
             let from_then = &spared[spared.partition_point(|(at, _)| at < time)..];
             from_then.iter().take_while(|(at, _)| at == time).any(|it| it == edit)
-        }));
+        });
+    }
+
+    pub(crate) fn retain_later_edits(&mut self, is_kept: impl Fn(&(Time, Edit)) -> bool) {
+        let edits = &mut Arc::make_mut(&mut self.journal).edits;
+        let later = edits.split_off(self.edits_made);
+        edits.extend(later.into_iter().filter(is_kept));
     }
 
     /// Makes `edit` now, ahead of any that are still to come.

@@ -28,7 +28,9 @@ fn a_routine_is_written_changed_and_balanced() {
     user.workbench = crate::Workbench::new(None, 1.0);
     user.wait();
     user.enter("asm again");
-    assert!(user.sees("again: djnz again"));
+    assert!(user.sees("again: djnz again") && !user.sees("changed since"));
+    user.run("set [301] = 0");
+    assert!(user.sees("changed since"));
     user.click("Assemble (");
     user.open(Panel::Patches);
     user.click("Balance at $0FFC");

@@ -151,6 +151,7 @@ impl<F: Frontend> Player<F> {
         let old = replace(&mut self.program, new);
         let parent = Some(old.key);
         self.output.report(self.program.settle(&self.run.launch, self.run.session(), parent));
+        self.output.report(self.program.prefer_own_patches(&mut self.run.debugger));
         if old.notebook.is_open() {
             self.open_notebook();
         } else if self.is_in_editor {

@@ -22,7 +22,7 @@ struct Origin {
     place: Option<String>,
 }
 
-/// The build that was at a path last.
+/// The build that was at a path last, or the last of some sources whose code was patched.
 #[derive(Serialize, Deserialize)]
 struct Place {
     program: String,
@@ -30,6 +30,16 @@ struct Place {
 
 fn read_origin(key: &str, records: &mut Records) -> Result<Option<Origin>, Error> {
     records.read(Item::Origin(key), |origin: &Origin| origin.parent.as_deref().is_none_or(is_key))
+}
+
+fn read_place(place: &str, records: &mut Records) -> Result<Option<String>, Error> {
+    let place = records.read(Item::Place(place), |place: &Place| is_key(&place.program))?;
+    Ok(place.map(|place| place.program))
+}
+
+/// Of the builds from these `sources`, the one with this `key` has the latest patches to the code.
+pub(super) fn mark_last_patched(key: &str, sources: &str, records: &Records) -> Result<(), Error> {
+    records.write(Item::Place(sources), &Place { program: key.into() })
 }
 
 /// A key becomes a file's name.
@@ -109,18 +119,17 @@ pub(super) struct Arrival {
 impl Arrival {
     /// If it is new, it copies its parent's things. Then it is the last build at its place.
     pub(super) fn welcome(self, session: &Session, records: &mut Records) -> Result<(), Error> {
-        let Identity { key, place, shared_key } = &self.identity;
+        let Identity { key, place, shared_key, .. } = &self.identity;
         if place.is_none() && key == shared_key {
             return Ok(());
         }
         let _lock = records.storage.lock();
-        let place = place.as_deref().filter(|_| self.is_on_disk).map(Item::Place);
-        let read_last = |item| records.read(item, |place: &Place| is_key(&place.program));
-        let last = place.map(read_last).transpose()?.flatten().map(|place| place.program);
+        let place = place.as_deref().filter(|_| self.is_on_disk);
+        let last = place.map(|place| read_place(place, records)).transpose()?.flatten();
         let previous = self.running.as_deref().or(last.as_deref());
 
         let origin = read_origin(key, records)?;
-        let was_known = origin.is_some();
+        let was_known = origin.is_some() || self.identity.is_built_in();
         match origin {
             // A built-in program is nobody's child, wherever its chips have been put.
             None if self.identity.is_built_in() => {}
@@ -136,11 +145,27 @@ impl Arrival {
         {
             notebook::carry(other, key, session, records)?;
         }
+        // The art has been edited, perhaps back to what it was, and the code's patches go with it.
+        if let Some(sources) = &self.identity.sources
+            && let Some(patched) = read_place(sources, records)?.filter(|it| it != key)
+            && patches::carry(&patched, &self.identity, session, records)?
+            && previous != Some(key)
+        {
+            self.tell_of_patches_left(records);
+        }
         match place {
-            Some(item) if last.as_ref() != Some(key) => {
-                records.write(item, &Place { program: key.clone() })
+            Some(place) if last.as_ref() != Some(key) => {
+                records.write(Item::Place(place), &Place { program: key.clone() })
             }
             _ => Ok(()),
+        }
+    }
+
+    fn tell_of_patches_left(&self, records: &mut Records) {
+        let note = "some patches were for an earlier build, and stay with that one".into();
+        // A build that takes a running one's place is told so by the debugger.
+        if self.running.is_none() && !records.notes.contains(&note) {
+            records.notes.push(note);
         }
     }
 
@@ -151,18 +176,15 @@ impl Arrival {
         session: &Session,
         records: &mut Records,
     ) -> Result<(), Error> {
-        let Identity { key, place, shared_key } = &self.identity;
+        let Identity { key, place, shared_key, .. } = &self.identity;
         if has_anything(key, records)? {
             return records.write(Item::Origin(key), &Origin::default());
         }
         let parent = last.unwrap_or(shared_key);
         notebook::carry(parent, key, session, records)?;
         records.copy(Item::Switches(parent), Item::Switches(key))?;
-        // A build that takes a running one's place is told so by the debugger.
-        if patches::carry(parent, key, session, records)? && self.running.is_none() {
-            records
-                .notes
-                .push("some patches were for an earlier build, and stay with that one".into());
+        if patches::carry(parent, &self.identity, session, records)? {
+            self.tell_of_patches_left(records);
         }
         let has_score = high_score::copy_shared(shared_key, key, records)?;
 

@@ -9,7 +9,7 @@ mod shared;
 use std::collections::BTreeMap;
 
 use pacboard_debugger::Debugger;
-use pacboard_launch::Launch;
+use pacboard_launch::{Identity, Launch};
 use pacboard_session::Session;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,8 @@ struct Switches {
 pub(crate) struct Program {
     /// The name under which its things are kept.
     pub(crate) key: String,
+    /// See [`Identity::sources`].
+    sources: Option<String>,
     pub(crate) notebook: Notebook,
     patches: Patches,
     /// `None` if its place is not known.
@@ -41,13 +43,8 @@ pub(crate) struct Program {
 
 impl Program {
     pub(crate) fn new(launch: &Launch, notebook: Notebook, records: Records) -> Self {
-        Self {
-            key: launch.identity().key,
-            notebook,
-            patches: Patches::default(),
-            high_score: None,
-            records,
-        }
+        let Identity { key, sources, .. } = launch.identity();
+        Self { key, sources, notebook, patches: Patches::default(), high_score: None, records }
     }
 
     /// The program that `launch` has, in the same storage.
@@ -144,12 +141,22 @@ impl Program {
         self.patches.offer(&self.key, &mut self.records, debugger)
     }
 
+    /// `debugger` has come from another build, whose patches must not be mixed with this one's.
+    pub(crate) fn prefer_own_patches(&mut self, debugger: &mut Debugger) -> Result<(), Error> {
+        patches::give_way(&self.key, &mut self.records, debugger)
+    }
+
     pub(crate) fn save_patches(&mut self, debugger: &Debugger) -> Result<(), Error> {
         if !self.patches.have_changed(debugger) {
             return Ok(());
         }
         let _lock = self.records.storage.lock();
-        self.patches.save(&self.key, &mut self.records, debugger)?;
+        let sources = self.sources.as_deref();
+        if self.patches.save(&self.key, sources, &mut self.records, debugger)?
+            && let Some(sources) = sources
+        {
+            family::mark_last_patched(&self.key, sources, &self.records)?;
+        }
         family::mark_changed(&self.key, &mut self.records)
     }
 

@@ -42,7 +42,9 @@ pub(super) fn carry(
 ) -> Result<(), Error> {
     let stored = records.read::<Stored>(Item::Notebook(parent), |_| true)?;
     let Some((work, layout)) = stored.map(Stored::into_parts) else { return Ok(()) };
-    let carried = work.carried_to(session);
+    // A note on a patch would not find its bytes, as patches come back switched off.
+    let has_same_code = super::patches::fit_code(parent, session, records)?;
+    let carried = if has_same_code { work.clone() } else { work.carried_to(session) };
     records.notes.extend(carried.remark_on_set_aside(&work));
     let own = records.read::<Stored>(Item::Notebook(child), |_| true)?;
     let (own, own_layout) = own.map(Stored::into_parts).unwrap_or_default();

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use pacboard_debugger::{Debugger, Placed};
 use pacboard_files::parse_hex;
+use pacboard_launch::Identity;
 use pacboard_machine::{RomByte, RomSpace};
 use pacboard_session::Session;
 use serde::{Deserialize, Serialize};
@@ -31,9 +32,16 @@ struct Stored {
     patches: BTreeMap<String, Bytes>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     routines: BTreeMap<String, Routines>,
-    /// The hash of the code alone, if that is patched.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    code: BTreeMap<String, String>,
+    code: BTreeMap<String, Code>,
+}
+
+/// Code that has patches.
+#[derive(Serialize, Deserialize)]
+struct Code {
+    sha256: String,
+    /// The [sources](pacboard_launch::Identity::sources) of the run that last changed them.
+    sources: Option<String>,
 }
 
 /// A [`Placed`], with its filler in hex.
@@ -42,6 +50,7 @@ struct Routine {
     size: usize,
     filler: String,
     text: String,
+    is_tweaked: bool,
 }
 
 /// What has been written into one program.
@@ -60,10 +69,18 @@ impl Work {
             (format!("{chip}{:04X}", place.address), format!("{data:02X}"))
         });
         let routines = debugger.placed_routines().into_iter().map(|(address, routine)| {
-            let Placed { size, filler, text } = routine;
-            (format!("{address:04X}"), Routine { size, filler: format!("{filler:02X}"), text })
+            let Placed { size, filler, text, is_tweaked } = routine;
+            let filler = format!("{filler:02X}");
+            (format!("{address:04X}"), Routine { size, filler, text, is_tweaked })
         });
         Self { bytes: bytes.collect(), routines: routines.collect() }
+    }
+
+    /// The same without what has been painted.
+    fn on_code(&self) -> Self {
+        let mut work = self.clone();
+        work.bytes.retain(|place, data| is_code((place, data)));
+        work
     }
 }
 
@@ -80,23 +97,33 @@ impl Stored {
         }
     }
 
-    /// Removes what it has for the chips whose hash is `program`.
-    fn take(&mut self, program: &str) -> Work {
-        self.code.remove(program);
-        let bytes = self.patches.remove(program).unwrap_or_default();
-        Work { bytes, routines: self.routines.remove(program).unwrap_or_default() }
+    /// What it has for the chips whose hash is `program`.
+    fn work(&self, program: &str) -> Work {
+        let bytes = self.patches.get(program).cloned().unwrap_or_default();
+        Work { bytes, routines: self.routines.get(program).cloned().unwrap_or_default() }
     }
 
-    fn put(&mut self, session: &Session, Work { bytes, routines }: Work) {
-        if bytes.iter().any(is_code) {
-            self.code.insert(hash_of(session), code_hash_of(session));
-            if !routines.is_empty() {
-                self.routines.insert(hash_of(session), routines);
-            }
+    /// What it has for chips with the same code as `session`, if that code is patched.
+    fn work_with_code_of(&self, session: &Session) -> Option<Work> {
+        let code = code_hash_of(session);
+        self.code.iter().find(|(_, it)| it.sha256 == code).map(|(program, _)| self.work(program))
+    }
+
+    /// Replaces what it has for the chips of `session`. Returns whether that changes their code.
+    fn put(&mut self, session: &Session, sources: Option<&str>, work: Work) -> bool {
+        let program = hash_of(session);
+        let has_new_code = self.work(&program).on_code() != work.on_code();
+        if has_new_code {
+            let code = Code { sha256: code_hash_of(session), sources: sources.map(String::from) };
+            self.code.insert(program.clone(), code);
         }
-        if !bytes.is_empty() {
-            self.patches.insert(hash_of(session), bytes);
-        }
+        self.routines.insert(program.clone(), work.routines);
+        self.patches.insert(program, work.bytes);
+        self.patches.retain(|_, bytes| !bytes.is_empty());
+        let has_code = |it: &str| self.patches.get(it).is_some_and(|it| it.iter().any(is_code));
+        self.code.retain(|program, _| has_code(program));
+        self.routines.retain(|program, routines| has_code(program) && !routines.is_empty());
+        has_new_code
     }
 }
 
@@ -118,8 +145,8 @@ fn is_code(byte: (&String, &String)) -> bool {
 }
 
 fn parse_routine((address, routine): (String, Routine)) -> Option<(u16, Placed)> {
-    let Routine { size, filler, text } = routine;
-    Some((parse_hex(&address)?, Placed { size, filler: parse_hex(&filler)?, text }))
+    let Routine { size, filler, text, is_tweaked } = routine;
+    Some((parse_hex(&address)?, Placed { size, filler: parse_hex(&filler)?, text, is_tweaked }))
 }
 
 /// Makes the changes from `before` to `ours` in `stored`, which another window may have changed too.
@@ -132,26 +159,50 @@ fn merge<T: Clone + PartialEq>(
     stored.extend(ours.clone().into_iter().filter(|(place, it)| before.get(place) != Some(it)));
 }
 
-/// Gives `child`, which `session` runs, the patches to the code of `parent`, if that is its own
-/// code too. Returns whether any of the parent's patches stay behind.
+/// Whether the program with this `key` has patches to the code that `session` runs.
+pub(super) fn fit_code(key: &str, session: &Session, records: &mut Records) -> Result<bool, Error> {
+    Ok(Stored::read(key, records)?.work_with_code_of(session).is_some())
+}
+
+/// Gives `build`, which `session` runs, the patches that the program `from` has to the same code.
+/// They replace its own whole, unless those were made with other files. Returns whether any of
+/// `from`'s patches stay behind.
 pub(super) fn carry(
-    parent: &str,
-    child: &str,
+    from: &str,
+    build: &Identity,
     session: &Session,
     records: &mut Records,
 ) -> Result<bool, Error> {
-    let mut parents = Stored::read(parent, records)?;
-    let code = code_hash_of(session);
-    let Some((program, _)) = parents.code.clone().into_iter().find(|(_, it)| *it == code) else {
-        return Ok(!parents.patches.is_empty());
-    };
-    let mut work = parents.take(&program);
-    let has_paint = !work.bytes.iter().all(is_code);
-    work.bytes.retain(|place, data| is_code((place, data)));
-    let mut stored = Stored::default();
-    stored.put(session, work);
-    stored.write(child, records)?;
-    Ok(has_paint)
+    let (theirs, mut own) = (Stored::read(from, records)?, Stored::read(&build.key, records)?);
+    let all = theirs.work_with_code_of(session);
+    let mut work = all.as_ref().map(Work::on_code).unwrap_or_default();
+    let is_any_left = all.map_or(!theirs.patches.is_empty(), |all| all != work);
+    let program = hash_of(session);
+    let before = own.work(&program);
+    if before.on_code() == work {
+        return Ok(is_any_left);
+    }
+    if own.code.get(&program).is_some_and(|code| code.sources != build.sources) {
+        return Ok(!theirs.patches.is_empty());
+    }
+    work.bytes.extend(before.bytes.into_iter().filter(|(place, data)| !is_code((place, data))));
+    own.put(session, build.sources.as_deref(), work);
+    own.write(&build.key, records)?;
+    Ok(is_any_left)
+}
+
+/// `debugger` has brought its patches to the code from another build. If the program with this
+/// `key` has others of its own, they give way, so that two versions are never mixed.
+pub(super) fn give_way(
+    key: &str,
+    records: &mut Records,
+    debugger: &mut Debugger,
+) -> Result<(), Error> {
+    let own = Stored::read(key, records)?.work(&hash_of(debugger.session())).on_code();
+    if !own.bytes.is_empty() && own != Work::of(debugger).on_code() {
+        debugger.unpatch(|place| place.space.shape_size().is_none());
+    }
+    Ok(())
 }
 
 /// What the debugger had when the storage was last read or written, by the hash of the chips.
@@ -169,7 +220,7 @@ impl Patches {
         debugger: &mut Debugger,
     ) -> Result<bool, Error> {
         let program = hash_of(debugger.session());
-        let Work { bytes, routines } = Stored::read(key, records)?.take(&program);
+        let Work { bytes, routines } = Stored::read(key, records)?.work(&program);
         for (address, routine) in routines.into_iter().filter_map(parse_routine) {
             debugger.recall_routine(address, routine);
         }
@@ -188,22 +239,23 @@ impl Patches {
         Work::of(debugger) != before.cloned().unwrap_or_default()
     }
 
-    /// Writes this window's changes into what is stored by now.
+    /// Writes this window's changes into what is stored by now. Returns whether any are to the code.
     pub(super) fn save(
         &mut self,
         key: &str,
+        sources: Option<&str>,
         records: &mut Records,
         debugger: &Debugger,
-    ) -> Result<(), Error> {
+    ) -> Result<bool, Error> {
         let (program, ours) = (hash_of(debugger.session()), Work::of(debugger));
         let mut stored = Stored::read(key, records)?;
-        let mut work = stored.take(&program);
+        let mut work = stored.work(&program);
         let before = self.saved.entry(program).or_default();
         merge(&mut work.bytes, &before.bytes, &ours.bytes);
         merge(&mut work.routines, &before.routines, &ours.routines);
-        stored.put(debugger.session(), work);
+        let has_new_code = stored.put(debugger.session(), sources, work);
         stored.write(key, records)?;
         *before = ours;
-        Ok(())
+        Ok(has_new_code)
     }
 }

@@ -1,5 +1,7 @@
 //! Patches in a window: through rewinds, slots and restarts, and from one run to the next.
 
+use std::path::Path;
+
 use pacboard_launch::{Art, Options};
 use pacboard_machine::Shape;
 use pacboard_player::{Item, Storage};
@@ -105,32 +107,90 @@ fn a_routine_of_an_earlier_run_has_its_text_and_is_not_mixed_with_a_slots() {
     assert_eq!(rig.player.debugger().placed_routines()[&0x3000].text, "ld a,$FF ; all\nret");
 }
 
+/// Tidepool, with the file at `path` as its tiles. Each of their bytes is `pens`.
+fn with_tiles(path: &Path, pens: u8) -> Options {
+    std::fs::write(path, [pens; 0x1000]).unwrap();
+    let mut options = Options::default();
+    options.chips.art.push((Art::Tiles, path.into()));
+    options
+}
+
+fn open(storage: &MemoryStorage, options: Options) -> Rig {
+    let mut rig = Rig::start(storage, |_, _| {});
+    rig.player.load(options).unwrap();
+    rig.debug(&[]);
+    rig
+}
+
 #[test]
-fn new_art_keeps_the_notes_and_the_patches_to_the_code() {
+fn paint_stays_with_its_art() {
     let (storage, folder) = (MemoryStorage::default(), tempfile::tempdir().unwrap());
-    let with_tiles = |pens: u8| {
-        let path = folder.path().join("tiles.bin");
-        std::fs::write(&path, [pens; 0x1000]).unwrap();
-        let mut options = Options::default();
-        options.chips.art.push((Art::Tiles, path));
-        options
-    };
-    let mut rig = Rig::start(&storage, |_, _| {});
-    rig.player.load(with_tiles(1)).unwrap();
-    rig.debug(&["label 4E90 mine", "asm 0470 nop", "paint tile 1 0 0 3"]);
+    let tiles = folder.path().join("tiles.bin");
+    let mut rig = open(&storage, with_tiles(&tiles, 1));
+    rig.debug(&["asm 0470 nop", "paint tile 1 0 0 3"]);
     rig.finish();
 
-    let mut rig = Rig::start(&storage, |_, _| {});
-    rig.player.load(with_tiles(2)).unwrap();
+    let mut rig = open(&storage, with_tiles(&tiles, 2));
     assert_eq!(listed(&mut rig), ["0470 (off)"]);
-    rig.debug(&["patches on", "assert mine == $4E90"]);
-
-    // A restart reads the files again, as `--watch` does.
-    with_tiles(3);
-    rig.set_lives("5");
-    assert_eq!(rig.machine().video().shape_byte(Shape::Tile, 0), Some(3));
-    assert_eq!(listed(&mut rig), ["0470"]);
     assert!(rig.finish().iter().any(|note| note.contains("for an earlier build")));
+    assert_eq!(listed(&mut open(&storage, with_tiles(&tiles, 1))), ["0470 (off)", "001F (off)"]);
+}
+
+#[test]
+fn the_latest_code_and_its_label_follow_art_that_is_edited_back_and_forth() {
+    let (storage, folder) = (MemoryStorage::default(), tempfile::tempdir().unwrap());
+    let (random, tiles) = (&mut fastrand::Rng::with_seed(4), folder.path().join("tiles.bin"));
+    let mut rig = open(&storage, with_tiles(&tiles, 0));
+    let mut code = Vec::new();
+    for round in 0..60 {
+        let options = with_tiles(&tiles, random.u8(..4));
+        if random.bool() {
+            // A restart reads the files again, as `--watch` does.
+            rig.set_lives("3");
+        } else {
+            rig.finish();
+            rig = open(&storage, options);
+        }
+        rig.debug(&["patches on"]);
+        let patches = rig.player.debugger().all_patches().into_iter().map(|patch| patch.bytes);
+        assert_eq!(Vec::from_iter(patches.flatten()), code, "round {round}");
+        assert!(code.is_empty() || rig.session().symbols().value("mine") == Some(0x3000));
+
+        match random.u8(..4) {
+            0 => {
+                rig.debug(&["unpatch"]);
+                code.clear();
+            }
+            1 => {}
+            _ => {
+                code = vec![round; random.usize(1..8)];
+                let routine = format!("mine: defs {},{round}", code.len());
+                rig.debug(&["asm 3000", &routine, "end"]);
+            }
+        }
+        rig.debug(&[random.choice(["patches on", "patches off"]).unwrap()]);
+    }
+}
+
+#[test]
+fn patches_that_were_made_with_other_art_files_are_neither_replaced_nor_mixed() {
+    let (storage, folder) = (MemoryStorage::default(), tempfile::tempdir().unwrap());
+    let [red, blue] = ["red.bin", "blue.bin"].map(|name| folder.path().join(name));
+    let mut rig = open(&storage, with_tiles(&red, 1));
+    rig.debug(&["set word[3000] = $0101"]);
+    rig.finish();
+    let mut rig = open(&storage, with_tiles(&blue, 2));
+    rig.debug(&["unpatch", "set word[3001] = $0202"]);
+    // Now it is the same program as the red one.
+    with_tiles(&blue, 1);
+    rig.set_lives("3");
+    rig.finish();
+
+    for (options, expected) in [((&red, 1), [1, 1, 0xFF]), ((&blue, 2), [0xFF, 2, 2])] {
+        let mut rig = open(&storage, with_tiles(options.0, options.1));
+        rig.debug(&["patches on"]);
+        assert_eq!([0x3000, 0x3001, 0x3002].map(|address| rig.machine().peek(address)), expected);
+    }
 }
 
 #[test]

@@ -28,6 +28,6 @@ pub(super) fn restore(debugger: &mut Debugger, (bytes, routines): Work) {
         }
     }
     for (address, size, filler, text) in routines {
-        debugger.recall_routine(address, Placed { size, filler, text });
+        debugger.recall_routine(address, Placed { size, filler, text, is_tweaked: false });
     }
 }

@@ -25,6 +25,9 @@ pub(super) fn asm(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome
     let bytes = statement.bytes.clone();
     debugger.check_for_memory(address, bytes.len())?;
     debugger.check_for_hidden_patch_at(address, statement.uses())?;
+    if let Some(room) = debugger.distance_to_routine(address).filter(|&room| bytes.len() > room) {
+        return Err(Error::NoRoom { address, size: bytes.len(), room });
+    }
     let warning = debugger.write_code(address, vec![statement]);
 
     let row = row(debugger.session.machine(), debugger.session.symbols(), address);
@@ -211,11 +214,9 @@ pub(super) fn unpatch(debugger: &mut Debugger, arguments: &mut Arguments) -> Out
         let place = places.into_iter().find(is_patched).ok_or(Error::NotPatched(name))?;
         patches.retain(|patch| is_at(patch, place));
     }
-    debugger.session.unpatch(|place| patches.iter().any(|patch| patch.contains(place)));
-    debugger.workshop.placed = debugger.placed_routines();
+    debugger.unpatch(|place| patches.iter().any(|patch| patch.contains(place)));
     if let count @ 2.. = patches.iter().map(|patch| patch.bytes.len()).sum::<usize>() {
         debugger.output.note(format!("{count} bytes are as they were."));
     }
-    debugger.survey.forget_listing();
     Ok(())
 }

@@ -199,7 +199,7 @@ impl Debugger {
         let left_behind = (!left_behind.is_empty()).then(|| self.counted(&left_behind));
         self.session.restart(setup, symbols)?;
         self.restart_count += 1;
-        let after = if is_same { before.clone() } else { before.carried_to(&self.session) };
+        let after = if has_same_code { before.clone() } else { before.carried_to(&self.session) };
         if let Some(remark) = after.remark_on_set_aside(&before) {
             self.output.note(remark);
         }

@@ -89,3 +89,51 @@ fn a_label_that_moves_or_is_taken_is_reported() {
     let mut rig = Rig::new(crate::rig::maze(pacboard_machine::Model::Board), 10);
     rig.says("asm 3000; is_demo: ret; end", "has is_demo at $01E1, so it is $3000 only inside");
 }
+
+#[test]
+fn a_hook_is_warned_of_after_its_routine_has_been_taken_out() {
+    let mut rig = habits();
+    rig.run("asm 300; hook: ret; end; asm 400; jp hook; end; unpatch 300");
+    rig.says("asm 500; hook: ret; end", "at $0400 still names $0300");
+}
+
+#[test]
+fn the_users_patch_wins_over_a_replays() {
+    let mut recorded = habits();
+    recorded.run("frame 5; set word[300] = $0102; frame 5");
+    let replay = recorded.debugger.session().replay();
+    for [before, after] in
+        [["set [300] = 7", ""], ["", "set [300] = 7"], ["set [300] = 7; patches off", "patches on"]]
+    {
+        let mut rig = habits();
+        rig.run(before);
+        rig.debugger.session_mut().play(replay.journal());
+        rig.run(&format!("{after}; frame 9"));
+        assert_eq!(bytes(&rig, 2), [7, 1], "{before}, {after}");
+    }
+}
+
+#[test]
+fn a_routine_in_a_small_gap_is_a_routine() {
+    for neighbours in [
+        "asm 2FD; ret; defb $FF,$FF; end; asm 306; ret; end",
+        "asm 2FC; ret; end; asm 306; ret; end",
+        "asm 2FF; ret; defs 6,$FF; end; asm 306; ret; end; asm 2FF; ret; end",
+    ] {
+        let mut rig = habits();
+        rig.says(&format!("{neighbours}; asm 300; ld a,1; ld c,2; ret; end"), "with 1 left");
+        rig.run("asm 300; ret; end");
+        assert_eq!(bytes(&rig, 7), [0xC9, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xC9], "{neighbours}");
+        rig.run("unpatch 300");
+        assert_eq!(rig.debugger.all_patches().len(), 2, "{neighbours}");
+    }
+}
+
+#[test]
+fn a_tweak_makes_its_routine_longer_and_spares_the_next() {
+    let mut rig = habits();
+    rig.run(TWO_ROUTINES);
+    rig.refuses("asm 304 jp 0", "room for 1");
+    rig.run("asm 307 jp 0; asm two; ret; end");
+    assert_eq!(bytes(&rig, 10)[5..], [0xC9, 0xFF, 0xFF, 0xFF, 0xFF]);
+}
