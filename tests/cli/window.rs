@@ -231,3 +231,11 @@ fn the_first_window_fits_a_small_screen_unless_a_size_is_asked_for() {
         assert_eq!(desktop.geometry(&desktop.focus_game()).1, expected, "{arguments}");
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and xwininfo"]
+fn it_keeps_its_shape_where_a_window_manager_cuts_windows_down() {
+    let desktop = Desktop::of_size(1366, 641).with_window_manager();
+    let _process = desktop.start("builtin:maze");
+    assert_eq!(desktop.geometry(&desktop.focus_game()).1, (448, 576));
+}

@@ -84,15 +84,15 @@ struct Devices {
 
 impl Devices {
     fn open(start: &mut Start, session: &Session) -> Result<Self, NoDisplay> {
-        let open = |size| Window::open(Role::Game, size).map_err(|_| NoDisplay);
-        let mut window = open(start.window_size(session))?;
-        // Only a window knows its monitor, and minifb cannot resize one.
-        if start.may_shrink
-            && let Some(size) = window.size_that_fits(start.preferences.scale)
-        {
+        let wanted = start.window_size(session);
+        let window = if start.may_shrink {
+            let opened = Window::open_to_fit(wanted, start.preferences.scale);
+            let (window, size) = opened.map_err(|_| NoDisplay)?;
             start.size = Some(size);
-            window = open(size)?;
-        }
+            window
+        } else {
+            Window::open(Role::Game, wanted).map_err(|_| NoDisplay)?
+        };
         Ok(Self {
             window,
             debugger_window: None,

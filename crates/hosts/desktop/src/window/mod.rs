@@ -114,6 +114,19 @@ impl Window {
         })
     }
 
+    /// Opens the game's window. `wanted` is its size at `scale`, and a small screen gets a lower scale.
+    /// Returns the size that was chosen too.
+    pub(crate) fn open_to_fit(
+        wanted: (usize, usize),
+        scale: usize,
+    ) -> anyhow::Result<(Self, (usize, usize))> {
+        platform::with_screen_size(|screen| {
+            let size =
+                screen.and_then(|screen| fit_screen(screen, wanted, scale)).unwrap_or(wanted);
+            Ok((Self::open(Role::Game, size)?, size))
+        })
+    }
+
     pub(crate) fn is_open(&self) -> bool {
         self.window.is_open()
     }
@@ -230,14 +243,6 @@ impl Window {
         Ok(())
     }
 
-    /// If it is too large for its monitor at this `scale`, its size at the largest one that fits.
-    pub(crate) fn size_that_fits(&self, scale: usize) -> Option<(usize, usize)> {
-        let (monitor, (width, height)) = (self.platform.monitor(&self.window)?, self.size());
-        let mut sizes = (1..=scale).rev().map(|it| (width * it / scale, height * it / scale));
-        let fitting = sizes.find(|it| it.0 <= monitor.width && it.1 + BARS <= monitor.height);
-        fitting.filter(|&size| size != (width, height))
-    }
-
     /// `wanted`, or less if a second window would not fit on the monitor so. It leaves this one in
     /// sight, unless it would then be narrower than `least_width`.
     pub(crate) fn size_beside(&self, wanted: (usize, usize), least_width: usize) -> (usize, usize) {
@@ -255,6 +260,19 @@ impl Window {
         }
         other.window.set_position(others.left, others.top);
     }
+}
+
+fn fit_screen(
+    screen: (usize, usize),
+    wanted: (usize, usize),
+    scale: usize,
+) -> Option<(usize, usize)> {
+    (1..=scale).rev().find_map(|it| {
+        let size = (wanted.0 * it / scale, wanted.1 * it / scale);
+        // A scale of 1 is too small to play at, so 2 may reach under a bar.
+        let bars = if it > 2 { BARS } else { 0 };
+        (size.0 <= screen.0 && size.1 + bars <= screen.1).then_some(size)
+    })
 }
 
 fn fit_beside(

@@ -7,6 +7,15 @@ use super::{Placement, Platform};
 
 pub(super) fn prepare_process() {}
 
+pub(crate) fn with_screen_size<T>(open: impl FnOnce(Option<(usize, usize)>) -> T) -> T {
+    open(Some(main_display()))
+}
+
+fn main_display() -> (usize, usize) {
+    let display = CGMainDisplayID();
+    (CGDisplayPixelsWide(display), CGDisplayPixelsHigh(display))
+}
+
 pub(crate) fn attach(_: &mut Window) -> Box<dyn Platform> {
     Box::new(MacOs)
 }
@@ -20,9 +29,7 @@ impl Platform for MacOs {
     }
 
     fn monitor(&self, _: &Window) -> Option<Placement> {
-        let display = CGMainDisplayID();
-        let width = CGDisplayPixelsWide(display);
-        let height = CGDisplayPixelsHigh(display);
+        let (width, height) = main_display();
         Some(Placement { left: 0, top: 0, width, height })
     }
 }

@@ -17,7 +17,7 @@ use unix as native;
 use windows as native;
 
 use super::keyboard::Input;
-pub(super) use native::attach;
+pub(super) use native::{attach, with_screen_size};
 
 /// Gets the process ready for windows. Call it at the start of `main`, before anything is read or
 /// printed: on Linux it may start the program again, with another environment.

@@ -55,15 +55,24 @@ impl Platform for Windows {
     fn monitor(&self, window: &Window) -> Option<Placement> {
         let Placement { left, top, width, height } = self.placement(window);
         let centre = POINT::new(left as i32 + width as i32 / 2, top as i32 + height as i32 / 2);
-        let monitor = HMONITOR::MonitorFromPoint(centre, co::MONITOR::DEFAULTTONEAREST);
-        let mut info = MONITORINFOEX::default();
-        monitor.GetMonitorInfo(&mut info).ok()?;
-        let edges = info.rcMonitor;
-        Some(Placement {
-            left: edges.left as isize,
-            top: edges.top as isize,
-            width: (edges.right - edges.left) as usize,
-            height: (edges.bottom - edges.top) as usize,
-        })
+        monitor_at(centre)
     }
+}
+
+fn monitor_at(point: POINT) -> Option<Placement> {
+    let monitor = HMONITOR::MonitorFromPoint(point, co::MONITOR::DEFAULTTONEAREST);
+    let mut info = MONITORINFOEX::default();
+    monitor.GetMonitorInfo(&mut info).ok()?;
+    let edges = info.rcMonitor;
+    Some(Placement {
+        left: edges.left as isize,
+        top: edges.top as isize,
+        width: (edges.right - edges.left) as usize,
+        height: (edges.bottom - edges.top) as usize,
+    })
+}
+
+pub(crate) fn with_screen_size<T>(open: impl FnOnce(Option<(usize, usize)>) -> T) -> T {
+    // The main monitor has its corner there.
+    open(monitor_at(POINT::new(0, 0)).map(|it| (it.width, it.height)))
 }

@@ -8,6 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use minifb::Window;
+use x11rb::connection::Connection;
 
 use super::Platform;
 
@@ -37,6 +38,14 @@ pub(super) fn prepare_process() {
 
 fn is_wayland_offered() -> bool {
     env::var_os("WAYLAND_DISPLAY").is_some()
+}
+
+/// The connection lasts until `open` is done, as an X server starts afresh when its last client goes.
+pub(crate) fn with_screen_size<T>(open: impl FnOnce(Option<(usize, usize)>) -> T) -> T {
+    let x11 = x11rb::connect(None).ok();
+    let screen =
+        x11.as_ref().and_then(|(connection, number)| connection.setup().roots.get(*number));
+    open(screen.map(|it| (it.width_in_pixels.into(), it.height_in_pixels.into())))
 }
 
 pub(crate) fn attach(window: &mut Window) -> Box<dyn Platform> {
