@@ -411,7 +411,9 @@ fn watch_shows_a_saved_picture() {
     let paint = |light_pixels: usize| {
         let mut rgb = [0; 8 * 8 * 3];
         rgb[..3 * light_pixels].fill(0xFF);
-        pacboard_files::Gate::default().write_png(&sandbox.path("tiles.png"), 8, &rgb).unwrap();
+        pacboard_files::Gate::default()
+            .write_png(&sandbox.path("tiles.png"), pacboard_files::Kind::Picture, 8, &rgb)
+            .unwrap();
     };
     let shows = |red_pixels: usize| {
         let frame = sandbox.path("shot/frame-000002.png");

@@ -41,7 +41,7 @@ pub fn with_no_arguments(args: &RunArgs) -> anyhow::Result<Outcome> {
     let path = file.into_temp_path();
     let picture = session.machine().picture();
     let (width, _) = picture.size();
-    gate.write_png(&path, width, &picture.to_rgb())?;
+    gate.write_png(&path, files::Kind::Picture, width, &picture.to_rgb())?;
     terminal::println(&shown(&path));
     Ok(Outcome::Success)
 }

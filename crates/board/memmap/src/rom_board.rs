@@ -67,6 +67,11 @@ pub enum RomSpace {
 }
 
 impl RomSpace {
+    /// Whether it holds tiles or sprites, and not what the CPU reads.
+    pub fn is_art(self) -> bool {
+        self.shape_size().is_some()
+    }
+
     /// How many bytes each tile or sprite has, if it holds those.
     pub fn shape_size(self) -> Option<u16> {
         match self {

@@ -204,7 +204,7 @@ impl Recorder {
             Sink::Pictures(series) => {
                 let path = series.path(self.skipped + self.frames);
                 let (width, _) = self.size;
-                Ok(series.gate.write_png(&path, width, &to_rgb(&self.pixels))?)
+                Ok(series.gate.write_png(&path, Kind::Picture, width, &to_rgb(&self.pixels))?)
             }
             Sink::Animation(animation) => animation.add_frame(&self.pixels),
             Sink::Video(video) => video.add_frame(&self.pixels, Some(machine.sound())),

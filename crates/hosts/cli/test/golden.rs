@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{anyhow, bail};
-use pacboard_files::{Files, Gate, shown};
+use pacboard_files::{Files, Gate, Kind, shown};
 use pacboard_machine::Picture;
 
 const FILE_LIMIT: usize = 4 << 20;
@@ -29,7 +29,7 @@ pub fn compare(
     let difference_path = path.with_extension(format!("{prefix}diff.png"));
     let (name, actual_name) = (shown(path), shown(&actual_path));
     if !path.exists() {
-        gate.write_png(&actual_path, width, &actual)?;
+        gate.write_png(&actual_path, Kind::Picture, width, &actual)?;
         bail!("there is no {name}. If {actual_name} is right, give it that name");
     }
 
@@ -42,8 +42,8 @@ pub fn compare(
     let dimmed = |pixel: &[u8; 3]| pixel.map(|level| level / 4);
     let difference = pairs()
         .flat_map(|(golden, actual)| if golden == actual { dimmed(actual) } else { MAGENTA });
-    gate.write_png(&actual_path, width, &actual)?;
-    gate.write_png(&difference_path, width, &Vec::from_iter(difference))?;
+    gate.write_png(&actual_path, Kind::Picture, width, &actual)?;
+    gate.write_png(&difference_path, Kind::Picture, width, &Vec::from_iter(difference))?;
 
     let count = pairs().filter(|(golden, actual)| golden != actual).count();
     let (x, y) = (first % width, first / width);

@@ -147,7 +147,7 @@ impl Drop for NumberedFile {
 /// Writes rows of `width` pixels, three bytes each, to a new numbered PNG, and returns its path.
 pub fn save_screenshot(gate: &Gate, width: usize, rgb: &[u8]) -> anyhow::Result<PathBuf> {
     let file = NumberedFile::create(gate, "png", Kind::Picture)?;
-    gate.write_png(file.path(), width, rgb)?;
+    gate.write_png(file.path(), Kind::Picture, width, rgb)?;
     Ok(file.path().into())
 }
 

@@ -1,6 +1,6 @@
 //! The changes that have been made to the program's ROM, as the user sees them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pacboard_machine::{Machine, Model, RomByte, RomSpace, Roms};
 use pacboard_session::{PatchStatus, PatchedByte, Program, Session};
@@ -66,7 +66,8 @@ pub(crate) fn describe_place(place: RomByte) -> String {
 impl Debugger {
     /// The patches that `bytes` make, which are in order.
     pub(crate) fn joined(&self, bytes: &[PatchedByte]) -> Vec<Patch> {
-        let (bytes, routines) = (self.made_whole(bytes), self.routines_by_byte());
+        let routines = self.routines_by_byte();
+        let bytes = self.made_whole(bytes, &routines);
         let runs = bytes.chunk_by(|one, next| {
             (one.status, one.place.space) == (next.status, next.place.space)
                 && shape_of(one.place) == shape_of(next.place)
@@ -83,12 +84,15 @@ impl Debugger {
     }
 
     /// `bytes`, with the others of their instruction or routine, which have changed nothing.
-    pub(crate) fn made_whole(&self, bytes: &[PatchedByte]) -> Vec<PatchedByte> {
+    fn made_whole(
+        &self,
+        bytes: &[PatchedByte],
+        routines: &BTreeMap<RomByte, u16>,
+    ) -> Vec<PatchedByte> {
         if bytes.is_empty() {
             return Vec::new();
         }
-        let (mut unchanged, routines) =
-            (self.session.unchanged_in_patches(), self.routines_by_byte());
+        let mut unchanged = self.session.unchanged_in_patches();
         bytes.iter().for_each(|byte| _ = unchanged.remove(&byte.place));
         let patched = BTreeSet::from_iter(bytes.iter().map(|byte| (byte.status, byte.place)));
         let mut whole = Vec::new();
@@ -106,6 +110,17 @@ impl Debugger {
             }
         }
         whole
+    }
+
+    /// What each byte of the patches that are switched off is to be.
+    pub(crate) fn hidden_bytes(&self) -> BTreeMap<RomByte, u8> {
+        let mut hidden = self.session.patches();
+        hidden.retain(|byte| byte.status == PatchStatus::Off);
+        if hidden.is_empty() {
+            return BTreeMap::new();
+        }
+        let whole = self.made_whole(&hidden, &self.routines_by_byte());
+        whole.into_iter().map(|byte| (byte.place, byte.data)).collect()
     }
 
     /// "1 patch", or however many `bytes` make.

@@ -70,7 +70,7 @@ impl Debugger {
     pub(crate) fn room_at(&self, address: u16) -> Option<usize> {
         let (machine, listing) = (self.session.machine(), self.listing());
         let (routines, mut taken) = (self.placed_routines(), self.patched_places());
-        taken.extend(self.routines_by_byte().into_keys());
+        taken.extend(routines.iter().flat_map(|(&start, routine)| self.places_of(start, routine)));
         let count_spare = |addresses: &mut dyn Iterator<Item = u16>, filler: u8| {
             let is_spare = |&at: &u16| {
                 machine.holds_program(at)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pacboard_machine::{Region, RomByte, Use};
-use pacboard_session::{Edit, PatchStatus};
+use pacboard_session::Edit;
 use pacboard_symbols::Content;
 
 use crate::assembler::{LINE_LIMIT, Lines, Statement, assemble_lines};
@@ -166,10 +166,7 @@ impl Debugger {
         if writes.peek().is_none() {
             return Ok(());
         }
-        let mut hidden = self.session.patches();
-        hidden.retain(|byte| byte.status == PatchStatus::Off);
-        let hidden = self.made_whole(&hidden).into_iter().map(|byte| (byte.place, byte.data));
-        let hidden = BTreeMap::from_iter(hidden);
+        let hidden = self.hidden_bytes();
         let is_lost =
             |(place, data): &(RomByte, u8)| hidden.get(place).is_some_and(|it| it != data);
         let lost = writes.find(is_lost);

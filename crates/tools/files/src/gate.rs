@@ -92,9 +92,15 @@ impl Gate {
     }
 
     /// Claims `path` and writes rows of `width` pixels, three bytes each, as a PNG.
-    pub fn write_png(&self, path: &Path, width: usize, rgb: &[u8]) -> Result<(), Error> {
+    pub fn write_png(
+        &self,
+        path: &Path,
+        kind: Kind,
+        width: usize,
+        rgb: &[u8],
+    ) -> Result<(), Error> {
         let png = encode_png(width, rgb).map_err(|error| Error::writing(path, &error))?;
-        self.write(path, Kind::Picture, &png)
+        self.write(path, kind, &png)
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {

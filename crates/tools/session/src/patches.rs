@@ -69,9 +69,8 @@ impl Patches {
         }
         self.own = self.of_other_builds.remove(&new.sha256()).unwrap_or_default();
         if old.code_sha256() == new.code_sha256() {
-            let is_art = |place: &RomByte| place.space.shape_size().is_some();
-            self.own.retain(|place, _| is_art(place));
-            self.own.extend(earlier.into_iter().filter(|(place, _)| !is_art(place)));
+            self.own.retain(|place, _| place.space.is_art());
+            self.own.extend(earlier.into_iter().filter(|(place, _)| !place.space.is_art()));
         }
     }
 }

@@ -141,7 +141,7 @@ fn parse((place, data): (&String, &String)) -> Option<(RomByte, u8)> {
 }
 
 fn is_code(byte: (&String, &String)) -> bool {
-    parse(byte).is_some_and(|(place, _)| place.space.shape_size().is_none())
+    parse(byte).is_some_and(|(place, _)| !place.space.is_art())
 }
 
 fn parse_routine((address, routine): (String, Routine)) -> Option<(u16, Placed)> {
@@ -200,7 +200,7 @@ pub(super) fn give_way(
 ) -> Result<(), Error> {
     let own = Stored::read(key, records)?.work(&hash_of(debugger.session())).on_code();
     if !own.bytes.is_empty() && own != Work::of(debugger).on_code() {
-        debugger.unpatch(|place| place.space.shape_size().is_none());
+        debugger.unpatch(|place| !place.space.is_art());
     }
     Ok(())
 }

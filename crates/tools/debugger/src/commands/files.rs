@@ -1,6 +1,6 @@
 //! Commands that read and write files. Each output goes through the gate.
 
-use pacboard_files::{Files, Kind, encode_png, shown, size};
+use pacboard_files::{Files, Kind, shown, size};
 use pacboard_session::{PatchStatus, Program, Session};
 
 use super::Outcome;
@@ -79,9 +79,7 @@ pub(super) fn screenshot(debugger: &mut Debugger, arguments: &mut Arguments) -> 
     let picture = debugger.session.machine().picture_so_far();
     let (width, _) = picture.size();
     let path = arguments.take_path()?;
-    let png = encode_png(width, &picture.to_rgb());
-    let png = png.map_err(|error| pacboard_files::Error::writing(path, &error))?;
-    Ok(debugger.files.gate.write(path, Kind::Screenshot, &png)?)
+    Ok(debugger.files.gate.write_png(path, Kind::Screenshot, width, &picture.to_rgb())?)
 }
 
 pub(super) fn trace(debugger: &mut Debugger, arguments: &mut Arguments) -> Outcome {

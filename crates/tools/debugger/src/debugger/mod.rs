@@ -195,7 +195,7 @@ impl Debugger {
         let has_same_code =
             setup.program.code_sha256() == self.session.setup().program.code_sha256();
         let mut left_behind = if is_same { Vec::new() } else { self.session.own_patches() };
-        left_behind.retain(|byte| !has_same_code || byte.place.space.shape_size().is_some());
+        left_behind.retain(|byte| !has_same_code || byte.place.space.is_art());
         let left_behind = (!left_behind.is_empty()).then(|| self.counted(&left_behind));
         self.session.restart(setup, symbols)?;
         self.restart_count += 1;
